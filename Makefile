@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint ops/constraints.txt
+
+.PHONY: demo test check bench docs
+
+demo: .venv/product
+	@$(BIN)/pitbook demo
+
+test: .venv/tools
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+check: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/tools
+	$(BIN)/python -m ops.bench
+
+docs: .venv/tools
+	$(BIN)/python -m ops.reference
+
+.venv/product: pyproject.toml ops/constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Pitbook needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/tools: .venv/product
+	$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""The rules of the game and of the pit. Pure: no I/O, no clock, no randomness, no SQL."""

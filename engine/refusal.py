@@ -1,0 +1,161 @@
+"""Every way that Pitbook says no. The codes are stable: programs are written against them."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    DONE = 0
+    BUG = 1
+    BAD_INPUT = 2
+    REFUSED = 3
+    FINDING = 4
+    UNAVAILABLE = 5
+
+
+CODES: dict[Status, dict[str, str]] = {
+    Status.BUG: {"bug": "Pitbook itself failed."},
+    Status.BAD_INPUT: {
+        "usage": "The command or its options are wrong.",
+        "bad-amount": "An amount cannot be read, or has more decimals than the currency.",
+        "bad-chips": "A list of chips cannot be read, or names a chip that the casino does not have.",
+        "bad-name": "A name is empty, or has characters that names may not have.",
+        "bad-text": "A reason or a note is empty, or has control characters.",
+        "bad-time": "A time or a day cannot be read, or the clocks skipped or repeated it.",
+        "bad-word": "This is not one of the words of a round.",
+        "bad-rules": "A rule set has an unknown key or a value out of range.",
+        "bad-setting": "A currency, a time zone or another setting is unknown or out of range.",
+        "bad-pin": "A new PIN is too short, too long, or was typed differently twice.",
+        "bad-script": "A line of a script cannot be read, or is a command that a script cannot run.",
+        "bad-sheet": "A sheet lacks a column, or has a cell that cannot be read.",
+        "ambiguous-amount": "An amount in a sheet can be read in two ways.",
+        "totals-differ": "A sheet's totals are not the sum of its rows.",
+        "bad-key": "A signing key cannot be read.",
+        "bad-seal": "A file is not a seal.",
+        "bad-bundle": "A file is not an export bundle.",
+        "too-large": "An amount, a text, a line or a file is past its stated limit.",
+        "unreadable-file": "A file is missing, or is not text or a sheet.",
+        "cannot-write": "An output file cannot be written.",
+        "no-actor": "Nobody is named to act: no `--as`, no `PITBOOK_AS` and no login.",
+    },
+    Status.REFUSED: {
+        # The round
+        "out-of-order": "The round awaits something else.",
+        "out-of-turn": "It is another seat's turn.",
+        "round-over": "A word came after the settlement.",
+        "bet-placed": "That spot already has a bet.",
+        "no-bet": "The seat has no main bet.",
+        "no-last-bets": "`same` has nothing to repeat, or is not the first bet.",
+        "outside-limits": "A bet is outside the table's limits.",
+        "not-in-chips": "An amount is zero, or the casino's chips cannot make it.",
+        "not-offered": "The table's rules do not offer this bet.",
+        "suit-needed": "A side bet looks at this card, so it needs its suit.",
+        "cannot-insure": "Insurance is not open to this box, or not for this amount.",
+        "cannot-take-even-money": "Even money is not open to this box.",
+        "cannot-hit": "A split ace takes one card at this table.",
+        "cannot-double": "The rules do not let this hand double, or not for this amount.",
+        "cannot-split": "The rules do not let this hand split.",
+        "cannot-surrender": "The rules do not let this hand surrender.",
+        "contradicts-peek": "The hole card does not fit the peek.",
+        "check-failed": "A `dealer=` or `staked=` check does not hold.",
+        "virtual-shoe": "The shoe is virtual: it deals, and its cards cannot be keyed or taken back.",
+        # The table
+        "unknown-table": "No table has this name.",
+        "table-open": "The table is open.",
+        "table-closed": "The table is closed.",
+        "mid-round": "A round is running.",
+        "no-hand-log": "The table's hand log is off.",
+        "bad-limits": "The minimum is above the maximum.",
+        "dealer-busy": "The dealer is at another table.",
+        "seat-taken": "Someone is in that seat.",
+        "seat-empty": "Nobody is in that seat.",
+        "no-box": "The table has no drop box that is waiting for this count.",
+        "no-change": "Things already are as the command would make them.",
+        "outside-time": "`--happened` is in the future, or before the table opened.",
+        # Corrections
+        "nothing-to-undo": "No play call can be taken back.",
+        "unknown-round": "The table has no round of this number.",
+        "round-void": "The round is void.",
+        "round-unfinished": "The words do not bring the round to its settlement.",
+        "not-reversible": "The entry is not a buy-in, marker, repayment or toke that still stands.",
+        "unknown-count": "The table has no such count.",
+        "too-late": "The table has closed or rolled, or the day is signed off.",
+        # Shifts and days
+        "unknown-shift": "There is no such shift.",
+        "unknown-day": "No shift opened on this gaming day.",
+        "no-open-shift": "No shift is open, or none newer than the table's.",
+        "shift-exists": "This gaming day already has a shift of this name.",
+        "too-many-shifts": "Two shifts are already open.",
+        "shift-closed": "The shift is closed.",
+        "tables-open": "The shift still has open tables.",
+        "nothing-to-explain": "There is no such variance.",
+        "day-unfinished": "The day has an open shift, or a finding that is not explained.",
+        # Slips, patrons and markers
+        "unknown-slip": "No slip has this serial number.",
+        "slip-finished": "The slip is finished or void.",
+        "unknown-patron": "No patron has this id.",
+        "patron-exists": "A patron already has this id.",
+        "patron-excluded": "The patron is excluded. The attempt is on the record.",
+        "over-credit-limit": "The marker is more than the patron's credit allows.",
+        "not-owed": "The patron does not owe that much there.",
+        "unknown-marker": "No marker has this serial number.",
+        # Staff
+        "unknown-staff": "Nobody on the staff has this name.",
+        "staff-exists": "Someone on the staff already has this name.",
+        "not-permitted": "The role may not do this.",
+        "signature-needed": "A signature is missing, or out of its order.",
+        "pin-needed": "There is no PIN in the environment, and no terminal to ask on.",
+        "wrong-pin": "The PIN or the recovery code is wrong. The attempt is on the record.",
+        "locked-out": "Too many wrong PINs have locked the name for a time.",
+        "dismissed": "This person has been dismissed.",
+        "last-manager": "The casino would be left with no manager.",
+        # The log
+        "id-reused": "This `--id` was used for another request.",
+        "unknown-position": "The log has no entry at this position.",
+        "already-exists": "A database or a file is already there, and Pitbook will not write over it.",
+    },
+    Status.FINDING: {"damaged-entry": "An entry does not match its hash, or cannot be read."},
+    Status.UNAVAILABLE: {
+        "no-database": "There is no database there.",
+        "not-pitbook": "The file or database is not Pitbook's.",
+        "newer-database": "A newer release wrote the database, or an entry in it.",
+        "upgrade-needed": "The database needs `pitbook db upgrade`.",
+        "driver-missing": "PostgreSQL needs the `postgres` extra.",
+        "database-unreachable": "The server cannot be reached, or the connection was lost.",
+        "database-busy": "Another terminal held the write lock for too long.",
+        "database-read-only": "This user may not write to the database, or read this part of it.",
+        "database-damaged": "The database's file or its lookup tables are damaged.",
+        "disk-full": "The disk is full, or refuses writes.",
+        "outcome-unknown": "The connection was lost during the commit. Repeat the command with its `--id`.",
+    },
+}
+_STATUS = {code: status for status, codes in CODES.items() for code in codes}
+
+
+class Refusal(Exception):
+    """Its message names the cause, the figures involved and the way on."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.status = _STATUS[code]
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """What a user typed, short and harmless enough to repeat in a message."""
+    return repr(text if len(text) <= most else text[:most] + "…")
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing when no name is close."""
+    from difflib import get_close_matches
+
+    spelled = {name.casefold(): name for name in names}
+    close = get_close_matches(typed.casefold()[:100], spelled, n=3)
+    return f" Did you mean {listed([spelled[key] for key in close], 'or')}?" if close else ""
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,1 @@
+"""A table from opener to box count: its money, its players and its rounds."""

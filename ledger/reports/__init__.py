@@ -1,0 +1,1 @@
+"""Reports as data. The renderers in `cli.render` give each of them every format."""

@@ -1,0 +1,60 @@
+"""A report as one CSV file, each section under its title."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from cli.render.cells import TRAINING, is_number, particulars, rows_and_totals, show
+from ledger.reports.model import Chart, Figures, Grid, Report, Section
+
+# Where the decimal mark is a comma, Excel starts a new cell after a semicolon.
+_FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@])')
+
+
+def render(report: Report) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows([_plain(cell) for cell in row] for row in _rows(report))
+    return file.getvalue().encode("utf-8-sig")
+
+
+def _rows(report: Report) -> Iterator[Sequence[object]]:
+    yield [report.title]
+    if report.training:
+        yield [TRAINING]
+    yield from particulars(report)
+    for section in report.sections:
+        yield []
+        if section.title:
+            yield [section.title]
+        yield from _body(section)
+        if section.note:
+            yield [section.note]
+
+
+def _body(section: Section) -> Iterator[Sequence[object]]:
+    match section:
+        case Grid():
+            yield [column.label for column in section.columns]
+            for row in rows_and_totals(section):
+                yield [row.get(column.key) for column in section.columns]
+            if not section.rows:
+                yield [section.empty]
+        case Figures():
+            yield from section.items
+        case Chart():
+            yield ["Time", "Amount"]
+            yield from section.points
+
+
+def _plain(cell: object) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, Decimal):
+        return f"{cell:zf}"
+    if isinstance(cell, datetime):
+        return f"{cell:%Y-%m-%d %H:%M:%S}"
+    # `show` has already spelled out tabs and carriage returns, which also start a formula.
+    return str(cell) if is_number(cell) else _FORMULA.sub("'", show(cell))

@@ -1,0 +1,43 @@
+"""A report on A4. The template reads it as JSON, so nothing that was typed is ever markup."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import typst
+
+from cli.render import palette
+from cli.render.fit import LONGEST_WORD
+from cli.render.paper import half_ems, paper
+from ledger.reports.model import Report
+
+_TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
+# Thai and the scripts of East Asia have no spaces, and break by rules of their own.
+_WORD = re.compile("[^\\s\u0e00-\u0eff\u2e80-\U0010ffff]{16,}")
+
+
+def render(report: Report) -> bytes:
+    page = paper(report)
+    data = _breakable(msgspec.to_builtins(page)) | {"head": page["head"], "palette": palette.NAMED}
+    return typst.compile(_TEMPLATE, sys_inputs={"report": msgspec.json.encode(data).decode()})
+
+
+def _breakable(value: Any) -> Any:
+    """Typst lets a word that is wider than its column run over the next, unless told where it may break."""
+    match value:
+        case str():
+            return _WORD.sub(lambda word: _with_breaks(word[0]), value)
+        case dict():
+            return {key: _breakable(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_breakable(item) for item in value]
+        case _:
+            return value
+
+
+def _with_breaks(word: str) -> str:
+    if half_ems(word) <= LONGEST_WORD:
+        return word
+    return "".join(letter if unicodedata.category(letter)[0] == "M" else "\u200b" + letter for letter in word)

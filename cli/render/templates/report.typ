@@ -1,0 +1,153 @@
+#let report = json(bytes(sys.inputs.report))
+#let colour = report.palette.pairs().map(((name, hex)) => (name, rgb(hex))).to-dict()
+#let line-width = 178mm
+#let hairline = 0.4pt + colour.hairline
+#let rule = 0.6pt + colour.ink
+
+// The first and the last of these come with typst. The others are used, where installed, for scripts that it lacks.
+#let fonts = ("Libertinus Serif", "Noto Serif", "Noto Naskh Arabic", "Noto Serif CJK SC", "Noto Sans CJK SC", "DejaVu Sans", "DejaVu Sans Mono")
+#let mono = text.with(font: "DejaVu Sans Mono")
+#let muted = text.with(fill: colour.muted, size: 9pt)
+#let capitals(fill, words) = text(fill: fill, size: 8.5pt, weight: "bold", tracking: 0.06em, upper(words))
+#let training = if report.training != "" {
+  box(fill: colour.warn-wash, stroke: 0.8pt + colour.warn, inset: (x: 6pt, y: 4pt), capitals(colour.warn, report.training))
+}
+
+#set document(title: report.title, author: report.casino)
+#set text(font: fonts, size: 10pt, fill: colour.ink, number-type: "lining", number-width: "tabular", hyphenate: false, overhang: false)
+#set par(leading: 0.5em, spacing: 7pt)
+#set page(
+  paper: "a4",
+  margin: (x: 16mm, top: 21mm, bottom: 20mm),
+  header: context if here().page() > 1 {
+    let running = (report.casino + " · " + report.title).clusters()
+    let cut = running.slice(0, calc.min(running.len(), 100)).join() + if running.len() > 100 { "…" }
+    grid(columns: (1fr, auto), align: horizon, muted(cut), training)
+  },
+  footer: context grid(
+    columns: (1fr, auto),
+    align: bottom,
+    mono(size: 6.5pt, fill: colour.muted, "Head " + report.head),
+    muted(counter(page).display((page, pages) => [Page #page of #pages], both: true)),
+  ),
+)
+#show heading: set text(size: 12.5pt, weight: "semibold")
+#show heading: set block(above: 20pt, below: 8pt)
+
+#let verdict(it) = block(
+  width: 100%, above: 14pt, inset: (x: 11pt, y: 10pt),
+  fill: colour.at(it.tone + "-wash"), stroke: (left: 3pt + colour.at(it.tone)),
+  {
+    set text(fill: colour.at(it.tone), size: 12pt, weight: "semibold")
+    grid(columns: (16pt, 1fr), mono(size: 11pt, it.sign), it.text)
+  },
+)
+
+#let headlines(section) = layout(size => {
+  let tiles = section.pairs.map(((label, value)) => block(
+    inset: (left: 8pt, y: 2pt), stroke: (left: hairline),
+    stack(spacing: 6pt, muted(label), text(size: 17pt, weight: "semibold", value)),
+  ))
+  let widths = tiles.map(tile => measure(tile).width + 8pt)
+  let spare = size.width - widths.sum()
+  let columns = if spare >= 0pt { widths.map(width => width + spare / widths.len()) } else {
+    (1fr,) * calc.max(1, calc.floor(size.width / calc.max(..widths)))
+  }
+  grid(columns: columns, row-gutter: 10pt, ..tiles)
+})
+
+#let particulars(section) = grid(
+  columns: 2, column-gutter: 18pt, row-gutter: 7pt,
+  align: (left, if section.numbers { right } else { left }),
+  ..section.pairs.map(((label, value)) => (text(fill: colour.muted, label), value)).flatten(),
+)
+
+#let panel(section, columns) = {
+  // Spare room goes to even gutters, and what they cannot use to the last column of text.
+  let widths = columns.map(column => column.width * section.size * 0.5pt)
+  let last = columns.len() - 1
+  let spare = line-width - widths.sum() - 3pt
+  let gutter = calc.min(spare / calc.max(last, 1), 44pt)
+  let roomy = range(last + 1).filter(x => columns.at(x).kind == "text").at(-1, default: 0)
+  let inset(x, _) = (left: if x == 0 { 0pt } else { gutter / 2 }, right: if x == last { 3pt } else { gutter / 2 }, y: 0.48em)
+  let cells(row) = {
+    // A row stays on one page, unless it may be taller than one.
+    let cell = table.cell.with(breakable: columns.any(column => column.cells.at(row).len() > 600))
+    columns.map(column => {
+      let value = column.cells.at(row)
+      if row in column.findings { cell(fill: colour.bad-wash, text(fill: colour.bad, weight: "bold", value)) }
+      else if row == section.rows { cell(text(weight: "bold", value)) }
+      else { cell(value) }
+    })
+  }
+  let totals = columns.first().cells.len() > section.rows
+  set text(size: section.size * 1pt)
+  block(above: 8pt, below: 10pt, table(
+    columns: widths.enumerate().map(((x, width)) => if x == roomy { 1fr } else { width + inset(x, 0).left + inset(x, 0).right }),
+    align: (x, y) => if columns.at(x).kind == "number" { right } else { left } + if y == 0 { bottom } else { top },
+    inset: inset,
+    stroke: (_, y) => (bottom: if y == 0 or (totals and y >= section.rows) { rule } else { hairline }),
+    table.header(..columns.map(column => text(fill: colour.muted, weight: "semibold", column.label))),
+    ..range(section.rows).map(cells).flatten(),
+    ..if totals { (table.footer(repeat: false, ..cells(section.rows)),) },
+  ))
+}
+
+#let chart(plot) = block(breakable: false, above: 12pt, layout(size => {
+  let label = muted.with(size: 8pt)
+  let margin = calc.max(..plot.amounts.map(((_, amount)) => measure(label(amount)).width)) + 6pt
+  let (width, height) = (size.width - margin - 12pt, 118pt)
+  let at(x, y) = (margin + x * width, y * height)
+  let points = plot.points.map(point => at(..point))
+  let (start, end) = (points.first(), points.last())
+  block(width: 100%, height: height + 17pt, {
+    for (y, amount) in plot.amounts {
+      place(line(start: at(0, y), end: at(1, y), stroke: if y == plot.zero { 0.5pt + colour.muted } else { hairline }))
+      place(dy: y * height - 2.5pt, box(width: margin - 5pt, align(right, label(amount))))
+    }
+    for (x, time) in plot.times {
+      place(dx: margin + x * width - 30pt, dy: height + 7pt, box(width: 60pt, align(center, label(time))))
+    }
+    let zero = plot.zero * height
+    place(polygon(fill: colour.accent.transparentize(91%), (start.first(), zero), ..points, (end.first(), zero)))
+    place(curve(stroke: (paint: colour.accent, thickness: 1.1pt, join: "round"), curve.move(start), ..points.map(curve.line)))
+    place(dx: end.first() - 2pt, dy: end.last() - 2pt, circle(radius: 2pt, fill: colour.accent))
+  })
+  muted(plot.summary)
+}))
+
+#grid(
+  columns: (1fr, auto), column-gutter: 12pt,
+  stack(spacing: 9pt, capitals(colour.accent, report.casino), text(size: 22pt, weight: "semibold", report.title), muted(report.byline)),
+  training,
+)
+#if report.verdict != none { verdict(report.verdict) }
+
+#for section in report.sections {
+  // A short section stays on one page, with its title and its note.
+  let body = {
+    if section.title != "" { heading(section.title) }
+    if section.type == "grid" { for columns in section.panels { panel(section, columns) } }
+    else if section.type == "chart" { chart(section.plot) }
+    else if section.type == "headlines" { headlines(section) }
+    else if section.type == "particulars" { particulars(section) }
+    else { block(muted(section.text)) }
+    if section.note != "" { block(above: 8pt, muted(section.note)) }
+  }
+  context {
+    let short = section.at("rows", default: 0) <= 12 and measure(body, width: line-width).height < 220pt
+    block(above: 20pt, width: 100%, breakable: not short, body)
+  }
+}
+
+#block(breakable: false, width: 100%, above: 24pt, stroke: (top: rule), inset: (top: 10pt), {
+  heading[Head of the log]
+  block(mono(size: 8.5pt, report.head))
+  block(muted(report.head_note))
+  grid(
+    columns: (1fr,) * 3, column-gutter: 20pt,
+    ..report.signatures.map(signer => pad(top: 40pt, block(
+      width: 100%, stroke: (top: rule), inset: (top: 5pt), [#signer #h(1fr) #muted[Date]],
+    ))),
+  )
+})

@@ -1,0 +1,83 @@
+import re
+import shutil
+import subprocess
+from html import unescape
+
+import pytest
+
+from cli.render.cells import shown
+from cli.render.save import render
+from ledger.reports.model import Figures, Verdict
+from tests.cli.render.samples import HEAD, TYPED, grid, reasons, report, shift, strained, widest
+
+
+def html(sample):
+    return render(sample, ".html").decode()
+
+
+def pdf_text(sample, option="-layout"):
+    pdf = render(sample, ".pdf")
+    assert pdf.startswith(b"%PDF")
+    if not shutil.which("pdftotext"):
+        pytest.skip("The PDF was made, but reading it back needs pdftotext.")
+    return subprocess.check_output(["pdftotext", option, "-", "-"], input=pdf).decode().replace("\u200b", "")
+
+
+def everywhere(text):
+    sections = Figures(text, [(text, text)], text), reasons(text), grid(text, "a", empty=text)
+    return report(*sections, title=text, casino=text, verdict=Verdict("warn", text), signatures=[text])
+
+
+def test_the_page_has_the_verdict_findings_totals_chart_head_and_lines_to_sign():
+    page = html(shift())
+    assert page.startswith("<!doctype html>")
+    assert page.index("TRAINING DATA</p>") < page.index("2 of 6 tables") < page.index("Master game sheet")
+    assert re.findall(r'finding">(.*?)<', page) == ["-37.50", "-100.00", "+100.00"]
+    assert re.search(r'class="total"><td[^>]*>Total</td><td[^>]*>150,000.00<', page)
+    assert len(re.search(r'<polyline points="(.*?)"', page)[1].split()) == 97
+    assert f"<code>{HEAD}</code>" in page
+    assert re.findall(r"<p>(.*) <span>Date", page) == ["Pit boss", "Shift manager", "Auditor"]
+
+
+def test_the_page_needs_no_other_file():
+    assert not re.search(r"https?:|src=|href=|url\(|@import|<script", html(shift()))
+
+
+def test_what_was_typed_stays_text_on_the_page():
+    cells = re.findall(r'<td class="text.*?">(.*?)</td>', html(report(reasons(*TYPED, "\x1b[2J"))))
+    assert [unescape(cell) for cell in cells] == [*TYPED, "\\x1b[2J"]
+    assert "<script" not in html(everywhere("</title></style><script>"))
+
+
+def test_every_sheet_of_paper_has_the_head_the_training_mark_its_number_and_the_labels():
+    pages = pdf_text(shift(200)).split("\f")[:-1]
+    for number, page in enumerate(pages, 1):
+        assert str(HEAD) in page
+        assert "TRAINING DATA" in page
+        assert f"Page {number} of {len(pages)}" in page
+    assert re.search(r"Table +Opener +Fills", pages[2])
+    assert len(re.findall(r"^ *BJ\d+ +[\d—]", "".join(pages), re.MULTILINE)) == 400
+    assert re.search(r"Pit boss.*Shift manager.*Auditor", pages[-1])
+
+
+def test_one_table_has_its_figures_on_the_first_sheet():
+    first = pdf_text(shift(1)).split("\f")[0]
+    assert "Shift report 2026-12-25/swing" in first
+    assert re.search(r"Total +25,000.00 +5,000.00 +2,000.00", first)
+
+
+def test_what_was_typed_stays_text_on_paper():
+    text = pdf_text(report(reasons(*TYPED, "\x1b[2J", "Zoë Núñez Ελένη Дмитрий")))
+    assert all(typed in text for typed in [*TYPED, "\\x1b[2J", "Zoë Núñez Ελένη Дмитрий"])
+    assert pdf_text(everywhere("#panic()")).count("#panic()") == 10
+
+
+def test_nothing_passes_the_margin_and_no_number_is_cut():
+    words = re.findall(r'xMax="([\d.]+)".*>(.*)</word>', pdf_text(strained(), "-bbox"))
+    assert max(float(right) for right, _ in words) < 551
+    assert {cell for column in shown(widest()) for cell in column.cells} <= {word for _, word in words}
+
+
+def test_a_row_taller_than_a_sheet_runs_on_to_the_next():
+    narrow = grid("", "a b c d", ["the count was short " * 5] * 3 + ["QQQQQQQQQQ " * 90])
+    assert pdf_text(report(narrow)).count("Q") == 900

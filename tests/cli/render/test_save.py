@@ -1,0 +1,70 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cli.render.save import FORMATS, render, save, write_file
+from engine.refusal import Refusal
+from ledger.reports.model import Figures, Grid, columns
+from tests.cli.render.samples import HEAD, report, series, shift
+
+
+def test_json_has_exact_amounts_and_the_head():
+    data = json.loads(render(shift(), ".json"))
+    assert data["head"] == {"position": HEAD.position, "hash": HEAD.hash}
+    assert data["tables"][1]["tray_variance"] == "-37.50"
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_every_format_holds_up_with_next_to_nothing(suffix, tmp_path):
+    bare = [Figures("", []), Grid("", [], [{"a": 1}]), Grid("", columns("a"), [{}]), series(), series(1)]
+    save(report(*bare, title="", casino=""), tmp_path / f"report{suffix.upper()}")
+    [file] = tmp_path.iterdir()
+    assert file.stat().st_size > 100
+
+
+@pytest.mark.parametrize("name", ["report.docx", "report"])
+def test_an_unknown_suffix_is_refused_with_the_known_ones(name, tmp_path):
+    with pytest.raises(Refusal, match=r"\.json, \.csv, \.xlsx, \.html, \.pdf or \.txt") as refused:
+        save(report(), tmp_path / name)
+    assert refused.value.code == "usage"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("missing/a.csv", "folder does not exist"), (".", "is a folder"), ("x" * 300, "name too long")],
+)
+def test_a_path_that_cannot_be_written_is_refused_with_its_cause(name, cause, tmp_path):
+    with pytest.raises(Refusal, match=cause) as refused:
+        write_file(tmp_path / name, b"new")
+    assert refused.value.code == "cannot-write"
+
+
+def test_a_full_disk_leaves_the_old_file_whole_and_nothing_beside_it(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    file = tmp_path / "a.csv"
+    file.write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(Refusal, match="the disk is full"):
+        write_file(file, b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_writing_again_keeps_a_link_and_the_permissions(tmp_path):
+    file, link = tmp_path / "a.csv", tmp_path / "latest.csv"
+    file.touch(0o600)
+    link.symlink_to(file)
+    write_file(link, b"new")
+    assert (file.read_bytes(), file.stat().st_mode & 0o777, link.is_symlink()) == (b"new", 0o600, True)
+
+
+def test_heavy_libraries_are_imported_only_when_used():
+    code = "import sys, cli.render.save, cli.render.terminal; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[3])
+    assert not {"jinja2", "typst", "xlsxwriter"} & set(loaded.split())

@@ -1,0 +1,1 @@
+"""What a rule set is worth, by exact analysis. Play does not depend on it."""

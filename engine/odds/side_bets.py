@@ -1,0 +1,27 @@
+"""The side bets and insurance, off a fresh shoe."""
+
+from collections import Counter
+from itertools import combinations_with_replacement
+from math import comb, prod, sqrt
+
+from engine.blackjack.cards import DECK
+from engine.blackjack.rules import Rules
+from engine.blackjack.side_bets import SideBet, category, paytable
+from engine.odds.hands import TEN, Shoe
+
+
+def side_bet(rules: Rules, bet: SideBet) -> tuple[float, float]:
+    """Its edge and its standard deviation, from every set of cards that it can look at."""
+    pays = paytable(rules, bet)
+    deals: Counter[int] = Counter()
+    for cards in combinations_with_replacement(DECK, 2 if bet == "pairs" else 3):
+        won = category(bet, cards[:2], cards[-1])
+        deals[pays[won] if won else -1] += prod(comb(rules.decks, cards.count(card)) for card in set(cards))
+    mean = sum(net * ways for net, ways in deals.items()) / deals.total()
+    square = sum(net**2 * ways for net, ways in deals.items()) / deals.total()
+    return -mean, sqrt(square - mean**2)
+
+
+def insurance_edge(shoe: Shoe) -> float:
+    """Only the dealer's ace is out: averaged over all boxes, their cards change nothing."""
+    return 1 - 3 * shoe[TEN] / (sum(shoe) - 1)

@@ -33,9 +33,7 @@ class Currency(Struct, frozen=True):
             )
         whole, fraction = match[2].lstrip("0"), (match[3] or "").rstrip("0")
         if len(fraction) > self.digits:
-            raise Refusal(
-                "bad-amount", f"{quoted(text)} is finer than {self.code}, which has {self.digits} decimals."
-            )
+            raise Refusal("bad-amount", f"{quoted(text)} is finer than {self.code}, which has {self.digits} decimals.")
         minor = self.bounded(int("0" + whole[:20] + fraction.ljust(self.digits, "0")))
         return -minor if match[1] == "-" else minor
 

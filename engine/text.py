@@ -39,9 +39,7 @@ def _name(typed: str, what: str, pattern: re.Pattern[str], allowed: str) -> str:
 def prose(typed: str, what: str) -> str:
     """A reason, a note or a person's name: any script, on one line."""
     if len(typed) > MAX_TEXT:
-        raise Refusal(
-            "too-large", f"{what} has {len(typed):,} characters, and may have {MAX_TEXT:,} at most."
-        )
+        raise Refusal("too-large", f"{what} has {len(typed):,} characters, and may have {MAX_TEXT:,} at most.")
     line = re.sub(r"[\t\r\n]+", " ", typed).strip()
     if not line:
         raise Refusal("bad-text", f"{what} is empty. Write a few words.")
@@ -53,3 +51,8 @@ def prose(typed: str, what: str) -> str:
 def harmless(text: str) -> str:
     """Text that a terminal will show rather than obey. Line feeds stay."""
     return _UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else ascii(found[0])[1:-1], text)
+
+
+def reason(typed: str | None) -> str | None:
+    """For a reason that may be left out."""
+    return None if typed is None else prose(typed, "The reason")

@@ -17,9 +17,7 @@ _STRAIGHTS = [set((RANKS + "A")[start : start + 3]) for start in range(12)]
 
 def paytable(rules: Rules, bet: SideBet) -> dict[str, int]:
     """Odds to 1 by category. Empty where the bet is not offered."""
-    return dict(
-        zip(CATEGORIES[bet], rules.pairs_pays if bet == "pairs" else rules.three_card_pays, strict=False)
-    )
+    return dict(zip(CATEGORIES[bet], rules.pairs_pays if bet == "pairs" else rules.three_card_pays, strict=False))
 
 
 def category(bet: SideBet, box: Sequence[Card], up: Card) -> str | None:

@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engine.blackjack.rules import Rules
+from engine.blackjack.turn import Move
 from engine.odds.dealer import FINISHES, NATURAL, Finishes, dealer_of
 from engine.odds.hands import ACE, KEY, TEN, VALUES, Hand, Shoe, Total, hand_of
 
-Move = Literal["stand", "hit", "double", "split", "surrender"]
 Chances = dict[Hand, float]
 
-RETURNS = {
-    total: (*(1 + (total > dealer) - (total < dealer) for dealer in range(17, 22)), 0, 2)
-    for total in range(22)
-}
+RETURNS = {total: (*(1 + (total > dealer) - (total < dealer) for dealer in range(17, 22)), 0, 2) for total in range(22)}
 """The stakes that come back to a hand standing on a total, at each finish: 2, 1 or 0."""
 
 
@@ -57,17 +54,11 @@ class Box:
     def draws(self, hand: Hand) -> Chances:
         """The hands that one more card makes. What their chances lack of 1 is the chance of a bust."""
         left, held, cards = self.left, hand.held, self.cards_left - len(hand.cards)
-        return {
-            drawn: (left[value] - held[value]) / cards
-            for value, drawn in hand.draws
-            if left[value] > held[value]
-        }
+        return {drawn: (left[value] - held[value]) / cards for value, drawn in hand.draws if left[value] > held[value]}
 
     def deals(self) -> Chances:
         """The first two cards."""
-        return self.hit(
-            {hand_of(first): self.left[first] / self.cards_left for first in VALUES if self.left[first]}
-        )
+        return self.hit({hand_of(first): self.left[first] / self.cards_left for first in VALUES if self.left[first]})
 
     def hit(self, hands: Chances) -> Chances:
         drawn: Chances = defaultdict(float)

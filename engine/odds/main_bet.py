@@ -5,7 +5,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from engine.blackjack.rules import Rules
-from engine.odds.box import Box, Chances, Move, Result, blend
+from engine.blackjack.turn import Move
+from engine.odds.box import Box, Chances, Result, blend
 from engine.odds.dealer import NATURAL
 from engine.odds.hands import VALUES, Shoe, hand_of
 from engine.odds.splits import split

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from engine.odds.box import Box, Chances, Move, Result, blend
+from engine.blackjack.turn import Move
+from engine.odds.box import Box, Chances, Result, blend
 from engine.odds.dealer import NATURAL
 from engine.odds.hands import ACE, Hand, hand_of
 from engine.odds.totals import Totals, best_of

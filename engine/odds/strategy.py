@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec import Struct
 
 from engine.blackjack.cards import POINTS, Card, count
-from engine.odds.box import Move
+from engine.blackjack.turn import Move
 from engine.odds.hands import ACE
 
 Ranking = tuple[tuple[Move, float], ...]

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from operator import mul
 
-from engine.odds.box import RETURNS, Box, Chances, Move
+from engine.blackjack.turn import Move
+from engine.odds.box import RETURNS, Box, Chances
 from engine.odds.dealer import NATURAL
 from engine.odds.hands import ACE, Hand, Total, hands_by_total
 
@@ -22,9 +23,7 @@ class Totals:
         self._hands = {total: list(filter(box.can_hold, hands)) for total, hands in hands_by_total().items()}
         self._draws = {hand: box.draws(hand) for hands in self._hands.values() for hand in hands}
         # These two are what comes back to a stake of 1, so that a bust counts nothing.
-        self._standing = {
-            hand: sum(map(mul, box.finishes(hand), RETURNS[hand.total[0]])) for hand in self._draws
-        }
+        self._standing = {hand: sum(map(mul, box.finishes(hand), RETURNS[hand.total[0]])) for hand in self._draws}
         self._hitting: dict[Hand, float] = {}
         self.hits: set[Total] = set()
         self.values: dict[Total, Values] = {}
@@ -55,9 +54,7 @@ class Totals:
         played: dict[Hand, float] = {}
         for total, hands in self._hands.items():
             for hand in hands:
-                self._hitting[hand] = sum(
-                    chance * played[drawn] for drawn, chance in self._draws[hand].items()
-                )
+                self._hitting[hand] = sum(chance * played[drawn] for drawn, chance in self._draws[hand].items())
             if total[0] < 21 and hands:
                 self.values[total] = self._average(
                     {hand: met[hand] for hand in hands if hand in met} or dict.fromkeys(hands, 1)

@@ -1,0 +1,163 @@
+"""What happens on the felt. Seat 0 is the dealer, and a box's hands count from 0."""
+
+from typing import Literal
+
+from engine.blackjack.cards import Card
+from engine.blackjack.side_bets import SideBet
+from engine.log import Event
+
+Outcome = Literal[
+    "blackjack", "even-money", "win", "dealer-bust", "push", "lose", "bust", "dealer-blackjack", "surrender"
+]
+
+
+class RoundEvent(Event, frozen=True):
+    pass
+
+
+class BetPlaced(RoundEvent, frozen=True, tag="BetPlaced"):
+    """A box's main bet."""
+
+    seat: int
+    amount: int
+
+
+class SideBetPlaced(RoundEvent, frozen=True, tag="SideBetPlaced"):
+    """A side bet."""
+
+    seat: int
+    side: SideBet
+    amount: int
+
+
+class BettingClosed(RoundEvent, frozen=True, tag="BettingClosed"):
+    """No more bets. The first card says the same."""
+
+
+class CardDealt(RoundEvent, frozen=True, tag="CardDealt"):
+    """A card and the total that it makes. `last` leaves the hand no choice."""
+
+    card: Card
+    total: int
+    seat: int = 0
+    hand: int = 0
+    last: bool = False
+    impossible: bool = False
+
+
+class InsuranceTaken(RoundEvent, frozen=True, tag="InsuranceTaken"):
+    """A box insured."""
+
+    seat: int
+    amount: int
+
+
+class EvenMoneyTaken(RoundEvent, frozen=True, tag="EvenMoneyTaken"):
+    """A natural took 1:1 at once."""
+
+    seat: int
+
+
+class InsuranceClosed(RoundEvent, frozen=True, tag="InsuranceClosed"):
+    """The offer of insurance and even money ended."""
+
+
+class PeekCleared(RoundEvent, frozen=True, tag="PeekCleared"):
+    """The peek found no blackjack."""
+
+
+class Decision(RoundEvent, frozen=True):
+    seat: int
+    hand: int
+
+
+class HandHit(Decision, frozen=True, tag="HandHit"):
+    """The player asked for a card."""
+
+
+class HandStood(Decision, frozen=True, tag="HandStood"):
+    """The player stood."""
+
+
+class HandDoubled(Decision, frozen=True, tag="HandDoubled"):
+    """The player added `amount` to the stake, for one card."""
+
+    amount: int
+
+
+class HandSplit(Decision, frozen=True, tag="HandSplit"):
+    """A pair became two hands, with these totals and an equal stake each."""
+
+    totals: tuple[int, int]
+
+
+class HandSurrendered(Decision, frozen=True, tag="HandSurrendered"):
+    """The player gave up the hand."""
+
+
+class Payout(RoundEvent, frozen=True):
+    """Chips changed hands. `net` is the player's gain."""
+
+    seat: int
+    net: int
+
+
+class HandSettled(Payout, frozen=True, tag="HandSettled"):
+    """A hand was paid, pushed or taken."""
+
+    outcome: Outcome
+    hand: int = 0
+
+
+class SideBetSettled(Payout, frozen=True, tag="SideBetSettled"):
+    """A side bet was paid in its category, or taken."""
+
+    side: SideBet
+    category: str | None = None
+
+
+class InsuranceSettled(Payout, frozen=True, tag="InsuranceSettled"):
+    """Insurance was paid or taken."""
+
+
+class StakesReturned(Payout, frozen=True, tag="StakesReturned"):
+    """A late blackjack takes only the original bet: doubles and splits went back."""
+
+
+class ShoeShuffled(RoundEvent, frozen=True, tag="ShoeShuffled"):
+    """A fresh shoe from here on."""
+
+
+class DiscardsShuffled(RoundEvent, frozen=True, tag="DiscardsShuffled"):
+    """A virtual shoe ran out, and took back every card that is not on the felt."""
+
+
+class CardBurned(RoundEvent, frozen=True, tag="CardBurned"):
+    """A card left the shoe and went to nobody."""
+
+    card: Card | None = None
+    impossible: bool = False
+
+
+AnyRoundEvent = (
+    BetPlaced
+    | SideBetPlaced
+    | BettingClosed
+    | CardDealt
+    | InsuranceTaken
+    | EvenMoneyTaken
+    | InsuranceClosed
+    | PeekCleared
+    | HandHit
+    | HandStood
+    | HandDoubled
+    | HandSplit
+    | HandSurrendered
+    | HandSettled
+    | SideBetSettled
+    | InsuranceSettled
+    | StakesReturned
+    | ShoeShuffled
+    | DiscardsShuffled
+    | CardBurned
+)

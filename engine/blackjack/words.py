@@ -1,0 +1,135 @@
+"""The words of a round: read from what was keyed, and spelled back from its events."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from engine.blackjack import events as e
+from engine.blackjack.cards import POINTS, SUITS, Card
+from engine.blackjack.round import SEATS
+from engine.blackjack.turn import MOVES
+from engine.log import Event
+from engine.money import Currency
+from engine.refusal import Refusal, did_you_mean, quoted
+
+MAX_WORDS = 500
+MAX_WORD = 40
+
+_SHORT = {"h": "hit", "s": "stand", "d": "double", "p": "split", "r": "surrender"}
+_SUIT_LETTERS = str.maketrans(
+    {glyph: letter for letter, glyph in SUITS.items()} | dict(zip("♤♡♢♧", "SHDC", strict=True)) | {"\ufe0f": ""}
+)
+_WORD = re.compile(r"(?:(?P<seat>[0-9]+)(?:\.(?=[a-z])|(?==)))?(?P<verb>[a-z]*)(?:=(?P<value>.+))?")
+
+# Whether each verb takes a seat, and a value: always, never, or (None) as one likes.
+_FORMS: dict[str, tuple[bool | None, bool | None]] = {
+    "bet": (True, True),
+    "pairs": (True, True),
+    "three": (True, True),
+    "insure": (True, None),
+    "even": (True, False),
+    **dict.fromkeys(MOVES, (None, False)),
+    "double": (None, None),
+    **dict.fromkeys(("same", "go", "clear", "shuffle"), (False, False)),
+    "burn": (False, None),
+    "dealer": (False, True),
+    "staked": (False, True),
+}
+
+
+class Word(Struct, frozen=True, gc=False):
+    text: str
+    verb: str
+    seat: int = 0
+    amount: int | None = None
+    card: Card = ""
+
+
+def read_words(text: str, currency: Currency) -> list[Word]:
+    words = text.split(maxsplit=MAX_WORDS)
+    if len(words) > MAX_WORDS or any(len(word) > MAX_WORD for word in words):
+        raise Refusal("too-large", f"A call may have {MAX_WORDS} words at most, of {MAX_WORD} characters each.")
+    if not words:
+        raise Refusal("bad-word", "There are no words. A round starts with its bets, such as 1=25 3=50.")
+    return [read_word(word, currency) for word in words]
+
+
+@lru_cache(maxsize=4096)
+def read_word(text: str, currency: Currency) -> Word:
+    if card := _card(text):
+        return Word(text, "card", card=card)
+    match = _WORD.fullmatch(text.lower())
+    verb = _SHORT.get(match["verb"], match["verb"] or "bet") if match else ""
+    if not match or verb not in _FORMS:
+        raise _not_a_word(text, did_you_mean(verb, _FORMS))
+    seat, value = match["seat"], match["value"]
+    if any(takes == (part is None) for takes, part in zip(_FORMS[verb], (seat, value), strict=True)):
+        raise _not_a_word(text, "")
+    if seat and int(seat) not in SEATS:
+        raise Refusal("bad-word", f"{quoted(text)} names seat {seat}, and the seats are 1 to 7.")
+    if value is None:
+        return Word(text, verb, int(seat or 0))
+    if verb == "burn":
+        if not (card := _card(value)):
+            raise _not_a_word(text, "")
+        return Word(text, verb, card=card)
+    if verb == "dealer":
+        if not (value.isascii() and value.isdigit()):
+            raise _not_a_word(text, "")
+        return Word(text, verb, amount=int(value))
+    return Word(text, verb, int(seat or 0), currency.parse(value))
+
+
+def _card(text: str) -> Card | None:
+    card = text.translate(_SUIT_LETTERS).upper()
+    card = "T" + card[2:] if card.startswith("10") else card
+    return card if card in POINTS else None
+
+
+def _not_a_word(text: str, hint: str) -> Refusal:
+    return Refusal(
+        "bad-word",
+        f"{quoted(text)} is not a word of a round.{hint}\nThe words: bets (3=50, 3.pairs=5, 3.three=5, same), "
+        "cards (KS, 10h, 7), hit, stand, double, split, surrender, 3.insure, 3.even, clear, go, shuffle, burn, "
+        "and the checks dealer=19 and staked=85.",
+    )
+
+
+_PLAIN: dict[type[Event], str] = {
+    e.HandHit: "hit",
+    e.HandStood: "stand",
+    e.HandSplit: "split",
+    e.HandSurrendered: "surrender",
+    e.PeekCleared: "clear",
+    e.ShoeShuffled: "shuffle",
+    e.DiscardsShuffled: "shuffle",
+}
+
+
+def spell(events: Iterable[Event], currency: Currency) -> list[str]:
+    """The words that play these events again on a live table."""
+    words, bets = [], {}
+    for event in events:
+        match event:
+            case e.CardDealt():
+                words.append(event.card)
+            case e.BetPlaced():
+                bets[event.seat] = event.amount
+                words.append(f"{event.seat}={currency.word(event.amount)}")
+            case e.SideBetPlaced():
+                words.append(f"{event.seat}.{event.side}={currency.word(event.amount)}")
+            case e.InsuranceTaken():
+                half = 2 * event.amount == bets.get(event.seat)
+                words.append(f"{event.seat}.insure" + ("" if half else f"={currency.word(event.amount)}"))
+            case e.EvenMoneyTaken():
+                words.append(f"{event.seat}.even")
+            case e.HandDoubled():
+                in_full = event.amount == bets.get(event.seat)
+                words.append("double" if in_full else f"double={currency.word(event.amount)}")
+            case e.CardBurned():
+                words.append(f"burn={event.card}" if event.card else "burn")
+            case _ if type(event) in _PLAIN:
+                words.append(_PLAIN[type(event)])
+    return words

@@ -1,0 +1,76 @@
+"""Founding the casino, and its settings."""
+
+from datetime import time
+
+from msgspec.structs import replace
+
+from engine import casino, staff, text
+from engine.casino import Settings
+from engine.commands.command import Command
+from engine.log import Stamp, Write
+from engine.money import Currency
+from engine.pit import Pit
+from engine.refusal import Refusal
+
+MAX_DENOMINATIONS = 30
+RANGES = {
+    "low_tray_percent": (0, 100),
+    "comp_percent": (0, 100),
+    "pin_tries": (1, 100),
+    "lock_minutes": (1, 10_080),
+    "login_minutes": (1, 10_080),
+}
+
+
+class FoundCasino(Command, frozen=True, tag="FoundCasino"):
+    roles = ()
+    name: str
+    currency: Currency
+    timezone: str
+    day_starts: time
+    settings: Settings
+    manager: str
+    training: bool = False
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        if pit.state(casino.STREAM):
+            raise Refusal(
+                "already-exists",
+                f"This database already holds {pit.casino.name}. To start another, name it with --db.",
+            )
+        return self.founding()
+
+    def founding(self) -> list[Write]:
+        name = text.prose(self.name, "The casino's name")
+        founded = casino.CasinoFounded(
+            name, self.currency, self.timezone, self.day_starts, self.training, _sound(self.settings)
+        )
+        hired = staff.StaffHired(text.staff_name(self.manager), "manager")
+        return [Write(casino.STREAM, [founded]), Write(staff.stream(hired.name), [hired])]
+
+
+class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
+    """Holds only what changes, so that two managers do not undo each other."""
+
+    roles = ("manager",)
+    changes: dict[str, int | str | tuple[int, ...]]
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        was = pit.casino.settings
+        settings = _sound(replace(was, **self.changes))
+        if settings == was:
+            raise Refusal("no-change", "The settings are already so. `pitbook settings show` lists them.")
+        return [Write(casino.STREAM, [casino.SettingsChanged(settings, was)])]
+
+
+def _sound(settings: Settings) -> Settings:
+    chips = settings.chips
+    if not 0 < len(chips) <= MAX_DENOMINATIONS or min(chips) <= 0 or len(set(chips)) < len(chips):
+        raise Refusal(
+            "bad-setting",
+            f"--chips takes up to {MAX_DENOMINATIONS} different denominations above zero, like 1,5,25,100.",
+        )
+    for setting, (least, most) in RANGES.items():
+        if not least <= getattr(settings, setting) <= most:
+            raise Refusal("bad-setting", f"--{setting.replace('_', '-')} goes from {least} to {most}.")
+    return replace(settings, chips=tuple(sorted(chips)))

@@ -1,0 +1,98 @@
+"""What every command has in common: who may give it, and who must sign."""
+
+from datetime import datetime
+from typing import ClassVar
+
+from msgspec import Struct
+
+from engine.log import Stamp, Write
+from engine.pit import Pit
+from engine.refusal import Refusal, listed
+from engine.staff import Person, Role
+from engine.table.state import Table
+
+FLOOR_STAFF: tuple[Role, ...] = ("boss", "dealer")
+
+
+class Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
+    """It is stored beside its events, under its `tag`, so that the audit can decide it again."""
+
+    roles: ClassVar[tuple[Role, ...]]
+    """Who may act. Empty where the command is given before anyone has proved a PIN."""
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        """Changes nothing. The write that the command is chiefly about comes last."""
+        raise TypeError(f"{type(self).__name__} must say how it decides")
+
+
+def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
+    if command.roles:
+        actor, *_ = [in_good_standing(pit.person(name), stamp.at) for name in stamp.people]
+        if not actor.may_be(*command.roles):
+            raise Refusal(
+                "not-permitted",
+                f"{actor.name} is {a(actor.role)}, and this is for {listed(map(a, command.roles), 'or')}. "
+                "Name who acts with --as.",
+            )
+    if stamp.happened and stamp.happened > stamp.at:
+        raise Refusal("outside-time", "--happened is in the future. It is for what is keyed late, from paper.")
+    return command.decide(pit, stamp)
+
+
+def in_good_standing(person: Person, now: datetime) -> Person:
+    if person.dismissed:
+        raise Refusal("dismissed", f"{person.name} has been dismissed, and can neither act nor sign.")
+    if person.locked_until and person.locked(now):
+        minutes = -int((now - person.locked_until).total_seconds() // 60)
+        raise Refusal(
+            "locked-out",
+            f"{person.name} is locked out for {minutes} more minutes, after too many wrong PINs. "
+            f"Wait, or have a manager run `pitbook staff reset-pin {person.name}`.",
+        )
+    return person
+
+
+def a(role: str) -> str:
+    return f"an {role}" if role[0] in "aeiou" else f"a {role}"
+
+
+def signed_as(pit: Pit, stamp: Stamp, *roles: Role) -> list[str]:
+    return [name for name in stamp.people if pit.person(name).may_be(*roles)]
+
+
+def need(pit: Pit, stamp: Stamp, role: Role, why: str = "This") -> None:
+    if not signed_as(pit, stamp, role):
+        raise Refusal("signature-needed", f"{why} needs {a(role)}'s signature. Add --sign NAME.")
+
+
+def need_boss_and_dealer(pit: Pit, stamp: Stamp, table: str, dealer: str) -> None:
+    need(pit, stamp, "boss")
+    if dealer not in stamp.people:
+        raise Refusal("signature-needed", f"This needs the signature of {table}'s dealer. Add --sign {dealer}.")
+
+
+def need_correction_signed(pit: Pit, stamp: Stamp, moves: int, *, past_a_count: bool) -> None:
+    need(pit, stamp, "boss", "A correction")
+    if len(signed_as(pit, stamp, *FLOOR_STAFF)) < 2:
+        raise Refusal(
+            "signature-needed",
+            "A correction needs a second signature: a dealer's, a boss's or a manager's. Add --sign NAME.",
+        )
+    if past_a_count:
+        need(pit, stamp, "manager", "This correction reaches back past a count, so it")
+    need_manager_if_large(pit, stamp, moves)
+
+
+def need_manager_if_large(pit: Pit, stamp: Stamp, moves: int) -> None:
+    show, most = pit.casino.currency.show, pit.casino.settings.manager_above
+    if moves > most:
+        need(pit, stamp, "manager", f"This correction moves {show(moves)}, more than {show(most)}, so it")
+
+
+def between_rounds(table: Table, doing: str) -> None:
+    if table.deal.running:
+        raise Refusal(
+            "mid-round",
+            f"{table.name} cannot {doing} while round {table.deal.number} is running. "
+            f"Play it out, or `pitbook void {table.name} --round {table.deal.number}`.",
+        )

@@ -1,0 +1,105 @@
+"""The soft count of the drop boxes."""
+
+from msgspec import Struct
+
+from engine import text
+from engine.commands.command import Command, need_manager_if_large, signed_as
+from engine.commands.recounts import not_signed_off
+from engine.log import Stamp, Write
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.table import events as e
+from engine.table.state import Table, shift_of, table_of
+
+
+class BoxCount(Struct, frozen=True, omit_defaults=True):
+    table: str
+    cash: int
+    shift: str | None = None
+    row: int | None = None
+
+
+class CountBoxes(Command, frozen=True, tag="CountBoxes"):
+    """One box, or a whole imported sheet, whose digest is `sheet`."""
+
+    roles = ("counter",)
+    boxes: tuple[BoxCount, ...]
+    sheet: str | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        waiting = list(pit.floor.uncounted)
+        if self.sheet in pit.floor.sheets:
+            if not any(_boxes_for(pit, count, waiting) for count in self.boxes):
+                return []
+            raise Refusal(
+                "no-change",
+                "These very counts were already imported, and are not counted twice. If later boxes really "
+                "hold the same, add a shift column to the sheet, or key them with `pitbook drop count`.",
+            )
+        writes = []
+        for count in self.boxes:
+            try:
+                table = _oldest_box(pit, count, waiting)
+                _need_two_counters(pit, stamp, table)
+            except Refusal as refusal:
+                raise Refusal(refusal.code, (f"Row {count.row}: " if count.row else "") + refusal.message) from None
+            waiting.remove(table.stream)
+            writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet)]))
+        return writes
+
+
+def _boxes_for(pit: Pit, count: BoxCount, waiting: list[str]) -> list[str]:
+    name = pit.table(count.table).name
+    shift = None if count.shift is None else pit.shift(count.shift).name
+    return [stream for stream in waiting if table_of(stream) == name and shift in (None, shift_of(stream))]
+
+
+def _oldest_box(pit: Pit, count: BoxCount, waiting: list[str]) -> Table:
+    if boxes := _boxes_for(pit, count, waiting):
+        return pit.opening(boxes[0])
+    table = pit.table(count.table)
+    way_on = (
+        f"`pitbook drop recount {table.name}` mends a miscount."
+        if table.closer
+        else "A box is counted after its table closes or rolls."
+    )
+    raise Refusal("no-box", f"{table.name} has no uncounted box{f' in {count.shift}' if count.shift else ''}. {way_on}")
+
+
+def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
+    counters = signed_as(pit, stamp, "counter")
+    if len(counters) < 2:
+        raise Refusal("signature-needed", "A box is counted by two counters. Add --sign NAME.")
+    for name in counters:
+        if name in table.worked:
+            raise Refusal("not-permitted", f"{name} worked {table.name}, so another counter must count its box.")
+
+
+class RecountBox(Command, frozen=True, tag="RecountBox"):
+    roles = ("counter",)
+    table: str
+    cash: int
+    reason: str
+    shift: str | None = None
+    opening: int | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = self._counted(pit)
+        if table is None or table.box is None:
+            raise Refusal("no-box", f"{pit.table(self.table).name} has no such counted box. Use `pitbook drop count`.")
+        not_signed_off(pit, table)
+        if self.cash == table.box:
+            raise Refusal("no-change", f"The box already stands at {pit.casino.currency.show(self.cash)}.")
+        _need_two_counters(pit, stamp, table)
+        need_manager_if_large(pit, stamp, abs(self.cash - table.box))
+        return [Write(table.stream, [e.BoxRecounted(text.prose(self.reason, "The reason"), self.cash, table.box)])]
+
+    def _counted(self, pit: Pit) -> Table | None:
+        if self.shift is not None or self.opening is not None:
+            openings = pit.openings(self.table, pit.shift(self.shift))
+            chosen = openings if self.opening is None else openings[self.opening - 1 : self.opening]
+            return next((table for table in reversed(chosen) if table.box is not None), None)
+        table = pit.table(self.table)
+        while table.box is None and table.opening.previous:
+            table = pit.opening(table.opening.previous)
+        return table

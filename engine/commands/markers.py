@@ -1,0 +1,126 @@
+"""Markers, from their issue at a table to their settlement at the cage."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from engine import patron
+from engine.commands.command import FLOOR_STAFF, Command, need, need_boss_and_dealer
+from engine.commands.players import admitted, cash_in
+from engine.log import Event, Stamp, Write
+from engine.patron import Patron
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.table import events as e
+
+
+class IssueMarker(Command, frozen=True, tag="IssueMarker"):
+    roles = FLOOR_STAFF
+    table: str
+    patron: str
+    amount: int
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        debtor = admitted(pit, self.patron, table, "marker")
+        amount, show = pit.casino.in_chips(self.amount), pit.casino.currency.show
+        if debtor.owed + amount > debtor.credit:
+            raise Refusal(
+                "over-credit-limit",
+                f"{debtor.id} owes {show(debtor.owed)} of a limit of {show(debtor.credit)}, which leaves "
+                f"{show(max(debtor.credit - debtor.owed, 0))}, not {show(amount)}. "
+                f"A manager can raise it with `pitbook patron credit {debtor.id} AMOUNT`.",
+            )
+        need_boss_and_dealer(pit, stamp, table.name, table.dealer)
+        serial = pit.floor.markers + 1
+        return [
+            Write(
+                patron.stream(debtor.id),
+                [patron.MarkerSigned(debtor.id, serial, amount, debtor.owed + amount, table.name)],
+            ),
+            Write(table.stream, [e.MarkerIssued(serial, debtor.id, amount)]),
+        ]
+
+
+class RepayMarker(Command, frozen=True, tag="RepayMarker"):
+    roles = FLOOR_STAFF
+    table: str
+    patron: str
+    amount: int
+    paid_in: Literal["chips", "cash"]
+    serial: int | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table, debtor = pit.open_table(self.table), pit.patron(self.patron)
+        amount = pit.casino.in_chips(self.amount) if self.paid_in == "chips" else self.amount
+        parts = _oldest_first(pit, debtor, "in the pit", self.serial, amount)
+        need_boss_and_dealer(pit, stamp, table.name, table.dealer)
+        reduced: list[Event] = [patron.MarkerReduced(debtor.id, *part, debtor.owed - amount) for part in parts.items()]
+        tally, alert = cash_in(pit, table, debtor.id, stamp.day, amount) if self.paid_in == "cash" else ([], [])
+        return [
+            Write(patron.stream(debtor.id), reduced + [event for write in tally for event in write.events]),
+            Write(table.stream, [e.MarkerRepaid(debtor.id, amount, self.paid_in, tuple(parts.items())), *alert]),
+        ]
+
+
+class TransferMarkers(Command, frozen=True, tag="TransferMarkers"):
+    roles = ("boss", "cashier")
+    patron: str
+    serial: int | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        debtor = pit.patron(self.patron)
+        parts = _oldest_first(pit, debtor, "in the pit", self.serial, None)
+        need(pit, stamp, "boss")
+        need(pit, stamp, "cashier")
+        transferred = [patron.MarkerTransferred(debtor.id, *part, debtor.owed) for part in parts.items()]
+        return [Write(patron.stream(debtor.id), transferred)]
+
+
+class SettleMarkers(Command, frozen=True, tag="SettleMarkers"):
+    roles = ("cashier",)
+    patron: str
+    amount: int | None = None
+    serial: int | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        debtor = pit.patron(self.patron)
+        parts = _oldest_first(pit, debtor, "at the cage", self.serial, self.amount)
+        owed = debtor.owed - sum(parts.values())
+        return [
+            Write(
+                patron.stream(debtor.id),
+                [patron.MarkerSettled(debtor.id, *part, owed) for part in parts.items()],
+            )
+        ]
+
+
+def _oldest_first(
+    pit: Pit,
+    debtor: Patron,
+    where: Literal["in the pit", "at the cage"],
+    serial: int | None,
+    amount: int | None,
+) -> Mapping[int, int]:
+    """How an amount, or all that is owed there, spreads over the patron's markers."""
+    if serial is not None and serial not in debtor.markers:
+        raise Refusal("unknown-marker", f"{debtor.id} has no marker {serial}. See `pitbook marker list`.")
+    if amount == 0:
+        raise Refusal("not-in-chips", "A repayment must be more than nothing.")
+    owed = {
+        marker.serial: marker.in_pit if where == "in the pit" else marker.at_cage
+        for marker in debtor.markers.values()
+        if serial in (None, marker.serial)
+    }
+    left = sum(owed.values()) if amount is None else amount
+    if not 0 < left <= sum(owed.values()):
+        show = pit.casino.currency.show
+        raise Refusal(
+            "not-owed",
+            f"{debtor.id} owes {show(sum(owed.values()))} {where}{f' on marker {serial}' if serial else ''}"
+            f"{f', not {show(left)}' if left else ''}. `pitbook marker list` shows what is in the pit and what is at the cage.",
+        )
+    parts = {}
+    for each, balance in owed.items():
+        if part := min(balance, left):
+            parts[each], left = part, left - part
+    return parts

@@ -1,0 +1,116 @@
+"""Registering patrons, their credit and their exclusion. No command here holds a personal detail."""
+
+from msgspec import Struct
+
+from engine import patron, text
+from engine.commands.command import Command, need
+from engine.log import Event, Stamp, Write
+from engine.patron import Patron
+from engine.pit import Pit
+from engine.refusal import Refusal
+
+
+def _about(id: str, *events: Event) -> list[Write]:
+    return [Write(patron.stream(id), events)] if events else []
+
+
+class Register(Command, frozen=True, tag="Register"):
+    roles = ("boss",)
+    patron: str
+    credit: int = 0
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        id = text.name(self.patron, "a patron's id")
+        if taken := pit.state(patron.stream(id)):
+            raise Refusal(
+                "patron-exists",
+                f"There is already a patron {taken.id}. See `pitbook patron show {taken.id}`.",
+            )
+        if self.credit:
+            need(pit, stamp, "manager", "Credit")
+        return _about(id, patron.PatronRegistered(id, self.credit))
+
+
+class SetCredit(Command, frozen=True, tag="SetCredit"):
+    roles = ("manager",)
+    patron: str
+    credit: int
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        found = pit.patron(self.patron)
+        if found.credit == self.credit:
+            raise Refusal("no-change", f"{found.id}'s limit is already {pit.casino.currency.show(self.credit)}.")
+        return _about(found.id, patron.CreditLimitSet(found.id, self.credit, found.credit))
+
+
+class ChangeDetails(Command, frozen=True, tag="ChangeDetails"):
+    roles = ("boss",)
+    patron: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        id = pit.patron(self.patron).id
+        return _about(id, patron.DetailsChanged(id))
+
+
+class EraseDetails(Command, frozen=True, tag="EraseDetails"):
+    roles = ("manager",)
+    patron: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        id = pit.patron(self.patron).id
+        return _about(id, patron.DetailsErased(id))
+
+
+class Exclude(Command, frozen=True, tag="Exclude"):
+    roles = ("boss",)
+    patron: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        found = pit.patron(self.patron)
+        if found.excluded:
+            raise Refusal("no-change", f"{found.id} is already excluded.")
+        return _about(found.id, patron.PatronExcluded(found.id))
+
+
+class Reinstate(Command, frozen=True, tag="Reinstate"):
+    roles = ("manager",)
+    patron: str
+    reason: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        found = pit.patron(self.patron)
+        if not found.excluded:
+            raise Refusal("no-change", f"{found.id} is not excluded.")
+        return _about(found.id, patron.PatronReinstated(found.id, text.prose(self.reason, "The reason")))
+
+
+class Listing(Struct, frozen=True, omit_defaults=True):
+    patron: str
+    credit: int | None = None
+    excluded: bool = False
+
+
+class ImportPatrons(Command, frozen=True, tag="ImportPatrons"):
+    """Writes only what differs, so a second import of one sheet writes nothing. It never lifts an exclusion."""
+
+    roles = ("manager",)
+    listings: tuple[Listing, ...]
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        if len({text.key(listing.patron) for listing in self.listings}) < len(self.listings):
+            raise Refusal("bad-sheet", "A patron is listed twice. Give each patron one row.")
+        return [write for listing in self.listings for write in _listed(pit, listing)]
+
+
+def _listed(pit: Pit, listing: Listing) -> list[Write]:
+    id = text.name(listing.patron, "a patron's id")
+    known: Patron | None = pit.state(patron.stream(id))
+    events: list[Event] = []
+    if known is None:
+        known = Patron(id, listing.credit or 0)
+        events.append(patron.PatronRegistered(id, known.credit))
+    if listing.credit is not None and listing.credit != known.credit:
+        events.append(patron.CreditLimitSet(known.id, listing.credit, known.credit))
+    if listing.excluded and not known.excluded:
+        events.append(patron.PatronExcluded(known.id))
+    return _about(id, *events)

@@ -1,0 +1,80 @@
+"""The door between a table and the round of blackjack on it."""
+
+from engine import text
+from engine.blackjack.events import BetPlaced
+from engine.blackjack.play import Bet, Call
+from engine.blackjack.round import Round
+from engine.blackjack.virtual import Draw
+from engine.blackjack.words import read_words
+from engine.commands.command import FLOOR_STAFF, Command, need
+from engine.commands.players import new_guest
+from engine.log import Event, Stamp, Write
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.table import events as e
+from engine.table.state import Limits, Table
+
+_CHECKS = {"dealer", "staked"}
+
+
+class Play(Command, frozen=True, tag="Play"):
+    roles = FLOOR_STAFF
+    table: str
+    words: str
+    override: bool = False
+    reason: str | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        if self.override:
+            need(pit, stamp, "boss", "An override")
+        return self.on(table, pit.draw)
+
+    def on(self, table: Table, draw: Draw) -> list[Write]:
+        """Needs nothing but the table, so an export bundle can decide it again."""
+        words = read_words(self.words, table.game.currency)
+        if not table.logged:
+            raise Refusal(
+                "no-hand-log",
+                f"{table.name}'s hand log is off. `pitbook table log {table.name} on` starts it, with a count.",
+            )
+        deal = table.deal
+        goes_on = not deal.over or all(word.verb in _CHECKS for word in words)
+        limits = BetLimits(table, table.limits[-1], self.override, self.reason)
+        last_bets = table.last_bets() if "same" in self.words.lower() else ()
+        call = Call(deal.round if goes_on else Round(deal.round.shoe), table.game, last_bets, limits.check)
+        call.play(words, draw)
+        if not call.events:
+            return []
+
+        bettors, guests = dict(deal.bettors) if goes_on else {}, list[e.PlayerSeated]()
+        for event in call.events:
+            if type(event) is BetPlaced:
+                if event.seat not in table.seats:
+                    guests.append(new_guest(table, event.seat, earlier=len(guests)))
+                bettors[event.seat] = table.seats.get(event.seat) or guests[-1].player
+        events: list[Event] = [*guests, *limits.overridden, *call.events]
+        if call.settled:
+            results = tuple(e.Result(seat, bettors[seat], box.net) for seat, box in call.round.boxes.items())
+            events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results))
+        return [Write(table.stream, events, table.next_round)]
+
+
+class BetLimits:
+    """Refuses a bet outside the limits, or with an override, notes it."""
+
+    def __init__(self, table: Table, limits: Limits, override: bool, reason: str | None) -> None:
+        self.table, self.limits, self.override, self.reason = table, limits, override, reason
+        self.overridden: list[e.LimitOverridden] = []
+
+    def check(self, bet: Bet) -> None:
+        limits, show = self.limits, self.table.game.currency.show
+        if limits.minimum <= bet.amount <= limits.maximum:
+            return
+        if not self.override:
+            raise Refusal(
+                "outside-limits",
+                f"Seat {bet.seat}'s bet of {show(bet.amount)} is outside {self.table.name}'s limits of "
+                f"{show(limits.minimum)} to {show(limits.maximum)}. A boss can let it stand with --override.",
+            )
+        self.overridden.append(e.LimitOverridden(bet.seat, bet.amount, text.reason(self.reason)))

@@ -1,0 +1,164 @@
+"""Seats, buy-ins and tokes."""
+
+from datetime import date
+from typing import Literal
+
+from engine import patron
+from engine.blackjack.round import SEATS
+from engine.commands.command import FLOOR_STAFF, Command
+from engine.log import Event, Recorded, Stamp, Write
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.table import events as e
+from engine.table.players import guest_name, is_guest
+from engine.table.state import Table
+
+
+def admitted(pit: Pit, id: str, table: Table, attempt: Literal["seat", "buy-in", "marker"]) -> patron.Patron:
+    found = pit.patron(id)
+    if found.excluded:
+        raise Recorded(
+            "patron-excluded",
+            f"{found.id} is excluded, and may not sit, buy in or draw credit. Call a manager.",
+            [Write(patron.stream(id), [patron.PatronTurnedAway(found.id, table.name, attempt)])],
+        )
+    return found
+
+
+def new_guest(table: Table, seat: int, earlier: int = 0, brought: int = 0) -> e.PlayerSeated:
+    return e.PlayerSeated(seat, guest_name(table.name, table.guests + earlier + 1), brought, new_guest=True)
+
+
+def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tuple[list[Write], list[Event]]:
+    """The patron's tally, and the alert if this is the transaction that crosses the threshold."""
+    if is_guest(player):
+        writes, before = [], table.players[player].cash_on(day) if player in table.players else 0
+    else:
+        writes = [Write(patron.stream(player), [patron.CashTallied(player, day, amount)])]
+        before = pit.patron(player).cash.get(day, 0)
+    is_large = pit.casino.settings.is_large
+    crosses = is_large(before + amount) and not is_large(before)
+    return writes, [e.LargeCashAlerted(player, day, before + amount)] if crosses else []
+
+
+def _a_seat(seat: int) -> int:
+    if seat not in SEATS:
+        raise Refusal("usage", f"There is no seat {seat}: the seats are 1 to 7.")
+    return seat
+
+
+def _sitter(table: Table, seat: int) -> str:
+    if _a_seat(seat) not in table.seats:
+        raise Refusal("seat-empty", f"Nobody is in seat {seat}. `pitbook table show {table.name}` shows who is where.")
+    return table.seats[seat]
+
+
+def _free(table: Table, seat: int) -> None:
+    if _a_seat(seat) in table.seats:
+        raise Refusal(
+            "seat-taken",
+            f"{table.seats[seat]} is in seat {seat}. If they have gone, `pitbook leave {table.name} {seat}`.",
+        )
+
+
+def _not_playing(table: Table, seats: list[int]) -> None:
+    for seat in seats:
+        if table.deal.running and seat in table.deal.round.boxes:
+            raise Refusal("mid-round", f"Seat {seat} has a bet in round {table.deal.number}. Play the round out first.")
+
+
+class Seat(Command, frozen=True, tag="Seat"):
+    """A patron, a new guest, or whoever is in the seat `same_as`. A patron in a guest's seat is that guest."""
+
+    roles = FLOOR_STAFF
+    table: str
+    seat: int
+    patron: str | None = None
+    brought: int = 0
+    same_as: int | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        brought = pit.casino.in_chips(self.brought, may_be_zero=True)
+        player = self.patron if self.same_as is None else _sitter(table, self.same_as)
+        if player is not None and (self.same_as is None or not is_guest(player)):
+            player = admitted(pit, player, table, "seat").id
+        sitter = table.seats.get(self.seat)
+        if player and sitter and is_guest(sitter) and not is_guest(player):
+            cash = table.players[sitter].cash_on(stamp.day)
+            tally, alert = cash_in(pit, table, player, stamp.day, cash) if cash else ([], [])
+            return [*tally, Write(table.stream, [e.GuestIdentified(sitter, player, brought), *alert])]
+        _free(table, self.seat)
+        seated = e.PlayerSeated(self.seat, player, brought) if player else new_guest(table, self.seat, brought=brought)
+        return [Write(table.stream, [seated])]
+
+
+class Move(Command, frozen=True, tag="Move"):
+    """To another table, the player goes whole: with their chips, and a guest with the day's cash."""
+
+    roles = FLOOR_STAFF
+    table: str
+    seat: int
+    to_seat: int
+    to_table: str | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table, other = pit.open_table(self.table), pit.open_table(self.to_table or self.table)
+        name = _sitter(table, self.seat)
+        _free(other, self.to_seat)
+        if other.stream == table.stream:
+            _not_playing(table, [self.seat])
+            return [Write(table.stream, [e.PlayerMoved(name, self.to_seat, self.seat)])]
+        if not is_guest(name):
+            admitted(pit, name, other, "seat")
+        player, seats = table.players[name], table.seats_of(name)
+        _not_playing(table, seats)
+        cash = player.cash_on(stamp.day) if is_guest(name) else 0
+        return [
+            Write(table.stream, [e.PlayerLeft(name, tuple(seats), player.position)]),
+            Write(other.stream, [e.PlayerSeated(self.to_seat, name, max(player.position, 0), cash=cash)]),
+        ]
+
+
+class Leave(Command, frozen=True, tag="Leave"):
+    roles = FLOOR_STAFF
+    table: str
+    seat: int
+    seen: int | None = None
+    box_only: bool = False
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        name = _sitter(table, self.seat)
+        seats = [self.seat] if self.box_only else table.seats_of(name)
+        _not_playing(table, seats)
+        return [Write(table.stream, [e.PlayerLeft(name, tuple(seats), table.players[name].position, self.seen)])]
+
+
+class BuyIn(Command, frozen=True, tag="BuyIn"):
+    roles = FLOOR_STAFF
+    table: str
+    seat: int
+    cash: int
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        cash = pit.casino.in_chips(self.cash)
+        seated = [] if _a_seat(self.seat) in table.seats else [new_guest(table, self.seat)]
+        player = seated[0].player if seated else table.seats[self.seat]
+        if not is_guest(player):
+            admitted(pit, player, table, "buy-in")
+        tally, alert = cash_in(pit, table, player, stamp.day, cash)
+        return [*tally, Write(table.stream, [*seated, e.ChipsBought(self.seat, player, cash), *alert])]
+
+
+class Toke(Command, frozen=True, tag="Toke"):
+    roles = FLOOR_STAFF
+    table: str
+    seat: int
+    amount: int
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        toke = e.TokeGiven(self.seat, _sitter(table, self.seat), pit.casino.in_chips(self.amount))
+        return [Write(table.stream, [toke])]

@@ -1,0 +1,69 @@
+"""Mending a miscounted tray."""
+
+from engine import text
+from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed
+from engine.log import Stamp, Write, stream_kind
+from engine.money import Chips, value
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.table import events as e
+from engine.table.state import Table, table_of
+
+
+class RecountTray(Command, frozen=True, tag="RecountTray"):
+    """The count at `position`, or else the opener or the latest count of the table's latest opening."""
+
+    roles = FLOOR_STAFF
+    table: str
+    chips: Chips
+    reason: str
+    shift: str | None = None
+    opener: bool = False
+    position: int | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        reason = text.prose(self.reason, "The reason")
+        counts = _with_its_twin(pit, *self._count(pit))
+        table, number = counts[-1]
+        was = table.counts[number]
+        if was.chips == self.chips:
+            raise Refusal("no-change", "That count already has these chips.")
+        for each, _ in counts:
+            not_signed_off(pit, each)
+        moves = abs(value(self.chips) - was.total)
+        need_correction_signed(pit, stamp, moves, past_a_count=number < len(table.counts) - 1)
+        return [
+            Write(each.stream, [e.TrayRecounted(reason, number, self.chips, was.total, each.count_kind(number))])
+            for each, number in counts
+        ]
+
+    def _count(self, pit: Pit) -> tuple[Table, int]:
+        table = pit.table(self.table)
+        if self.position is None:
+            table = table if self.shift is None else pit.openings(self.table, pit.shift(self.shift))[-1]
+            return table, 0 if self.opener else len(table.counts) - 1
+        entry = pit.entry(self.position)
+        if entry and stream_kind(entry.stream) == "table" and table_of(entry.stream) == table.name:
+            table = pit.opening(entry.stream)
+            for number, count in enumerate(table.counts):
+                if count.position == self.position:
+                    return table, number
+        raise Refusal(
+            "unknown-count",
+            f"Position {self.position} is not a count of {table.name}. `pitbook table counts {table.name}` lists them.",
+        )
+
+
+def _with_its_twin(pit: Pit, table: Table, number: int) -> list[tuple[Table, int]]:
+    """A roll's one count is a closer and an opener."""
+    if number == 0 and table.opening.carried and table.opening.previous:
+        before = pit.opening(table.opening.previous)
+        return [(before, len(before.counts) - 1), (table, 0)]
+    if table.count_kind(number) == "closer" and table.rolled_to:
+        return [(table, number), (pit.opening(table.rolled_to), 0)]
+    return [(table, number)]
+
+
+def not_signed_off(pit: Pit, table: Table) -> None:
+    if pit.shift(table.opening.shift).signed_off:
+        raise Refusal("too-late", f"{table.opening.shift} is signed off. Only `pitbook audit note` can add to it now.")

@@ -1,0 +1,133 @@
+"""Hiring, roles, PINs and logins. The ledger checks the PINs; these commands record what came of it."""
+
+from datetime import timedelta
+
+from engine import staff, text
+from engine.commands.command import Command, a
+from engine.log import Event, Stamp, Write
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.staff import ROLES, Person, Role
+
+
+def _about(person: Person, *events: Event) -> list[Write]:
+    return [Write(staff.stream(person.name), events)]
+
+
+def _employed(pit: Pit, name: str) -> Person:
+    person = pit.person(name)
+    if person.dismissed:
+        raise Refusal("dismissed", f"{person.name} has been dismissed. To hire them again, add them under a new name.")
+    return person
+
+
+def _can_be_spared(pit: Pit, person: Person) -> None:
+    if pit.floor.managers == {person.name}:
+        raise Refusal("last-manager", f"{person.name} is the only manager. Make someone else a manager first.")
+    if table := pit.floor.table_dealt_by(person.name):
+        raise Refusal("dealer-busy", f"{person.name} is dealing {table}. First `pitbook dealer rotate {table}=NAME`.")
+
+
+class Hire(Command, frozen=True, tag="Hire"):
+    roles = ("manager",)
+    name: str
+    role: Role
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        name = text.staff_name(self.name)
+        if taken := pit.state(staff.stream(name)):
+            raise Refusal(
+                "staff-exists",
+                f"The name {taken.name} is taken by {a(taken.role)}, and a name is never used twice. "
+                "Choose another, or use `pitbook staff role`.",
+            )
+        return [Write(staff.stream(name), [staff.StaffHired(name, self.role)])]
+
+
+class ChangeRole(Command, frozen=True, tag="ChangeRole"):
+    roles = ("manager",)
+    name: str
+    role: Role
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = _employed(pit, self.name)
+        if person.role == self.role:
+            raise Refusal("no-change", f"{person.name} is already {a(self.role)}.")
+        _can_be_spared(pit, person)
+        return _about(person, staff.RoleChanged(person.name, self.role, person.role))
+
+
+class Dismiss(Command, frozen=True, tag="Dismiss"):
+    roles = ("manager",)
+    name: str
+    reason: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = _employed(pit, self.name)
+        _can_be_spared(pit, person)
+        return _about(person, staff.StaffDismissed(person.name, text.prose(self.reason, "The reason")))
+
+
+class ChangePin(Command, frozen=True, tag="ChangePin"):
+    roles = ROLES
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        return _about(pit.person(stamp.actor), staff.PinChanged(stamp.actor, "changed"))
+
+
+class ResetPin(Command, frozen=True, tag="ResetPin"):
+    roles = ("manager",)
+    name: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = _employed(pit, self.name)
+        if not stamp.signers:
+            raise Refusal("signature-needed", "A PIN reset needs a second signature. Add --sign NAME.")
+        return _about(person, staff.PinChanged(person.name, "reset"))
+
+
+class RecoverPin(Command, frozen=True, tag="RecoverPin"):
+    """The actor has shown the recovery code in place of a PIN."""
+
+    roles = ()
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = _employed(pit, stamp.actor)
+        if person.role != "manager":
+            raise Refusal(
+                "not-permitted",
+                f"The recovery code is for a manager's PIN. A manager can `pitbook staff reset-pin {person.name}`.",
+            )
+        return _about(person, staff.PinChanged(person.name, "recovered"))
+
+
+class RefusePin(Command, frozen=True, tag="RefusePin"):
+    """Someone gave a wrong PIN in the actor's name."""
+
+    roles = ()
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person, settings = pit.person(stamp.actor), pit.casino.settings
+        lock = timedelta(minutes=settings.lock_minutes)
+        refused = staff.PinRefused(person.name, forgiven=stamp.at - lock)
+        if 1 + sum(at > refused.forgiven for at in person.wrong_pins) < settings.pin_tries:
+            return _about(person, refused)
+        return _about(person, refused, staff.LockedOut(person.name, stamp.at + lock))
+
+
+class LogIn(Command, frozen=True, tag="LogIn"):
+    roles = ROLES
+    login: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        until = stamp.at + timedelta(minutes=pit.casino.settings.login_minutes)
+        return _about(pit.person(stamp.actor), staff.LoggedIn(stamp.actor, self.login, until))
+
+
+class LogOut(Command, frozen=True, tag="LogOut"):
+    roles = ()
+    login: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = pit.person(stamp.actor)
+        return _about(person, staff.LoggedOut(person.name, self.login)) if self.login in person.logins else []

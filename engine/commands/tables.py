@@ -1,0 +1,206 @@
+"""Opening, counting, rolling and closing a table, and its dealer and limits."""
+
+from msgspec.structs import replace
+
+from engine import day, text
+from engine.blackjack.rules import Rules
+from engine.blackjack.settlement import Game
+from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need_boss_and_dealer
+from engine.log import Stamp, Write
+from engine.money import Chips
+from engine.pit import Pit
+from engine.refusal import Refusal
+from engine.table import events as e
+from engine.table import state
+from engine.table.state import Table
+
+
+class OpenTable(Command, frozen=True, tag="OpenTable"):
+    roles = FLOOR_STAFF
+    table: str
+    rules_name: str
+    rules: Rules
+    minimum: int
+    maximum: int
+    dealer: str
+    chips: Chips
+    virtual: bool = False
+    logged: bool = True
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        name = text.name(self.table, "the name of a table")
+        last = pit.table(name) if text.key(name) in pit.floor.tables else None
+        if last and not last.closer:
+            raise Refusal("table-open", f"{last.name} is already open, in {last.opening.shift}.")
+        if not pit.floor.open_shifts:
+            raise Refusal("no-open-shift", "No shift is open. First `pitbook shift open day`.")
+        if self.virtual and not self.logged:
+            raise Refusal("virtual-shoe", "A virtual shoe logs every hand, so it cannot go with --log none.")
+        dealer = _dealer(pit, self.dealer)
+        if busy := pit.floor.table_dealt_by(dealer):
+            raise Refusal("dealer-busy", f"{dealer} is dealing {busy}. Name another dealer, or rotate first.")
+        game = Game(self.rules, pit.casino.currency, pit.casino.settings.chips[0], self.virtual)
+        _check_limits(game, self.minimum, self.maximum)
+        need_boss_and_dealer(pit, stamp, name, dealer)
+        opening = e.TableOpened(
+            last.name if last else name,
+            pit.floor.open_shifts[-1],
+            text.prose(self.rules_name, "The rules' name"),
+            game,
+            e.REVISION,
+            self.logged,
+            self.minimum,
+            self.maximum,
+            dealer,
+            self.chips,
+        )
+        return _opened(pit, _following(last, opening) if last else opening)
+
+
+def _following(last: Table, opening: e.TableOpened) -> e.TableOpened:
+    return replace(opening, next_round=last.next_round, guests=last.guests, previous=last.stream)
+
+
+def _opened(pit: Pit, opening: e.TableOpened) -> list[Write]:
+    earlier = sum(state.table_of(stream) == opening.table for stream in pit.shift(opening.shift).openings)
+    stream = state.stream(opening.table, opening.shift, earlier + 1)
+    return [
+        Write(day.stream(opening.shift), [day.TableJoined(opening.shift, stream)]),
+        Write(stream, [opening]),
+    ]
+
+
+def _dealer(pit: Pit, name: str) -> str:
+    person = pit.person(name)
+    if person.dismissed:
+        raise Refusal("dismissed", f"{person.name} has been dismissed. Name another dealer.")
+    if person.role != "dealer":
+        raise Refusal("not-permitted", f"{person.name} is {a(person.role)}, not a dealer. Name a dealer.")
+    return person.name
+
+
+def _check_limits(game: Game, minimum: int, maximum: int) -> None:
+    show = game.currency.show
+    if minimum <= 0 or -(-minimum // game.chip) * game.chip > maximum:
+        raise Refusal(
+            "bad-limits",
+            f"No bet fits limits of {show(minimum)} to {show(maximum)}. --min must be above zero, and no more than --max.",
+        )
+
+
+def _counted(pit: Pit, stamp: Stamp, name: str) -> Table:
+    table = pit.open_table(name)
+    need_boss_and_dealer(pit, stamp, table.name, table.dealer)
+    return table
+
+
+class CountTray(Command, frozen=True, tag="CountTray"):
+    """A spot count. With `logged`, it also switches the hand log on or off."""
+
+    roles = FLOOR_STAFF
+    table: str
+    chips: Chips
+    logged: bool | None = None
+    reason: str | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = _counted(pit, stamp, self.table)
+        if self.logged == table.logged:
+            raise Refusal("no-change", f"{table.name}'s hand log is already {'on' if table.logged else 'off'}.")
+        if self.logged is False:
+            if table.game.virtual:
+                raise Refusal("virtual-shoe", "A virtual shoe cannot deal without the log, so it stays on.")
+            between_rounds(table, "switch its log off")
+        logged = table.logged if self.logged is None else self.logged
+        return [Write(table.stream, [e.TrayCounted(self.chips, logged, text.reason(self.reason))])]
+
+
+class CloseTable(Command, frozen=True, tag="CloseTable"):
+    roles = FLOOR_STAFF
+    table: str
+    chips: Chips
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = _counted(pit, stamp, self.table)
+        between_rounds(table, "close")
+        return [Write(table.stream, [e.TableClosed(self.chips)])]
+
+
+class RollTable(Command, frozen=True, tag="RollTable"):
+    roles = FLOOR_STAFF
+    table: str
+    chips: Chips
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = _counted(pit, stamp, self.table)
+        between_rounds(table, "roll")
+        shift = pit.floor.open_shifts[-1]
+        if shift == table.opening.shift:
+            raise Refusal(
+                "no-open-shift",
+                f"{table.name} is in the newest shift, {shift}. First `pitbook shift open NAME`.",
+            )
+        shoe, limits = table.deal.round.shoe, table.limits[-1]
+        carried = e.CarriedOver(
+            dict(table.seats),
+            {name: replace(player) for name, player in table.players.items()},
+            {card: seen for card, seen in shoe.seen.items() if seen},
+            shoe.unseen,
+            tuple(table.last_bets()),
+            table.dealer_since,
+        )
+        opening = replace(
+            table.opening,
+            shift=shift,
+            revision=e.REVISION,
+            logged=table.logged,
+            minimum=limits.minimum,
+            maximum=limits.maximum,
+            dealer=table.dealer,
+            chips=self.chips,
+            carried=carried,
+        )
+        joined, opened = _opened(pit, _following(table, opening))
+        return [joined, Write(table.stream, [e.TableClosed(self.chips, rolled_to=opened.stream)]), opened]
+
+
+class ChangeLimits(Command, frozen=True, tag="ChangeLimits"):
+    roles = ("boss",)
+    table: str
+    minimum: int | None = None
+    maximum: int | None = None
+    reason: str | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        was = table.limits[-1]
+        minimum = was.minimum if self.minimum is None else self.minimum
+        maximum = was.maximum if self.maximum is None else self.maximum
+        if (minimum, maximum) == (was.minimum, was.maximum):
+            raise Refusal("no-change", f"{table.name} already has these limits. Give a new --min or --max.")
+        _check_limits(table.game, minimum, maximum)
+        return [Write(table.stream, [e.LimitsChanged(minimum, maximum, text.reason(self.reason))])]
+
+
+class RotateDealers(Command, frozen=True, tag="RotateDealers"):
+    """Pairs of table and dealer. They change in one step, so two dealers can swap."""
+
+    roles = ("boss",)
+    posts: tuple[tuple[str, str], ...]
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        moves = [(pit.open_table(table), _dealer(pit, dealer)) for table, dealer in self.posts]
+        if len({table.name for table, _ in moves}) < len(moves):
+            raise Refusal("usage", "A table is named twice. Give each table one dealer.")
+        dealing = {state.table_of(post.opening): post.dealer for post in pit.floor.tables.values()}
+        dealing |= {table.name: dealer for table, dealer in moves}
+        for table, dealer in moves:
+            if other := next((name for name, who in dealing.items() if who == dealer and name != table.name), None):
+                raise Refusal(
+                    "dealer-busy",
+                    f"{dealer} would be at both {table.name} and {other}. Give {other} a dealer in the same step: {other}=NAME.",
+                )
+        writes = [Write(t.stream, [e.DealerChanged(dealer, t.dealer)]) for t, dealer in moves if dealer != t.dealer]
+        if not writes:
+            raise Refusal("no-change", "Those dealers are already at those tables.")
+        return writes

@@ -1,0 +1,121 @@
+"""A gaming day: its shifts, what belongs to each, and the auditor's word on them."""
+
+from datetime import date, datetime
+
+from msgspec import Struct
+
+from engine.log import Entry, Event
+
+
+class ShiftOpened(Event, frozen=True, tag="ShiftOpened"):
+    """A shift opened. Its name starts with its gaming day."""
+
+    shift: str
+
+
+class TableJoined(Event, frozen=True, tag="TableJoined"):
+    """A table opened in a shift, or rolled into it. `opening` is its stream."""
+
+    shift: str
+    opening: str
+
+
+class SlipListed(Event, frozen=True, tag="SlipListed"):
+    """A slip was raised in a shift, or moved one of its trays."""
+
+    shift: str
+    serial: int
+
+
+class ShiftClosed(Event, frozen=True, tag="ShiftClosed"):
+    """A shift closed."""
+
+    shift: str
+
+
+class VarianceExplained(Event, frozen=True, tag="VarianceExplained"):
+    """An auditor's explanation. It holds for this amount only."""
+
+    shift: str
+    subject: str
+    amount: int
+    note: str
+
+
+class NoteAdded(Event, frozen=True, tag="NoteAdded"):
+    """An auditor's note, which may come after the sign-off."""
+
+    shift: str
+    note: str
+
+
+class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
+    """An auditor signed off these shifts. From here on they take only notes."""
+
+    day: date
+    shifts: tuple[str, ...]
+
+
+class Remark(Struct, frozen=True):
+    by: str
+    at: datetime
+    text: str = ""
+    amount: int = 0
+
+
+class Shift(Struct):
+    name: str
+    opened: int
+    opened_at: datetime
+    closed: int | None = None
+    closed_at: datetime | None = None
+    openings: list[str] = []
+    slips: list[int] = []
+    explained: dict[str, Remark] = {}
+    notes: list[Remark] = []
+    signed_off: Remark | None = None
+
+
+class Day(Struct):
+    day: date
+    shifts: dict[str, Shift] = {}
+
+    @property
+    def signed_off(self) -> bool:
+        return all(shift.signed_off for shift in self.shifts.values())
+
+
+def stream(day_or_shift: date | str) -> str:
+    return f"day/{str(day_or_shift)[:10]}"
+
+
+def day_of(shift: str) -> date:
+    return date.fromisoformat(shift[:10])
+
+
+def begin(entry: Entry, event: ShiftOpened) -> Day:
+    return Day(day_of(event.shift))
+
+
+def evolve(day: Day, entry: Entry) -> None:
+    stamp = entry.stamp
+    for event in entry.events:
+        match event:
+            case ShiftOpened():
+                day.shifts[event.shift] = Shift(event.shift, entry.position, stamp.time)
+            case TableJoined():
+                day.shifts[event.shift].openings.append(event.opening)
+            case SlipListed():
+                day.shifts[event.shift].slips.append(event.serial)
+            case ShiftClosed():
+                shift = day.shifts[event.shift]
+                shift.closed, shift.closed_at = entry.position, stamp.time
+            case VarianceExplained():
+                day.shifts[event.shift].explained[event.subject] = Remark(
+                    stamp.actor, stamp.at, event.note, event.amount
+                )
+            case NoteAdded():
+                day.shifts[event.shift].notes.append(Remark(stamp.actor, stamp.at, event.note))
+            case DaySignedOff():
+                for name in event.shifts:
+                    day.shifts[name].signed_off = Remark(stamp.actor, stamp.at)

@@ -1,0 +1,168 @@
+"""A known player: credit, markers, exclusion and the day's cash. Personal details stay outside the log."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.log import Entry, Event
+from engine.text import key
+
+DAYS_OF_CASH = 31
+
+
+class PatronRegistered(Event, frozen=True, tag="PatronRegistered"):
+    """An id was given to a patron."""
+
+    patron: str
+    credit: int
+
+
+class CreditLimitSet(Event, frozen=True, tag="CreditLimitSet"):
+    """The most that a patron may owe."""
+
+    patron: str
+    credit: int
+    was: int
+
+
+class DetailsChanged(Event, frozen=True, tag="DetailsChanged"):
+    """The personal details kept outside the log were replaced."""
+
+    patron: str
+
+
+class DetailsErased(Event, frozen=True, tag="DetailsErased"):
+    """The personal details kept outside the log were erased."""
+
+    patron: str
+
+
+class PatronExcluded(Event, frozen=True, tag="PatronExcluded"):
+    """The patron may not sit, buy in or draw credit. Why is a personal detail."""
+
+    patron: str
+
+
+class PatronReinstated(Event, frozen=True, tag="PatronReinstated"):
+    """An exclusion was lifted."""
+
+    patron: str
+    reason: str
+
+
+class PatronTurnedAway(Event, frozen=True, tag="PatronTurnedAway"):
+    """An excluded patron's attempt."""
+
+    patron: str
+    table: str
+    attempt: Literal["seat", "buy-in", "marker"]
+
+
+class CashTallied(Event, frozen=True, tag="CashTallied"):
+    """A change to the patron's cash in for a gaming day. The money itself moves in the table's stream."""
+
+    patron: str
+    day: date
+    amount: int
+
+
+class MarkerEvent(Event, frozen=True):
+    """`owed` is what the patron owes afterwards, on all markers."""
+
+    patron: str
+    serial: int
+    amount: int
+    owed: int
+
+
+class MarkerSigned(MarkerEvent, frozen=True, tag="MarkerSigned"):
+    """The patron signed for a marker."""
+
+    table: str
+
+
+class MarkerReduced(MarkerEvent, frozen=True, tag="MarkerReduced"):
+    """Part of a marker was repaid at a table. A reversed repayment has a negative amount."""
+
+
+class MarkerTransferred(MarkerEvent, frozen=True, tag="MarkerTransferred"):
+    """What was unpaid went from the pit to the cage."""
+
+
+class MarkerSettled(MarkerEvent, frozen=True, tag="MarkerSettled"):
+    """Part of a marker was paid at the cage."""
+
+
+class MarkerCancelled(MarkerEvent, frozen=True, tag="MarkerCancelled"):
+    """A mis-keyed marker was reversed. `at_cage` of it had been transferred."""
+
+    at_cage: int
+
+
+class Marker(Struct):
+    serial: int
+    amount: int
+    table: str
+    issued: datetime
+    in_pit: int
+    at_cage: int = 0
+    cancelled: bool = False
+
+    @property
+    def owed(self) -> int:
+        return self.in_pit + self.at_cage
+
+
+class Patron(Struct):
+    id: str
+    credit: int
+    excluded: bool = False
+    erased: bool = False
+    markers: dict[int, Marker] = {}
+    cash: dict[date, int] = {}
+
+    @property
+    def owed(self) -> int:
+        return sum(marker.owed for marker in self.markers.values())
+
+
+def stream(patron: str) -> str:
+    return f"patron/{key(patron)}"
+
+
+def begin(entry: Entry, event: PatronRegistered) -> Patron:
+    return Patron(event.patron, event.credit)
+
+
+def evolve(patron: Patron, entry: Entry) -> None:
+    for event in entry.events:
+        match event:
+            case CreditLimitSet():
+                patron.credit = event.credit
+            case DetailsChanged() | DetailsErased():
+                patron.erased = isinstance(event, DetailsErased)
+            case PatronExcluded() | PatronReinstated():
+                patron.excluded = isinstance(event, PatronExcluded)
+            case CashTallied():
+                patron.cash[event.day] = patron.cash.get(event.day, 0) + event.amount
+                patron.cash = dict(sorted(patron.cash.items())[-DAYS_OF_CASH:])
+            case MarkerSigned():
+                patron.markers[event.serial] = Marker(
+                    event.serial, event.amount, event.table, entry.stamp.time, in_pit=event.amount
+                )
+            case MarkerEvent():
+                _evolve_marker(patron.markers[event.serial], event)
+
+
+def _evolve_marker(marker: Marker, event: MarkerEvent) -> None:
+    match event:
+        case MarkerReduced():
+            marker.in_pit -= event.amount
+        case MarkerTransferred():
+            marker.in_pit -= event.amount
+            marker.at_cage += event.amount
+        case MarkerSettled():
+            marker.at_cage -= event.amount
+        case MarkerCancelled():
+            marker.in_pit, marker.at_cage, marker.cancelled = 0, 0, True

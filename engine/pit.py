@@ -1,0 +1,117 @@
+"""The pit as the log has it at one position: all that a command may be decided on."""
+
+import re
+from abc import ABC, abstractmethod
+from datetime import date
+from typing import Any, cast
+
+from engine import casino, day, floor, patron, slip, staff
+from engine.blackjack.virtual import Draw
+from engine.casino import Casino
+from engine.day import Day, Shift
+from engine.floor import Floor
+from engine.log import Entry
+from engine.patron import Patron
+from engine.refusal import Refusal, did_you_mean, quoted
+from engine.slip import Slip
+from engine.staff import Person
+from engine.table.history import History, histories
+from engine.table.state import Table, table_of
+from engine.text import key
+
+
+class Pit(ABC):
+    draw: Draw
+
+    @abstractmethod
+    def state(self, name: str) -> Any:
+        """The state of a stream or of the floor, or None where there is no such stream."""
+
+    @abstractmethod
+    def entry(self, position: int) -> Entry | None: ...
+
+    @abstractmethod
+    def round_entries(self, stream: str, number: int) -> list[Entry]: ...
+
+    def names(self, kind: str) -> list[str]:
+        """For suggestions only: no decision rests on it."""
+        return []
+
+    @property
+    def casino(self) -> Casino:
+        return cast(Casino, self.state(casino.STREAM))
+
+    @property
+    def floor(self) -> Floor:
+        return cast(Floor, self.state(floor.NAME))
+
+    def person(self, name: str) -> Person:
+        found: Person | None = self.state(staff.stream(name))
+        if found is None:
+            hint = did_you_mean(name, self.names("staff")) or " `pitbook staff list` shows who is."
+            raise Refusal("unknown-staff", f"Nobody on the staff is called {quoted(name)}.{hint}")
+        return found
+
+    def patron(self, id: str) -> Patron:
+        found: Patron | None = self.state(patron.stream(id))
+        if found is None:
+            hint = did_you_mean(id, self.names("patron"))
+            raise Refusal(
+                "unknown-patron",
+                f"There is no patron {quoted(id)}.{hint} `pitbook patron add` registers one.",
+            )
+        return found
+
+    def slip(self, serial: int) -> Slip:
+        found: Slip | None = self.state(slip.stream(serial))
+        if found is None:
+            raise Refusal("unknown-slip", f"There is no slip {serial}. `pitbook slip list` shows those that wait.")
+        return found
+
+    def opening(self, stream: str) -> Table:
+        return cast(Table, self.state(stream))
+
+    def table(self, name: str) -> Table:
+        """The table's latest opening."""
+        post = self.floor.tables.get(key(name))
+        if post is None:
+            hint = did_you_mean(name, self.floor.table_names) or " `pitbook table list` shows the tables."
+            raise Refusal("unknown-table", f"There is no table {quoted(name)}.{hint}")
+        return self.opening(post.opening)
+
+    def open_table(self, name: str) -> Table:
+        table = self.table(name)
+        if table.closer:
+            raise Refusal("table-closed", f"{table.name} is closed. `pitbook table open {table.name}` opens it again.")
+        return table
+
+    def open_tables(self) -> list[Table]:
+        return [self.opening(post.opening) for post in self.floor.tables.values() if post.dealer]
+
+    def history(self, table: Table, number: int) -> History | None:
+        return histories(self.round_entries(table.stream, number)).get(number)
+
+    def day(self, when: date) -> Day:
+        found: Day | None = self.state(day.stream(when))
+        if found is None:
+            raise Refusal("unknown-day", f"No shift opened on {when}. `pitbook shift list` shows the days.")
+        return found
+
+    def shift(self, name: str | None = None) -> Shift:
+        """By its whole name, or the latest of a name such as `swing`. By default, the newest."""
+        if name is None and self.floor.newest_shift is None:
+            raise Refusal("unknown-shift", "No shift has opened yet. `pitbook shift open day` opens one.")
+        wanted = self.floor.shifts_by_name.get(key(name), name) if name is not None else str(self.floor.newest_shift)
+        found: Day | None = self.state(day.stream(wanted)) if re.match(r"\d{4}-\d\d-\d\d/", wanted) else None
+        for shift in found.shifts.values() if found else ():
+            if key(shift.name) == key(wanted):
+                return shift
+        hint = did_you_mean(wanted, [*self.floor.shifts_by_name, *self.floor.shifts_by_name.values()])
+        raise Refusal("unknown-shift", f"There is no shift {quoted(wanted)}.{hint} `pitbook shift list` shows them.")
+
+    def openings(self, table: str, shift: Shift) -> list[Table]:
+        name = self.table(table).name
+        found = [self.opening(stream) for stream in shift.openings if table_of(stream) == name]
+        if not found:
+            raise Refusal("unknown-table", f"{name} was not open in {shift.name}. Name its shift with --shift.")
+        return found

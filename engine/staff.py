@@ -1,0 +1,132 @@
+"""One member of the staff: their role, and whether their name may be used. PINs stay outside the log."""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from engine.log import Entry, Event
+from engine.text import key
+
+Role = Literal["manager", "boss", "dealer", "cashier", "runner", "counter", "auditor"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+DUTIES: dict[Role, str] = {
+    "manager": "All that a boss may. Staff, PIN resets, patrons' credit, erasure and settings. "
+    "Signs large corrections, and those that reach back past a count.",
+    "boss": "Shifts, tables, counts, limits, overrides, slips, markers, patrons, play and corrections.",
+    "dealer": "Play, seats, buy-ins and tokes. Signs their table's counts, slips and markers, and corrections.",
+    "cashier": "Signs slips and their voids. Takes markers into the cage, and settles them.",
+    "runner": "Signs for the chips that they carry.",
+    "counter": "Counts drop boxes, with a second counter.",
+    "auditor": "Notes, explanations and sign-offs. Never money.",
+}
+
+
+class StaffHired(Event, frozen=True, tag="StaffHired"):
+    """Someone joined the staff."""
+
+    name: str
+    role: Role
+
+
+class RoleChanged(Event, frozen=True, tag="RoleChanged"):
+    """Someone's role changed."""
+
+    name: str
+    role: Role
+    was: Role
+
+
+class StaffDismissed(Event, frozen=True, tag="StaffDismissed"):
+    """A name may no longer act or sign. It is never given to anyone else."""
+
+    name: str
+    reason: str
+
+
+class PinChanged(Event, frozen=True, tag="PinChanged"):
+    """A new PIN, which ends any lock-out and every login."""
+
+    name: str
+    how: Literal["changed", "reset", "recovered"]
+
+
+class PinRefused(Event, frozen=True, tag="PinRefused"):
+    """A wrong PIN or recovery code. Wrong ones before `forgiven` no longer count."""
+
+    name: str
+    forgiven: datetime
+
+
+class LockedOut(Event, frozen=True, tag="LockedOut"):
+    """Too many wrong PINs."""
+
+    name: str
+    until: datetime
+
+
+class LoggedIn(Event, frozen=True, tag="LoggedIn"):
+    """A terminal may act in this name. `login` is the SHA-256 of a random token that the terminal keeps."""
+
+    name: str
+    login: str
+    until: datetime
+
+
+class LoggedOut(Event, frozen=True, tag="LoggedOut"):
+    """A login ended before its time."""
+
+    name: str
+    login: str
+
+
+class Person(Struct):
+    name: str
+    role: Role
+    dismissed: bool = False
+    pin_set: int = 0
+    """The position at which the present PIN was set."""
+    wrong_pins: list[datetime] = []
+    locked_until: datetime | None = None
+    logins: dict[str, datetime] = {}
+
+    def may_be(self, *roles: Role) -> bool:
+        return self.role in roles or (self.role == "manager" and "boss" in roles)
+
+    def locked(self, now: datetime) -> bool:
+        return self.locked_until is not None and now < self.locked_until
+
+
+def stream(name: str) -> str:
+    return f"staff/{key(name)}"
+
+
+def begin(entry: Entry, event: StaffHired) -> Person:
+    return Person(event.name, event.role, pin_set=entry.position)
+
+
+def evolve(person: Person, entry: Entry) -> None:
+    now = entry.stamp.at
+    for event in entry.events:
+        match event:
+            case RoleChanged():
+                person.role = event.role
+            case StaffDismissed():
+                person.dismissed, person.logins = True, {}
+            case PinChanged():
+                person.pin_set, person.wrong_pins, person.locked_until, person.logins = (
+                    entry.position,
+                    [],
+                    None,
+                    {},
+                )
+            case PinRefused():
+                person.wrong_pins = [*(at for at in person.wrong_pins if at > event.forgiven), now]
+            case LockedOut():
+                person.wrong_pins, person.locked_until = [], event.until
+            case LoggedIn():
+                person.logins = {login: until for login, until in person.logins.items() if until > now}
+                person.logins[event.login] = event.until
+            case LoggedOut():
+                person.logins.pop(event.login, None)

@@ -1,0 +1,293 @@
+"""What happens at a table, apart from the cards."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.blackjack.cards import Card
+from engine.blackjack.events import AnyRoundEvent, BetPlaced, SideBetPlaced
+from engine.blackjack.settlement import Game
+from engine.log import Event
+from engine.money import Chips
+from engine.table.players import Player
+
+REVISION = 1
+"""Goes up when a fix changes what `decide` answers, so that the audit can tell the fix from tampering."""
+
+Flow = Literal["fills", "credits", "buy_ins", "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes"]
+CountKind = Literal["opener", "count", "closer"]
+
+
+class Result(Struct, frozen=True, gc=False):
+    """A seat's gain."""
+
+    seat: int
+    player: str
+    net: int
+
+
+class CarriedOver(Struct, frozen=True):
+    """What stays at a table when it rolls."""
+
+    seats: dict[int, str]
+    players: dict[str, Player]
+    seen: dict[Card, int]
+    unseen: int
+    last_bets: tuple[BetPlaced | SideBetPlaced, ...]
+    dealer_since: datetime
+
+
+class TableOpened(Event, frozen=True, tag="TableOpened"):
+    """The opener, and the whole of the terms that the table deals under. `previous` is its last opening."""
+
+    table: str
+    shift: str
+    rules_name: str
+    game: Game
+    revision: int
+    logged: bool
+    minimum: int
+    maximum: int
+    dealer: str
+    chips: Chips
+    next_round: int = 1
+    guests: int = 0
+    previous: str | None = None
+    carried: CarriedOver | None = None
+
+
+class TrayCounted(Event, frozen=True, tag="TrayCounted"):
+    """A spot count. `logged` is whether hands are logged from here on."""
+
+    chips: Chips
+    logged: bool
+    reason: str | None = None
+
+
+class TableClosed(Event, frozen=True, tag="TableClosed"):
+    """The closer. After a roll, it is also the opener of `rolled_to`."""
+
+    chips: Chips
+    rolled_to: str | None = None
+
+
+class BoxCounted(Event, frozen=True, tag="BoxCounted"):
+    """The soft count. `sheet` is the digest of the imported sheet that it came from."""
+
+    cash: int
+    sheet: str | None = None
+
+
+class DealerChanged(Event, frozen=True, tag="DealerChanged"):
+    """A rotation. A running round stays with the dealer who began it."""
+
+    dealer: str
+    was: str
+
+
+class LimitsChanged(Event, frozen=True, tag="LimitsChanged"):
+    """New limits for opening bets."""
+
+    minimum: int
+    maximum: int
+    reason: str | None = None
+
+
+class LimitOverridden(Event, frozen=True, tag="LimitOverridden"):
+    """A boss let a bet outside the limits stand."""
+
+    seat: int
+    amount: int
+    reason: str | None = None
+
+
+class PlayerSeated(Event, frozen=True, tag="PlayerSeated"):
+    """A patron or a guest took a box. `new_guest` used up a guest number; `cash` came with a guest who moved."""
+
+    seat: int
+    player: str
+    brought: int = 0
+    new_guest: bool = False
+    cash: int = 0
+
+
+class GuestIdentified(Event, frozen=True, tag="GuestIdentified"):
+    """A guest turned out to be a patron, who takes over the guest's boxes, position and cash."""
+
+    guest: str
+    patron: str
+    brought: int = 0
+
+
+class PlayerMoved(Event, frozen=True, tag="PlayerMoved"):
+    """A player changed seats at one table."""
+
+    player: str
+    seat: int
+    was: int
+
+
+class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
+    """A player gave up boxes. `position` is by the log, and `seen` is the chips seen leaving."""
+
+    player: str
+    seats: tuple[int, ...]
+    position: int
+    seen: int | None = None
+
+
+class LargeCashAlerted(Event, frozen=True, tag="LargeCashAlerted"):
+    """This transaction took a player's cash in for the gaming day across the threshold."""
+
+    player: str
+    day: date
+    total: int
+
+
+class ChipsBought(Event, frozen=True, tag="ChipsBought"):
+    """Cash went into the box, and chips out of the tray."""
+
+    seat: int
+    player: str
+    amount: int
+
+
+class TokeGiven(Event, frozen=True, tag="TokeGiven"):
+    """A player's chips went into the toke box."""
+
+    seat: int
+    player: str
+    amount: int
+
+
+class MarkerIssued(Event, frozen=True, tag="MarkerIssued"):
+    """Chips left the tray on a patron's credit."""
+
+    serial: int
+    player: str
+    amount: int
+
+
+class MarkerRepaid(Event, frozen=True, tag="MarkerRepaid"):
+    """A repayment, and how much of it went to each marker's serial."""
+
+    player: str
+    amount: int
+    paid_in: Literal["chips", "cash"]
+    markers: tuple[tuple[int, int], ...]
+
+
+class FillReceived(Event, frozen=True, tag="FillReceived"):
+    """Chips reached the tray: `amount` of the `sent`."""
+
+    serial: int
+    amount: int
+    sent: int
+
+
+class CreditSent(Event, frozen=True, tag="CreditSent"):
+    """Chips left the tray for the cage."""
+
+    serial: int
+    amount: int
+
+
+class CreditReturned(Event, frozen=True, tag="CreditReturned"):
+    """The chips of a voided credit came back to the tray."""
+
+    serial: int
+    amount: int
+
+
+class RoundSettled(Event, frozen=True, tag="RoundSettled"):
+    """The round is over. It sums up the payouts before it, and moves no money itself."""
+
+    dealer: str
+    results: tuple[Result, ...]
+
+
+class Correction(Event, frozen=True):
+    reason: str
+
+
+class RoundCorrection(Correction, frozen=True):
+    """`changes` is what each seat gains by it. `stretch` is which stretch between counts it belongs to."""
+
+    changes: tuple[Result, ...]
+    stretch: int
+
+
+class CallUndone(RoundCorrection, frozen=True, tag="CallUndone"):
+    """The last play call was taken back. `reopened` if it had settled the round."""
+
+    words: str
+    reopened: bool = False
+
+
+class RoundAmended(RoundCorrection, frozen=True, tag="RoundAmended"):
+    """The round as it was really played, and the cards by which the present shoe differs."""
+
+    events: tuple[AnyRoundEvent, ...]
+    results: tuple[Result, ...]
+    shoe: dict[Card, int] = {}
+
+
+class RoundVoided(RoundCorrection, frozen=True, tag="RoundVoided"):
+    """The round is cancelled, and its number is not used again."""
+
+    was_settled: bool
+
+
+class RoundMispaid(RoundCorrection, frozen=True, tag="RoundMispaid"):
+    """A seat's real result. When it equals what was due, the money has been put right."""
+
+    seat: int
+    due: int
+    paid: int
+
+
+class EntryReversed(Correction, frozen=True, tag="EntryReversed"):
+    """The buy-in, marker, repayment or toke at position `of` was mis-keyed."""
+
+    of: int
+    flow: Flow
+    player: str
+    amount: int
+    day: date
+    stretch: int
+
+
+class TrayRecounted(Correction, frozen=True, tag="TrayRecounted"):
+    """A miscount mended. Counts are numbered from the opener, 0, to the closer."""
+
+    count: int
+    chips: Chips
+    was: int
+    of: CountKind
+
+
+class BoxRecounted(Correction, frozen=True, tag="BoxRecounted"):
+    """A miscounted box mended."""
+
+    cash: int
+    was: int
+
+
+Movement = ChipsBought | TokeGiven | MarkerIssued | MarkerRepaid
+"""What passes between a player and the table outside a round, and can be reversed."""
+
+PlayEvent = AnyRoundEvent | PlayerSeated | LimitOverridden | RoundSettled
+"""All that a play call can cause."""
+
+
+def flow_of(event: Movement) -> Flow:
+    match event:
+        case ChipsBought():
+            return "buy_ins"
+        case TokeGiven():
+            return "tokes"
+        case MarkerIssued():
+            return "markers_issued"
+        case MarkerRepaid():
+            return "markers_repaid_chips" if event.paid_in == "chips" else "markers_repaid_cash"

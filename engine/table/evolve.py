@@ -1,0 +1,214 @@
+"""How each entry changes a table."""
+
+from datetime import date
+from typing import cast
+
+from msgspec.structs import replace
+
+from engine.blackjack import round as blackjack
+from engine.blackjack.events import BetPlaced, Payout, RoundEvent, ShoeShuffled
+from engine.blackjack.round import Round
+from engine.blackjack.shoe import Shoe
+from engine.log import Entry, Event
+from engine.money import Chips, value
+from engine.table import events as e
+from engine.table.players import Player
+from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Limits, PlayCall, Stretch, Table
+
+
+def begin(entry: Entry, opening: e.TableOpened) -> Table:
+    carried = opening.carried or e.CarriedOver({}, {}, {}, 0, (), entry.stamp.time)
+    last = blackjack.fold(carried.last_bets, Shoe.without(carried.seen, carried.unseen))
+    return Table(
+        entry.stream,
+        opening,
+        opening.dealer,
+        carried.dealer_since,
+        [Limits(entry.position, opening.minimum, opening.maximum)],
+        [Stretch(_count(entry, opening.chips), opening.logged, [opening.dealer])],
+        deal=Deal(opening.next_round, Round(last.shoe.copy())),
+        before=Deal(opening.next_round - 1, last, bettors=dict(carried.seats), settled=True),
+        guests=opening.guests,
+        seats=dict(carried.seats),
+        players={name: replace(player) for name, player in carried.players.items()},
+    )
+
+
+def evolve(table: Table, entry: Entry) -> None:
+    if not table.closer:
+        table.worked.add(entry.stamp.actor)
+        table.worked.update(entry.stamp.signers)
+    if entry.round and not isinstance(entry.events[0], e.Correction):
+        _played(table, entry)
+        return
+    for event in entry.events:
+        if isinstance(event, e.Correction):
+            _corrected(table, entry, event)
+        else:
+            _happened(table, entry, event)
+
+
+def _played(table: Table, entry: Entry) -> None:
+    deal = table.deal
+    if entry.round > deal.number:
+        table.before, table.deal = deal, Deal(entry.round, Round(deal.round.shoe.copy()))
+        deal = table.deal
+    round, paid = deal.round, 0
+    number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
+    stretch = table.stretches[number]
+    deal.calls.append(PlayCall(number, cast("list[e.PlayEvent]", entry.events)))
+    for event in entry.events:
+        if isinstance(event, RoundEvent):
+            blackjack.evolve(round, event)
+            if isinstance(event, Payout):
+                paid += event.net
+                _player(table, deal.bettors[event.seat]).won += event.net
+            elif type(event) is BetPlaced:
+                deal.bettors[event.seat] = table.seats[event.seat]
+                deal.dealer = deal.dealer or table.dealer
+            elif type(event) is ShoeShuffled:
+                table.shuffled_in = deal.number
+        elif type(event) is e.RoundSettled:
+            deal.settled = True
+            table.rounds += 1
+            stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
+        else:
+            _happened(table, entry, event)
+    stretch.won -= paid
+    if deal.reopened:
+        stretch.corrected -= paid
+
+
+def _happened(table: Table, entry: Entry, event: Event) -> None:
+    stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
+    match event:
+        case e.PlayerSeated():
+            table.seats[event.seat] = event.player
+            table.guests += event.new_guest
+            player = table.players.setdefault(event.player, Player(cash=event.cash, cash_day=day))
+            player.brought += event.brought
+        case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid():
+            _flowed(stretch, e.flow_of(event), event.amount)
+            _positioned(_player(table, event.player), e.flow_of(event), event.amount, day)
+        case e.FillReceived():
+            _flowed(stretch, "fills", event.amount)
+        case e.CreditSent():
+            _flowed(stretch, "credits", event.amount)
+        case e.CreditReturned():
+            _flowed(stretch, "credits", -event.amount)
+        case e.GuestIdentified():
+            _identified(table, event)
+        case e.PlayerMoved():
+            table.seats[event.seat] = table.seats.pop(event.was)
+        case e.PlayerLeft():
+            for seat in event.seats:
+                del table.seats[seat]
+            if event.player not in table.seats.values():
+                del table.players[event.player]
+        case e.DealerChanged():
+            table.dealer, table.dealer_since = event.dealer, entry.stamp.time
+            table.worked.add(event.dealer)
+            if event.dealer not in stretch.dealers:
+                stretch.dealers.append(event.dealer)
+        case e.LimitsChanged():
+            table.limits.append(Limits(entry.position, event.minimum, event.maximum))
+        case e.TrayCounted():
+            table.stretches.append(Stretch(_count(entry, event.chips), event.logged, [table.dealer]))
+            table.deal.fixed = len(table.deal.calls)
+        case e.TableClosed():
+            table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
+            table.seats, table.players = {}, {}
+        case e.BoxCounted():
+            table.box = event.cash
+
+
+def _corrected(table: Table, entry: Entry, event: e.Correction) -> None:
+    match event:
+        case e.RoundCorrection():
+            _round_corrected(table, entry.round, event)
+        case e.EntryReversed():
+            stretch = table.stretches[event.stretch]
+            _flowed(stretch, event.flow, -event.amount)
+            _positioned(_player(table, event.player), event.flow, -event.amount, event.day)
+            stretch.corrected -= INTO_TRAY.get(event.flow, 0) * event.amount
+            table.box_corrected += event.amount * (event.flow in INTO_BOX)
+            table.reversed.add(event.of)
+        case e.TrayRecounted():
+            table.counts[event.count].chips = event.chips
+        case e.BoxRecounted():
+            table.box = event.cash
+            table.box_corrected += event.cash - event.was
+    if not isinstance(event, e.CallUndone):
+        table.deal.fixed = len(table.deal.calls)
+
+
+def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> None:
+    deal = table.deal
+    if isinstance(event, e.CallUndone):
+        deal.calls.pop()
+        deal.round = blackjack.fold((kept for call in deal.calls for kept in call.events), table.before.round.shoe)
+        deal.dealer = deal.dealer if deal.round.boxes else ""
+        deal.settled, deal.reopened = False, deal.reopened or event.reopened
+        table.rounds -= event.reopened
+    elif isinstance(event, e.RoundVoided):
+        table.rounds -= event.was_settled
+        deal.void = deal.void or number == deal.number
+    elif isinstance(event, e.RoundAmended):
+        _amended(table, number, event)
+
+    stretch = table.stretches[event.stretch]
+    for change in event.changes:
+        _player(table, change.player).won += change.net
+        stretch.won -= change.net
+        if deal.reopened or not isinstance(event, e.CallUndone):
+            stretch.corrected -= change.net
+        if number == deal.number and deal.net is not None:
+            deal.net[change.seat] = deal.net.get(change.seat, 0) + change.net
+    if number == deal.number and deal.net is None and isinstance(event, e.RoundMispaid):
+        deal.net = deal.round.net | {event.seat: event.paid}
+
+
+def _amended(table: Table, number: int, event: e.RoundAmended) -> None:
+    for deal in (table.before, table.deal):
+        shoe = deal.round.shoe
+        if deal.number == number:
+            deal.round = replace(blackjack.fold(event.events), shoe=shoe)
+            deal.bettors = {result.seat: result.player for result in event.results}
+        if deal.number >= number:
+            for card, more in event.shoe.items():
+                shoe.take([card], more)
+
+
+def _identified(table: Table, event: e.GuestIdentified) -> None:
+    guest = table.players.pop(event.guest)
+    patron = table.players.setdefault(event.patron, Player())
+    patron.brought += guest.brought + event.brought
+    patron.bought += guest.bought
+    patron.won += guest.won
+    patron.tipped += guest.tipped
+    table.identified[event.guest] = event.patron
+    table.seats = {seat: table.known_as(player) for seat, player in table.seats.items()}
+
+
+def _player(table: Table, name: str) -> Player:
+    """Someone who has left has no position here, and what would change it changes nothing."""
+    return table.players.get(name) or table.players.get(table.known_as(name)) or Player()
+
+
+def _flowed(stretch: Stretch, flow: e.Flow, amount: int) -> None:
+    stretch.flows[flow] = stretch.flows.get(flow, 0) + amount
+
+
+def _positioned(player: Player, flow: e.Flow, amount: int, day: date) -> None:
+    if flow in ("buy_ins", "markers_issued"):
+        player.bought += amount
+    elif flow == "tokes":
+        player.tipped += amount
+    elif flow == "markers_repaid_chips":
+        player.repaid += amount
+    if flow in INTO_BOX and (player.cash_day is None or day >= player.cash_day):
+        player.cash, player.cash_day = player.cash_on(day) + amount, day
+
+
+def _count(entry: Entry, chips: Chips) -> Count:
+    return Count(entry.position, entry.stamp.time, chips, value(chips))

@@ -1,0 +1,77 @@
+"""A round as it stands on the record, after its corrections."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from engine.blackjack.events import RoundEvent
+from engine.blackjack.round import Round, fold
+from engine.log import Entry
+from engine.table import events as e
+
+
+class History(Struct):
+    number: int
+    entries: list[Entry] = []
+    calls: list[Entry] = []
+    """The play calls that were not taken back."""
+    amended: e.RoundAmended | None = None
+    dealer: str | None = None
+    due: dict[int, e.Result] = {}
+    mispaid: dict[int, int] = {}
+    """The real result of each seat that did not get what was due."""
+    void: bool = False
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.due)
+
+    @property
+    def keyed(self) -> list[RoundEvent]:
+        return [event for call in self.calls for event in call.events if isinstance(event, RoundEvent)]
+
+    @property
+    def events(self) -> list[RoundEvent]:
+        return list(self.amended.events) if self.amended else self.keyed
+
+    @property
+    def round(self) -> Round:
+        return fold(self.events)
+
+    @property
+    def paid(self) -> dict[int, int]:
+        """What each seat really gained, once the round is settled."""
+        return {seat: 0 if self.void else self.mispaid.get(seat, due.net) for seat, due in self.due.items()}
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        first, last = entry.events[0], entry.events[-1]
+        match first:
+            case e.CallUndone():
+                self.calls.pop()
+                self.due = {}
+            case e.RoundAmended():
+                self.amended, self.due = first, {result.seat: result for result in first.results}
+            case e.RoundVoided():
+                self.void = True
+            case e.RoundMispaid():
+                self.mispaid[first.seat] = first.paid
+            case _:
+                self.calls.append(entry)
+                if isinstance(last, e.RoundSettled):
+                    self.dealer, self.due = last.dealer, {result.seat: result for result in last.results}
+        if self.mispaid:
+            self.mispaid = {
+                seat: paid for seat, paid in self.mispaid.items() if seat in self.due and paid != self.due[seat].net
+            }
+
+
+def histories(entries: Iterable[Entry]) -> dict[int, History]:
+    """By round number, for the entries of one table."""
+    found: dict[int, History] = {}
+    for entry in entries:
+        if entry.round:
+            if entry.round not in found:
+                found[entry.round] = History(entry.round)
+            found[entry.round].add(entry)
+    return found

@@ -1,0 +1,197 @@
+"""One opening of a table. It stays small however many rounds are dealt: past rounds are read from the log."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from engine.blackjack.events import BetPlaced, SideBetPlaced
+from engine.blackjack.round import Round
+from engine.blackjack.settlement import Game
+from engine.log import Entry
+from engine.money import Chips, value
+from engine.table.events import CountKind, Flow, PlayEvent, TableOpened
+from engine.table.players import Player
+
+INTO_TRAY: dict[Flow, int] = {
+    "fills": 1,
+    "credits": -1,
+    "buy_ins": -1,
+    "markers_issued": -1,
+    "markers_repaid_chips": 1,
+}
+INTO_BOX: tuple[Flow, ...] = ("buy_ins", "markers_repaid_cash")
+
+
+class Count(Struct):
+    """`first` is the total before any recount."""
+
+    position: int
+    time: datetime
+    chips: Chips
+    first: int
+
+    @property
+    def total(self) -> int:
+        return value(self.chips)
+
+
+class Stretch(Struct):
+    """What the log says happened from one count to the next."""
+
+    count: Count
+    logged: bool
+    dealers: list[str]
+    flows: dict[Flow, int] = {}
+    won: int = 0
+    corrected: int = 0
+    """How much of the change in the tray came from corrections."""
+    first_round: int = 0
+    last_round: int = 0
+
+    @property
+    def tray_change(self) -> int:
+        return self.won + sum(INTO_TRAY.get(flow, 0) * amount for flow, amount in self.flows.items())
+
+
+class Limits(Struct, frozen=True):
+    position: int
+    minimum: int
+    maximum: int
+
+
+class PlayCall(Struct, frozen=True, gc=False):
+    stretch: int
+    events: Sequence[PlayEvent]
+
+
+class Deal(Struct, gc=False):
+    """A round as the table knows it: whose it is, who bet, and the calls that `undo` can fold again."""
+
+    number: int
+    round: Round
+    dealer: str = ""
+    bettors: dict[int, str] = {}
+    calls: list[PlayCall] = []
+    fixed: int = 0
+    """How many of the calls lie behind a count or a correction."""
+    settled: bool = False
+    void: bool = False
+    reopened: bool = False
+    """It settled once, so all that it pays from here on is part of a correction."""
+    net: dict[int, int] | None = None
+    """The real results, where a correction has made them differ from the round's."""
+
+    @property
+    def over(self) -> bool:
+        return self.settled or self.void
+
+    @property
+    def running(self) -> bool:
+        return bool(self.round.boxes) and not self.over
+
+
+class Table(Struct):
+    stream: str
+    opening: TableOpened
+    dealer: str
+    dealer_since: datetime
+    limits: list[Limits]
+    stretches: list[Stretch]
+    deal: Deal
+    before: Deal
+    """The last deal before this one. Its shoe is where `undo` starts from."""
+    guests: int
+    rounds: int = 0
+    shuffled_in: int = 0
+    """The round in which the shoe was last shuffled."""
+    seats: dict[int, str] = {}
+    players: dict[str, Player] = {}
+    identified: dict[str, str] = {}
+    worked: set[str] = set()
+    reversed: set[int] = set()
+    closer: Count | None = None
+    rolled_to: str | None = None
+    box: int | None = None
+    box_corrected: int = 0
+    """How much of the box variance came from corrections."""
+
+    @property
+    def name(self) -> str:
+        return self.opening.table
+
+    @property
+    def game(self) -> Game:
+        return self.opening.game
+
+    @property
+    def logged(self) -> bool:
+        return self.stretches[-1].logged
+
+    @property
+    def counts(self) -> list[Count]:
+        return [stretch.count for stretch in self.stretches] + ([self.closer] if self.closer else [])
+
+    @property
+    def next_round(self) -> int:
+        return self.deal.number + self.deal.over
+
+    def count_kind(self, number: int) -> CountKind:
+        return "opener" if number == 0 else "closer" if number == len(self.stretches) else "count"
+
+    def flow(self, flow: Flow) -> int:
+        return sum(stretch.flows.get(flow, 0) for stretch in self.stretches)
+
+    def stretch_of(self, entry: Entry) -> int:
+        """A late entry belongs where it happened. Paper gives minutes, so a count's own minute is after it."""
+        happened = entry.stamp.happened
+        for number in range(len(self.stretches) - 1, 0, -1):
+            count = self.stretches[number].count
+            if count.position < entry.position and not (
+                happened and happened < count.time.replace(second=0, microsecond=0)
+            ):
+                return number
+        return 0
+
+    def known_as(self, player: str) -> str:
+        return self.identified.get(player, player)
+
+    def seats_of(self, player: str) -> list[int]:
+        return sorted(seat for seat, sitter in self.seats.items() if sitter == player)
+
+    def last_bets(self) -> list[BetPlaced | SideBetPlaced]:
+        """What `same` repeats. A bet follows a player who moved, and goes with one who left."""
+        last = self.deal if self.deal.over else self.before
+        bets: list[BetPlaced | SideBetPlaced] = []
+        taken = set(last.round.boxes)
+        for old, box in last.round.boxes.items():
+            seats = self.seats_of(self.known_as(last.bettors[old]))
+            if seat := old if old in seats else next((seat for seat in seats if seat not in taken), 0):
+                taken.add(seat)
+                bets += [
+                    BetPlaced(seat, box.bet),
+                    *(SideBetPlaced(seat, *side) for side in box.sides.items()),
+                ]
+        return bets
+
+
+def stream(table: str, shift: str, opening: int) -> str:
+    return f"table/{table}/{shift}/{opening}"
+
+
+def table_of(stream: str) -> str:
+    return stream.split("/")[1]
+
+
+def shift_of(stream: str) -> str:
+    return "/".join(stream.split("/")[2:4])
+
+
+def opening_of(stream: str) -> int:
+    return int(stream.rpartition("/")[2])
+
+
+def label(stream: str) -> str:
+    """A table's name, and which opening it is where it reopened within a shift."""
+    opening = opening_of(stream)
+    return table_of(stream) + (f" ({opening})" if opening > 1 else "")

@@ -1,0 +1,60 @@
+"""PINs, the recovery code and login tokens. None of them is ever stored, logged or answered twice."""
+
+import secrets
+from functools import cache
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from engine.refusal import Refusal
+
+if TYPE_CHECKING:
+    from argon2 import PasswordHasher
+
+SHORTEST, LONGEST = 4, 64
+RECOVERY = "*recovery"
+"""Its hash is kept among the PINs', under a name that nobody can have."""
+
+_UNMISTAKABLE = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
+
+
+@cache
+def _argon2id() -> "PasswordHasher":
+    from argon2 import PasswordHasher
+
+    return PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+def hash_pin(pin: str) -> str:
+    if not SHORTEST <= len(pin) <= LONGEST:
+        raise Refusal("bad-pin", f"A PIN has {SHORTEST} to {LONGEST} characters. Choose another.")
+    return _argon2id().hash(_bytes(pin))
+
+
+def matches(hashed: str | None, pin: str) -> bool:
+    from argon2.exceptions import InvalidHashError, VerificationError
+
+    try:
+        return hashed is not None and _argon2id().verify(hashed, _bytes(pin))
+    except (VerificationError, InvalidHashError):
+        return False
+
+
+def _bytes(pin: str) -> bytes:
+    return pin.encode(errors="surrogateescape")
+
+
+def new_recovery_code() -> str:
+    return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(5)) for _ in range(5))
+
+
+def recovery_pin(code: str) -> str:
+    """As it is hashed, so that case, dashes and spaces do not matter."""
+    return "".join(filter(str.isalnum, code.upper()))
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def login_of(token: str) -> str:
+    return sha256(token.encode()).hexdigest()

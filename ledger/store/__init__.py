@@ -1,0 +1,1 @@
+"""The database, and all of the SQL."""

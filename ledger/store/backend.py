@@ -1,0 +1,64 @@
+"""What differs between the databases. Nothing outside this package knows which one it has."""
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, ClassVar
+
+from sqlalchemy import Connection, Engine, Table
+
+from engine.refusal import Refusal
+
+
+class Backend(ABC):
+    begin_reading: ClassVar[str]
+    """Opens a transaction that sees one snapshot."""
+    begin_writing: ClassVar[str]
+    """Opens a transaction that holds the one write lock."""
+
+    address: str
+    """Where the database is, with no password in it."""
+    identity: str
+    """The same however the address was spelled."""
+
+    @abstractmethod
+    def engine(self) -> Engine:
+        """In autocommit mode: the store says BEGIN and COMMIT itself."""
+
+    @staticmethod
+    @abstractmethod
+    def insert(table: Table) -> Any:
+        """The dialect's INSERT, which has ON CONFLICT."""
+
+    @abstractmethod
+    def refusal(self, error: BaseException) -> Refusal | None:
+        """What the driver's error means to a user. None where it is a bug."""
+
+    @abstractmethod
+    def broken_guards(self, connection: Connection) -> list[str]:
+        """The guards on `entries` that are missing, altered or switched off."""
+
+    def turn(self) -> AbstractContextManager[object]:
+        """Held around each write transaction."""
+        return nullcontext()
+
+    def prepare(self, connection: Connection) -> None:  # noqa: B027
+        """Set up a new database, before its schema is created."""
+
+    def scrub(self, connection: Connection) -> None:  # noqa: B027
+        """Leave no trace of erased rows in the database's files, as far as it can."""
+
+    def read_damaged_text(self, connection: Connection) -> None:  # noqa: B027
+        """From here on, let text that is not UTF-8 through, so that the audit can say where it is."""
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of whatever is held beside the connection."""
+
+    def not_pitbook(self) -> Refusal:
+        return Refusal("not-pitbook", f"{self.address} is not a Pitbook database. Name the right one with --db.")
+
+    def no_database(self) -> Refusal:
+        return Refusal(
+            "no-database",
+            f"There is no casino at {self.address}. Name yours with --db or PITBOOK_DB, "
+            "start one with `pitbook init`, or try `pitbook demo`.",
+        )

@@ -1,0 +1,37 @@
+"""The tables as the queries see them. The migrations create them."""
+
+from sqlalchemy import BigInteger, Column, Integer, MetaData, Table, Text
+
+from ledger.chain import Row
+
+REVISIONS = ("0001",)
+"""Every migration, oldest first. Opening a database compares with this, and never imports Alembic."""
+
+metadata = MetaData()
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    *(Column(name, Integer if Row.__annotations__[name] is int else Text) for name in Row._fields[1:]),
+)
+lookups = Table(
+    "lookups",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("position", BigInteger),
+    Column("version", Integer),
+    Column("state", Text),
+)
+requests = Table(
+    "requests", metadata, Column("key", Text, primary_key=True), Column("fingerprint", Text), Column("answer", Text)
+)
+pins = Table("pins", metadata, Column("name", Text, primary_key=True), Column("hash", Text))
+patron_details = Table(
+    "patron_details",
+    metadata,
+    Column("patron", Text, primary_key=True),
+    Column("name", Text),
+    Column("exclusion", Text),
+)
+alembic_version = Table("alembic_version", metadata, Column("version_num", Text))

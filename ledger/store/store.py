@@ -1,0 +1,192 @@
+"""The queries. Each runs inside the caller's transaction."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, or_, select
+
+from ledger.chain import GENESIS, Head, Row
+from ledger.store.database import Database, backend_for
+from ledger.store.schema import entries, lookups, patron_details, pins, requests
+
+BATCH = 2000
+LAST = 2**63 - 1
+
+e = entries.c
+_TIP = select(e.position, e.hash, e.at).order_by(e.position.desc()).limit(1)
+_TAIL = (
+    select(entries)
+    .where(e.stream == bindparam("stream"), e.version > bindparam("after"), e.position <= bindparam("last"))
+    .order_by(e.version)
+)
+_APPEND = entries.insert()
+_LOOKUP = select(lookups).where(lookups.c.name == bindparam("name"))
+_CHANGED = select(lookups.c.name).where(lookups.c.position > bindparam("position"))
+_REQUEST = select(requests.c.fingerprint, requests.c.answer).where(requests.c.key == bindparam("key"))
+
+
+class Tip(NamedTuple):
+    position: int
+    hash: str
+    at: str
+
+    @property
+    def head(self) -> Head:
+        return Head(self.position, self.hash)
+
+
+class Lookup(NamedTuple):
+    """A state as it was after the entry at `position`, which is number `version` of its stream."""
+
+    name: str
+    position: int
+    version: int
+    state: str
+
+
+def _starts_with(column: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
+    """A range, which both databases answer from an index. LIKE would also take _ for a wildcard."""
+    return (column >= prefix) & (column < prefix[:-1] + chr(ord(prefix[-1]) + 1))
+
+
+class Store(Database):
+    @classmethod
+    def open(cls, address: str) -> "Store":
+        store = cls(backend_for(address))
+        try:
+            store.check_revision()
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    # The log
+
+    def tip(self) -> Tip:
+        found = self.connection.execute(_TIP).first()
+        return Tip(*found) if found else Tip(0, GENESIS, "")
+
+    def append(self, rows: Sequence[Row]) -> None:
+        self.connection.execute(_APPEND, [row._asdict() for row in rows])
+
+    def row(self, position: int) -> Row | None:
+        return next(self.scan(position, position), None) if 0 < position < LAST else None
+
+    def rows_of(self, stream: str, after: int = 0, last: int = LAST) -> Sequence[Row]:
+        """A stream's entries after its version `after`, up to the position `last`."""
+        return cast(
+            "Sequence[Row]", self.connection.execute(_TAIL, {"stream": stream, "after": after, "last": last}).all()
+        )
+
+    def rows_of_rounds(self, stream: str, first: int, last: int) -> list[Row]:
+        query = select(entries).where(e.stream == stream, e.round.between(first, last)).order_by(e.version)
+        return list(map(Row._make, self.connection.execute(query)))
+
+    def scan(
+        self,
+        first: int = -LAST,
+        last: int = LAST,
+        *,
+        rounds: bool = True,
+        prefix: str = "",
+        day: str = "",
+        backwards: bool = False,
+    ) -> Iterator[Row]:
+        """In constant memory, a batch at a time."""
+        query = select(entries).order_by(e.position.desc() if backwards else e.position).limit(BATCH)
+        if not rounds:
+            query = query.where(e.round == 0)
+        if prefix:
+            query = query.where(func.substr(e.stream, 1, len(prefix)) == prefix)
+        if day:
+            query = query.where(e.day == day)
+        while batch := self.connection.execute(query.where(e.position.between(first, last))).all():
+            yield from map(Row._make, batch)
+            if len(batch) < BATCH:
+                return
+            first, last = (first, batch[-1][0] - 1) if backwards else (batch[-1][0] + 1, last)
+
+    def last_position_of(self, stream: str, *, by: str | None = None) -> int:
+        """Of a stream's last entry, or its last one recorded by a given instant. 0 where there is none."""
+        query = select(e.position).where(e.stream == stream).order_by(e.version.desc()).limit(1)
+        return self.connection.scalar(query if by is None else query.where(e.at <= by)) or 0
+
+    # The lookups
+
+    def lookup(self, name: str) -> Lookup | None:
+        found = self.connection.execute(_LOOKUP, {"name": name}).first()
+        return Lookup(*found) if found else None
+
+    def lookups_changed_after(self, position: int) -> Sequence[str]:
+        return self.connection.execute(_CHANGED, {"position": position}).scalars().all()
+
+    def lookup_names(self, prefix: str) -> Sequence[str]:
+        query = select(lookups.c.name).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)
+        return self.connection.execute(query).scalars().all()
+
+    def lookups_of(self, prefix: str) -> list[Lookup]:
+        query = select(lookups).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)
+        return list(map(Lookup._make, self.connection.execute(query)))
+
+    def lookups_between(self, first: int, last: int) -> list[Lookup]:
+        return list(
+            map(Lookup._make, self.connection.execute(select(lookups).where(lookups.c.position.between(first, last))))
+        )
+
+    def streams_ahead_of_their_lookups(self, every: int) -> Sequence[str]:
+        due = (
+            select(e.stream, func.max(e.position).label("position"))
+            .where(or_(e.round == 0, e.version % every == 0))
+            .group_by(e.stream)
+            .subquery()
+        )
+        query = select(due.c.stream).outerjoin(lookups, lookups.c.name == due.c.stream)
+        return (
+            self.connection.execute(query.where(func.coalesce(lookups.c.position, 0) < due.c.position)).scalars().all()
+        )
+
+    def save_lookups(self, saved: Sequence[Lookup]) -> None:
+        self._upsert(lookups, [lookup._asdict() for lookup in saved])
+
+    def clear_lookups(self) -> None:
+        self.connection.execute(delete(lookups))
+
+    # Outside the log
+
+    def request(self, key: str) -> tuple[str, str] | None:
+        found = self.connection.execute(_REQUEST, {"key": key}).first()
+        return (found[0], found[1]) if found else None
+
+    def save_request(self, key: str, fingerprint: str, answer: str) -> None:
+        self.connection.execute(requests.insert(), {"key": key, "fingerprint": fingerprint, "answer": answer})
+
+    def pin_hash(self, name: str) -> str | None:
+        return cast("str | None", self.connection.scalar(select(pins.c.hash).where(pins.c.name == name)))
+
+    def save_pin_hashes(self, hashes: dict[str, str]) -> None:
+        self._upsert(pins, [{"name": name, "hash": hash} for name, hash in hashes.items()])
+
+    def details(self, patron: str | None = None) -> dict[str, tuple[str | None, str | None]]:
+        """Each patron's name and the reason for their exclusion, by the key of their id."""
+        query = (
+            select(patron_details)
+            if patron is None
+            else select(patron_details).where(patron_details.c.patron == patron)
+        )
+        return {row.patron: (row.name, row.exclusion) for row in self.connection.execute(query)}
+
+    def save_details(self, column: str, values: dict[str, str | None]) -> None:
+        self._upsert(patron_details, [{"patron": patron, column: value} for patron, value in values.items()])
+
+    def _upsert(self, table: Table, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self.connection.execute(_upsert(type(self.backend), table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(backend: Any, table: Table, columns: tuple[str, ...]) -> Any:
+    insert = backend.insert(table)
+    return insert.on_conflict_do_update(
+        index_elements=columns[:1], set_={column: insert.excluded[column] for column in columns[1:]}
+    )

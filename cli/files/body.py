@@ -39,9 +39,7 @@ def is_total(row: Row, key: int) -> bool:
     return any(_TOTAL.search(cell.text) for cell in labels)
 
 
-def check_fields(
-    grid: Grid, header: Row, rows: list[Row], key: int, figures: set[int], used: set[int]
-) -> None:
+def check_fields(grid: Grid, header: Row, rows: list[Row], key: int, figures: set[int], used: set[int]) -> None:
     """An unquoted 1,250 is two cells of a CSV, and its first would pass for the amount."""
     if not grid.delimiter:
         return

@@ -75,8 +75,6 @@ def _by_statistics(data: bytes, words: list[bytes]) -> str | None:
 
     sample = b" ".join(words)
     # Any few pairs of bytes pass for Chinese or Korean.
-    pages = [
-        page for page in _OTHER_SCRIPTS + (_DOUBLE_BYTE if len(sample) > 20 else []) if _fits(data, page)
-    ]
+    pages = [page for page in _OTHER_SCRIPTS + (_DOUBLE_BYTE if len(sample) > 20 else []) if _fits(data, page)]
     match = from_bytes(sample, cp_isolation=pages).best() if pages else None
     return match.encoding if match else None

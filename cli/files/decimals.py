@@ -54,9 +54,7 @@ def _agree(telling: list[Figure], mark: Mark, but: str) -> None:
 
 def _note(figure: Figure, mark: Mark, evidence: str) -> str:
     cell = figure.cell
-    return (
-        f"{cell.place}: {quoted(cell.text)} was read as {_plain(figure, mark)}: {evidence} a decimal {mark}."
-    )
+    return f"{cell.place}: {quoted(cell.text)} was read as {_plain(figure, mark)}: {evidence} a decimal {mark}."
 
 
 def _plain(figure: Figure, mark: Mark) -> str:

@@ -43,8 +43,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
             if (cells and number > MAX_ROWS) or filled > MAX_CELLS or number > _SPREADSHEET_ROWS:
                 raise Refusal(
                     "too-large",
-                    f"Row {number} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
-                    "Split the sheet.",
+                    f"Row {number} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split the sheet.",
                 )
             if cells:
                 yield Row(number, cells, len(fields))
@@ -56,9 +55,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
 
 def _cells(number: int, fields: list[str], delimiter: str) -> dict[int, Cell]:
     if any(fields[MAX_COLUMNS:]):
-        raise Refusal(
-            "too-large", f"Row {number} has more than {MAX_COLUMNS} columns. Delete the extra ones."
-        )
+        raise Refusal("too-large", f"Row {number} has more than {MAX_COLUMNS} columns. Delete the extra ones.")
     cells = {}
     for column, field in enumerate(fields[:MAX_COLUMNS]):
         if len(field) > MAX_CELL:
@@ -75,8 +72,7 @@ def _cells(number: int, fields: list[str], delimiter: str) -> dict[int, Cell]:
 def _too_long(number: int) -> Refusal:
     return Refusal(
         "too-large",
-        f"Row {number} has a cell of more than {MAX_CELL:,} characters. "
-        "Shorten it, or close its quotation mark.",
+        f"Row {number} has a cell of more than {MAX_CELL:,} characters. Shorten it, or close its quotation mark.",
     )
 
 

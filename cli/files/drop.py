@@ -25,8 +25,7 @@ _LAYOUT = Layout(
         {
             "table": "table, table name, table id, table no, table number",
             "shift": "shift, shift name, shift id",
-            "cash": "cash, cash total, total cash, cash counted, counted cash, "
-            "cash count, cash amount, cash drop",
+            "cash": "cash, cash total, total cash, cash counted, counted cash, cash count, cash amount, cash drop",
             "currency": "currency, ccy",
         }
     ),
@@ -67,9 +66,7 @@ def read_drop_sheet(
     cash = settle(every, decimal, partial(_add_up, page, banknotes, figures, totals), page.notes)
 
     rows = [
-        DropRow(
-            row.number, table, _shift(page, row), minor(cash[row.number], _cash_cell(page, row), currency)
-        )
+        DropRow(row.number, table, _shift(page, row), minor(cash[row.number], _cash_cell(page, row), currency))
         for row, table in zip(boxes, tables, strict=True)
     ]
     page.notes.extend(totals_note(row, bool(figures[row])) for row in sorted(totals))
@@ -102,22 +99,14 @@ def _add_up(
     page: Page, banknotes: list[Figure], figures: dict[int, list[Figure]], totals: set[int], mark: Mark
 ) -> dict[int, Decimal]:
     worth = denominations(banknotes, mark)
-    values = {
-        row: {each.cell.column: each.readings[mark] for each in cells} for row, cells in figures.items()
-    }
-    cash = {
-        row.number: _cash(page, row, values[row.number], worth)
-        for row in page.rows
-        if row.number not in totals
-    }
+    values = {row: {each.cell.column: each.readings[mark] for each in cells} for row, cells in figures.items()}
+    cash = {row.number: _cash(page, row, values[row.number], worth) for row in page.rows if row.number not in totals}
     try:
         check_totals(((row, values[row.number]) for row in page.rows), totals, worth)
     except Refusal as refusal:
         last = page.rows[-1]
         if last.number in totals and not is_total(last, page.columns["table"]):
-            raise Refusal(
-                refusal.code, f"{refusal.message} If row {last.number} is a box, name its table."
-            ) from None
+            raise Refusal(refusal.code, f"{refusal.message} If row {last.number} is a box, name its table.") from None
         raise
     return cash
 

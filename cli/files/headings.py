@@ -61,8 +61,7 @@ def find_header(rows: list[Row], layout: Layout, currency: Currency) -> Header |
     complete = [
         header
         for header in headers
-        if layout.key in header.fields
-        and (not layout.banknotes or layout.money in header.fields or header.banknotes)
+        if layout.key in header.fields and (not layout.banknotes or layout.money in header.fields or header.banknotes)
     ]
     return max(complete, key=lambda header: header.size, default=None)
 

@@ -26,8 +26,7 @@ _LAYOUT = Layout(
             "middle name": "middle name",
             "last name": "last name, family name, surname",
             "credit": "credit, credit limit, credit line",
-            "excluded": "excluded, exclude, exclusion, is excluded, "
-            "self excluded, self exclusion, banned, barred",
+            "excluded": "excluded, exclude, exclusion, is excluded, self excluded, self exclusion, banned, barred",
             "reason": "reason, exclusion reason, reason for exclusion",
             "currency": "currency, ccy",
         }
@@ -106,18 +105,13 @@ def _ids(page: Page, people: list[Row]) -> list[str]:
         cell = page.cell(row, "id")
         ids.append(identifier(cell, "a patron's id"))
         if (first := seen.setdefault(key(ids[-1]), row.number)) != row.number:
-            raise cell.refusal(
-                f"the id {quoted(ids[-1])} is in row {first} too. Keep one row for each patron."
-            )
+            raise cell.refusal(f"the id {quoted(ids[-1])} is in row {first} too. Keep one row for each patron.")
     return ids
 
 
 def _credits(page: Page, totals: set[int], currency: Currency, decimal: Mark | None) -> dict[int, Decimal]:
     cells = [(row, cell) for row in page.rows if (cell := page.cell(row, "credit")).text]
-    figures = [
-        (row, amount(cell._replace(text="0") if cell.text in DASHES else cell, currency))
-        for row, cell in cells
-    ]
+    figures = [(row, amount(cell._replace(text="0") if cell.text in DASHES else cell, currency)) for row, cell in cells]
 
     def add_up(mark: Mark) -> dict[int, Decimal]:
         check_totals(((row, {each.cell.column: each.readings[mark]}) for row, each in figures), totals, {})
@@ -127,9 +121,7 @@ def _credits(page: Page, totals: set[int], currency: Currency, decimal: Mark | N
 
 
 def _name(page: Page, row: Row) -> str | None:
-    whole, first, middle, last = (
-        page.cell(row, f"{part}name") for part in ("", "first ", "middle ", "last ")
-    )
+    whole, first, middle, last = (page.cell(row, f"{part}name") for part in ("", "first ", "middle ", "last "))
     # Beside a Surname column and no First name, Name is the first name.
     if whole.text and ("first name" in page.columns or f" {key(last.text)} " in f" {key(whole.text)} "):
         return prose(whole, "The name")
@@ -140,7 +132,5 @@ def _name(page: Page, row: Row) -> str | None:
 def _excluded(cell: Cell) -> bool | None:
     word = cell.text.casefold().removesuffix(".0")
     if word and word not in _YES and word not in _NO:
-        raise cell.refusal(
-            f"{quoted(cell.text)} does not say whether the patron is excluded. Write yes or no."
-        )
+        raise cell.refusal(f"{quoted(cell.text)} does not say whether the patron is excluded. Write yes or no.")
     return word in _YES if word else None

@@ -44,9 +44,7 @@ class Page:
         return row.at(self.columns.get(field, -1))
 
 
-def open_page(
-    path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None
-) -> Page:
+def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None) -> Page:
     notes: list[str] = []
     grids = _grids(path, layout, currency, encoding, sheet, notes)
     grid, header = _choose(grids, layout, currency, label(path))
@@ -63,9 +61,7 @@ def open_page(
     spare = sorted({column for row in rows for column in row.cells} - used)
     ignored = [header.row.at(column) for column in spare]
     if ignored:
-        names = [
-            quoted(cell.text) if cell.text else f"{letters(cell.column)} (no heading)" for cell in ignored
-        ]
+        names = [quoted(cell.text) if cell.text else f"{letters(cell.column)} (no heading)" for cell in ignored]
         notes.append(f"Ignored {'columns' if len(names) > 1 else 'column'}: {listed(names)}.")
     # A row with only a running number or a remark in it is an empty row of a form.
     rows = [row for row in rows if used & row.cells.keys() or not _is_blank_form_row(row)]
@@ -77,8 +73,7 @@ def identifier(cell: Cell, what: str) -> str:
         raise cell.refusal(f"{what} is missing. Fill it in, or delete the row.")
     if cell.kind == "date" or (cell.kind == "number" and not re.fullmatch(r"\d{1,15}", cell.text)):
         raise cell.refusal(
-            f"the spreadsheet has made {what} into {quoted(cell.text)}. "
-            "Format the cell as text and type it again."
+            f"the spreadsheet has made {what} into {quoted(cell.text)}. Format the cell as text and type it again."
         )
     return _placed(text.name, cell._replace(text=re.sub(r"^(\d+)\.00?$", r"\1", cell.text)), what)
 
@@ -88,9 +83,7 @@ def prose(cell: Cell, what: str) -> str | None:
 
 
 def digest(kind: str, currency: Currency, rows: Iterable[tuple[object, ...]]) -> str:
-    return hashlib.sha256(
-        "\n".join([kind, currency.code, *sorted(map(json.dumps, rows))]).encode()
-    ).hexdigest()
+    return hashlib.sha256("\n".join([kind, currency.code, *sorted(map(json.dumps, rows))]).encode()).hexdigest()
 
 
 def _placed(check: Callable[[str, str], str], cell: Cell, what: str) -> str:
@@ -116,9 +109,7 @@ def _grids(
         return read_workbook(data, label(path), sheet)
     content, guessed = decode(data, label(path), encoding)
     if guessed:
-        notes.append(
-            f"The file is not UTF-8, and was read as {guessed}. If letters look wrong, give --encoding."
-        )
+        notes.append(f"The file is not UTF-8, and was read as {guessed}. If letters look wrong, give --encoding.")
     if sheet is not None:
         notes.append("--sheet was ignored: the file is not a workbook.")
     return [read_csv(content, score, HEAD)]
@@ -139,8 +130,7 @@ def _choose(grids: list[Grid], layout: Layout, currency: Currency, file: str) ->
     found = listed([quoted(cell.text) for cell in widest.cells.values()][:10])
     raise Refusal(
         "bad-sheet",
-        f"{file} has no header with {layout.needs}. Row {widest.number} has {found}. "
-        "Add or rename the headings.",
+        f"{file} has no header with {layout.needs}. Row {widest.number} has {found}. Add or rename the headings.",
     )
 
 

@@ -23,9 +23,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
         data = _read(path, limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "not a path"
-        raise Refusal(
-            "unreadable-file", f"{quoted(str(path), 200)} cannot be read: {cause}. Check the path."
-        ) from None
+        raise Refusal("unreadable-file", f"{quoted(str(path), 200)} cannot be read: {cause}. Check the path.") from None
     if len(data) > limit:
         raise Refusal("too-large", f"{label(path)} is past the limit of {limit:,} bytes. Split it.")
     return data

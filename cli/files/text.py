@@ -43,9 +43,7 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, str | Non
     text = re.sub(r"\r\r\n|\r\n?", "\n", text)
     if binary := _BINARY.search(text):
         line = text.count("\n", 0, binary.start()) + 1
-        raise Refusal(
-            "unreadable-file", f"{file} is not text: line {line} has the character {binary[0]!a}. {_WAY_ON}"
-        )
+        raise Refusal("unreadable-file", f"{file} is not text: line {line} has the character {binary[0]!a}. {_WAY_ON}")
     return text, None if certain else chosen
 
 

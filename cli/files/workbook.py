@@ -33,9 +33,7 @@ def read_workbook(data: bytes, file: str, sheet: str | None) -> list[Grid]:
     except subprocess.TimeoutExpired:
         raise _too_large(file) from None
     except OSError as error:
-        raise Refusal(
-            "unreadable-file", f"{file} cannot be opened: {error.strerror}. Save it as CSV."
-        ) from None
+        raise Refusal("unreadable-file", f"{file} cannot be opened: {error.strerror}. Save it as CSV.") from None
     if any(sign in done.stderr for sign in (b"MemoryError", b"memory allocation", b"limit exceeded")):
         raise _too_large(file)
     if done.returncode:

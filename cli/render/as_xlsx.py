@@ -163,9 +163,7 @@ class _Book:
             self.put(sheet, row + index, 0, line, _LABEL)
         return row + len(lines)
 
-    def put(
-        self, sheet: Sheet, row: int, column: int, cell: object, look: Look, signed: bool = False
-    ) -> None:
+    def put(self, sheet: Sheet, row: int, column: int, cell: object, look: Look, signed: bool = False) -> None:
         if isinstance(cell, date):
             pattern = "yyyy-mm-dd hh:mm:ss" if isinstance(cell, datetime) else "yyyy-mm-dd"
             sheet.write_datetime(row, column, cell, self.format(look | {"num_format": pattern}))

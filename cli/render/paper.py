@@ -26,11 +26,9 @@ def paper(report: Report) -> Paper:
         "casino": show(report.casino),
         "byline": byline(report),
         "training": TRAINING if report.training else "",
-        "verdict": verdict
-        and {"tone": verdict.tone, "sign": _SIGNS[verdict.tone], "text": show(verdict.text)},
+        "verdict": verdict and {"tone": verdict.tone, "sign": _SIGNS[verdict.tone], "text": show(verdict.text)},
         "sections": [
-            {"title": show(section.title), "note": show(section.note)} | _body(section)
-            for section in report.sections
+            {"title": show(section.title), "note": show(section.note)} | _body(section) for section in report.sections
         ],
         "head": show(report.head),
         "head_note": _HEAD_NOTE,
@@ -47,9 +45,7 @@ def _body(section: Section) -> Paper:
         case Figures():
             numbers = all(value is None or is_number(value) for _, value in section.items)
             return {
-                "type": "headlines"
-                if numbers and 0 < len(section.items) <= _MOST_HEADLINES
-                else "particulars",
+                "type": "headlines" if numbers and 0 < len(section.items) <= _MOST_HEADLINES else "particulars",
                 "pairs": [(show(label), show(value)) for label, value in section.items],
                 "numbers": numbers,
             }

@@ -51,9 +51,7 @@ def _panel(columns: list[Shown], panel: Panel, rows: int, gap: int) -> list[Line
     rule = [Segment((" " * gap).join("─" * width for _, width in placed), DIM)]
     labels = [_label(column, width) for column, width in placed]
     height = max(map(len, labels))
-    lines = _abreast(
-        [[""] * (height - len(label)) + label for label in labels], placed, [DIM] * len(placed), gap
-    )
+    lines = _abreast([[""] * (height - len(label)) + label for label in labels], placed, [DIM] * len(placed), gap)
     for row in range(len(columns[0].cells)):
         if row in (0, rows):
             lines.append(rule)
@@ -87,9 +85,7 @@ def _abreast(
 
 
 def _record(columns: list[Shown], row: int, width: int) -> list[Line]:
-    return _pairs(
-        [(column.label, column.cells[row]) for column in columns if column.cells[row].strip()], width
-    )
+    return _pairs([(column.label, column.cells[row]) for column in columns if column.cells[row].strip()], width)
 
 
 def _pairs(pairs: list[tuple[str, str]], width: int) -> list[Line]:

@@ -6,19 +6,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ledger.chain import Head
+
 Cell = str | int | float | bool | Decimal | datetime | date | None
 Row = dict[str, Any]
 Tone = Literal["good", "warn", "bad"]
-
-
-class Head(Struct, frozen=True):
-    """The newest entry. Its hash stands for all history."""
-
-    position: int
-    hash: str
-
-    def __str__(self) -> str:
-        return f"{self.position}:{self.hash}"
 
 
 class Column(Struct, frozen=True):
@@ -100,3 +92,7 @@ def columns(*keys: str, **labelled: str) -> list[Column]:
     """Columns in the order given, labelled after their keys unless a label is given."""
     labels = {key: key.replace("_", " ").capitalize() for key in keys} | labelled
     return [Column(key, label, variance="variance" in key) for key, label in labels.items()]
+
+
+def particulars(facts: Row, title: str = "") -> Figures:
+    return Figures(title, [(column.label, facts[column.key]) for column in columns(*facts)])

@@ -16,8 +16,7 @@ def rows(saved):
     "text",
     [
         "id,name,credit,excluded,reason\n007,Arta Çela,5000,yes,Own request",
-        "Reason;Self-excluded?;Surname;First name;Credit limit (€);Patron ID\n"
-        "Own request;X;Çela;Arta;5.000,00;007",
+        "Reason;Self-excluded?;Surname;First name;Credit limit (€);Patron ID\nOwn request;X;Çela;Arta;5.000,00;007",
         'Patron,Name,Surname,Limit,Banned,Reason\n="007",Arta,Çela,5000,TRUE,Own request\nTotal,,,5000',
     ],
 )

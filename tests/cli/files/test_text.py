@@ -14,9 +14,7 @@ def refusal(path, **options):
     return f"{caught.value.code}: {caught.value.message}"
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(saved, encoding, end):
     assert read_text(saved(f"Arta Çela{end}Tiranë{end}", encoding), limit=100) == "Arta Çela\nTiranë\n"

@@ -43,10 +43,7 @@ def test_a_workbook_reads_like_its_csv(workbook, saved):
 
 
 def test_a_number_cell_is_never_ambiguous(workbook):
-    assert (
-        read_drop_sheet(workbook(A=[["table", "cash"], ["BJ1", 1.255]]), Currency("KWD", 3)).rows[0].cash
-        == 1255
-    )
+    assert read_drop_sheet(workbook(A=[["table", "cash"], ["BJ1", 1.255]]), Currency("KWD", 3)).rows[0].cash == 1255
 
 
 def test_a_numeric_id_has_no_decimals(workbook):

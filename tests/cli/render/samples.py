@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from ledger.reports.model import Chart, Figures, Grid, Head, Report, Section, Verdict, columns
+from ledger.chain import Head
+from ledger.reports.model import Chart, Figures, Grid, Report, Section, Verdict, columns
 
 START = datetime(2026, 12, 25, 18, 0, tzinfo=ZoneInfo("America/Los_Angeles"))
 HEAD = Head(18342, "9f2c41d07be3a5586c1e0f74d92ab3c8e615770d4fa9b2c3d8e1f60a5b47c9e2")

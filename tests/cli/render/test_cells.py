@@ -46,9 +46,7 @@ def test_times_have_a_date_only_when_a_grid_spans_a_day():
 
 
 def test_a_missing_key_is_blank_and_totals_are_labelled():
-    sheet = Grid(
-        "", columns("table", "win", "hold"), [{"table": "BJ1", "hold": None}], totals={"win": usd(1)}
-    )
+    sheet = Grid("", columns("table", "win", "hold"), [{"table": "BJ1", "hold": None}], totals={"win": usd(1)})
     assert [column.cells for column in shown(sheet)] == [["BJ1", "Total"], ["", "1.00"], ["—", ""]]
 
 

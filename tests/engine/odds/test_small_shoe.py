@@ -57,9 +57,7 @@ class Felt:
         frozen = hands > 1 and hand[0] == "A" and not rules.hit_split_aces
         may = {"stand": True, "hit": not frozen}
         if len(hand) == 2:
-            may["double"] = (
-                not frozen and rules.doubles_on(total) and (hands == 1 or rules.double_after_split)
-            )
+            may["double"] = not frozen and rules.doubles_on(total) and (hands == 1 or rules.double_after_split)
             again = hands == 1 or hand[0] != "A" or rules.resplit_aces
             may["split"] = hand[0] == hand[1] and hands < rules.max_hands and again
             offered = rules.surrender == "late" or (rules.surrender == "except-ace" and up != "A")

@@ -1,0 +1,96 @@
+from typing import Annotated
+
+from msgspec.structs import asdict
+
+from cli.arguments import argument
+from cli.podium import Podium
+from cli.reply import Reply
+from cli.rule_sets import rule_set
+from cli.showing import sections
+from cli.verbs import reads
+from engine.blackjack.rules import ALLOWED, PRESETS, Rules
+from ledger.codec import to_json
+from ledger.odds import odds_of
+from ledger.reports.model import Column, Figures, Grid, columns
+
+RuleSet = Annotated[str, argument("PRESET|FILE", "A preset, such as house, or a TOML file.")]
+
+
+def _differences(rules: Rules) -> list[str]:
+    house = asdict(PRESETS["house"])
+    return [f"{option}={to_json(setting)}" for option, setting in asdict(rules).items() if setting != house[option]]
+
+
+@reads("rules list")
+def list_rules(podium: Podium) -> Reply:
+    """List the presets, and how each differs from the house game."""
+    rows = [{"name": name, "differences": _differences(rules)} for name, rules in PRESETS.items()]
+    note = 'Your own rule set is a TOML file: extends = "house", then any of the keys of `pitbook rules show house`.'
+    return sections(
+        {"rule_sets": rows}, [Grid("Rule sets", columns(name="Preset", differences="Against house"), rows, note=note)]
+    )
+
+
+@reads("rules show vegas", "rules show my-rules.toml")
+def show(podium: Podium, rules: RuleSet) -> Reply:
+    """Show every option of a preset or a rule file."""
+    name, read = rule_set(rules)
+    rows = [
+        {"key": option, "value": to_json(setting), "takes": ALLOWED[option]} for option, setting in asdict(read).items()
+    ]
+    return sections({"name": name, "rules": read}, [Grid(f"Rules: {name}", columns("key", "value", "takes"), rows)])
+
+
+@reads("rules edge house")
+def edge(podium: Podium, rules: RuleSet) -> Reply:
+    """The house edge under basic strategy off a fresh shoe, by exact analysis. It needs no database."""
+    name, read = rule_set(rules)
+    odds = odds_of(read)
+    sides = {side: round(100 * edge, 4) for side, edge in odds.side_edges.items()}
+    data = {
+        "rules": name,
+        "house_edge_percent": round(100 * odds.edge, 4),
+        "standard_deviation": round(odds.deviation, 4),
+        "insurance_edge_percent": round(100 * odds.insurance_edge, 4),
+        "side_bet_edges_percent": sides,
+    }
+    figures = Figures(
+        f"House edge: {name}",
+        [
+            ("Main bet", f"{100 * odds.edge:.3f}%"),
+            *((f"{side.capitalize()} side bet", f"{edge:.2f}%") for side, edge in sides.items()),
+            ("Insurance", f"{100 * odds.insurance_edge:.2f}%"),
+            ("Standard deviation", f"{odds.deviation:.3f} bets a hand"),
+        ],
+        "Under total-dependent basic strategy, off a fresh shoe.",
+    )
+    return sections(data, [figures])
+
+
+@reads("rules strategy house")
+def strategy(podium: Podium, rules: RuleSet) -> Reply:
+    """The basic strategy chart of a rule set."""
+    name, read = rule_set(rules)
+    chart = odds_of(read).chart()
+    parts = {
+        title: part for title, part in {"Hard": chart.hard, "Soft": chart.soft, "Pair": chart.pairs}.items() if part
+    }
+    grids = [
+        Grid(
+            "",
+            [Column("hand", title), *(Column(up, up) for up in chart.ups)],
+            [{"hand": hand, **dict(zip(chart.ups, codes, strict=True))} for hand, codes in part.items()],
+        )
+        for title, part in parts.items()
+    ]
+    data = {
+        "rules": name,
+        "ups": chart.ups,
+        "hard": chart.hard,
+        "soft": chart.soft,
+        "pairs": chart.pairs,
+        "legend": chart.legend,
+    }
+    return sections(
+        data, [Figures(f"Basic strategy: {name}, by the dealer's up card", list(chart.legend.items())), *grids]
+    )

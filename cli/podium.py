@@ -1,0 +1,220 @@
+"""Where commands are given from: which database, who acts, and who has proved their PIN."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cli import terminal
+from engine.casino import Casino
+from engine.commands.command import Command
+from engine.log import Recorded
+from engine.money import Chips
+from engine.refusal import Refusal
+from engine.text import key
+from ledger import clock, identity, pins
+from ledger.answers import Answer
+from ledger.clock import Calendar
+from ledger.ledger import Lapsed, Ledger, Proof, Request
+from ledger.private import Private
+from ledger.store.store import Store
+
+if TYPE_CHECKING:
+    from ledger.reports.clerk import Clerk
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """The options that commands share."""
+
+    db: str | None = None
+    actor: str | None = None
+    as_json: bool = False
+    logs: str | None = None
+    key: str | None = None
+    signers: tuple[str, ...] = ()
+    happened: str | None = None
+
+    def under(self, given: dict[str, Any]) -> "Options":
+        """What a command line gives comes before what `run` or the console gave."""
+        return replace(self, **{name: value for name, value in given.items() if value not in (None, False)})
+
+
+class Doing(Struct):
+    """What is known of the running command, for its log line and its refusal."""
+
+    command: str = "pitbook"
+    writes: bool = False
+    table: str | None = None
+    actor: str | None = None
+
+
+class Podium:
+    def __init__(
+        self,
+        ask_secret: Callable[[str, str], str] = terminal.ask_secret,
+        *,
+        remember_signers: bool = True,
+        now: Callable[[], datetime] = clock.now,
+    ) -> None:
+        """`ask_secret` is given what to ask for, and the environment variable that would have spared asking."""
+        self.ask_secret = ask_secret
+        self.remember_signers = remember_signers
+        self.now = now
+        self.options = Options()
+        self.nested = False
+        """Inside `run` or the console."""
+        self.doing = Doing()
+        self._ledgers: dict[str, Ledger] = {}
+        self._proofs: dict[tuple[str, str], Proof | Refusal] = {}
+
+    def close(self) -> None:
+        for ledger in self._ledgers.values():
+            ledger.close()
+        self._ledgers.clear()
+
+    def forget_pins(self) -> None:
+        self._proofs.clear()
+
+    @property
+    def address(self) -> str:
+        named = self.options.db
+        return named if named is not None else os.environ.get("PITBOOK_DB") or terminal.default_database()
+
+    @property
+    def ledger(self) -> Ledger:
+        address = self.address
+        if address not in self._ledgers:
+            self._ledgers[address] = Ledger(Store.open(address), terminal.name(), self.now)
+        return self._ledgers[address]
+
+    @property
+    def login(self) -> terminal.Login:
+        return terminal.Login(self.ledger.store.backend.identity)
+
+    # Reading what was typed
+
+    @property
+    def casino(self) -> Casino:
+        with self.ledger.reading() as pit:
+            return pit.casino
+
+    def amount(self, text: str) -> int:
+        return self.casino.currency.parse(text)
+
+    def maybe_amount(self, text: str | None) -> int | None:
+        return None if text is None else self.amount(text)
+
+    def chips(self, text: str) -> Chips:
+        casino = self.casino
+        return casino.currency.parse_chips(text, casino.settings.chips)
+
+    def maybe_chips(self, text: str | None) -> Chips | None:
+        return None if text is None else self.chips(text)
+
+    @contextmanager
+    def clerk(self) -> Iterator["Clerk"]:
+        """For reading, all in one snapshot."""
+        from ledger.reports.clerk import Clerk
+
+        with self.ledger.reading() as pit:
+            yield Clerk(pit, self.now())
+
+    # Writing
+
+    def record(self, command: Command, private: Callable[[], Private] | None = None) -> Answer:
+        """`private` is called once the command is known to be allowed, because it may ask for a new PIN."""
+        names = [self.actor, *self.options.signers]
+        if private or not all(map(self._needs_no_asking, names)):
+            self._spare_the_asking(command)
+        try:
+            proofs = [self.proof(name) for name in names]
+            request = self._request(command, proofs, private() if private else None)
+            try:
+                return self.ledger.record(request)
+            except Lapsed:
+                self.forget_pins()
+                return self.ledger.record(self._request(command, [self.proof(name) for name in names], request.private))
+        finally:
+            for name in () if self.remember_signers else set(map(key, names[1:])) - {key(names[0])}:
+                self._proofs.pop((self.address, name), None)
+
+    def rehearse(self, command: Command) -> Answer:
+        return self.ledger.rehearse(
+            self._request(command, [Proof(name) for name in (self.actor, *self.options.signers)])
+        )
+
+    def _spare_the_asking(self, command: Command) -> None:
+        """Nobody should type four PINs to learn that the table's name was wrong."""
+        if self.options.key is None:
+            with suppress(Recorded):
+                self.rehearse(command)
+
+    def _request(self, command: Command, proofs: list[Proof], private: Private | None = None) -> Request:
+        return Request(command, proofs[0], tuple(proofs[1:]), self._happened(), self.options.key, private)
+
+    def _happened(self) -> datetime | None:
+        typed = self.options.happened
+        return None if typed is None else Calendar.of(self.casino).read(typed, self.now())
+
+    # Who is who
+
+    @property
+    def actor(self) -> str:
+        name = self.options.actor or os.environ.get("PITBOOK_AS")
+        if not name and (login := self.login.read()):
+            name = login[0]
+        if not name:
+            raise Refusal("no-actor", "Who is doing this? Add --as NAME, set PITBOOK_AS, or `pitbook login NAME`.")
+        self.doing.actor = name
+        return name
+
+    def _needs_no_asking(self, name: str) -> bool:
+        return (
+            (self.address, key(name)) in self._proofs
+            or terminal.pin_variable(name) in os.environ
+            or self._resumed(name)
+        )
+
+    def _resumed(self, name: str) -> bool:
+        login = self.login.read()
+        if login and key(login[0]) == key(name) and (proof := identity.resume(self.ledger, *login)):
+            self._proofs[self.address, key(name)] = proof
+            return True
+        return False
+
+    def proof(self, name: str) -> Proof:
+        """A PIN is checked once a name. So is a wrong one in the environment, or a script would lock the name."""
+        who = self.address, key(name)
+        if who not in self._proofs and (terminal.pin_variable(name) in os.environ or not self._resumed(name)):
+            try:
+                self._proofs[who] = self.prove(name)
+            except Refusal as refusal:
+                if refusal.code != "wrong-pin" or terminal.pin_variable(name) not in os.environ:
+                    raise
+                self._proofs[who] = refusal
+        found = self._proofs[who]
+        if isinstance(found, Refusal):
+            raise found
+        return found
+
+    def prove(self, name: str) -> Proof:
+        """By the PIN itself, whatever login there may be."""
+        return identity.prove(self.ledger, name, lambda name: self.secret(f"{name}'s PIN", terminal.pin_variable(name)))
+
+    def secret(self, what: str, variable: str) -> str:
+        return os.environ[variable] if variable in os.environ else self.ask_secret(what, variable)
+
+    def new_pin(self, name: str, *variables: str) -> str:
+        if found := next((variable for variable in variables if variable in os.environ), None):
+            return os.environ[found]
+        pin = self.ask_secret(f"A new PIN for {name}", variables[0])
+        if pin != self.ask_secret("The same PIN again", variables[0]):
+            raise Refusal("bad-pin", "The two PINs differ. Try again.")
+        return pin
+
+    def with_new_pin(self, name: str, *variables: str) -> Callable[[], Private]:
+        return lambda: Private({key(name): pins.hash_pin(self.new_pin(name, *variables))})

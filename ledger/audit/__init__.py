@@ -1,0 +1,1 @@
+"""Proving the log, and explaining its variances."""

@@ -1,0 +1,1 @@
+"""Seeded shifts on a simulated clock, through the real write path."""

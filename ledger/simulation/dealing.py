@@ -1,0 +1,82 @@
+"""A simulated live shoe, and a round dealt from it through the real engine."""
+
+from collections.abc import Mapping
+from random import Random
+
+from engine.blackjack.cards import DECK, POINTS, Card, make_blackjack
+from engine.blackjack.play import Call
+from engine.blackjack.round import Round
+from engine.blackjack.settlement import Game
+from engine.blackjack.turn import legal_moves
+from engine.blackjack.virtual import as_recorded
+from engine.blackjack.words import read_word
+from ledger.odds import odds_of
+from ledger.simulation.players import Punter
+
+HI_LO = {card: 1 if 2 <= points <= 6 else -1 if points in (1, 10) else 0 for card, points in POINTS.items()}
+_NO_DRAW = as_recorded(())
+
+
+class LiveShoe:
+    """Real cards in a real order. `short_of_tens` is the share of ten-values that someone has taken out."""
+
+    def __init__(self, game: Game, luck: Random, short_of_tens: float = 0) -> None:
+        self.game, self.luck = game, luck
+        self.whole = list(DECK) * game.rules.decks
+        for card in luck.sample(
+            [card for card in self.whole if POINTS[card] == 10], round(16 * game.rules.decks * short_of_tens)
+        ):
+            self.whole.remove(card)
+        self.cards: list[Card] = []
+        self.running_count = 0
+
+    @property
+    def true_count(self) -> float:
+        return 52 * self.running_count / max(len(self.cards), 1)
+
+    def deal(self, punters: Mapping[int, Punter], maximum: int) -> tuple[list[str], Round]:
+        """The words of one round, and the felt at its end."""
+        game, odds, words = self.game, odds_of(self.game.rules), []
+        call = Call(Round(), game, (), lambda bet: None)
+        round, hole = call.round, None
+
+        def say(word: str) -> None:
+            words.append(word)
+            call.play([read_word(word, game.currency)], _NO_DRAW)
+
+        def draw() -> Card:
+            if not self.cards:
+                shuffle()
+            return self.cards.pop()
+
+        def shuffle() -> None:
+            self.cards, self.running_count = self.luck.sample(self.whole, len(self.whole)), 0
+            say("shuffle")
+
+        def show(card: Card) -> None:
+            self.running_count += HI_LO[card]
+            say(card)
+
+        if len(self.cards) <= (1 - game.rules.penetration) * len(self.whole):
+            shuffle()
+        for seat, punter in sorted(punters.items()):
+            say(f"{seat}={game.currency.word(min(punter.bet(self.true_count, self.luck), maximum))}")
+        for _ in range(2 * len(punters) + 1):
+            show(draw())
+        if game.rules.hole_card != "none":
+            hole = draw()
+        while not call.settled:
+            turn = call.turn
+            if turn.awaits == "insurance":
+                for seat in round.boxes:
+                    if punters[seat].insures(self.true_count, self.luck):
+                        say(f"{seat}.insure")
+                say("go")
+            elif turn.awaits == "decision":
+                hand = round.boxes[turn.seat].hands[turn.hand]
+                say(punters[turn.seat].move(hand, round.dealer[0], legal_moves(round, game.rules), odds, self.luck))
+            elif turn.awaits == "peek" and hole and not make_blackjack(round.dealer[0], hole):
+                say("clear")
+            else:
+                show(hole if hole and not turn.seat and len(round.dealer) == 1 else draw())
+        return words, round

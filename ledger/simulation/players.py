@@ -1,0 +1,50 @@
+"""Simulated players: how they bet, and how well they play."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.blackjack.round import Hand
+from engine.blackjack.turn import Move
+from engine.odds.analysis import Analysis
+
+Style = Literal["flat", "random", "progression", "counter"]
+HONEST: tuple[Style, ...] = ("flat", "flat", "random", "progression")
+SPREAD = 8
+
+
+class Punter(Struct):
+    unit: int
+    style: Style = "flat"
+    poor: bool = False
+    patron: str | None = None
+    chips: int = 0
+    losses: int = 0
+    """In a row."""
+
+    def bet(self, true_count: float, luck: Random) -> int:
+        match self.style:
+            case "flat":
+                return self.unit
+            case "random":
+                return self.unit * luck.choice((1, 1, 2, 2, 3, 4, 5))
+            case "progression":
+                return self.unit * min(1 << self.losses, SPREAD)
+            case "counter":
+                return self.unit * max(1, min(2 * (int(true_count) - 1) + 2, SPREAD) if true_count >= 1 else 1)
+
+    def move(self, hand: Hand, up: str, legal: Sequence[Move], odds: Analysis, luck: Random) -> Move:
+        """A poor player is timid: shy of busting, and of putting more money out."""
+        best = odds.best(hand.cards, up, legal)
+        if not self.poor or best == "stand" or luck.random() < 0.5:
+            return best
+        return "hit" if hand.total <= 11 and "hit" in legal else "stand"
+
+    def insures(self, true_count: float, luck: Random) -> bool:
+        return true_count >= 3 if self.style == "counter" else self.poor and luck.random() < 0.5
+
+    def settle(self, net: int) -> None:
+        self.chips += net
+        self.losses = self.losses + 1 if net < 0 else 0 if net else self.losses

@@ -1,0 +1,115 @@
+"""Playing a plan into a new database."""
+
+import heapq
+from collections.abc import Callable
+from datetime import timedelta
+from random import Random
+
+from engine.commands.drop import BoxCount, CountBoxes
+from engine.commands.shifts import CloseShift, OpenShift
+from engine.commands.tables import CloseTable, RollTable
+from engine.refusal import Refusal
+from ledger import clock, founding
+from ledger.simulation import faults
+from ledger.simulation.crew import CALENDAR, Crew
+from ledger.simulation.plan import Fault, Plan, Planted
+from ledger.simulation.table import ROUNDS_AN_HOUR, SimulatedTable
+
+SHIFTS = ("day", "swing", "grave")
+SHIFT = timedelta(hours=8)
+MOST_PLAY = timedelta(hours=7, minutes=30)
+
+
+def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda rounds: None) -> list[Planted]:
+    if len(plan.faults) + plan.faults.count("wrong-table") > plan.tables:
+        raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two. Raise --tables.")
+    store = founding.create(address)
+    try:
+        with store.reading():
+            if store.tip().position:
+                raise Refusal(
+                    "already-exists",
+                    f"{store.backend.address} already holds a casino. A simulation needs a new database: name one with --db.",
+                )
+        day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
+        return _Floor(Crew(store, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables), plan, progress).run()
+    finally:
+        store.close()
+
+
+class _Floor:
+    def __init__(self, crew: Crew, plan: Plan, progress: Callable[[int], None]) -> None:
+        self.crew, self.plan, self.progress = crew, plan, progress
+        self.luck, self.start = Random(plan.seed), crew.now
+        self.shift = self._open_shift(0)
+        self.tables = [
+            SimulatedTable(f"BJ{n}", crew, plan, short_of_tens=0.25 * (n <= plan.short_shoes))
+            for n in range(1, plan.tables + 1)
+        ]
+        self.played = 0
+        self.due: dict[str, tuple[Fault, int, SimulatedTable]] = {}
+        """By table: its fault, the round to plant it from, and the neighbour that it may need."""
+        self.planted: list[Planted] = []
+
+    def run(self) -> list[Planted]:
+        for number in range(1, self.plan.shifts + 1):
+            if number == self.plan.shifts:
+                self._choose_faults()
+            self._play_a_shift()
+            self._end_the_shift(number)
+        return self.planted
+
+    def _open_shift(self, number: int) -> str:
+        self.crew.now = max(self.crew.now, self.start + number * SHIFT)
+        return str(self.crew.key(OpenShift(SHIFTS[number % len(SHIFTS)]), "bob")["shift"])
+
+    def _choose_faults(self) -> None:
+        free = self.luck.sample(self.tables, len(self.tables))
+        for fault in self.plan.faults:
+            table = free.pop()
+            when = table.rounds + self.luck.randint(1, max(1, self.plan.rounds * 3 // 4))
+            self.due[table.name] = fault, when, free.pop() if fault == "wrong-table" else table
+
+    def _play_a_shift(self) -> None:
+        """Tables keep a real pace, or a faster one where the rounds would not fit the shift."""
+        crew, rounds = self.crew, self.plan.rounds
+        haste = min(1, MOST_PLAY / timedelta(hours=rounds / ROUNDS_AN_HOUR[-1]))
+        queue = [(crew.now, index, 1) for index in range(len(self.tables))]
+        while queue:
+            crew.now, index, number = heapq.heappop(queue)
+            table = self.tables[index]
+            round = table.play()
+            if table.name in self.due:
+                fault, when, neighbour = self.due[table.name]
+                if fault not in faults.AT_THE_COUNT and table.rounds >= when:
+                    self._note(table, faults.after_a_round(fault, table, neighbour, round), table.rounds)
+            if number == rounds // 2:
+                table.spot_count()
+            if number < rounds:
+                takes = timedelta(seconds=haste * table.seconds_a_round * table.luck.uniform(0.8, 1.2))
+                heapq.heappush(queue, (crew.now + takes, index, number + 1))
+            self.played += 1
+            self.progress(self.played)
+
+    def _note(self, table: SimulatedTable, detail: str | None, round: int | None = None) -> None:
+        if detail:
+            self.planted.append(Planted(self.due.pop(table.name)[0], table.name, self.shift, detail, round))
+
+    def _end_the_shift(self, number: int) -> None:
+        crew, last = self.crew, number == self.plan.shifts
+        crew.now += timedelta(minutes=2)
+        following = self.shift if last else self._open_shift(number)
+        for table in self.tables:
+            for seat in list(table.punters) if last else ():
+                table.leave(seat)
+            chips = table.count()
+            if table.name in self.due and self.due[table.name][0] in faults.AT_THE_COUNT:
+                chips, detail = faults.at_the_count(self.due[table.name][0], table, chips)
+                self._note(table, detail)
+            table.keyed(CloseTable(table.name, chips) if last else RollTable(table.name, chips))
+        crew.key(CloseShift(), "bob")
+        crew.now += timedelta(minutes=5)
+        for table in self.tables:
+            crew.key(CountBoxes((BoxCount(table.name, table.box),)), "cora", "cole")
+            table.box = 0
+        self.shift = following

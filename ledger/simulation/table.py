@@ -1,0 +1,126 @@
+"""A simulated table. It knows where the chips and the cash really are, whatever gets keyed."""
+
+from datetime import timedelta
+from random import Random
+
+from engine.blackjack.round import SEATS, Round
+from engine.blackjack.settlement import Game
+from engine.commands.command import Command
+from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
+from engine.commands.play import Play
+from engine.commands.players import BuyIn, Leave, Seat, Toke
+from engine.commands.slips import RaiseSlip
+from engine.commands.tables import CountTray, OpenTable, RotateDealers
+from engine.money import Chips, value
+from engine.slip import Kind
+from ledger.simulation.crew import CHIPS, EURO, Crew, racked
+from ledger.simulation.dealing import LiveShoe
+from ledger.simulation.plan import Plan
+from ledger.simulation.players import HONEST, SPREAD, Punter
+
+OPENER: Chips = ((50_000, 20), (10_000, 100), (2_500, 160), (500, 180), (100, 60), (50, 80))
+MINIMUM, MAXIMUM = 500, 50_000
+CREDIT = 2_000_000
+ROUNDS_AN_HOUR = (209, 140, 104, 84, 69, 60, 54)
+"""By the number of players."""
+
+
+class SimulatedTable:
+    def __init__(self, name: str, crew: Crew, plan: Plan, *, short_of_tens: float = 0) -> None:
+        self.name, self.crew, self.plan = name, crew, plan
+        self.luck = Random(f"{plan.seed} {name}")
+        self.shoe = LiveShoe(Game(plan.rules, EURO, CHIPS[0]), self.luck, short_of_tens)
+        self.tray, self.box, self.rounds = value(OPENER), 0, 0
+        self.punters: dict[int, Punter] = {}
+        self.owed: dict[str, int] = {}
+        self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
+        self.keyed(OpenTable(name, plan.rules_name, plan.rules, MINIMUM, MAXIMUM, self.dealer, OPENER))
+
+    def keyed(self, command: Command) -> None:
+        """By the boss, with the dealer's signature."""
+        self.crew.key(command, "bob", self.dealer)
+
+    @property
+    def seconds_a_round(self) -> float:
+        return 3600 / ROUNDS_AN_HOUR[len(self.punters) - 1]
+
+    def play(self) -> Round:
+        self._between_rounds()
+        words, round = self.shoe.deal(self.punters, MAXIMUM)
+        for call in words if self.plan.word_by_word else [" ".join(words)]:
+            self.crew.key(Play(self.name, call), self.dealer)
+        for seat, net in round.net.items():
+            self.punters[seat].settle(net)
+            self.tray -= net
+        self.rounds += 1
+        return round
+
+    def _between_rounds(self) -> None:
+        luck, crew = self.luck, self.crew
+        if crew.now - self.dealer_since >= timedelta(hours=1):
+            crew.resting.append(self.dealer)
+            self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
+            crew.key(RotateDealers(((self.name, self.dealer),)), "bob")
+        for seat, punter in list(self.punters.items()):
+            if luck.random() < (1 / 400 if punter.patron else 1 / 60):
+                self.leave(seat)
+        while len(self.punters) < 2 or (len(self.punters) < 6 and luck.random() < 1 / 25):
+            self._arrive(luck.choice([seat for seat in SEATS if seat not in self.punters]))
+        for seat, punter in self.punters.items():
+            if punter.chips < 2 * min(SPREAD * punter.unit if punter.style != "flat" else punter.unit, MAXIMUM):
+                self._buy_chips(seat, punter)
+        if self.tray < 0.7 * value(OPENER):
+            self.slip("fill", self.some_chips())
+        elif self.tray > 1.3 * value(OPENER):
+            self.slip("credit", self.some_chips())
+
+    def _arrive(self, seat: int) -> None:
+        luck, plan = self.luck, self.plan
+        counts = luck.random() < plan.counters
+        punter = self.punters[seat] = Punter(
+            luck.choice((500, 1_000, 1_000, 1_500, 2_500, 2_500, 5_000)),
+            "counter" if counts else luck.choice(HONEST),
+            poor=not counts and luck.random() < plan.poor,
+            patron=self.crew.register(CREDIT) if counts or luck.random() < 0.25 else None,
+        )
+        if punter.patron:
+            self.crew.key(Seat(self.name, seat, punter.patron), "bob")
+
+    def _buy_chips(self, seat: int, punter: Punter) -> None:
+        amount = punter.unit * self.luck.choice((20, 20, 30, 40))
+        if punter.patron and self.luck.random() < 0.3 and self.owed.get(punter.patron, 0) + amount <= CREDIT:
+            self.keyed(IssueMarker(self.name, punter.patron, amount))
+            self.owed[punter.patron] = self.owed.get(punter.patron, 0) + amount
+        else:
+            self.crew.key(BuyIn(self.name, seat, amount), self.dealer)
+            self.box += amount
+        self.tray -= amount
+        punter.chips += amount
+
+    def leave(self, seat: int) -> None:
+        punter = self.punters.pop(seat)
+        if punter.patron and (owed := self.owed.pop(punter.patron, 0)):
+            if repaid := min(owed, max(punter.chips, 0) // 10_000 * 10_000):
+                self.keyed(RepayMarker(self.name, punter.patron, repaid, "chips"))
+                self.tray += repaid
+                punter.chips -= repaid
+            if owed > repaid:
+                self.crew.key(TransferMarkers(punter.patron), "bob", "cara")
+        if punter.chips > 40 * punter.unit:
+            self.crew.key(Toke(self.name, seat, punter.unit), self.dealer)
+            punter.chips -= punter.unit
+        self.crew.key(Leave(self.name, seat, max(punter.chips, 0)), self.dealer)
+
+    def some_chips(self) -> Chips:
+        return ((10_000, 20 * self.luck.randint(1, 3)), (2_500, 20 * self.luck.randint(1, 4)))
+
+    def slip(self, kind: Kind, chips: Chips, *, moves: bool = True) -> None:
+        self.crew.key(RaiseSlip(kind, self.name, chips), "bob", "cara", "rick", self.dealer)
+        if moves:
+            self.tray += value(chips) if kind == "fill" else -value(chips)
+
+    def count(self) -> Chips:
+        return racked(self.tray, self.luck)
+
+    def spot_count(self) -> None:
+        self.keyed(CountTray(self.name, self.count()))

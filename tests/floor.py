@@ -1,0 +1,111 @@
+"""A casino that tests drive through the command line, in this process and on a clock of their own."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+from cli.podium import Options, Podium
+from cli.reply import show
+from cli.script import split
+from cli.shell import execute
+from engine.refusal import Refusal
+from ledger.codec import to_json
+
+PIN = "1234"
+STAFF = {
+    "mia": "manager", "bob": "boss", "bea": "boss", "dan": "dealer", "eve": "dealer", "fay": "dealer",
+    "cara": "cashier", "rick": "runner", "cora": "counter", "cole": "counter", "ada": "auditor",
+}  # fmt: skip
+OPENER = 32_000
+PITBOOK = str(Path(sys.executable).with_name("pitbook"))
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+def chips(total):
+    """Any tray that is worth this much."""
+    hundreds, rest = divmod(Decimal(str(total)), 100)
+    return f"100x{hundreds:.0f},0.5x{rest * 2:.0f}"
+
+
+def nobody_types(what, variable):
+    raise Refusal("pin-needed", f"{what} is needed. Set {variable}.")
+
+
+def process(*arguments, **options):
+    """The installed command, in a process of its own and with no terminal."""
+    options = {"capture_output": True, "text": True, "start_new_session": True, "timeout": 120} | options
+    return subprocess.run([PITBOOK, *map(str, arguments)], check=False, **options)
+
+
+class Floor:
+    """Call it with a command line, which must succeed. bob acts unless the line says otherwise."""
+
+    def __init__(self, database, actor="bob"):
+        self.database, self.actor = database, actor
+        self.now = datetime(2026, 6, 12, 8, tzinfo=UTC)  # 10:00 at the casino
+        self.podium = Podium(nobody_types, now=lambda: self.now)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.podium.close()
+
+    def wait(self, **time):
+        self.now += timedelta(**time)
+
+    def reply(self, line):
+        self.wait(seconds=1)
+        return execute(self.podium, split(line), Options(db=self.database, actor=self.actor))
+
+    def attempt(self, line):
+        """The exit status, and the JSON as another program would read it."""
+        reply = self.reply(line)
+        return reply.status, json.loads(to_json(reply.data))
+
+    def __call__(self, line, status=0):
+        ended, answer = self.attempt(line)
+        assert ended == status, answer
+        return answer
+
+    def refused(self, line, status=3):
+        """The refusal's code."""
+        return self(line, status)["error"]["code"]
+
+    def screen(self, line):
+        """What a person would see."""
+        with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as seen, redirect_stderr(seen):
+            show(self.reply(line), as_json=False)
+            seen.flush()
+            return seen.buffer.getvalue().decode()
+
+    def found(self, currency="EUR", denominations="0.5,1,2.5,5,25,100,500,1000"):
+        self(
+            f'init --casino "Example Casino" --currency {currency} --timezone Europe/Tirane --day-starts 06:00 '
+            f"--chips {denominations} --manager mia"
+        )
+        for name, role in list(STAFF.items())[1:]:
+            self(f"staff add {name} --role {role} --as mia")
+        return self
+
+    def open(self, table, dealer, options=""):
+        limits = "" if "--min" in options else "--min 5 --max 500"
+        return self(f"table open {table} {limits} --dealer {dealer} --chips {chips(OPENER)} --sign {dealer} {options}")
+
+    def close(self, table="BJ1", closer=OPENER, box=0, dealer="dan"):
+        """Close a table, count its box, and answer with its line of the shift's report."""
+        shift = self(f"table close {table} --chips {chips(closer)} --sign {dealer}")["shift"]
+        self(f"drop count {table} --cash {box} --shift {shift} --as cora --sign cole")
+        return self.sheet(table, shift)
+
+    def sheet(self, table="BJ1", shift=""):
+        return [row for row in self(f"report shift {shift}")["tables"] if row["table"] == table][-1]
+
+    @property
+    def head(self):
+        return self("status")["head"]["position"]

@@ -1,0 +1,38 @@
+"""A round as one page that draws the felt and steps back and forth, with no other file and no network."""
+
+from base64 import b64encode
+from hashlib import sha256
+
+from cli.render.as_html import templates
+from cli.render.cells import TRAINING, show
+from cli.render.felt import short_name, total
+from engine.blackjack.cards import SUITS
+from engine.blackjack.round import SEATS
+from ledger.reports.model import Row
+
+
+def render(replay: Row) -> bytes:
+    """Every step's felt is drawn here. The script only chooses which one shows, so it never handles typed text."""
+    script = templates.get_template("replay.js").render()
+    page = templates.get_template("replay.html").render(
+        replay,
+        training=TRAINING if replay["training"] else "",
+        results=_results(replay),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        seats=SEATS,
+        suits=SUITS,
+        show=show,
+        short_name=short_name,
+        total=total,
+    )
+    return page.encode()
+
+
+def _results(replay: Row) -> list[Row]:
+    players = {str(box["seat"]): box["player"] for box in replay["steps"][-1]["felt"]["boxes"]}
+    rows = []
+    for seat, paid in (replay["net"] or {}).items():
+        due = paid if replay["void"] else replay["due"][seat]
+        rows.append({"seat": seat, "player": players.get(seat), "due": due, "paid": paid, "difference": paid - due})
+    return rows

@@ -1,6 +1,7 @@
 """A simulated live shoe, and a round dealt from it through the real engine."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from random import Random
 
 from engine.blackjack.cards import DECK, POINTS, Card, make_blackjack
@@ -12,9 +13,10 @@ from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_word
 from ledger.odds import odds_of
 from ledger.simulation.players import Punter
+from ledger.worth.shoes import HI_LO
 
-HI_LO = {card: 1 if 2 <= points <= 6 else -1 if points in (1, 10) else 0 for card, points in POINTS.items()}
 _NO_DRAW = as_recorded(())
+_read = lru_cache(maxsize=1024)(read_word)
 
 
 class LiveShoe:
@@ -32,17 +34,22 @@ class LiveShoe:
 
     @property
     def true_count(self) -> float:
-        return 52 * self.running_count / max(len(self.cards), 1)
+        """As a player has it, who judges the decks that are left to the nearest half."""
+        return 2 * self.running_count / max(round(len(self.cards) / 26), 1)
 
     def deal(self, punters: Mapping[int, Punter], maximum: int) -> tuple[list[str], Round]:
         """The words of one round, and the felt at its end."""
+        words, call = self.play(punters, maximum)
+        return words, call.round
+
+    def play(self, punters: Mapping[int, Punter], maximum: int) -> tuple[list[str], Call]:
         game, odds, words = self.game, odds_of(self.game.rules), []
         call = Call(Round(), game, (), lambda bet: None)
         round, hole = call.round, None
 
         def say(word: str) -> None:
             words.append(word)
-            call.play([read_word(word, game.currency)], _NO_DRAW)
+            call.play([_read(word, game.currency)], _NO_DRAW)
 
         def draw() -> Card:
             if not self.cards:
@@ -79,4 +86,4 @@ class LiveShoe:
                 say("clear")
             else:
                 show(hole if hole and not turn.seat and len(round.dealer) == 1 else draw())
-        return words, round
+        return words, call

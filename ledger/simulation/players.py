@@ -13,6 +13,8 @@ from engine.odds.analysis import Analysis
 Style = Literal["flat", "random", "progression", "counter"]
 HONEST: tuple[Style, ...] = ("flat", "flat", "random", "progression")
 SPREAD = 8
+RAMP = (1, 1, 2, 4, 6, SPREAD)
+"""A Hi-Lo counter's units, by true count from 0 up: nothing more goes out until the edge has turned, at +2."""
 
 
 class Punter(Struct):
@@ -33,12 +35,12 @@ class Punter(Struct):
             case "progression":
                 return self.unit * min(1 << self.losses, SPREAD)
             case "counter":
-                return self.unit * max(1, min(2 * (int(true_count) - 1) + 2, SPREAD) if true_count >= 1 else 1)
+                return self.unit * RAMP[max(0, min(int(true_count), len(RAMP) - 1))]
 
     def move(self, hand: Hand, up: str, legal: Sequence[Move], odds: Analysis, luck: Random) -> Move:
         """A poor player is timid: shy of busting, and of putting more money out."""
         best = odds.best(hand.cards, up, legal)
-        if not self.poor or best == "stand" or luck.random() < 0.5:
+        if not self.poor or best == "stand" or luck.random() < 0.75:
             return best
         return "hit" if hand.total <= 11 and "hit" in legal else "stand"
 

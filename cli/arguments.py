@@ -64,3 +64,4 @@ ShiftOption = Annotated[
 DayName = Annotated[str | None, argument("DAY", "A gaming day, such as 2026-12-25. Default: the newest.")]
 Everything = Annotated[bool, flag("--all", "List the finished ones too.")]
 Out = Annotated[Path | None, option("--out", "FILE", "Save it as .html, .pdf, .xlsx, .csv, .json or .txt.")]
+Period = Annotated[str | None, argument("DAY|SHIFT", "A gaming day, or one shift. Default: the newest day.")]

@@ -80,9 +80,13 @@ class Podium:
         self._proofs.clear()
 
     @property
+    def named_database(self) -> str | None:
+        return self.options.db if self.options.db is not None else os.environ.get("PITBOOK_DB") or None
+
+    @property
     def address(self) -> str:
-        named = self.options.db
-        return named if named is not None else os.environ.get("PITBOOK_DB") or terminal.default_database()
+        named = self.named_database
+        return terminal.default_database() if named is None else named
 
     @property
     def ledger(self) -> Ledger:

@@ -27,7 +27,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
-        return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(5_000))
+        return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(1_000))
 
     def is_large(self, cash: int) -> bool:
         return cash > self.large_cash or (cash == self.large_cash and self.large_cash_when == "at-least")

@@ -3,9 +3,11 @@
 import errno
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
@@ -19,6 +21,7 @@ FORMATS = (".json", *_RENDERERS)
 _WAYS_ON = {
     errno.ENOENT: ("its folder does not exist", "Make the folder, or name another."),
     errno.ENOSPC: ("the disk is full", "Free some space, or name a file on another disk."),
+    errno.EEXIST: ("it is a database", "Name another file."),
     errno.EISDIR: ("it is a folder or a device", "Name a file."),
     errno.EACCES: ("you may not write there", "Name another file or folder, or change the permissions."),
 }
@@ -45,19 +48,27 @@ def save(report: Report, path: Path) -> None:
 
 
 def write_file(path: Path, data: bytes) -> None:
+    with writing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
     """All of it or nothing: a file that was there stays whole until the new one is on the disk."""
     try:
-        _replace(Path(os.path.realpath(path)), data)
+        yield from _replace(Path(os.path.realpath(path)))
     except OSError as error:
         other = ((error.strerror or str(error)).lower(), "Name another file.")
         cause, way_on = _WAYS_ON.get(error.errno or 0, other)
         raise Refusal("cannot-write", f"Cannot write {quoted(str(path), 200)}: {cause}. {way_on}") from error
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(target: Path) -> Iterator[IO[bytes]]:
     # A rename asks only the folder's leave, and would replace a device or a read-only file.
     if target.exists() and not target.is_file():
         raise OSError(errno.EISDIR, "not a file")
+    if target.exists() and _is_a_database(target):
+        raise OSError(errno.EEXIST, "a database")
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "read-only")
     draft = target.with_name(f".pitbook-{os.urandom(8).hex()}.tmp")
@@ -65,10 +76,15 @@ def _replace(target: Path, data: bytes) -> None:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _is_a_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from engine import day as days
 from engine.day import Day, Shift
-from engine.log import Entry
+from engine.log import Entry, stream_kind
+from engine.refusal import Refusal
 from engine.streams import fold
 from engine.table.state import Table
 from ledger.clock import Calendar, read_day
@@ -49,12 +51,23 @@ class Clerk:
     def entries(self, stream: str) -> list[Entry]:
         return list(map(to_entry, self.store.rows_of(stream)))
 
-    def replayed(self, stream: str) -> tuple[Table, list[Entry]]:
-        """A table from its hash-checked entries, not from its lookup. The pit answers with it from here on."""
+    def replayed(self, stream: str) -> tuple[Any, list[Entry]]:
+        """A stream's state from its hash-checked entries, not from its lookup. The pit answers with it from here on."""
         entries = self.entries(stream)
-        table: Table = fold(stream, entries)
-        self.pit.prefer(stream, table, entries)
-        return table, entries
+        if not entries:
+            raise Refusal("damaged-entry", f"The log has lost {stream}. `pitbook audit verify` shows where.")
+        state = fold(stream, entries)
+        self.pit.prefer(stream, state, entries)
+        return state, entries
+
+    def elsewhere(self, shift: Shift, *kinds: str) -> Iterator[Entry]:
+        """The entries of streams that belong to no shift, such as the staff's, from this shift's opening to the next's."""
+        day = days.day_of(shift.name)
+        near = [*self.days(last=day - timedelta(days=1))[-1:], day, *self.days(day + timedelta(days=1))[:1]]
+        marks = [other.opened for each in near for other in self.pit.day(each).shifts.values()]
+        first = shift.opened if min(marks) < shift.opened else 1
+        last = min((mark - 1 for mark in marks if mark > shift.opened), default=self.pit.position)
+        return (to_entry(row) for row in self.store.scan(first, last, rounds=False) if stream_kind(row.stream) in kinds)
 
     def openings(self, table: str) -> Iterator[Table]:
         """Newest first."""

@@ -44,13 +44,13 @@ def table_row(clerk: Clerk, table: Table) -> Row:
     }
 
 
-def alerts(clerk: Clerk) -> Iterator[Row]:
+def alerts(clerk: Clerk, only: Table | None = None) -> Iterator[Row]:
     pit, settings, today = clerk.pit, clerk.casino.settings, clerk.calendar.gaming_day(clerk.now)
 
     def alert(table: str, kind: str, detail: str) -> Row:
         return {"table": table, "kind": kind, "detail": detail}
 
-    for table in pit.open_tables():
+    for table in pit.open_tables() if only is None else [] if only.closer else [only]:
         if tray_is_low(table, settings.low_tray_percent):
             yield alert(table.name, "low-tray", "The tray is running low.")
         if table.deal.round.shoe.overdrawn(table.game.rules.decks):
@@ -65,6 +65,8 @@ def alerts(clerk: Clerk) -> Iterator[Row]:
             if settings.is_large(player.cash_on(today) if is_guest(name) else pit.patron(name).cash.get(today, 0)):
                 yield alert(table.name, "large-cash", f"{name} is past the large-cash threshold today.")
     for slip in map(pit.slip, pit.floor.unfinished):
+        if only and slip.table != only.name:
+            continue
         yield alert(
             slip.table, "waiting-slip", f"{slip.kind.capitalize()} {slip.serial} waits for {a(slip.awaits[0])}."
         )

@@ -1,0 +1,55 @@
+import time
+from itertools import islice
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from cli.arguments import TableFilter, flag, number, option
+from cli.podium import Podium
+from cli.reply import Reply, show
+from cli.verbs import reads
+from engine.refusal import Refusal
+from ledger.reports.events import Filter, events, latest_events
+from ledger.reports.model import Row
+
+POLL = 0.25
+
+
+def _line(event: Row) -> str:
+    place = (event["table"] or "") + (f" #{event['round']}" if event["round"] else "")
+    return f"{event['position']:>6}  {event['time']:%m-%d %H:%M:%S}  {event['actor']:<6} {place:<9} {event['text']}"
+
+
+@reads("log --table BJ1 --money", "log --type RoundVoided --by bob", "log --follow --json")
+def log(
+    podium: Podium,
+    table: TableFilter = None,
+    round: Annotated[int | None, number("--round", "NUMBER", "Only this round.")] = None,
+    by: Annotated[str | None, option("--by", "NAME", "Only what this person made or signed.")] = None,
+    types: Annotated[
+        list[str] | None, option("--type", "EVENT", "Only this type, such as ChipsBought. Repeatable.")
+    ] = None,
+    money: Annotated[bool, flag("--money", "Only buy-ins, markers, tokes, slips and their reversals.")] = False,
+    first: Annotated[int | None, number("--from", "POSITION", "Start here, not at the end.", most=2**62)] = None,
+    last: Annotated[int | None, number("--to", "POSITION", "End here.", most=2**62)] = None,
+    limit: Annotated[int, number("--limit", "N", "The most events to list.", most=1_000_000)] = 40,
+    follow: Annotated[bool, flag("--follow", "Go on listing, until Ctrl-C. With --json, a line an event.")] = False,
+) -> Reply:
+    """List the latest events. With --json each has its stored `data`, where amounts are in minor units."""
+    if follow and (podium.nested or last):
+        raise Refusal("usage", "--follow never ends, so it cannot go with --to, or in a script or the console.")
+    wanted = Filter(table=table, round=round, by=by, types=tuple(types or ()), money=money, first=first or 1, last=last)
+    with podium.clerk() as clerk:
+        found = (
+            list(islice(events(clerk, wanted), None if follow else limit))
+            if first
+            else latest_events(clerk, wanted, limit)
+        )
+    while follow:
+        for event in found:
+            show(Reply(event, _line(event)), as_json=podium.options.as_json)
+        wanted = replace(wanted, first=max(wanted.first, clerk.pit.position + 1))
+        time.sleep(POLL)
+        with podium.clerk() as clerk:
+            found = list(events(clerk, wanted))
+    return Reply({"events": found}, "\n".join(map(_line, found)) or "No event fits.")

@@ -1,0 +1,226 @@
+"""Proving a database: the chain, every command decided again, the books, the lookups and the guards."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from engine import books, floor, slip
+from engine import day as days
+from engine.blackjack.events import Payout
+from engine.blackjack.virtual import as_recorded
+from engine.commands.command import decide
+from engine.day import Shift
+from engine.log import Entry, Recorded
+from engine.refusal import Refusal, Status
+from engine.table import events as e
+from engine.table.reconcile import reconcile
+from engine.table.state import Table
+from ledger.audit.checks import BROKEN_STATE, Chain, Verification, difference
+from ledger.chain import GENESIS, Head, Row
+from ledger.codec import to_command, to_entry_unchecked, to_state
+from ledger.store.store import BATCH, LAST, Lookup, Store
+from ledger.views import SNAPSHOT_EVERY, Past
+
+
+def verify(
+    store: Store,
+    *,
+    first: int = 1,
+    last: int = LAST,
+    kept: Sequence[Head] = (),
+    progress: Callable[[int], None] = lambda position: None,
+) -> Verification:
+    """In one snapshot and flat memory. What lies before `first` is taken on trust."""
+    found = Verification(first)
+    with store.reading():
+        store.backend.read_damaged_text(store.connection)
+        try:
+            _Audit(store, found, first, kept).run(last, progress)
+        except Refusal as refusal:
+            if refusal.code != "database-damaged":
+                raise
+            found.find("damaged-database", refusal.message)
+    return found
+
+
+def extent(store: Store, shifts: Sequence[Shift]) -> tuple[int, int]:
+    """The first and the last position of all that concerns these shifts, in whole commands."""
+    streams = [stream for shift in shifts for stream in (*shift.openings, *map(slip.stream, shift.slips))]
+    marks = [shift.closed or shift.opened for shift in shifts]
+    row = store.row(max(*marks, *map(store.last_position_of, [days.stream(shifts[0].name), *streams])))
+    return min(shift.opened for shift in shifts), row.position + row.parts - row.part if row else LAST
+
+
+class _Replay(Past):
+    """Hashes are the chain's business: here, whatever can be read is used, so that one fault is one finding."""
+
+    decode = staticmethod(to_entry_unchecked)
+
+
+class _Audit:
+    def __init__(self, store: Store, found: Verification, first: int, kept: Sequence[Head]) -> None:
+        self.store, self.found, self.first = store, found, first
+        before = store.row(first - 1)
+        self.chain = Chain(
+            found, Head(first - 1, before.hash if before else GENESIS), [h for h in kept if h.position >= first - 1]
+        )
+        self.earlier = [head for head in kept if head.position < first - 1]
+        self.pit = _Replay(store, first - 1)
+        self.parts: list[tuple[Row, Entry]] = []
+        self.lost: set[str] = set()
+        """Streams whose state can no longer be known. Nothing that rests on them is reported again."""
+        self.balances: dict[str, Counter[str]] = {}
+        self.saved: dict[int, list[Lookup]] = {}
+
+    def run(self, last: int, progress: Callable[[int], None]) -> None:
+        for guard in self.store.backend.broken_guards(self.store.connection):
+            self.found.find(
+                "missing-guard", f"The guard {guard}, which keeps the log append-only, is missing or altered."
+            )
+        for row in self._rows(last, progress):
+            entry = self.chain.follow(row)
+            if self.parts and (entry is None or (row.part, row.parts) != (len(self.parts) + 1, self.parts[0][0].parts)):
+                self._command()
+            if entry is None:
+                self.lost.add(str(row.stream))
+                continue
+            self.parts.append((row, entry))
+            if row.part >= row.parts:
+                self._command()
+        self._command()
+        beyond = [head for head in self.chain.kept if head.position > last]
+        self.chain.kept = [head for head in self.chain.kept if head.position <= last]
+        self.chain.finish()
+        for head in self.earlier + beyond:
+            outside = self.store.row(head.position)
+            if outside is None or outside.hash != head.hash:
+                self.found.find(
+                    "rewritten-log" if outside else "cut-tail", f"The log no longer has the head {head}.", outside
+                )
+        if self.chain.position >= self.store.tip().position:
+            self._lookups_are_current()
+
+    def _rows(self, last: int, progress: Callable[[int], None]) -> Iterator[Row]:
+        reach = -LAST
+        for row in self.store.scan(self.first if self.first > 1 else -LAST, last):
+            if row.position > reach:
+                progress(row.position)
+                reach = min(row.position + BATCH, LAST)
+                for lookup in self.store.lookups_between(row.position, reach):
+                    self.saved.setdefault(lookup.position, []).append(lookup)
+            yield row
+
+    def _command(self) -> None:
+        parts, self.parts = self.parts, []
+        if not parts:
+            return
+        row = parts[-1][0]
+        if len(parts) != row.parts or row.part != row.parts or parts[0][0][7:13] != row[7:13]:
+            self.found.find(
+                "broken-command", f"It is part {row.part} of {row.parts}, and the other parts are not with it.", row
+            )
+        elif not self.lost or self.lost.isdisjoint(entry.stream for _, entry in parts):
+            self._decide_again(row, [entry for _, entry in parts])
+        for row, entry in parts:
+            self._evolve(row, entry)
+        if not row.round and not self.lost:
+            self.pit.lighten()
+
+    def _decide_again(self, row: Row, entries: list[Entry]) -> None:
+        self.found.commands += 1
+        self.pit.draw = as_recorded(entries[-1].events)
+        try:
+            wrong = difference(entries, decide(to_command(row.command), self.pit, entries[-1].stamp))
+        except Recorded as refusal:
+            wrong = difference(entries, refusal.writes)
+        except Refusal as refusal:
+            if refusal.status == Status.UNAVAILABLE and refusal.code != "newer-database":
+                raise
+            wrong = f"The rules refuse this command: {refusal.message.splitlines()[0]}"
+        except BROKEN_STATE as error:
+            wrong = f"The command cannot be decided again ({type(error).__name__}: {str(error)[:100]})."
+        if wrong:
+            self.found.find(*self._blame(row, wrong), row)
+
+    def _blame(self, row: Row, wrong: str) -> tuple[str, str]:
+        slot = self.pit.slots.get(row.stream)
+        revision = slot.state.opening.revision if slot and isinstance(slot.state, Table) else e.REVISION
+        if revision == e.REVISION:
+            return "wrong-decision", wrong
+        return (
+            "other-revision",
+            f"{wrong} It was dealt under revision {revision} of the engine, and this is {e.REVISION}.",
+        )
+
+    def _evolve(self, row: Row, entry: Entry) -> None:
+        if entry.stream in self.lost:
+            self.pit.position = row.position
+            self.saved.pop(row.position, None)
+            return
+        try:
+            slot = self.pit.slot(entry.stream)
+            if row.version != slot.version + 1:
+                self.found.find(
+                    "wrong-version", f"It says it is entry {row.version} of its stream, and is {slot.version + 1}.", row
+                )
+                slot.version = row.version - 1
+            due = self.pit.apply(entry)
+            self._keep_the_books(row, entry, slot.state)
+        except (Refusal, *BROKEN_STATE) as error:
+            self.found.find(
+                "unreplayable", f"Its stream cannot be replayed from here on ({type(error).__name__}).", row
+            )
+            self.lost.add(entry.stream)
+            self.pit.position = row.position
+            return
+        for lookup in self.saved.pop(row.position, ()):
+            if lookup.name not in due or not self._holds(lookup):
+                self._wrong_lookup(lookup.name, "differs from the log", row)
+
+    def _keep_the_books(self, row: Row, entry: Entry, state: object) -> None:
+        """The postings are one derivation and the sheet is another. With the box counted, they must agree."""
+        last = entry.events[-1]
+        if isinstance(last, e.TableOpened):
+            self.balances[entry.stream] = Counter()
+        self.found.rounds += isinstance(last, e.RoundSettled)
+        balance = self.balances.get(entry.stream)
+        if balance is None or not isinstance(state, Table):
+            return
+        for event in entry.events:
+            if not entry.round or isinstance(event, _MOVES_MONEY):
+                for account, amount in books.postings(event):
+                    balance[account] += amount
+        if isinstance(last, e.BoxCounted):
+            sheet = reconcile(state)
+            for account, amount in books.closing_postings(sheet):
+                balance[account] += amount
+            won = sheet.win_unlogged if sheet.win_logged is None else sheet.win_logged
+            if balance.total() or balance[books.TRAY] or balance[books.BOX] or -balance[books.WIN] != won:
+                self.found.find("books-disagree", "The table's postings do not add up to its sheet.", row)
+            del self.balances[entry.stream]
+
+    def _holds(self, lookup: Lookup) -> bool:
+        slot = self.pit.slot(lookup.name)
+        try:
+            return (to_state(lookup.name, lookup.state), lookup.version) == (slot.state, slot.version)
+        except Refusal:
+            return False
+
+    def _wrong_lookup(self, name: str, how: str, row: Row | None = None) -> None:
+        self.found.find(
+            "wrong-lookup", f"The lookup {name} {how}. If the log is sound, `pitbook rebuild` mends it.", row
+        )
+
+    def _lookups_are_current(self) -> None:
+        head = self.chain.position
+        strays = [lookup for saved in self.saved.values() for lookup in saved]
+        strays += self.store.lookups_between(head + 1, LAST) + self.store.lookups_between(-LAST, 0)
+        for name in dict.fromkeys(lookup.name for lookup in strays if lookup.name not in self.lost):
+            self._wrong_lookup(name, "comes from an entry that the log does not have")
+        for stream in self.store.streams_ahead_of_their_lookups(SNAPSHOT_EVERY):
+            self._wrong_lookup(stream, "is missing, or behind the log")
+        saved, the_floor = self.store.lookup(floor.NAME), self.pit.slots.get(floor.NAME)
+        if saved is None or (the_floor and saved.position < the_floor.position):
+            self._wrong_lookup(floor.NAME, "is missing, or behind the log")
+
+
+_MOVES_MONEY = (Payout, e.RoundCorrection)

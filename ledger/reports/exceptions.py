@@ -1,0 +1,235 @@
+"""Whatever was out of the ordinary. Corrections are how a theft would be hidden, so none is left out."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from engine import casino, patron, slip, staff
+from engine.blackjack.cards import face
+from engine.blackjack.events import CardBurned, CardDealt, ShoeShuffled
+from engine.commands.command import a
+from engine.log import Entry, Event
+from engine.money import value
+from engine.table import events as e
+from engine.table.history import History
+from engine.table.players import is_guest
+from engine.table.reconcile import spans
+from engine.table.state import Table, label
+from ledger.narration import because
+from ledger.reports.clerk import Clerk
+from ledger.reports.model import Grid, Row, columns
+from ledger.reports.paper import open_markers
+
+_KINDS: dict[type[Event], str] = {
+    e.CallUndone: "undo",
+    e.RoundAmended: "amend",
+    e.RoundVoided: "void",
+    e.RoundMispaid: "mispay",
+    e.EntryReversed: "reversal",
+    e.TrayRecounted: "recount",
+    e.BoxRecounted: "recount",
+    e.LimitOverridden: "override",
+    e.LimitsChanged: "limits-change",
+    e.LargeCashAlerted: "large-cash",
+    slip.SlipVoided: "voided-slip",
+    patron.PatronTurnedAway: "excluded-patron",
+    staff.LockedOut: "lock-out",
+    casino.SettingsChanged: "settings-change",
+}
+
+
+class Exceptions:
+    def __init__(self, clerk: Clerk) -> None:
+        self.clerk = clerk
+        self.rows: list[Row] = []
+        self.signed, self.moved = Counter[str](), Counter[str]()
+        self._late: set[object] = set()
+
+    def _add(self, kind: str, detail: str, entry: Entry | None = None, table: str | None = None) -> None:
+        self.rows.append(
+            {
+                "position": entry.position if entry else None,
+                "time": self.clerk.time(entry.stamp.time) if entry else None,
+                "table": table,
+                "round": (entry.round or None) if entry else None,
+                "kind": kind,
+                "detail": detail,
+                "by": entry.stamp.people if entry else (),
+            }
+        )
+
+    def add_entry(self, entry: Entry, table: str | None = None) -> None:
+        # A command's parts share a stamp, and are one late entry.
+        if entry.stamp.happened and (entry.stamp, entry.round) not in self._late:
+            self._late.add((entry.stamp, entry.round))
+            keyed = self.clerk.calendar.local(entry.stamp.at)
+            self._add(
+                "late-entry",
+                f"Keyed at {keyed:%H:%M} on {keyed.date()}. {self.clerk.tell(entry.events[-1])}",
+                entry,
+                table,
+            )
+        for event in entry.events:
+            kind = (
+                "pin-reset"
+                if isinstance(event, staff.PinChanged) and event.how != "changed"
+                else _KINDS.get(type(event))
+            )
+            if kind:
+                self._add(
+                    kind, (f"Round {entry.round}: " if entry.round else "") + self.clerk.tell(event), entry, table
+                )
+                if isinstance(event, e.Correction):
+                    self.signed.update(entry.stamp.people)
+                    self.moved.update(dict.fromkeys(entry.stamp.people, _moved(event)))
+
+    def add_table(self, table: Table, entries: Sequence[Entry], rounds: Sequence[History]) -> None:
+        name, at = label(table.stream), {entry.position: entry for entry in entries}
+        for entry in entries:
+            self.add_entry(entry, name)
+        found = (
+            *self._opening(table, entries[0]),
+            *self._unlogged(table, at),
+            *self._impossible(rounds),
+            *self._large_wins(table, entries, rounds),
+        )
+        for kind, detail, entry in found:
+            self._add(kind, detail, entry, name)
+
+    def _opening(self, table: Table, opened: Entry) -> Iterator[tuple[str, str, Entry]]:
+        if table.opening.previous is None:
+            return
+        before, now, show = self.clerk.pit.opening(table.opening.previous), table.opening, self.clerk.currency.show
+        closer, opener, limits = before.counts[-1], table.counts[0], before.limits[-1]
+        if closer.chips != opener.chips:
+            how = (
+                "in other chips"
+                if closer.total == opener.total
+                else f"a difference of {self.clerk.currency.signed(opener.total - closer.total)}"
+            )
+            yield (
+                "opener-differs",
+                f"The opener is {show(opener.total)}, and the last closer was {show(closer.total)}: {how}.",
+                opened,
+            )
+        if (before.game.rules, before.game.virtual) != (now.game.rules, now.game.virtual):
+            yield (
+                "rules-change",
+                f"The rules or the shoe differ from the last opening's, under {before.opening.rules_name}. {self.clerk.tell(now)}",
+                opened,
+            )
+        if (limits.minimum, limits.maximum) != (now.minimum, now.maximum):
+            yield (
+                "limits-change",
+                f"The limits are {show(now.minimum)} to {show(now.maximum)}, and were {show(limits.minimum)} to {show(limits.maximum)}.",
+                opened,
+            )
+
+    def _unlogged(self, table: Table, at: dict[int, Entry]) -> Iterator[tuple[str, str, Entry]]:
+        counted = {span.number: span for span in spans(table)}
+        for number, stretch in enumerate(table.stretches):
+            if not stretch.logged:
+                entry, span = at[stretch.count.position], counted.get(number)
+                detail = "No hand log, and no count since."
+                if span:
+                    until = self.clerk.calendar.local(span.end.time)
+                    detail = f"No hand log until {until:%H:%M}. The win of {self.clerk.currency.show(span.swing)} is from the counts."
+                yield "unlogged-stretch", detail + because(getattr(entry.events[0], "reason", None)), entry
+
+    def _impossible(self, rounds: Sequence[History]) -> Iterator[tuple[str, str, Entry]]:
+        """One row a shoe: a shuffle that nobody keyed makes every later card impossible."""
+        shoes: list[list[tuple[History, str]]] = [[]]
+        for history in rounds:
+            for event in history.keyed:
+                if type(event) is ShoeShuffled:
+                    shoes.append([])
+                elif isinstance(event, _CARDS) and event.impossible:
+                    shoes[-1].append((history, face(str(event.card))))
+        for cards in filter(None, shoes):
+            first, card = cards[0]
+            more = f" So did {len(cards) - 1} more cards before the next shuffle." if len(cards) > 1 else ""
+            yield (
+                "impossible-card",
+                f"Round {first.number}: {card} came once more than the shoe can hold.{more}",
+                first.calls[0],
+            )
+
+    def _large_wins(
+        self, table: Table, entries: Sequence[Entry], rounds: Sequence[History]
+    ) -> Iterator[tuple[str, str, Entry]]:
+        carried = table.opening.carried.players if table.opening.carried else {}
+        bought = {name for name, player in carried.items() if player.bought} | {
+            event.player
+            for entry in entries
+            if not entry.round and entry.position not in table.reversed
+            for event in entry.events
+            if isinstance(event, e.ChipsBought)
+        }
+        won, last = Counter[str](), {}
+        for history in rounds:
+            for seat, net in history.paid.items():
+                if (player := history.due[seat].player) not in bought:
+                    won[player] += net
+                    last[player] = history.calls[-1]
+        for player, net in won.items():
+            if net >= self.clerk.casino.settings.large_win and is_guest(table.known_as(player)):
+                detail = f"{player} won {self.clerk.currency.show(net)} and never bought in here. Only surveillance can show that the hands were dealt."
+                yield "large-win", detail, last[player]
+
+    def add_slip(self, paper: slip.Slip, entries: Sequence[Entry]) -> None:
+        what, show = f"{paper.kind.capitalize()} {paper.serial}", self.clerk.currency.show
+        for entry in entries:
+            self.add_entry(entry, paper.table)
+        if paper.awaits:
+            self._add(
+                "unfinished-slip",
+                f"{what}, of {show(paper.amount)}, waits for {a(paper.awaits[0])}.",
+                entries[-1],
+                paper.table,
+            )
+        elif paper.variance:
+            detail = f"{what} was sent as {show(paper.amount)}, and came as {show(paper.amount + paper.variance)}."
+            self._add("transit-variance", detail, entries[-1], paper.table)
+
+    def add_overdue_markers(self, until: datetime) -> None:
+        for row in open_markers(self.clerk):
+            if row["overdue"] and row["issued"] <= until:
+                detail = f"Marker {row['serial']}, of {row['day']}, is still in the pit: {row['patron']} owes {row['in_pit']:,}."
+                self._add("overdue-marker", detail, table=row["table"])
+
+    def grids(self) -> list[Grid]:
+        rows = sorted(self.rows, key=lambda row: row["position"] or 0)
+        signers = [
+            {"name": name, "corrections": count, "moved": self.clerk.money(self.moved[name])}
+            for name, count in self.signed.most_common()
+        ]
+        return [
+            Grid(
+                "Exceptions",
+                columns(position="Entry", time="Time", table="Table", kind="Kind", detail="Detail", by="By"),
+                rows,
+                "exceptions",
+            ),
+            Grid(
+                "Corrections by signer",
+                columns("name", "corrections", moved="Money moved"),
+                signers,
+                "corrections_by_signer",
+            ),
+        ]
+
+
+_CARDS = (CardDealt, CardBurned)
+
+
+def _moved(correction: e.Correction) -> int:
+    match correction:
+        case e.RoundCorrection():
+            return sum(abs(change.net) for change in correction.changes)
+        case e.TrayRecounted():
+            return abs(value(correction.chips) - correction.was)
+        case e.BoxRecounted():
+            return abs(correction.cash - correction.was)
+        case e.EntryReversed():
+            return correction.amount
+    return 0

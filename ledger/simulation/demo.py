@@ -1,0 +1,40 @@
+"""The demo's shift, in a database of its own."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from engine.refusal import Refusal
+from ledger.ledger import Ledger
+from ledger.simulation.plan import Plan, Planted
+from ledger.simulation.run import simulate
+from ledger.store.store import Store
+
+PLAN = Plan(tables=4, rounds=120, seed=1, faults=("mispaid-round",))
+ROUNDS = PLAN.tables * PLAN.rounds
+
+
+def play(folder: Path, progress: Callable[[int], None]) -> tuple[Path, Planted]:
+    database = folder / "demo.db"
+    if database.exists() and not _is_training(database):
+        raise Refusal(
+            "already-exists", f"{database} is not the demo's own, so it is left alone. Name another folder with --out."
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{database}{suffix}").unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(
+            "cannot-write", f"The demo cannot use {folder}: {error.strerror}. Name another folder with --out."
+        ) from None
+    return database, simulate(str(database), PLAN, progress)[0]
+
+
+def _is_training(database: Path) -> bool:
+    """Or empty, as an interrupted demo may leave it."""
+    try:
+        with closing(Ledger(Store.open(str(database)), "demo")) as ledger, ledger.reading() as pit:
+            return pit.casino.training
+    except Refusal as refusal:
+        return refusal.code == "no-database"

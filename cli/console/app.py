@@ -1,0 +1,147 @@
+"""The Textual side: it passes keys to the worker, and shows the rows that come back."""
+
+import gc
+from collections.abc import Callable
+from datetime import datetime
+from itertools import zip_longest
+from threading import Thread
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from cli.console.booth import Booth, Quit
+from cli.console.desk import Desk
+from cli.console.draw.frame import waiting
+from cli.console.keys import REDRAW, Keys
+from cli.console.podium import ConsolePodium
+from cli.console.scene import Scene, Setup
+from cli.podium import Options
+from ledger import clock
+
+SLOW = 1.0
+
+
+class Drawn(Message):
+    def __init__(self, rows: list[Strip]) -> None:
+        super().__init__()
+        self.rows = rows
+
+
+class Rung(Message):
+    pass
+
+
+class Left(Message):
+    pass
+
+
+class Glass(Widget):
+    """Repaints only the rows that changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Strip] = []
+
+    def show(self, rows: list[Strip]) -> None:
+        changed = [y for y, (old, new) in enumerate(zip_longest(self.rows, rows)) if old is None or old != (new or [])]
+        self.rows = rows
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def render_line(self, y: int) -> Strip:
+        row = self.rows[y] if y < len(self.rows) else Strip([])
+        return row.adjust_cell_length(self.size.width, self.rich_style)
+
+
+class Console(App[None], inherit_bindings=False):
+    TITLE = "Pitbook"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, options: Options, setup: Setup, now: Callable[[], datetime] = clock.now) -> None:
+        super().__init__(ansi_color=True)
+        self.keys, self.glass = Keys(), Glass()
+        self.scene = Scene(table=setup.table, quick=setup.quick, letters=setup.letters)
+        self.booth = Booth(self.scene, self.keys, self._drawn, self._rung, setup.lock_after)
+        self.podium = ConsolePodium(self.booth, options, now)
+        self.failure: Exception | None = None
+        # A daemon, so that a database that never answers cannot keep the program from ending.
+        self.attendant = Thread(target=self._attend, name="console", daemon=True)
+
+    def compose(self) -> ComposeResult:
+        yield self.glass
+
+    def on_mount(self) -> None:
+        self.scene.size = self.size.width, self.size.height
+        self.attendant.start()
+        self.set_interval(SLOW / 2, self._show_the_wait)
+        # Otherwise some key pays for a collection that walks through all that was imported.
+        gc.freeze()
+
+    def on_unmount(self) -> None:
+        self.keys.put("ctrl+q")
+        self.attendant.join(SLOW)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.scene.size = event.size.width, event.size.height
+        self.keys.put(REDRAW)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys go straight to the queue. By way of focus and bindings, one could overtake another."""
+        if isinstance(event, events.Key):
+            self._pressed(event)
+        elif isinstance(event, events.Paste):
+            text = event.text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
+            self.keys.put(*("enter" if each == "\n" else each for each in text if each == "\n" or each.isprintable()))
+        else:
+            await super().on_event(event)
+
+    def _pressed(self, event: events.Key) -> None:
+        key = event.character if event.is_printable and event.character else event.key
+        if key == "ctrl+q" and self._is_slow:
+            self.exit()
+        # A terminal cannot tell Alt and a key from Esc and that key typed fast.
+        elif event.key.startswith("alt+"):
+            self.keys.put("escape", key.removeprefix("alt+"))
+        else:
+            self.keys.put("enter" if key == "ctrl+j" else key)
+
+    @property
+    def _is_slow(self) -> bool:
+        return (self.keys.busy_for or 0) > SLOW
+
+    def _show_the_wait(self) -> None:
+        if self._is_slow and self.glass.rows:
+            self.glass.show([*self.glass.rows[:-1], waiting(len(self.keys), self.size.width)])
+
+    def on_drawn(self, message: Drawn) -> None:
+        self.glass.show(message.rows)
+
+    def on_rung(self) -> None:
+        self.bell()
+
+    def on_left(self) -> None:
+        self.exit()
+
+    # On the worker's thread
+
+    def _drawn(self, rows: list[Strip]) -> None:
+        self.post_message(Drawn(rows))
+
+    def _rung(self) -> None:
+        self.post_message(Rung())
+
+    def _attend(self) -> None:
+        try:
+            Desk(self.booth, self.podium).attend()
+        except Quit:
+            pass
+        except Exception as error:
+            # Textual's own report would print local variables, and one of them may be a PIN.
+            self.failure = error
+        finally:
+            self.podium.close()
+            self.post_message(Left())

@@ -1,0 +1,61 @@
+"""A dialog over the scene, and any line that is being typed."""
+
+from rich.cells import cell_len
+from textual.strip import Strip
+
+from cli.console.draw.ink import BLANK, BOLD, CURSOR, GOLD, MUTED, PANEL, TONES, ink, left, paragraph, right, spread
+from cli.console.scene import Field, Form
+
+_WIDTH = 54
+_LABEL = 12
+
+
+def typing(text: str, cursor: int, width: int) -> Strip:
+    """Scrolled, so that the cursor is in sight."""
+    row = ink(text[:cursor], (text[cursor : cursor + 1] or " ", CURSOR), text[cursor + 1 :])
+    hidden = cell_len(text[:cursor]) + 3 - width
+    return ink("…", row.crop(hidden + 1, row.cell_length)) if hidden > 0 else row
+
+
+def with_form(rows: list[Strip], form: Form, width: int, *, may_cancel: bool) -> list[Strip]:
+    inside = min(_WIDTH, width - 4)
+    title = ink((f" {form.title} ", GOLD)).crop(0, inside)
+    panel = [
+        ink(("╭─", GOLD), title, ("─" * (inside + 1 - title.cell_length) + "╮", GOLD)),
+        *(ink(("│ ", GOLD), left(row, inside), (" │", GOLD)) for row in _body(form, inside, len(rows) - 2, may_cancel)),
+        ink(("╰" + "─" * (inside + 2) + "╯", GOLD)),
+    ]
+    x, top = (width - inside - 4) // 2, max(0, (len(rows) - len(panel)) // 2)
+    covered = [
+        ink(row.crop(0, x), over.apply_style(PANEL), row.crop(x + inside + 4, width))
+        for row, over in zip(rows[top:], panel, strict=False)
+    ]
+    return [*rows[:top], *covered, *rows[top + len(covered) :]]
+
+
+def _body(form: Form, width: int, height: int, may_cancel: bool) -> list[Strip]:
+    *figures, total = form.figures() if form.figures else [""] * (len(form.fields) + 1)
+    above = [BLANK, *paragraph(form.text, width), *[BLANK] * bool(form.text)]
+    last = form.focus == len(form.fields) - 1
+    keys = f"Enter {'confirms' if last else 'goes on'}" + " · ↑ ↓ move" * (len(form.fields) > 1)
+    below = [
+        *[spread(right(ink(("Total", BOLD)), _LABEL), ink((total, GOLD)), width)] * bool(total),
+        BLANK,
+        *paragraph(form.error, width, TONES["bad"]),
+        ink((keys + (" · Esc cancels" if may_cancel else " · Ctrl+Q quits"), MUTED)),
+    ]
+    fields = [
+        spread(_field(field, width - len(figure), focused=number == form.focus), ink(figure), width)
+        for number, (field, figure) in enumerate(zip(form.fields, figures, strict=True))
+    ]
+    room = max(1, height - len(above) - len(below))
+    return [*above, *fields[max(0, form.focus + 1 - room) :][:room], *below]
+
+
+def _field(field: Field, width: int, *, focused: bool) -> Strip:
+    text = "•" * len(field.line.text) if field.masked else field.line.text
+    if not text and field.default:
+        value = ink((field.default[0], CURSOR if focused else MUTED), (field.default[1:], MUTED))
+    else:
+        value = typing(text, field.line.cursor, width - _LABEL - 2) if focused else ink(text)
+    return ink(right(ink((field.label, GOLD if focused else MUTED)), _LABEL), "  ", value)

@@ -1,0 +1,188 @@
+"""The whole screen: the rail, the felt or what covers it, the notices, the prompt, the line and the keys."""
+
+import io
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rich.console import Console
+from textual.strip import Strip
+
+from cli.console.draw.floor import draw_floor
+from cli.console.draw.form import typing, with_form
+from cli.console.draw.ink import (
+    ALARM,
+    BADGE,
+    BLANK,
+    BOLD,
+    GOLD,
+    MUTED,
+    PANEL,
+    RAIL,
+    ROOM,
+    TONES,
+    ink,
+    on,
+    padded,
+    paragraph,
+    spread,
+)
+from cli.console.draw.table import draw_felt, draw_table
+from cli.console.quick import no_bets_yet
+from cli.console.scene import Replay, Scene, Sheet
+from cli.reply import Picture
+from engine.blackjack.cards import SUITS
+
+NOTICE_ROWS = 5
+SMALLEST = 60, 16
+
+_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUITS.items()})
+
+
+def draw(scene: Scene) -> list[Strip]:
+    width, height = scene.size
+    if width < SMALLEST[0] or height < SMALLEST[1]:
+        rows = on(ROOM, padded(paragraph("The window is too small. The console needs 80 by 24.", width), height), width)
+    elif scene.locked:
+        rows = on(ROOM, padded([], height), width)
+    else:
+        foot = [*on(ROOM, [*_notices(scene, width), _prompt(scene)], width), *on(PANEL, [_line(scene, width)], width)]
+        room = height - len(foot) - 2
+        body = on(ROOM, padded(_body(scene, width, room), room), width)
+        rows = [*on(RAIL, [_rail(scene, width)], width), *body, *foot, *on(ROOM, [_keys(scene, width)], width)]
+    if scene.form:
+        rows = with_form(rows, scene.form, width, may_cancel=not scene.locked)
+    return [_lettered(row) for row in rows] if scene.letters else rows
+
+
+def waiting(keys: int, width: int) -> Strip:
+    return on(BADGE, [ink(f" Waiting for an answer. Keys in the queue: {keys}. Ctrl+Q quits without them.")], width)[0]
+
+
+def _lettered(row: Strip) -> Strip:
+    return Strip([segment._replace(text=segment.text.translate(_LETTERS)) for segment in row], row.cell_length)
+
+
+def _rail(scene: Scene, width: int) -> Strip:
+    seen = scene.seen
+    if scene.replay:
+        told = scene.replay.told
+        name, facts = told["table"], [f"REPLAY of round {told['round']}", told["status"], told["shift"]]
+    elif not seen:
+        name, facts = scene.table or "The floor", []
+    elif scene.table:
+        felt = seen["felt"]
+        state = " void" if felt["void"] else " settled" if felt["settled"] else ""
+        kind = "virtual" if felt["shoe"]["virtual"] else "live"
+        name, facts = scene.table, [f"round {felt['round']}{state}", seen["limits"], seen["rules"], f"{kind} shoe"]
+    else:
+        name, facts = "The floor", [seen["casino"], *seen["shifts"]]
+    end = " · ".join(filter(None, [scene.operator, f"{seen['time']:%H:%M}" if seen else ""]))
+    training = ink((" TRAINING ", BADGE)) if seen.get("training") else BLANK
+    return spread(ink((f" {name}  ", GOLD), " · ".join(facts)), ink(training, f" {end} "), width)
+
+
+def _body(scene: Scene, width: int, height: int) -> list[Strip]:
+    if scene.replay:
+        return _replay(scene.replay, width, height, scene.letters)
+    if scene.sheet:
+        return _sheet(scene.sheet, width, height)
+    if not scene.seen:
+        return []
+    if scene.table:
+        return draw_table(scene.seen, width, height, scene.letters)
+    return draw_floor(scene.seen, scene.chosen, width, height)
+
+
+def _replay(replay: Replay, width: int, height: int, letters: bool) -> list[Strip]:
+    steps = replay.told["steps"]
+    step = steps[replay.step]
+    story = " ".join(filter(None, [step["text"], step["why"] and f"{step['why']}."]))
+    if departed := step["departure"]:
+        story += f" Basic strategy: {departed['best']}. That cost {departed['cost']:,}."
+    signed = f", signed by {', '.join(step['signers'])}" if step["signers"] else ""
+    undone = "" if step["stands"] else "Taken back: "
+    words = [
+        ink((f" {step['time']:%H:%M:%S} · entry {step['position']} · keyed by {step['by']}{signed}", MUTED)),
+        *(ink(" ", row) for row in paragraph(undone + story, width - 2, BOLD)),
+    ]
+    room = height - max(len(words), 3)
+    return draw_felt(step["felt"], {}, "REPLAY", width, room, letters)[:room] + words
+
+
+def _sheet(sheet: Sheet, width: int, height: int) -> list[Strip]:
+    rows = _rendered(sheet.picture, width)
+    sheet.top = max(0, min(sheet.top, len(rows) - height))
+    more = len(rows) - sheet.top - height
+    shown = rows[sheet.top : sheet.top + height]
+    return [*shown[:-1], ink((f" {more + 1} more lines: PgDn", BADGE))] if more > 0 else shown
+
+
+@lru_cache(maxsize=1)
+def _rendered(picture: Picture, width: int) -> list[Strip]:
+    console = Console(file=io.StringIO(), width=width, markup=False, emoji=False, highlight=False)
+    rows = map(Strip, console.render_lines(picture(width), console.options.update(width=width), pad=False))
+    return list(rows)
+
+
+def _notices(scene: Scene, width: int) -> list[Strip]:
+    rows = [ink(" ", row) for row in _told(scene, width - 2)]
+    banner = on(ALARM, [ink(" NO DATABASE. Nothing is recorded, and this may be out of date. Trying again.")], width)
+    return (banner * bool(scene.lost) + rows)[:NOTICE_ROWS]
+
+
+def _told(scene: Scene, width: int) -> Iterator[Strip]:
+    yield from paragraph(scene.lost or scene.notice, width, TONES["bad" if scene.lost else scene.tone])
+    for warning in reversed(scene.warnings):
+        yield from paragraph(f"! {warning}", width, TONES["warn"])
+    if scene.table and not scene.warnings and (alerts := scene.seen.get("alerts")):
+        yield ink(("! " + " ".join(alert["detail"] for alert in alerts), TONES["warn"]))
+
+
+def _prompt(scene: Scene) -> Strip:
+    seen = scene.seen
+    if scene.replay:
+        text = f"Step {scene.replay.step + 1} of {len(scene.replay.told['steps'])}."
+    elif scene.question or not seen:
+        text = scene.question
+    elif scene.table is None:
+        text = "Enter opens the table. Or type any command."
+    elif seen["status"] == "closed":
+        text = f"{scene.table} is closed. F4 shows the floor."
+    else:
+        text = seen["felt"]["prompt"] if seen["log"] == "hands" else "The hand log is off. Type any command."
+    return ink((f" {text}", GOLD))
+
+
+def _line(scene: Scene, width: int) -> Strip:
+    line = scene.line
+    mode = ink((" HELD ", ALARM)) if scene.holding else ink((" QUICK ", BADGE)) if scene.in_quick else ink((" ›", GOLD))
+    text = line.text.replace(" ", "␣") if scene.holding else line.text
+    busy = scene.form or scene.replay
+    return ink(mode, " ", text if busy else typing(text, line.cursor, width - mode.cell_length - 1))
+
+
+def _keys(scene: Scene, width: int) -> Strip:
+    keys = [ink((f" {key} ", BOLD), (f"{does} ", MUTED)) for key, does in _hints(scene).items()]
+    return spread(ink(*keys), ink((f"entry {scene.seen['position']} ", MUTED)) if scene.seen else BLANK, width)
+
+
+def _hints(scene: Scene) -> dict[str, str]:
+    if scene.replay:
+        return {"← →": "step", "↑ ↓": "round", "Home End": "first, last", "Esc": "back"}
+    if scene.sheet:
+        return {"PgUp PgDn": "scroll", "Esc": "back"}
+    if scene.holding:
+        return {"Enter": "plays these keys", "Esc": "drops them", "← → Del": "mend them"}
+    if scene.table is None:
+        return {"↑ ↓": "table", "Tab": "complete", "F1": "help", "F5": "lock", "^Q": "quit"}
+    if not scene.quick or not scene.seen:
+        return {"F1": "help", "F2": "quick", "F3": "replay", "F4": "floor", "F5": "lock", "^Q": "quit"}
+    felt, always = scene.seen["felt"], {"u": "undo", "/": "line"}
+    if felt["moves"]:
+        return {{"split": "p", "surrender": "r"}.get(move, move[0]): move for move in felt["moves"]} | always
+    keys = {
+        "bets": {"Space": "same bets"} if no_bets_yet(felt) else {"Space": "go"},
+        "insurance": {"i": "insure", "e": "even money", "Space": "go"},
+        "peek": {"Space": "clear"},
+    }.get(felt["awaiting"], {"a 2-9 t j q k": "card"})
+    return keys | always | {"F1": "help", "F2": "words"}

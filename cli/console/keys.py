@@ -1,0 +1,60 @@
+"""The one queue that every key waits in. A key is its character, or a name such as `enter`."""
+
+import time
+from collections import deque
+from threading import Condition
+
+RETURN = "⏎"
+"""Stands for Enter among keys that are kept as text."""
+REDRAW = "redraw"
+
+
+def keys_of(text: str) -> list[str]:
+    return ["enter" if character == RETURN else character for character in text]
+
+
+class Keys:
+    def __init__(self) -> None:
+        self._waiting: deque[str] = deque()
+        self._changed = Condition()
+        self._busy_since: float | None = None
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def busy_for(self) -> float | None:
+        """Seconds since the worker last asked for a key. None while it is asking."""
+        since = self._busy_since
+        return None if since is None else time.monotonic() - since
+
+    @property
+    def at_rest(self) -> bool:
+        with self._changed:
+            return not self._waiting and self._busy_since is None
+
+    def put(self, *keys: str) -> None:
+        with self._changed:
+            self._waiting.extend(keys)
+            self._changed.notify()
+
+    def put_first(self, *keys: str) -> None:
+        with self._changed:
+            self._waiting.extendleft(reversed(keys))
+            self._changed.notify()
+
+    def take(self, patience: float) -> str | None:
+        with self._changed:
+            self._busy_since = None
+            self._changed.wait_for(lambda: self._waiting, patience)
+            self._busy_since = time.monotonic()
+            return self._waiting.popleft() if self._waiting else None
+
+    def take_text(self) -> str:
+        """What has been typed ahead, up to the first key that is not text."""
+        text = []
+        with self._changed:
+            while self._waiting and (len(self._waiting[0]) == 1 or self._waiting[0] == "enter"):
+                key = self._waiting.popleft()
+                text.append(RETURN if key == "enter" else key)
+        return "".join(text)

@@ -1,0 +1,91 @@
+"""All that is on the screen, as data."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct, field
+
+from cli.console.line import Line
+from cli.reply import Picture
+from ledger.reports.model import Row
+
+Tone = Literal["plain", "good", "warn", "bad"]
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    table: str | None = None
+    quick: bool = False
+    letters: bool = False
+    lock_after: float = 300
+    """Seconds, or 0 for never."""
+
+
+class Field(Struct):
+    label: str
+    default: str = ""
+    """What an empty field stands for."""
+    masked: bool = False
+    digits: bool = False
+    line: Line = field(default_factory=Line)
+
+    @property
+    def value(self) -> str:
+        return self.line.text if self.masked else self.line.text.strip() or self.default
+
+
+class Form(Struct):
+    title: str
+    fields: list[Field]
+    text: str = ""
+    error: str = ""
+    focus: int = 0
+    figures: Callable[[], list[str]] | None = None
+    """One beside each field, and last their total."""
+
+
+class Sheet(Struct):
+    """An answer too long for the notice. It covers the felt, and takes no key but those that scroll and close it."""
+
+    picture: Picture
+    top: int = 0
+
+
+class Replay(Struct):
+    told: Row
+    step: int = 0
+
+
+class Scene(Struct, kw_only=True):
+    table: str | None
+    quick: bool
+    letters: bool
+    size: tuple[int, int] = (80, 24)
+    operator: str | None = None
+    seen: Row = {}
+    """The floor or the table, as last read."""
+    lost: str = ""
+    """Why the database cannot be read."""
+    chosen: int = 0
+    line: Line = field(default_factory=Line)
+    question: str = ""
+    """What a quick key needs next."""
+    notice: str = ""
+    tone: Tone = "plain"
+    warnings: dict[str, float] = {}
+    """Each until when. They outlast the next key, or a fast dealer would never see one."""
+    sheet: Sheet | None = None
+    replay: Replay | None = None
+    form: Form | None = None
+    locked: bool = False
+
+    @property
+    def in_quick(self) -> bool:
+        return self.quick and self.table is not None
+
+    @property
+    def holding(self) -> bool:
+        """Whether the line holds quick keys, rather than words or a command."""
+        return self.in_quick and self.line.text[:1] not in ("", "/")
+
+    def say(self, notice: str, tone: Tone = "plain") -> None:
+        self.notice, self.tone = notice, tone

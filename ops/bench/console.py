@@ -1,0 +1,122 @@
+"""From a key to its durable commit and redraw, in the real console on a pseudo-terminal, against a one-shot command.
+
+The console's last row names the log's newest entry, and is the last to be drawn. So a key's time ends when its own
+entry's number comes out of the terminal.
+"""
+
+import fcntl
+import os
+import pty
+import select
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from cli.podium import Options, Podium
+from cli.script import split
+from cli.shell import execute
+
+PITBOOK = str(Path(sys.executable).with_name("pitbook"))
+PIN = "1234"
+ENVIRONMENT = {"PITBOOK_AS": "dan", "PITBOOK_PIN_DAN": PIN, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+
+# Three seats: one wins, one loses and one pushes, so the tray never runs low.
+WORDS = "shuffle 1=25 3=25 5=25 K 5 9 8 9 6 4 stand hit 6 stand hit 5 stand T"
+KEYS = "n k598964sh6sh5st"
+ROUNDS = 30
+PATIENCE = 30
+
+
+def _shift(database: Path, rounds: int) -> int:
+    """Plays so many rounds, and answers with the log's last position."""
+    lines = [
+        "init --casino Bench --currency EUR --timezone UTC --day-starts 06:00 --chips 0.5,5,25,100 --manager mia",
+        "staff add dan --role dealer",
+        "shift open day",
+        "table open BJ1 --min 5 --max 500 --dealer dan --chips 100x300 --sign dan",
+        *[f"play BJ1 {WORDS}"] * rounds,
+    ]
+    with closing(Podium(lambda what, variable: PIN)) as podium:
+        for line in lines:
+            if error := execute(podium, split(line), Options(db=str(database), actor="mia")).error:
+                raise RuntimeError(error["message"])
+        return podium.ledger.pit.position
+
+
+def _environment(database: Path) -> dict[str, str]:
+    own = {name: value for name, value in os.environ.items() if not name.startswith("PITBOOK_")}
+    return own | ENVIRONMENT | {"PITBOOK_DB": str(database)}
+
+
+class _Terminal:
+    def __init__(self, device: int, position: int) -> None:
+        self.device, self.position = device, position
+
+    def await_the_redraw(self) -> None:
+        drawn, mark = b"", f"entry {self.position} ".encode()
+        while mark not in drawn:
+            if not select.select([self.device], [], [], PATIENCE)[0]:
+                raise TimeoutError(f"The console did not draw entry {self.position}.")
+            drawn += os.read(self.device, 1 << 16)
+
+    def press(self, key: str) -> float:
+        started = time.perf_counter()
+        os.write(self.device, key.encode())
+        self.position += 1
+        self.await_the_redraw()
+        return 1000 * (time.perf_counter() - started)
+
+
+@contextmanager
+def _console(database: Path, position: int) -> Iterator[_Terminal]:
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(ours, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    command = [PITBOOK, "console", "BJ1", "--quick"]
+    process = subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=_environment(database), start_new_session=True
+    )
+    os.close(theirs)
+    try:
+        terminal = _Terminal(ours, position)
+        terminal.await_the_redraw()
+        # The first write also checks the PIN, which happens once a sitting.
+        terminal.press("n")
+        yield terminal
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+
+
+def _one_shot(database: Path) -> float:
+    started = time.perf_counter()
+    subprocess.run([PITBOOK, "play", "BJ1", "shuffle"], env=_environment(database), check=True, capture_output=True)
+    return 1000 * (time.perf_counter() - started)
+
+
+def measure(folder: Path) -> dict[str, float]:
+    """In milliseconds. The two consoles take each key in turn, so that any noise falls on both."""
+    young, old = folder / "console-5.db", folder / "console-5000.db"
+    times: dict[int, list[float]] = {5: [], 5000: []}
+    with _console(young, _shift(young, 4)) as early, _console(old, _shift(old, 4999)) as late:
+        for key in KEYS * ROUNDS:
+            times[5].append(early.press(key))
+            times[5000].append(late.press(key))
+    figures = {"one_shot_ms": statistics.median(_one_shot(young) for _ in range(7))}
+    for number, taken in times.items():
+        figures[f"round_{number}_median_ms"] = statistics.median(taken)
+        figures[f"round_{number}_p99_ms"] = statistics.quantiles(taken, n=100)[98]
+    return figures
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, figure in measure(Path(scratch)).items():
+            print(f"{name:24}{figure:8.1f}")

@@ -8,9 +8,7 @@ from cli.verbs import reads
 from ledger.worth.ratings import ratings_report
 from ledger.worth.watch import watch_report
 
-Period = Annotated[
-    str | None, argument("[DAY|SHIFT]", "2026-12-25, 2026-12-25/swing or swing. Default: the newest day.")
-]
+Period = Annotated[str | None, argument("DAY|SHIFT", "2026-12-25, 2026-12-25/swing or swing. Default: the newest day.")]
 Days = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
 
 

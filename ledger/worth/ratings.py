@@ -38,7 +38,7 @@ def ratings_report(clerk: Clerk, typed: str | None, days: int = 1, patron: str |
     )
     each_visit = Grid(
         "Visits",
-        columns("patron", "began", "minutes", "rounds", **_SHOWN, comps="Comps"),
+        columns("patron", "day" if days > 1 else "began", "minutes", "rounds", **_SHOWN, comps="Comps"),
         [_particulars(clerk, visit) | _figures(clerk, [visit]) for visit in every],
         "visits",
         note=f"A visit runs across tables and shifts, until {ABSENCE // timedelta(hours=1)} hours pass without a bet."
@@ -51,6 +51,7 @@ def ratings_report(clerk: Clerk, typed: str | None, days: int = 1, patron: str |
 def _particulars(clerk: Clerk, visit: Visit) -> Row:
     return {
         "patron": visit.patron,
+        "day": clerk.calendar.gaming_day(visit.began),
         "began": clerk.time(visit.began),
         "ended": clerk.time(visit.ended),
         "tables": visit.tables,

@@ -91,13 +91,15 @@ class Present(View):
         self.tip = Tip(0, GENESIS, "")
         self.behind: dict[str, Slot] = {}
         """Tables that others may have played on since they were read."""
+        self.connections = store.connections
 
     def catch_up(self) -> None:
         """At the start of each transaction."""
         tip = self.store.tip()
+        reconnected, self.connections = self.connections != self.store.connections, self.store.connections
         if tip == self.tip:
             return
-        if tip.position <= self.tip.position:
+        if reconnected or tip.position <= self.tip.position:
             self.forget()
         elif self.slots or self.behind:
             for name in self.store.lookups_changed_after(self.tip.position):

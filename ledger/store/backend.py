@@ -12,7 +12,8 @@ from engine.refusal import Refusal
 class Backend(ABC):
     begin_reading: ClassVar[str]
     """Opens a transaction that sees one snapshot."""
-    begin_writing: ClassVar[str]
+    end_reading: ClassVar[str]
+    begin_writing: str
     """Opens a transaction that holds the one write lock."""
 
     address: str
@@ -29,6 +30,10 @@ class Backend(ABC):
     def insert(table: Table) -> Any:
         """The dialect's INSERT, which has ON CONFLICT."""
 
+    @staticmethod
+    def for_many_rows(insert: Any) -> Any:
+        return insert
+
     @abstractmethod
     def refusal(self, error: BaseException) -> Refusal | None:
         """What the driver's error means to a user. None where it is a bug."""
@@ -43,6 +48,9 @@ class Backend(ABC):
 
     def prepare(self, connection: Connection) -> None:  # noqa: B027
         """Set up a new database, before its schema is created."""
+
+    def take_time(self, connection: Connection) -> None:  # noqa: B027
+        """Keep this write transaction from being taken for a frozen terminal's."""
 
     def scrub(self, connection: Connection) -> None:  # noqa: B027
         """Leave no trace of erased rows in the database's files, as far as it can."""

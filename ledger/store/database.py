@@ -1,5 +1,6 @@
 """A connection with transactions, whose failures are refusals."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,21 +21,32 @@ def backend_for(address: str, *, create: bool = False) -> Backend:
         "--db takes a file's path, sqlite:///PATH, or postgresql://USER@HOST/DATABASE. "
         "In a password, write @ as %40 and / as %2F.",
     )
+    if "\0" in address:
+        raise unreadable
     if "://" not in address:
-        if not address or "\0" in address or "password=" in address:
-            raise unreadable
-        return SQLite(Path(address).expanduser(), create=create)
+        return SQLite(file_path(address, unreadable), create=create)
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
         raise unreadable from None
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return SQLite(Path(str(url.database)), create=create)
-    if url.get_backend_name() not in ("postgresql", "postgres") or "@" in f"{url.host}{url.database}":
+    # A bare @ in a password would put the rest of it in the host's name, which messages show.
+    if url.get_backend_name() not in ("postgresql", "postgres") or address.count("@") > bool(url.username):
         raise unreadable
     from ledger.store.postgres import PostgreSQL
 
     return PostgreSQL(url)
+
+
+def file_path(typed: str, otherwise: Refusal) -> Path:
+    """Messages repeat a path, so a mistyped URL with its password must not pass for one."""
+    if not typed or re.search(r"://|:.*@|password\s*=", typed):
+        raise otherwise
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise otherwise from None
 
 
 class CommitUnknown(Refusal):
@@ -47,26 +59,35 @@ class Database:
         self.engine = backend.engine()
         self._connection: Connection | None = None
         self._in_transaction = False
+        self.connections = 0
+        """How many it has made. Behind a new one there may be a restored database, or a promoted replica."""
 
     @property
     def connection(self) -> Connection:
         if self._connection is None:
+            # A new connection would have neither the snapshot nor the lock, and would commit each statement.
+            if self._in_transaction:
+                raise Refusal("database-unreachable", f"The connection to {self.backend.address} was lost. Try again.")
             self._connection = self.engine.connect()
+            self.connections += 1
         return self._connection
 
     def close(self) -> None:
+        self._disconnect()
+        self.backend.close()
+
+    def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
             with suppress(DBAPIError):
                 connection.close()
-        self.backend.close()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
             yield
         except DBAPIError as error:
-            self.close()
+            self._disconnect()
             raise self.backend.refusal(error.orig or error) or error from None
 
     @contextmanager
@@ -90,19 +111,26 @@ class Database:
             raise self.backend.refusal(error) or error from None
 
     @contextmanager
+    def writing_at_length(self) -> Iterator[None]:
+        """For upkeep, which may think for longer than a terminal is allowed to."""
+        with self.writing():
+            self.backend.take_time(self.connection)
+            yield
+
+    @contextmanager
     def _transaction(self, begin: str, *, commits: bool = False) -> Iterator[None]:
-        self._begin(begin)
-        self._in_transaction = True
         try:
+            self._begin(begin)
+            self._in_transaction = True
             yield
             if commits:
                 self._commit()
         except BaseException:
-            self._roll_back()
+            self._end("ROLLBACK")
             raise
         else:
             if not commits:
-                self._roll_back()
+                self._end(self.backend.end_reading)
         finally:
             self._in_transaction = False
 
@@ -114,7 +142,7 @@ class Database:
             if fresh or not error.connection_invalidated:
                 raise
             # The server went away while this terminal was idle, and may be back.
-            self.close()
+            self._disconnect()
             self.connection.exec_driver_sql(begin)
 
     def _commit(self) -> None:
@@ -129,15 +157,13 @@ class Database:
                 "When the server is back, repeat the command with the same --id, or look at `pitbook log`.",
             ) from None
 
-    def _roll_back(self) -> None:
-        if self._connection and self._connection.invalidated:
-            self.close()
-        elif self._connection:
+    def _end(self, statement: str) -> None:
+        if self._connection and not self._connection.invalidated:
             # SQLite has already rolled back after some errors.
             with suppress(DBAPIError):
-                self._connection.exec_driver_sql("ROLLBACK")
-            if self._connection.invalidated:
-                self.close()
+                self._connection.exec_driver_sql(statement)
+        if self._connection and self._connection.invalidated:
+            self._disconnect()
 
     def revision(self) -> str | None:
         """The schema's revision, or None where the database is empty."""
@@ -152,16 +178,24 @@ class Database:
                     raise
             return None
 
-    def check_revision(self) -> None:
-        revision, address = self.revision(), self.backend.address
+    def known_revision(self) -> str:
+        """This release's, or an earlier one's."""
+        revision = self.revision()
         if revision is None:
             raise self.backend.no_database()
-        if revision in schema.REVISIONS[:-1]:
-            raise Refusal(
-                "upgrade-needed", f"{address} is from an earlier release. Back it up, then `pitbook db upgrade`."
-            )
         if revision not in schema.REVISIONS:
             raise self.unknown(revision)
+        return revision
+
+    def check_revision(self) -> None:
+        if self.known_revision() != schema.REVISIONS[-1]:
+            raise self.outdated()
+
+    def outdated(self) -> Refusal:
+        return Refusal(
+            "upgrade-needed",
+            f"{self.backend.address} is from an earlier release. Back it up, then `pitbook db upgrade`.",
+        )
 
     def unknown(self, revision: str) -> Refusal:
         with self.reading():
@@ -169,5 +203,6 @@ class Database:
                 return self.backend.not_pitbook()
         return Refusal(
             "newer-database",
-            f"{self.backend.address} has schema {revision[:40]}, from a newer Pitbook than this one. Install that release.",
+            f"{self.backend.address} has schema {revision[:40]}, from a newer Pitbook than this one. "
+            "Install that release.",
         )

@@ -6,7 +6,6 @@ from alembic import command
 from alembic.config import Config
 
 import migrations
-from ledger.store import schema
 from ledger.store.database import Database
 
 
@@ -18,14 +17,22 @@ def configuration() -> Config:
 
 
 def migrate(database: Database) -> None:
-    revision = database.revision()
-    if revision is not None and revision not in schema.REVISIONS:
-        raise database.unknown(revision)
-    if revision == schema.REVISIONS[-1]:
+    """Give an empty database the schema. An older one is left to `db upgrade`, which also remakes the lookups."""
+    if database.revision() is not None:
+        database.check_revision()
         return
+    prepare(database)
+    with database.writing_at_length():
+        run_migrations(database)
+
+
+def prepare(database: Database) -> None:
     with database.explained():
         database.backend.prepare(database.connection)
-    with database.writing():
-        config = configuration()
-        config.attributes["connection"] = database.connection
-        command.upgrade(config, "head")
+
+
+def run_migrations(database: Database, revision: str = "head") -> None:
+    """Inside the caller's write transaction."""
+    config = configuration()
+    config.attributes["connection"] = database.connection
+    command.upgrade(config, revision)

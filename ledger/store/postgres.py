@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.exc import ArgumentError
 
 from engine.refusal import Refusal
 from ledger.store.backend import Backend
@@ -11,6 +12,10 @@ from ledger.store.backend import Backend
 WRITE_LOCK = 0x706974626F6F6B  # "pitbook"
 PATIENCE = 15
 FROZEN_AFTER = 5
+
+_SECRET = ("password", "sslpassword")
+# What psycopg raises by itself, with no word from the server.
+_WITHOUT_A_STATE = {"DataError": "22021", "ProgrammingError": "option"}
 
 # pg_trigger.tgtype is a set of bits: row 1, before 2, insert 4, delete 8, update 16, truncate 32.
 _REFUSES = "BEGIN RAISE EXCEPTION 'the log is append-only'; END"
@@ -28,23 +33,26 @@ GUARDS = {
 
 class PostgreSQL(Backend):
     begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-    # Sequences commit out of order and leave gaps, so writers queue on one lock. The server ends a terminal that
-    # freezes while it holds it. READ COMMITTED lets the statements after the lock see the writer before.
-    begin_writing = (
-        f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{PATIENCE}s'; "
-        f"SET LOCAL idle_in_transaction_session_timeout = '{FROZEN_AFTER}s'; "
-        "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'; "
-        f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
-    )
+    # After a ROLLBACK, psycopg throws away every statement that it has prepared.
+    end_reading = "COMMIT"
 
     def __init__(self, url: URL) -> None:
         self.url = url.set(drivername="postgresql+psycopg")
         self.secrets = [str(secret) for secret in (url.password, *(url.query.get(key) for key in _SECRET)) if secret]
         self.address = URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
         self.identity = self.address
+        # Sequences commit out of order and leave gaps, so writers queue on one lock. The server ends a terminal that
+        # freezes while it holds it. READ COMMITTED lets the statements after the lock see the writer before.
+        self.begin_writing = (
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{PATIENCE}s'; "
+            f"SET LOCAL idle_in_transaction_session_timeout = '{FROZEN_AFTER}s'; "
+            "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'; "
+            f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+        )
 
     def engine(self) -> Engine:
-        patient = {
+        usual = {
+            "application_name": "pitbook",
             "connect_timeout": "10",
             "keepalives_idle": "10",
             "keepalives_interval": "5",
@@ -57,7 +65,8 @@ class PostgreSQL(Backend):
                 poolclass=NullPool,
                 isolation_level="AUTOCOMMIT",
                 use_native_hstore=False,
-                connect_args={key: value for key, value in patient.items() if key not in self.url.query}
+                hide_parameters=True,
+                connect_args={key: value for key, value in usual.items() if key not in self.url.query}
                 | {"client_encoding": "utf8"},
             )
         except ImportError:
@@ -65,10 +74,31 @@ class PostgreSQL(Backend):
                 "driver-missing",
                 "PostgreSQL needs the `postgres` extra. In Pitbook's source folder: pip install '.[postgres]'",
             ) from None
+        except ArgumentError:
+            raise Refusal("usage", f"The hosts or ports in the URL of {self.address} cannot be read.") from None
 
     @staticmethod
     def insert(table: Table) -> Any:
         return insert(table)
+
+    @staticmethod
+    def for_many_rows(insert: Any) -> Any:
+        """With RETURNING, SQLAlchemy sends the rows as one statement.
+
+        Without, psycopg sends a pipeline, in which the server never counts a terminal as idle: one that froze there
+        would hold the lock for good.
+        """
+        return insert.returning(insert.table.c[0])
+
+    def prepare(self, connection: Connection) -> None:
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            raise Refusal(
+                "bad-setting", f"{self.address} is encoded in {encoding}. Create the database with ENCODING 'UTF8'."
+            )
+
+    def take_time(self, connection: Connection) -> None:
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
     def broken_guards(self, connection: Connection) -> list[str]:
         found = connection.exec_driver_sql(
@@ -78,14 +108,19 @@ class PostgreSQL(Backend):
         return [name for name, guard in GUARDS.items() if (name, *guard) not in found]
 
     def refusal(self, error: BaseException) -> Refusal | None:
-        state, said = getattr(error, "sqlstate", None) or "08", " ".join(str(error).split("\n")[0].split())
+        state = getattr(error, "sqlstate", None) or _WITHOUT_A_STATE.get(type(error).__name__, "08")
+        said = " ".join(str(error).split("\n")[0].split())
         for secret in self.secrets:
             said = said.replace(secret, "***")
+        if state == "option":
+            return Refusal("usage", f"The URL of {self.address} has an option that PostgreSQL does not take.")
+        if state == "22021":
+            return Refusal("bad-text", f"{self.address} cannot hold this text ({said}).")
         if state in ("42P01", "42703"):
             return self.not_pitbook()
         if state in ("55P03", "57014", "40001", "40P01"):
             return Refusal("database-busy", f"{self.address} is too busy ({said}). Try again.")
-        if state in ("42501", "25006"):
+        if state in ("42501", "25006", "3F000"):
             return Refusal(
                 "database-read-only", f"{self.address} does not allow this ({said}). Connect as a role that may."
             )
@@ -93,13 +128,10 @@ class PostgreSQL(Backend):
             return Refusal(
                 "disk-full", f"The disk under {self.address} is full or failing ({said}). Make room, and try again."
             )
-        if state[:2] in ("XX", "23", "P0"):
+        if state[:2] in ("XX", "23", "P0", "58"):
             return Refusal("database-damaged", f"{self.address} is damaged ({said}). Run `pitbook audit verify`.")
         if state[:2] in ("08", "25", "28", "3D", "53", "57"):
             return Refusal(
                 "database-unreachable", f"{self.address} cannot be reached ({said}). Check the server, and try again."
             )
         return None
-
-
-_SECRET = ("password", "sslpassword")

@@ -1,13 +1,15 @@
 """One file, for one machine."""
 
 import errno
+import os
 import sqlite3
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine, NullPool, Table, create_engine
 from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.exc import DBAPIError
 
 from engine.refusal import Refusal
 from ledger.store.backend import Backend
@@ -27,28 +29,44 @@ GUARDS = {
 
 class SQLite(Backend):
     begin_reading = "BEGIN"
+    end_reading = "ROLLBACK"
     begin_writing = "BEGIN IMMEDIATE"
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path, self.create = path.resolve(), create
+        self.path, self.create = Path(os.path.realpath(path)), create
         self.address, self.identity = str(path), str(self.path)
         self.turnstile: Turnstile | None = None
 
     def engine(self) -> Engine:
-        return create_engine("sqlite://", creator=self._connect, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+        return create_engine(
+            "sqlite://", creator=self._connect, poolclass=NullPool, isolation_level="AUTOCOMMIT", hide_parameters=True
+        )
 
     def _connect(self) -> sqlite3.Connection:
-        if self.create:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        elif not self.path.exists():
-            raise self.no_database()
-        if self.path.exists() and not self.path.is_file():
-            raise self.not_pitbook()
-        uri = f"{self.path.as_uri()}?mode={'rwc' if self.create else 'rw'}"
+        try:
+            self._find_or_make_the_file()
+        except OSError as error:
+            raise self.refusal(error) or error from None
+        uri = f"{self.path.as_uri()}?mode=rw"
         connection = sqlite3.connect(uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
         # fullfsync is for macOS, where fsync alone does not reach the platter.
-        connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON")
+        try:
+            connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON")
+        except UnicodeDecodeError:
+            # SQLite's message quotes a schema so damaged that it is not text.
+            raise self._damaged("its schema cannot be read") from None
         return connection
+
+    def _find_or_make_the_file(self) -> None:
+        if self.create and not self.path.exists():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # It will hold PIN hashes. SQLite gives its own files beside it the same mode.
+            with suppress(FileExistsError):
+                self.path.touch(0o600, exist_ok=False)
+        if not self.path.exists():
+            raise self.no_database()
+        if not self.path.is_file():
+            raise self.not_pitbook()
 
     @staticmethod
     def insert(table: Table) -> Any:
@@ -59,11 +77,21 @@ class SQLite(Backend):
         return self.turnstile
 
     def prepare(self, connection: Connection) -> None:
-        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        # SQLite does not wait for another connection that is making the same switch.
+        try:
+            with self.turn():
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        except OSError as error:
+            raise self.refusal(error) or error from None
 
     def scrub(self, connection: Connection) -> None:
-        with self.turn():
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        # The erasure is committed whatever happens here, and the pit must not wait for a long report to end.
+        with suppress(OSError, DBAPIError), self.turn():
+            connection.exec_driver_sql("PRAGMA busy_timeout=1000")
+            try:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={PATIENCE * 1000:.0f}")
 
     def read_damaged_text(self, connection: Connection) -> None:
         driver: Any = connection.connection.driver_connection
@@ -98,13 +126,16 @@ class SQLite(Backend):
                 f"{self.address} cannot be opened for this ({error}). Check who may write to the file and its folder. "
                 "A copy made by `pitbook backup` can be read anywhere.",
             )
-        if cause in ("CORRUPT", "CONSTRAINT") or "Could not decode" in str(error):
-            return Refusal(
-                "database-damaged",
-                f"{self.address} is damaged ({str(error)[:80]}). Keep the file, and run `pitbook audit verify`. "
-                "`pitbook rebuild` mends the lookups, and `pitbook restore` brings back a backup.",
-            )
+        if cause in ("CORRUPT", "CONSTRAINT") or str(error).startswith(("Could not decode", "unsupported file format")):
+            return self._damaged(str(error)[:80])
         return None
+
+    def _damaged(self, how: str) -> Refusal:
+        return Refusal(
+            "database-damaged",
+            f"{self.address} is damaged ({how}). Keep the file, and run `pitbook audit verify`. "
+            "`pitbook rebuild` mends the lookups, and `pitbook restore` brings back a backup.",
+        )
 
 
 def _cause(error: BaseException) -> str:
@@ -112,5 +143,5 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, TimeoutError):
         return "BUSY"
     if isinstance(error, OSError):
-        return "FULL" if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO) else "CANTOPEN"
+        return "FULL" if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO) else "CANTOPEN"
     return [*getattr(error, "sqlite_errorname", "").split("_"), ""][1]

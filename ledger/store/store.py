@@ -20,7 +20,6 @@ _TAIL = (
     .where(e.stream == bindparam("stream"), e.version > bindparam("after"), e.position <= bindparam("last"))
     .order_by(e.version)
 )
-_APPEND = entries.insert()
 _LOOKUP = select(lookups).where(lookups.c.name == bindparam("name"))
 _CHANGED = select(lookups.c.name).where(lookups.c.position > bindparam("position"))
 _REQUEST = select(requests.c.fingerprint, requests.c.answer).where(requests.c.key == bindparam("key"))
@@ -68,7 +67,8 @@ class Store(Database):
         return Tip(*found) if found else Tip(0, GENESIS, "")
 
     def append(self, rows: Sequence[Row]) -> None:
-        self.connection.execute(_APPEND, [row._asdict() for row in rows])
+        insert = _insert(type(self.backend), entries, (), len(rows) > 1)
+        self.connection.execute(insert, [row._asdict() for row in rows])
 
     def row(self, position: int) -> Row | None:
         return next(self.scan(position, position), None) if 0 < position < LAST else None
@@ -181,12 +181,16 @@ class Store(Database):
 
     def _upsert(self, table: Table, rows: list[dict[str, Any]]) -> None:
         if rows:
-            self.connection.execute(_upsert(type(self.backend), table, tuple(rows[0])), rows)
+            self.connection.execute(_insert(type(self.backend), table, tuple(rows[0]), len(rows) > 1), rows)
 
 
 @cache
-def _upsert(backend: Any, table: Table, columns: tuple[str, ...]) -> Any:
-    insert = backend.insert(table)
-    return insert.on_conflict_do_update(
-        index_elements=columns[:1], set_={column: insert.excluded[column] for column in columns[1:]}
-    )
+def _insert(backend: Any, table: Table, replacing: tuple[str, ...], many: bool) -> Any:
+    """`replacing` is the key, and then the columns to write over where it is taken."""
+    insert: Any = table.insert()
+    if replacing:
+        insert = backend.insert(table)
+        insert = insert.on_conflict_do_update(
+            index_elements=replacing[:1], set_={column: insert.excluded[column] for column in replacing[1:]}
+        )
+    return backend.for_many_rows(insert) if many else insert

@@ -7,6 +7,7 @@ instant can corrupt a WAL database. Commits, and the checkpoints that they start
 import fcntl
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 _POLL = 0.0005
@@ -17,11 +18,7 @@ class Turnstile:
 
     def __init__(self, database: Path, patience: float) -> None:
         self.patience = patience
-        # Whoever may write to the database must be able to open its locks.
-        mode = database.stat().st_mode & 0o666
-        self.gate, self.turn = (
-            os.open(f"{database}-{name}", os.O_RDONLY | os.O_CREAT, mode) for name in ("gate", "turn")
-        )
+        self.gate, self.turn = (_open(f"{database}-{name}", database.stat()) for name in ("gate", "turn"))
 
     def __enter__(self) -> None:
         deadline = time.monotonic() + self.patience
@@ -39,6 +36,18 @@ class Turnstile:
     def close(self) -> None:
         os.close(self.gate)
         os.close(self.turn)
+
+
+def _open(path: str, database: os.stat_result) -> int:
+    """Whoever may write to the database must be able to open its locks, whoever made them and with whatever umask."""
+    try:
+        lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_EXCL, database.st_mode & 0o666)
+    except FileExistsError:
+        return os.open(path, os.O_RDONLY)
+    with suppress(OSError):
+        os.fchmod(lock, database.st_mode & 0o666)
+        os.fchown(lock, -1 if os.geteuid() else database.st_uid, database.st_gid)
+    return lock
 
 
 def _take(lock: int, deadline: float) -> bool:

@@ -31,6 +31,10 @@ POSTGRESQL = [
     "CREATE FUNCTION refuse_gap() RETURNS trigger LANGUAGE plpgsql AS "
     "$$BEGIN IF NEW.position <> coalesce((SELECT max(position) FROM entries), 0) + 1 "
     "THEN RAISE EXCEPTION 'the log is append-only'; END IF; RETURN NEW; END$$",
+    # A temporary table called `entries` must not stand in for the log, and a plan made while the log was tiny must
+    # not go on scanning it.
+    "DO $$BEGIN EXECUTE 'ALTER FUNCTION refuse_gap() SET enable_seqscan = off SET search_path = ' "
+    "|| quote_ident(current_schema()) || ', pg_temp'; END$$",
     "CREATE TRIGGER entries_no_update BEFORE UPDATE ON entries EXECUTE FUNCTION refuse_change()",
     "CREATE TRIGGER entries_no_delete BEFORE DELETE ON entries EXECUTE FUNCTION refuse_change()",
     "CREATE TRIGGER entries_no_truncate BEFORE TRUNCATE ON entries EXECUTE FUNCTION refuse_change()",

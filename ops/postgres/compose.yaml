@@ -1,0 +1,34 @@
+# A PostgreSQL server for one casino, with the roles in place. docs/operations.md has the steps that follow.
+#
+#   PITBOOK_PASSWORD_FILE=/etc/pitbook/superuser docker compose up --detach
+
+name: pitbook
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_DB: pitbook
+      POSTGRES_PASSWORD_FILE: /run/secrets/superuser
+      POSTGRES_INITDB_ARGS: --data-checksums --encoding=UTF8 --auth-host=scram-sha-256
+    # Each terminal keeps one connection.
+    command: [postgres, -c, max_connections=300]
+    # Only this machine can connect, until PITBOOK_LISTEN names an address on the pit's network.
+    ports: ["${PITBOOK_LISTEN:-127.0.0.1}:5432:5432"]
+    secrets: [superuser]
+    shm_size: 256mb
+    stop_grace_period: 1m
+    volumes:
+      - data:/var/lib/postgresql/data
+      - ./roles.sql:/docker-entrypoint-initdb.d/roles.sql:ro
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=postgres, --dbname=pitbook]
+      interval: 10s
+
+secrets:
+  superuser:
+    file: ${PITBOOK_PASSWORD_FILE:?name a file that holds the password of the superuser}
+
+volumes:
+  data:

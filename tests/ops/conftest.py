@@ -1,0 +1,1 @@
+from tests.postgres import cluster, database, fresh, kind  # noqa: F401

@@ -1,6 +1,7 @@
 """What a command that writes says back: its position, its own fields, a message and any warnings."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import Any
 
 from engine import day, patron, slip, staff
@@ -160,6 +161,13 @@ def _table_warnings(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
                     yield f"{result.player}, in seat {result.seat}, is excluded and should not be playing."
         elif isinstance(event, e.LargeCashAlerted):
             yield Narrator.of(pit.casino).tell(event) + " Identify the player, and tell a manager."
+        elif isinstance(event, e.TrayCounted | e.TableClosed) and entry.stamp.happened:
+            last_flow = table.stretches[len(table.counts) - 2].last_flow
+            if last_flow and last_flow >= entry.stamp.happened + timedelta(minutes=1):
+                yield (
+                    "A buy-in, marker or slip from after this count was keyed before it, and so is booked before it. "
+                    "Key a paper's counts first. A buy-in or a marker can be reversed and keyed again."
+                )
         elif isinstance(event, e.TableOpened) and event.previous:
             closer = pit.opening(event.previous).counts[-1]
             if closer.total != table.counts[0].total:

@@ -187,6 +187,8 @@ class Narrator(Struct, frozen=True):
                 return f"{event.player} draws {show(event.amount)} on marker {event.serial}."
             case table.MarkerRepaid():
                 return f"{event.player} repays {show(event.amount)} in {event.paid_in}."
+            case table.GuestCashTallied():
+                return f"{event.player}'s cash in for {event.day}: {self.currency.signed(event.amount)}."
             case table.LargeCashAlerted():
                 return f"Large cash: {event.player} has brought {show(event.total)} in cash on {event.day}."
         return ""

@@ -149,6 +149,8 @@ def prompt(round: Round, rules: Rules, *, virtual: bool = False) -> str:
             return f"{hand_name(round, turn.seat, turn.hand)} is due a card."
         case "card":
             return "The dealer is due a card."
+        case "insurance" if all(box.hands[0].settled for box in round.boxes.values()):
+            return "Every box has taken even money."
         case "insurance":
             seat = next(seat for seat, box in round.boxes.items() if not box.hands[0].settled)
             naturals = [seat for seat, box in round.boxes.items() if box.natural and not box.hands[0].settled]

@@ -9,6 +9,7 @@ from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal, listed
 from engine.staff import Person, Role
+from engine.table.events import TableClosed, TrayCounted
 from engine.table.state import Table
 
 FLOOR_STAFF: tuple[Role, ...] = ("boss", "dealer")
@@ -36,7 +37,27 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
             )
     if stamp.happened and stamp.happened > stamp.at:
         raise Refusal("outside-time", "--happened is in the future. It is for what is keyed late, from paper.")
-    return command.decide(pit, stamp)
+    writes = command.decide(pit, stamp)
+    for write in writes if stamp.happened else ():
+        if isinstance(table := pit.state(write.stream), Table):
+            _check_late(table, write, stamp)
+    return writes
+
+
+def _check_late(table: Table, write: Write, stamp: Stamp) -> None:
+    """Booked on the wrong side of a count, it would put a false variance on both sides."""
+    if table.counts[0].came_after(stamp.happened):
+        raise Refusal(
+            "outside-time",
+            f"--happened is before {table.name}'s opener in {table.opening.shift}, so it is no part of this tray. "
+            "If the time is right, an auditor explains the earlier variance with `pitbook audit explain`.",
+        )
+    if isinstance(write.events[0], TrayCounted | TableClosed) and table.counts[-1].came_after(stamp.happened):
+        raise Refusal(
+            "outside-time",
+            f"--happened is before {table.name}'s latest count, and counts are keyed in their order. "
+            f"`pitbook table counts {table.name}` lists them.",
+        )
 
 
 def in_good_standing(person: Person, now: datetime) -> Person:

@@ -85,16 +85,21 @@ class Seat(Command, frozen=True, tag="Seat"):
             player = admitted(pit, player, table, "seat").id
         sitter = table.seats.get(self.seat)
         if player and sitter and is_guest(sitter) and not is_guest(player):
-            cash = table.players[sitter].cash_on(stamp.day)
-            tally, alert = cash_in(pit, table, player, stamp.day, cash) if cash else ([], [])
-            return [*tally, Write(table.stream, [e.GuestIdentified(sitter, player, brought), *alert])]
+            cash = sorted(table.players[sitter].cash.items())
+            days = [cash_in(pit, table, player, day, amount) for day, amount in cash if amount]
+            tallied = [event for tally, _ in days for write in tally for event in write.events]
+            alerts = [event for _, alert in days for event in alert]
+            return [
+                *([Write(patron.stream(player), tallied)] if tallied else []),
+                Write(table.stream, [e.GuestIdentified(sitter, player, brought), *alerts]),
+            ]
         _free(table, self.seat)
         seated = e.PlayerSeated(self.seat, player, brought) if player else new_guest(table, self.seat, brought=brought)
         return [Write(table.stream, [seated])]
 
 
 class Move(Command, frozen=True, tag="Move"):
-    """To another table, the player goes whole: with their chips, and a guest with the day's cash."""
+    """To another table, the player goes whole: with their chips, and a guest with their tally of cash."""
 
     roles = FLOOR_STAFF
     table: str
@@ -113,7 +118,7 @@ class Move(Command, frozen=True, tag="Move"):
             admitted(pit, name, other, "seat")
         player, seats = table.players[name], table.seats_of(name)
         _not_playing(table, seats)
-        cash = player.cash_on(stamp.day) if is_guest(name) else 0
+        cash = player.cash if is_guest(name) else {}
         return [
             Write(table.stream, [e.PlayerLeft(name, tuple(seats), player.position)]),
             Write(other.stream, [e.PlayerSeated(self.to_seat, name, max(player.position, 0), cash=cash)]),

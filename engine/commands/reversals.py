@@ -1,5 +1,7 @@
 """Cancelling a mis-keyed buy-in, marker, repayment or toke."""
 
+from collections.abc import Iterator
+
 from engine import patron, text
 from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed
 from engine.commands.corrections import too_late
@@ -8,7 +10,7 @@ from engine.pit import Pit
 from engine.refusal import Refusal
 from engine.table import events as e
 from engine.table.players import is_guest
-from engine.table.state import INTO_BOX
+from engine.table.state import INTO_BOX, Table
 
 
 class Reverse(Command, frozen=True, tag="Reverse"):
@@ -33,19 +35,39 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         if table.closer:
             raise too_late(table.name)
 
-        player, flow, day, stretch = (
-            table.known_as(event.player),
-            e.flow_of(event),
-            entry.stamp.day,
-            table.stretch_of(entry),
-        )
+        player, moved_to = _followed(pit, table, event.player, self.position)
+        flow, day, stretch = e.flow_of(event), entry.stamp.day, table.stretch_of(entry)
         mended = [] if is_guest(player) else _markers_mended(pit.patron(player), event)
         if flow in INTO_BOX and not is_guest(player):
             mended.append(patron.CashTallied(player, day, -event.amount))
         need_correction_signed(pit, stamp, event.amount, past_a_count=stretch < len(table.stretches) - 1)
         reason = text.prose(self.reason, "The reason")
         reversal = e.EntryReversed(reason, self.position, flow, player, event.amount, day, stretch)
-        return [*([Write(patron.stream(player), mended)] if mended else []), Write(table.stream, [reversal])]
+        writes = [Write(patron.stream(player), mended)] if mended else []
+        if flow in INTO_BOX and moved_to:
+            writes.append(Write(moved_to.stream, [e.GuestCashTallied(player, day, -event.amount)]))
+        return [*writes, Write(table.stream, [reversal])]
+
+
+def _followed(pit: Pit, table: Table, player: str, since: int) -> tuple[str, Table | None]:
+    """A guest's cash goes with them: to the patron whom they turned out to be, or to the table that they moved to."""
+    player = table.known_as(player)
+    if not is_guest(player) or player in table.players:
+        return player, None
+    for other in _openings_since(pit, since):
+        if player in other.identified:
+            return other.known_as(player), None
+        if player in other.players:
+            return player, other
+    return player, None
+
+
+def _openings_since(pit: Pit, position: int) -> Iterator[Table]:
+    for post in pit.floor.tables.values():
+        stream: str | None = post.opening
+        while stream and not ((table := pit.opening(stream)).closer and table.counts[-1].position < position):
+            yield table
+            stream = table.opening.previous
 
 
 def _markers_mended(debtor: patron.Patron, event: e.Movement) -> list[Event]:

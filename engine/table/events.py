@@ -109,7 +109,7 @@ class PlayerSeated(Event, frozen=True, tag="PlayerSeated"):
     player: str
     brought: int = 0
     new_guest: bool = False
-    cash: int = 0
+    cash: dict[date, int] = {}
 
 
 class GuestIdentified(Event, frozen=True, tag="GuestIdentified"):
@@ -135,6 +135,14 @@ class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
     seats: tuple[int, ...]
     position: int
     seen: int | None = None
+
+
+class GuestCashTallied(Event, frozen=True, tag="GuestCashTallied"):
+    """A change to the cash that a guest moved here with: a buy-in at another table was reversed."""
+
+    player: str
+    day: date
+    amount: int
 
 
 class LargeCashAlerted(Event, frozen=True, tag="LargeCashAlerted"):

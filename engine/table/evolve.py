@@ -81,11 +81,13 @@ def _played(table: Table, entry: Entry) -> None:
 
 def _happened(table: Table, entry: Entry, event: Event) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
+    if isinstance(event, e.ChipsBought | e.MarkerIssued | e.MarkerRepaid | e.FillReceived | e.CreditSent):
+        stretch.last_flow = max(entry.stamp.time, stretch.last_flow or entry.stamp.time)
     match event:
         case e.PlayerSeated():
             table.seats[event.seat] = event.player
             table.guests += event.new_guest
-            player = table.players.setdefault(event.player, Player(cash=event.cash, cash_day=day))
+            player = table.players.setdefault(event.player, Player(cash=event.cash))
             player.brought += event.brought
         case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid():
             _flowed(stretch, e.flow_of(event), event.amount)
@@ -98,6 +100,8 @@ def _happened(table: Table, entry: Entry, event: Event) -> None:
             _flowed(stretch, "credits", -event.amount)
         case e.GuestIdentified():
             _identified(table, event)
+        case e.GuestCashTallied():
+            table.players[event.player].tally(event.day, event.amount)
         case e.PlayerMoved():
             table.seats[event.seat] = table.seats.pop(event.was)
         case e.PlayerLeft():
@@ -162,9 +166,10 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
         stretch.won -= change.net
         if deal.reopened or not isinstance(event, e.CallUndone):
             stretch.corrected -= change.net
-        if number == deal.number and deal.net is not None:
-            deal.net[change.seat] = deal.net.get(change.seat, 0) + change.net
-    if number == deal.number and deal.net is None and isinstance(event, e.RoundMispaid):
+    if number == deal.number and deal.net is not None:
+        gains = {change.seat: change.net for change in event.changes}
+        deal.net = {seat: deal.net.get(seat, 0) + gains.get(seat, 0) for seat in deal.round.boxes}
+    elif number == deal.number and isinstance(event, e.RoundMispaid):
         deal.net = deal.round.net | {event.seat: event.paid}
 
 
@@ -206,8 +211,8 @@ def _positioned(player: Player, flow: e.Flow, amount: int, day: date) -> None:
         player.tipped += amount
     elif flow == "markers_repaid_chips":
         player.repaid += amount
-    if flow in INTO_BOX and (player.cash_day is None or day >= player.cash_day):
-        player.cash, player.cash_day = player.cash_on(day) + amount, day
+    if flow in INTO_BOX:
+        player.tally(day, amount)
 
 
 def _count(entry: Entry, chips: Chips) -> Count:

@@ -6,22 +6,25 @@ from msgspec import Struct
 
 
 class Player(Struct, gc=False):
-    """A running position. `cash` is a guest's cash in on `cash_day`; a patron's is summed over all tables."""
+    """A running position. `cash` is a guest's cash in by gaming day; a patron's is summed over all tables."""
 
     brought: int = 0
     bought: int = 0
     won: int = 0
     tipped: int = 0
     repaid: int = 0
-    cash: int = 0
-    cash_day: date | None = None
+    cash: dict[date, int] = {}
 
     @property
     def position(self) -> int:
         return self.brought + self.bought + self.won - self.tipped - self.repaid
 
     def cash_on(self, day: date) -> int:
-        return self.cash if self.cash_day == day else 0
+        return self.cash.get(day, 0)
+
+    def tally(self, day: date, amount: int) -> None:
+        # A new dict, because an event may hold the old one.
+        self.cash = self.cash | {day: self.cash_on(day) + amount}
 
 
 def guest_name(table: str, number: int) -> str:

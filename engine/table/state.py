@@ -35,6 +35,10 @@ class Count(Struct):
     def total(self) -> int:
         return value(self.chips)
 
+    def came_after(self, happened: datetime | None) -> bool:
+        """Paper gives minutes, so what happened in a count's own minute is after it."""
+        return happened is not None and happened < self.time.replace(second=0, microsecond=0)
+
 
 class Stretch(Struct):
     """What the log says happened from one count to the next."""
@@ -48,6 +52,8 @@ class Stretch(Struct):
     """How much of the change in the tray came from corrections."""
     first_round: int = 0
     last_round: int = 0
+    last_flow: datetime | None = None
+    """When chips last came or went, other than in a round."""
 
     @property
     def tray_change(self) -> int:
@@ -143,13 +149,10 @@ class Table(Struct):
         return sum(stretch.flows.get(flow, 0) for stretch in self.stretches)
 
     def stretch_of(self, entry: Entry) -> int:
-        """A late entry belongs where it happened. Paper gives minutes, so a count's own minute is after it."""
-        happened = entry.stamp.happened
+        """A late entry belongs where it happened."""
         for number in range(len(self.stretches) - 1, 0, -1):
             count = self.stretches[number].count
-            if count.position < entry.position and not (
-                happened and happened < count.time.replace(second=0, microsecond=0)
-            ):
+            if count.position < entry.position and not count.came_after(entry.stamp.happened):
                 return number
         return 0
 

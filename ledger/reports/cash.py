@@ -12,11 +12,14 @@ from ledger.codec import to_entry
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Grid, Report, Verdict, columns
 
+AFTERWARDS = timedelta(days=7)
+"""How far on to look for what changes a day's cash: a late entry, a reversal, a guest who is identified."""
+
 
 def cash_report(clerk: Clerk, typed: str | None, *, everyone: bool) -> Report:
     # A shift that runs past the day's start takes cash on a day on which no shift may have opened.
     day = clerk.day(None).day if typed is None else read_day(typed)
-    before, after = clerk.days(last=day - timedelta(days=1))[-2:], clerk.days(day + timedelta(days=2))[:1]
+    before, after = clerk.days(last=day - timedelta(days=1))[-2:], clerk.days(day + AFTERWARDS)[:1]
     first, last = (
         min((shift.opened for each in near for shift in clerk.pit.day(each).shifts.values()), default=default)
         for near, default in ((before, 1), (after, clerk.pit.position))

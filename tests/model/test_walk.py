@@ -1,0 +1,89 @@
+"""Days on a floor, in random order. PITBOOK_TEST_WALKS=20 takes more walks."""
+
+import os
+import secrets
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.floor import PIN
+from tests.model import checks, play, players, slips, tables
+from tests.model.walk import Skip, Walk
+
+SEEDS = range(int(os.environ.get("PITBOOK_TEST_WALKS", "1")))
+STEPS, CHECK_EVERY = 1600, 25
+WEIGHTS = {
+    tables.open_shift: 2, tables.close_shift: 3, tables.open_table: 6, tables.close_table: 2, tables.roll: 4,
+    tables.spot_count: 2, tables.switch_log: 4, tables.recount_tray: 2, tables.count_box: 4, tables.recount_box: 1,
+    tables.steal: 1, tables.rotate: 2, tables.change_limits: 1, tables.explain: 3,
+    players.seat: 4, players.identify: 2, players.move: 4, players.leave: 5, players.buy_in: 9, players.toke: 2,
+    players.buy_in_on_paper: 2, players.key_a_paper: 6, players.reverse: 5, players.exclude: 2,
+    players.issue_marker: 4, players.repay_marker: 4, players.transfer_marker: 1, players.settle_marker: 2,
+    play.play: 45, play.round_on_paper: 2, play.undo: 9, play.amend: 5, play.void: 4, play.mispay: 5,
+    play.put_right: 2, play.correct_too_late: 1,
+    slips.raise_slip: 5, slips.sign_slip: 6, slips.void_slip: 2,
+}  # fmt: skip
+MUST_HAPPEN = (
+    "shift open", "shift close", "table open --shoe live", "table open --shoe virtual", "table open --log none",
+    "reopen within a shift", "table roll", "table close", "table count", "log off", "log on", "table recount",
+    "drop count", "drop recount", "theft", "dealer rotate", "table limits", "audit explain", "audit sign-off",
+    "seat", "identify a guest", "move", "move to another table", "leave", "buy-in", "late buy-in", "large-cash alert",
+    "toke", "reverse", "patron exclude", "patron reinstate", "marker issue", "marker repay in chips",
+    "marker repay in cash", "marker transfer", "marker settle", "whole round", "part of a round", "virtual round",
+    "late round", "override", "undo", "undo a settlement", "amend", "void", "void a running round", "mispay",
+    "put right", "fill", "credit", "slip sign", "short delivery", "void a fill", "void a credit",
+    "refused: patron-excluded", "refused: signature-needed", "refused: mid-round", "refused: too-late",
+    "refused: outside-time", "refused: over-credit-limit", "refused: not-reversible", "refused: virtual-shoe",
+)  # fmt: skip
+
+
+def step(walk):
+    walk.floor.wait(minutes=walk.pick((2, 2, 2, 20)))
+    if walk.chance(0.1):
+        walk.floor.podium.close()  # the next command starts from the database, as a new process would
+    while True:
+        with suppress(Skip):
+            return walk.rng.choices(list(WEIGHTS), WEIGHTS.values())[0](walk)
+
+
+def go_home(walk):
+    world = walk.world
+    for slip in world.slips:
+        while slip.waits:
+            with suppress(Skip):
+                walk.pick((slips.sign_slip, slips.void_slip))(walk, slip)
+    for opening in world.open_tables:
+        if opening.running:
+            play.void(walk, opening)
+        tables.close_table(walk, opening)
+    for action in (tables.close_shift, tables.count_box):
+        with suppress(Skip):
+            while True:
+                action(walk)
+    for shift in world.shifts:
+        while world.unexplained(shift):
+            tables.explain(walk, shift)
+    for day in world.days:
+        walk.do("audit sign-off", f"audit sign-off {day} --as ada")
+    walk.refused("too-late", f"table recount {world.openings[-1].name} --chips 5x1 --reason Late --sign mia")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_report_agrees_with_where_the_money_is(seed, request, monkeypatch):
+    monkeypatch.setattr(secrets, "randbelow", Random(seed).randrange)  # before the virtual shoe takes hold of it
+    monkeypatch.setenv("PITBOOK_PIN_GUS", PIN)
+    walk = Walk(request.getfixturevalue("casino"), seed)
+    for number in range(1, STEPS + 1):
+        step(walk)
+        if number % 4 == 0:
+            checks.positions(walk.floor, walk.world)
+        if number % CHECK_EVERY == 0:
+            checks.recent(walk.floor, walk.world)
+        if number == STEPS // 2:
+            checks.everything(walk.floor, walk.world)
+    go_home(walk)
+    checks.everything(walk.floor, walk.world)
+    checks.books_at_the_end(walk.floor, walk.world)
+    if seed == 0:
+        assert {kind: walk.done[kind] for kind in MUST_HAPPEN if walk.done[kind] < 3} == {}

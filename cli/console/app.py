@@ -1,6 +1,7 @@
 """The Textual side: it passes keys to the worker, and shows the rows that come back."""
 
 import gc
+import re
 from collections.abc import Callable
 from datetime import datetime
 from itertools import zip_longest
@@ -23,6 +24,8 @@ from cli.podium import Options
 from ledger import clock
 
 SLOW = 1.0
+# Some terminals report Shift and its kind as keys of their own.
+_MODIFIER = re.compile(r"(left|right|iso)_\w+|.*_lock")
 
 
 class Drawn(Message):
@@ -106,7 +109,7 @@ class Console(App[None], inherit_bindings=False):
         # A terminal cannot tell Alt and a key from Esc and that key typed fast.
         elif event.key.startswith("alt+"):
             self.keys.put("escape", key.removeprefix("alt+"))
-        else:
+        elif not _MODIFIER.fullmatch(key):
             self.keys.put("enter" if key == "ctrl+j" else key)
 
     @property

@@ -44,7 +44,7 @@ class Desk:
                 self._keep(refusal)
             except Idle:
                 self._keep(dialogs.Cancelled())
-                self.podium.lock()
+                self._own("lock")
             step = self._next_key
 
     def _next_key(self) -> None:
@@ -134,6 +134,9 @@ class Desk:
 
     def _command(self, arguments: list[str], first_word: str = "") -> None:
         self.booth.unforeseen = not grammar.is_command(first_word) and "--sign" not in arguments
+        if arguments[0] != "play":
+            # It may be slow, and keys that were typed ahead of it have not been drawn yet.
+            self.booth.paint()
         reply = self.podium.run(arguments)
         self.podium.look()
         if error := reply.error:
@@ -200,7 +203,7 @@ class Desk:
                 suit = self._second_key(f"A side bet looks at this {word}. Its suit: s, h, d or c.", quick.SUITS)
                 self._command(["play", table, word + suit.upper()])
         else:
-            raise Refusal("bad-word", f"{key!r} is not a quick key. / starts a line, and F1 lists the keys.")
+            raise quick.unknown(key)
 
     def _second_key(self, question: str, allowed: str) -> str:
         self.scene.question = question

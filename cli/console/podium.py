@@ -7,6 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from datetime import datetime
 from pathlib import Path
 
+from cli import terminal
 from cli.console import dialogs
 from cli.console.booth import Booth
 from cli.console.signing import gather_signers
@@ -30,6 +31,7 @@ class ConsolePodium(Podium):
         self.options = self.defaults = Options(db=self.address, actor=options.actor)
         self._watch = live.Watch()
         self._file: tuple[Path, int] | None = None
+        self._login: terminal.Login | None = None
 
     def run(self, arguments: Sequence[str]) -> Reply:
         """Whatever the command prints, such as its help, comes back as the reply's text."""
@@ -101,6 +103,7 @@ class ConsolePodium(Podium):
     def greet(self) -> None:
         """Ask for the PIN now, rather than in the middle of the first deal."""
         with suppress(Refusal):
+            self._login = self.login
             self._hand_over(name := super().actor)
             if not self._needs_no_asking(name):
                 self._sign_in("Sign in")
@@ -121,7 +124,7 @@ class ConsolePodium(Podium):
         """The terminal's login ends too, or quitting and starting again would open the lock."""
         self.forget_pins()
         with suppress(Refusal, OSError):
-            self.login.remove()
+            (self._login or self.login).remove()
         self.scene.locked = True
         while self.scene.locked:
             with suppress(dialogs.Cancelled):
@@ -152,6 +155,10 @@ class ConsolePodium(Podium):
         self.scene.operator = name
         self.options = self.defaults = Options(db=self.defaults.db, actor=name)
         self._forget_other_people()
+
+    def _resumed(self, name: str) -> bool:
+        """A login that someone else left on this terminal is no signature."""
+        return key(name) == key(self.scene.operator or "") and super()._resumed(name)
 
     def _forget_other_people(self) -> None:
         """Only the operator's PIN is remembered. So is a wrong one in the environment, or it would lock the name."""

@@ -1,5 +1,6 @@
 """Quick mode's keys. Each stands for a word of a round, and the engine judges it as it would that word."""
 
+from engine.refusal import Refusal
 from ledger.felt import Felt
 
 UNDO = "u"
@@ -35,3 +36,10 @@ def word(key: str, felt: Felt) -> str | None:
     if key != " ":
         return _WORDS.get(key)
     return "same" if no_bets_yet(felt) else "clear" if felt["awaiting"] == "peek" else "go"
+
+
+def unknown(key: str) -> Refusal:
+    mistaken = " If the number before it was a seat, it went down as a card: Esc, then u takes it back."
+    return Refusal(
+        "bad-word", f"{key!r} is not a quick key. / starts a line, and F1 lists the keys." + mistaken * (key in "=.")
+    )

@@ -13,6 +13,7 @@ def step_through(podium: ConsolePodium, booth: Booth, table: str, number: int) -
     """A key that means nothing here ends the replay, and then has its usual meaning."""
 
     def load(number: int) -> Replay:
+        booth.paint()
         with podium.clerk() as clerk:
             return Replay(replay(clerk, table, number))
 

@@ -105,8 +105,10 @@ def _replay(replay: Replay, width: int, height: int, letters: bool) -> list[Stri
         ink((f" {step['time']:%H:%M:%S} · entry {step['position']} · keyed by {step['by']}{signed}", MUTED)),
         *(ink(" ", row) for row in paragraph(undone + story, width - 2, BOLD)),
     ]
-    room = height - max(len(words), 3)
-    return draw_felt(step["felt"], {}, "REPLAY", width, room, letters)[:room] + words
+    if replay.step == len(steps) - 1:
+        words += [ink(" ", row) for row in paragraph(f"Words: {' '.join(replay.told['words'])}", width - 2, MUTED)]
+    felt = draw_felt(step["felt"], {}, "REPLAY", width, height - 3, letters)
+    return felt[: height - 3] + words
 
 
 def _sheet(sheet: Sheet, width: int, height: int) -> list[Strip]:
@@ -131,7 +133,9 @@ def _notices(scene: Scene, width: int) -> list[Strip]:
 
 
 def _told(scene: Scene, width: int) -> Iterator[Strip]:
-    yield from paragraph(scene.lost or scene.notice, width, TONES["bad" if scene.lost else scene.tone])
+    # A refusal ends with what is awaited, which the prompt below says anyway.
+    notice = scene.notice.replace(f"\n{scene.seen['felt']['prompt']}", "") if "felt" in scene.seen else scene.notice
+    yield from paragraph(scene.lost or notice, width, TONES["bad" if scene.lost else scene.tone])
     for warning in reversed(scene.warnings):
         yield from paragraph(f"! {warning}", width, TONES["warn"])
     if scene.table and not scene.warnings and (alerts := scene.seen.get("alerts")):

@@ -42,7 +42,7 @@ def draw_table(seen: Row, width: int, height: int, letters: bool) -> list[Strip]
 def draw_felt(felt: Felt, seats: dict[int, Row], legend: str, width: int, height: int, letters: bool) -> list[Strip]:
     """It leaves rows over for what comes below, unless the boxes need them."""
     inside, most = min(max(width // len(SEATS), 7), 19) - 2, max(height - _AROUND_THE_BOXES, 2)
-    usual, turn = min(most, max(_ROOMY, most // 2)), felt["turn"] or {}
+    usual, turn = min(most, _ROOMY if most < 3 * _ROOMY else most // 2), felt["turn"] or {}
     contents = {
         box["seat"]: boxes.contents(box, turn["hand"] if turn.get("seat") == box["seat"] else 0, inside, usual, letters)
         for box in felt["boxes"]
@@ -58,9 +58,9 @@ def draw_felt(felt: Felt, seats: dict[int, Row], legend: str, width: int, height
     rows = [centred(ink(*row), width) for row in zip(*columns, strict=True)]
     spare = most - room
     middle = (
-        [BLANK, centred(ink((legend, CHALK)), width), BLANK] if spare > 7 else [centred(ink((legend, CHALK)), width)]
+        [BLANK, centred(ink((legend, CHALK)), width), BLANK] if spare > 9 else [centred(ink((legend, CHALK)), width)]
     )
-    return on(FELT, [*[BLANK] * (spare > 3), *_dealer(felt, width, letters), *middle * (spare > 0), *rows], width)
+    return on(FELT, [*[BLANK] * (spare > 2), *_dealer(felt, width, letters), *middle * (spare > 0), *rows], width)
 
 
 def _player(sitter: Row, width: int) -> list[Strip]:
@@ -98,6 +98,7 @@ def _shoe(shoe: Row | None) -> list[Strip]:
 def _last_round(row: Row) -> Strip:
     dealer = "bust" if row["dealer_total"] > 21 else row["dealer_total"] or ""
     status = "" if row["status"] == "settled" else f"{row['status']} "
-    seats = [ink((f"{seat}:", MUTED), gain(net), "  ") for seat, net in row["net"].items()]
+    seats = [ink((f"{seat}:", MUTED), gain(net), " ") for seat, net in row["net"].items()]
+    seats = [left(seat, max(seat.cell_length, 8)) for seat in seats]
     start = f" {row['round']:>4} {row['time']:%H:%M}  dealer "
     return ink((start, MUTED), f"{dealer:<5}", (status, TONES["warn"]), *seats)

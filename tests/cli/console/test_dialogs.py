@@ -74,6 +74,13 @@ def test_other_people_give_their_pin_every_time(console):
         assert "(entry" in console.type(f"{PIN}\n")
 
 
+def test_a_login_left_on_the_terminal_is_no_signature(pit, console, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("PITBOOK_PIN_DAN", PIN)
+        pit("login dan")
+    assert "dan's PIN" in console.type("table count --chips 100x320 --sign dan\n")
+
+
 def test_escape_cancels_and_records_nothing(pit, console):
     head = pit.head
     console.type("table count --chips 100x320\n\n")

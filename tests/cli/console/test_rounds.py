@@ -16,7 +16,7 @@ def test_a_round_on_a_live_shoe_in_words(pit, sit):
     assert "Seat 1 may: hit, stand." in console.type("KS 5H 6D 9C 6S\n")
     screen = console.type("stand\ndouble TD\n9S 8C\n")
     assert pit("replay BJ1 1")["net"] == {"1": "25.00", "3": "100.00"}
-    for shown in ("round 1 settled", "K♠", "23 bust", "+100", "8 of 312 out", "guest 2", "1:+25  3:+100"):
+    for shown in ("round 1 settled", "K♠", "23 bust", "+100", "8 of 312 out", "guest 2", "1:+25   3:+100"):
         assert shown in screen
 
 
@@ -72,8 +72,13 @@ def test_quick_keys_for_insurance_the_peek_and_a_suit(pit, sit, tmp_path):
     pit.open("BJ2", "eve", f"--rules {rules}")
     console = sit("BJ2", quick=True)
     assert "Its suit" in console.type("1=10 1.pairs=5\nk")
-    console.type("hakdi1  s9")
+    console.press("left_shift", "caps_lock")
+    console.type("HAkdi1  s9")
     assert words(pit, 1, "BJ2") == "1=10 1.pairs=5 KH A KD 1.insure clear stand 9"
+
+
+def test_a_bet_keyed_where_a_card_may_come_says_what_happened(sit):
+    assert "as a card" in " ".join(sit(quick=True).type("1=10\n3=50\n").split())
 
 
 def test_one_key_undoes(pit, sit):

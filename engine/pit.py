@@ -15,6 +15,7 @@ from engine.patron import Patron
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.slip import Slip
 from engine.staff import Person
+from engine.table.events import REVISION
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
 from engine.text import key
@@ -22,6 +23,8 @@ from engine.text import key
 
 class Pit(ABC):
     draw: Draw
+    revision: int = REVISION
+    """These two come from outside the log. The audit sets them to what was recorded."""
 
     @abstractmethod
     def state(self, name: str) -> Any:

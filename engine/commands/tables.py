@@ -47,7 +47,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
             pit.floor.open_shifts[-1],
             text.prose(self.rules_name, "The rules' name"),
             game,
-            e.REVISION,
+            pit.revision,
             self.logged,
             self.minimum,
             self.maximum,
@@ -152,7 +152,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
         opening = replace(
             table.opening,
             shift=shift,
-            revision=e.REVISION,
+            revision=pit.revision,
             logged=table.logged,
             minimum=limits.minimum,
             maximum=limits.maximum,

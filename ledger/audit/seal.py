@@ -28,7 +28,7 @@ class Seal(Struct, frozen=True, forbid_unknown_fields=True):
 
     format: Literal["pitbook-seal-1"]
     casino: Line
-    position: Annotated[int, Meta(ge=1, lt=2**63)]
+    position: Annotated[int, Meta(ge=1, le=2**62)]
     hash: Hex32
     at: Line
     contents: Line

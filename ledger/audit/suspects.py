@@ -242,7 +242,7 @@ def _swapped(keyed: int, real: int) -> bool:
     width = len(str(max(keyed, real)))
     one, other = str(keyed).zfill(width), str(real).zfill(width)
     return (
-        real >= 0
+        real >= 10 ** (width - 1)
         and keyed != real
         and any(one[:i] + one[i + 1] + one[i] + one[i + 2 :] == other for i in range(width - 1))
     )

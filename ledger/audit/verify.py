@@ -127,7 +127,10 @@ class _Audit:
 
     def _decide_again(self, row: Row, entries: list[Entry]) -> None:
         self.found.commands += 1
-        self.pit.draw = as_recorded(entries[-1].events)
+        events = entries[-1].events
+        self.pit.draw = as_recorded(events)
+        if isinstance(events[0], e.TableOpened):
+            self.pit.revision = max(1, min(events[0].revision, e.REVISION))
         try:
             wrong = difference(entries, decide(to_command(row.command), self.pit, entries[-1].stamp))
         except Recorded as refusal:

@@ -1,5 +1,6 @@
 """The arguments and options that several commands take."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,6 +24,17 @@ def table_names(context: typer.Context) -> list[str]:
         podium.close()
 
 
+def within(least: int, most: int) -> Callable[[int | None], int | None]:
+    """Typer's own `min` and `max` would fill the help with the ten digits of each bound."""
+
+    def check(value: int | None) -> int | None:
+        if value is not None and not least <= value <= most:
+            raise typer.BadParameter(f"it goes from {least} to {most:,}.")
+        return value
+
+    return check
+
+
 def argument(metavar: str, help: str, **more: Any) -> Any:
     return typer.Argument(metavar=metavar, help=help, show_default=False, **more)
 
@@ -32,11 +44,11 @@ def option(flag: str, metavar: str, help: str, **more: Any) -> Any:
 
 
 def flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
+    return typer.Option(name, help=help, metavar="")
 
 
 def number(flag: str, metavar: str, help: str, least: int = 1, most: int = MOST) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, min=least, max=most)
+    return typer.Option(flag, metavar=metavar, help=help, callback=within(least, most))
 
 
 _TABLE = argument("TABLE", "The table, such as BJ1.", autocompletion=table_names)
@@ -46,10 +58,10 @@ _REASON = option("--reason", "TEXT", "Why. It stays in the log for good.")
 TableName = Annotated[str, _TABLE]
 MaybeTable = Annotated[str | None, _TABLE]
 TableFilter = Annotated[str | None, option("--table", "TABLE", "Only this table.", autocompletion=table_names)]
-SeatNumber = Annotated[int, argument("SEAT", "The seat, 1 to 7.", min=1, max=7)]
+SeatNumber = Annotated[int, argument("SEAT", "The seat, 1 to 7.", callback=within(1, 7))]
 SeatOption = Annotated[int, number("--seat", "SEAT", "The seat, 1 to 7.", most=7)]
 RoundOption = Annotated[int, number("--round", "NUMBER", "The round's number.")]
-Serial = Annotated[int, argument("SERIAL", "The serial number.", min=1, max=MOST)]
+Serial = Annotated[int, argument("SERIAL", "The serial number.", callback=within(1, MOST))]
 PatronId = Annotated[str, argument("PATRON", "The patron's id, such as P1.")]
 PatronOption = Annotated[str, option("--patron", "ID", "The patron's id.")]
 StaffName = Annotated[str, argument("NAME", "The name on the staff.")]

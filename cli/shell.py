@@ -32,7 +32,7 @@ def _version(asked: bool) -> None:
 def _pitbook(
     context: typer.Context,
     version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the release.")
+        bool, typer.Option("--version", metavar="", callback=_version, is_eager=True, help="Show the release.")
     ] = False,
     db: Database = None,
     actor: Actor = None,

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.arguments import MaybeReason, Reason, RoundOption, SeatOption, TableName, argument, flag, option
+from cli.arguments import MaybeReason, Reason, RoundOption, SeatOption, TableName, argument, flag, option, within
 from cli.podium import Podium
 from cli.reply import Reply, felt_picture
 from cli.verbs import writes
@@ -82,7 +82,7 @@ def mispay(
 def reverse(
     podium: Podium,
     position: Annotated[
-        int, argument("POSITION", "The entry: see `pitbook log --money --table BJ1`.", min=1, max=2**62)
+        int, argument("POSITION", "The entry: see `pitbook log --money --table BJ1`.", callback=within(1, 2**62))
     ],
     reason: Reason,
 ) -> Reply:

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.arguments import Amount, SeatNumber, SeatOption, TableName, argument, flag, number, option
+from cli.arguments import Amount, SeatNumber, SeatOption, TableName, argument, flag, number, option, within
 from cli.podium import Podium
 from cli.reply import Reply
 from cli.verbs import writes
@@ -33,7 +33,7 @@ def move(
     podium: Podium,
     table: TableName,
     seat: SeatNumber,
-    to_seat: Annotated[int, argument("NEW_SEAT", "Where they go.", min=1, max=7)],
+    to_seat: Annotated[int, argument("NEW_SEAT", "Where they go.", callback=within(1, 7))],
     to_table: Annotated[str | None, option("--to", "TABLE", "At another table.")] = None,
 ) -> Reply:
     """Move a player to another seat, or another table."""

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from cli.arguments import MOST, MaybeTable, Out, TableName, argument, number, option
+from cli.arguments import MOST, MaybeTable, Out, TableName, argument, number, option, within
 from cli.podium import Podium
 from cli.render.save import write_file
 from cli.render.steps import draw_replay
@@ -40,7 +40,7 @@ def rounds(
 def replay(
     podium: Podium,
     table: TableName,
-    round: Annotated[int, argument("ROUND", "The round's number.", min=1, max=MOST)],
+    round: Annotated[int, argument("ROUND", "The round's number.", callback=within(1, MOST))],
     out: Annotated[Path | None, option("--out", "FILE.html", "Save a page that steps back and forth.")] = None,
 ) -> Reply:
     """Tell a round step by step, with its payouts' reasons, its corrections and its words."""

@@ -10,7 +10,7 @@ from ledger.simulation.plan import Plan, Planted
 from ledger.simulation.run import simulate
 from ledger.store.store import Store
 
-PLAN = Plan(tables=4, rounds=120, seed=1, faults=("mispaid-round",))
+PLAN = Plan(tables=4, rounds=150, seed=7, faults=("mispaid-round",), shortage=15_000)
 ROUNDS = PLAN.tables * PLAN.rounds
 
 

@@ -16,7 +16,8 @@ def after_a_round(fault: Fault, table: SimulatedTable, neighbour: SimulatedTable
     luck, show = table.luck, EURO.show
     cash, chips = luck.choice((5_000, 10_000, 20_000, 30_000, 50_000, 100_000)), table.some_chips()
     if fault == "mispaid-round":
-        mistakes = list(_mispayments(round))
+        least = table.plan.shortage
+        mistakes = [mistake for mistake in _mispayments(round) if least is None or mistake[0] >= least]
         if not mistakes:
             return None
         overpaid, detail = luck.choice(mistakes)

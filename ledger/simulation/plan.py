@@ -36,6 +36,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """How many tables' shoes lack a quarter of their tens."""
     faults: tuple[Fault, ...] = ()
     """Each is planted at a table of its own, in the last shift."""
+    shortage: int | None = None
+    """The least that a mispaid round must leave the tray short."""
     word_by_word: bool = False
 
 

@@ -47,7 +47,7 @@ def open_table(walk):
     name = walk.pick(name for name in TABLES if name not in [opening.name for opening in world.open_tables])
     dealer = walk.pick(each for each in DEALERS if each not in [opening.dealer for opening in world.open_tables])
     options = ("--shoe live", "--shoe live", "--shoe virtual", "--log none")[len(world.openings) % 4]
-    last, tray = world.tables.get(name), walk.pick((200_000, 250_000))
+    last, tray = world.tables.get(name), walk.pick((900_000, 950_000))
     line = f"table open {name} --min 5 --max 500 --dealer {dealer} {options}"
     count = _counted(walk, f"table open {options}", line, tray, dealer)
     walk.done["reopen within a shift"] += bool(last and last.shift == shift)

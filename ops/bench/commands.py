@@ -1,0 +1,66 @@
+"""How long a command takes from a shell, and whether the casino's age shows in it."""
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+from engine.commands.play import Play
+from ledger import clock
+from ledger.ledger import Ledger
+from ledger.reports.clerk import Clerk
+from ledger.reports.shift import shift_report
+from ledger.simulation.plan import Plan
+from ledger.simulation.run import simulate
+from ledger.store.store import Store
+from ops.bench.rig import PITBOOK, Figures, by_turns, casino, dealt, run
+
+EMPTY = "import typer, sqlalchemy, structlog\napp = typer.Typer()\napp.command()(lambda: None)\napp()"
+TURNS = 21
+
+
+def _next_word(database: Path, first_round: int) -> Callable[[], None]:
+    words = chain.from_iterable(dealt(600)[first_round:])
+    return lambda: run(PITBOOK, "play", "BJ1", next(words), "--db", database)
+
+
+def _aged(database: Path, shifts: int) -> None:
+    """Ends with a shift open, and BJ1 open in it."""
+    simulate(str(database), Plan(tables=10, rounds=200, shifts=shifts))
+    run(PITBOOK, "shift", "open", "now", "--db", database)
+    run(PITBOOK, *"table open BJ1 --min 5 --max 500 --dealer dan --chips 25x400 --sign dan --db".split(), database)  # noqa: SIM905
+
+
+def _report(database: Path) -> Callable[[], None]:
+    """In this process, so that start-up time cannot hide a difference."""
+
+    def report() -> None:
+        with closing(Ledger(Store.open(str(database)), "bench")) as ledger, ledger.reading() as pit:
+            shift_report(Clerk(pit, clock.now()), pit.floor.last_closed)
+
+    return report
+
+
+def measure(folder: Path) -> Figures:
+    with casino(folder / "shift.db", durable=False) as crew:
+        for word in chain.from_iterable(dealt(600)[:500]):
+            crew.key(Play("BJ1", word), "dan")
+    young, old = folder / "young.db", folder / "old.db"
+    _aged(young, 3)
+    _aged(old, 30)
+    took = by_turns(
+        TURNS,
+        empty=lambda: run(sys.executable, "-c", EMPTY),
+        one_shot=_next_word(folder / "shift.db", 500),
+        young=_next_word(young, 0),
+        old=_next_word(old, 0),
+        young_report=_report(young),
+        old_report=_report(old),
+    )
+    return {
+        "imports and an empty command, ms": 1000 * took["empty"],
+        "a one-shot play, 500 rounds in, x that (target 1.3)": took["one_shot"] / took["empty"],
+        "a command with ten times the history, x (target 1.2)": took["old"] / took["young"],
+        "a shift's report with ten times the history, x (target 1.2)": took["old_report"] / took["young_report"],
+    }

@@ -1,0 +1,67 @@
+"""What the benchmarks share: rounds dealt beforehand, and a casino to key them into."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from engine.blackjack.rules import PRESETS
+from engine.blackjack.settlement import Game
+from engine.commands.shifts import OpenShift
+from engine.commands.tables import OpenTable
+from ledger import founding
+from ledger.simulation.crew import CHIPS, EURO, Crew
+from ledger.simulation.dealing import LiveShoe
+from ledger.simulation.plan import PIN
+from ledger.simulation.players import Punter
+from ledger.simulation.table import MAXIMUM, MINIMUM, OPENER
+
+Figures = dict[str, float]
+PITBOOK = str(Path(sys.executable).with_name("pitbook"))
+AS_BOB = os.environ | {"PITBOOK_AS": "bob", "PITBOOK_PIN_BOB": PIN, "PITBOOK_PIN_DAN": PIN}
+
+
+@cache
+def dealt(rounds: int) -> list[list[str]]:
+    """Three boxes of basic strategy under the house rules. The first round starts with a shuffle."""
+    shoe = LiveShoe(Game(PRESETS["house"], EURO, CHIPS[0]), Random(1))
+    return [shoe.deal({seat: Punter(MINIMUM) for seat in (1, 3, 5)}, MAXIMUM)[0] for _ in range(rounds)]
+
+
+@contextmanager
+def casino(address: str | Path, tables: int = 1, *, durable: bool = True) -> Iterator[Crew]:
+    """With BJ1 and so on open. A database that is only there to be read need not be written durably."""
+    with closing(founding.create(str(address))) as store:
+        if not durable:
+            store.connection.exec_driver_sql("PRAGMA synchronous=OFF")
+        crew = Crew(store, datetime.now(UTC), tables)
+        crew.key(OpenShift("day"), "bob")
+        for number in range(1, tables + 1):
+            open_table(crew, f"BJ{number}", crew.resting.popleft())
+        yield crew
+
+
+def open_table(crew: Crew, name: str, dealer: str) -> None:
+    crew.key(OpenTable(name, "house", PRESETS["house"], MINIMUM, MAXIMUM, dealer, OPENER), "bob", dealer)
+
+
+def timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def by_turns(turns: int, **works: Callable[[], object]) -> dict[str, float]:
+    """The median seconds of each. They take turns, so that a slow minute falls on all of them alike."""
+    times = [{name: timed(work) for name, work in works.items()} for _ in range(turns)]
+    return {name: sorted(each[name] for each in times)[turns // 2] for name in works}
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, env=AS_BOB, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

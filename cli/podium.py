@@ -57,12 +57,10 @@ class Podium:
         self,
         ask_secret: Callable[[str, str], str] = terminal.ask_secret,
         *,
-        remember_signers: bool = True,
         now: Callable[[], datetime] = clock.now,
     ) -> None:
         """`ask_secret` is given what to ask for, and the environment variable that would have spared asking."""
         self.ask_secret = ask_secret
-        self.remember_signers = remember_signers
         self.now = now
         self.options = Options()
         self.nested = False
@@ -134,17 +132,12 @@ class Podium:
         names = [self.actor, *self.options.signers]
         if private or not all(map(self._needs_no_asking, names)):
             self._spare_the_asking(command)
+        request = self._request(command, [self.proof(name) for name in names], private() if private else None)
         try:
-            proofs = [self.proof(name) for name in names]
-            request = self._request(command, proofs, private() if private else None)
-            try:
-                return self.ledger.record(request)
-            except Lapsed:
-                self.forget_pins()
-                return self.ledger.record(self._request(command, [self.proof(name) for name in names], request.private))
-        finally:
-            for name in () if self.remember_signers else set(map(key, names[1:])) - {key(names[0])}:
-                self._proofs.pop((self.address, name), None)
+            return self.ledger.record(request)
+        except Lapsed:
+            self.forget_pins()
+            return self.ledger.record(self._request(command, [self.proof(name) for name in names], request.private))
 
     def rehearse(self, command: Command) -> Answer:
         return self.ledger.rehearse(

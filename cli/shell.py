@@ -1,6 +1,7 @@
 """Runs one command line and turns whatever comes of it into a reply. One-shots, scripts and the console share it."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +19,8 @@ from engine.refusal import Refusal, Status
 
 MAX_ARGUMENT = 10_000
 
+# A usage error repeats a stray argument, which may be a URL whose --db was forgotten.
+_PASSWORD = re.compile(r"(?<=://)\S*(?=@)|(?<=password=)\S*")
 _MAY_HAVE_WRITTEN = ("wrong-pin", "outcome-unknown", "cannot-write")
 
 
@@ -73,13 +76,18 @@ def execute(podium: Podium, arguments: Sequence[str], defaults: Options) -> Repl
         reply = Reply.refused(Refusal(refusal.code, refusal.message + " Nothing was recorded." * unwritten))
     except typer.TyperException as error:
         path = getattr(getattr(error, "ctx", None), "command_path", "pitbook")
-        reply = Reply.refused(Refusal("usage", f"{error.format_message()[:500]}\n`{path} --help` has an example."))
+        reply = Reply.refused(
+            Refusal("usage", f"{_PASSWORD.sub('***', error.format_message())[:500]}\n`{path} --help` has an example.")
+        )
     except (BrokenPipeError, typer.Abort):
         raise
     except Exception as error:
         if os.environ.get("PITBOOK_DEBUG"):
             raise
-        message = f"Pitbook has a bug: {type(error).__name__}. PITBOOK_DEBUG=1 shows where, and `pitbook log` what is recorded."
+        message = (
+            f"Pitbook has a bug: {type(error).__name__}. "
+            "PITBOOK_DEBUG=1 shows where, and `pitbook log` what is recorded."
+        )
         reply = Reply.refused(Refusal("bug", message))
     if style := podium.options.logs or os.environ.get("PITBOOK_LOGS"):
         _log(style, doing, reply, time.perf_counter() - started)

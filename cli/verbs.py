@@ -26,7 +26,9 @@ Actor = Annotated[
     str | None,
     typer.Option("--as", metavar="NAME", help="Who acts. Default: PITBOOK_AS, or the login.", rich_help_panel=_PANEL),
 ]
-AsJson = Annotated[bool, typer.Option("--json", metavar="", help="Answer with one line of JSON.", rich_help_panel=_PANEL)]
+AsJson = Annotated[
+    bool, typer.Option("--json", metavar="", help="Answer with one line of JSON.", rich_help_panel=_PANEL)
+]
 Logs = Annotated[
     Literal["json", "plain"] | None,
     typer.Option(

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from engine.refusal import Refusal
 
+MAX_POSITION = 2**63 - 1
+
 
 class Event(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A fact. Its stored name is the `tag` that each subclass spells out."""

@@ -34,7 +34,7 @@ class Pit(ABC):
     def entry(self, position: int) -> Entry | None: ...
 
     @abstractmethod
-    def round_entries(self, stream: str, number: int) -> list[Entry]: ...
+    def entries(self, stream: str, round: int | None = None) -> list[Entry]: ...
 
     def names(self, kind: str) -> list[str]:
         """For suggestions only: no decision rests on it."""
@@ -92,7 +92,7 @@ class Pit(ABC):
         return [self.opening(post.opening) for post in self.floor.tables.values() if post.dealer]
 
     def history(self, table: Table, number: int) -> History | None:
-        return histories(self.round_entries(table.stream, number)).get(number)
+        return histories(self.entries(table.stream, number)).get(number)
 
     def day(self, when: date) -> Day:
         found: Day | None = self.state(day.stream(when))

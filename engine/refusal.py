@@ -71,7 +71,7 @@ CODES: dict[Status, dict[str, str]] = {
         "seat-empty": "Nobody is in that seat.",
         "no-box": "The table has no drop box that is waiting for this count.",
         "no-change": "Things already are as the command would make them.",
-        "outside-time": "`--happened` is in the future, before the table opened, or puts counts out of order.",
+        "outside-time": "`--happened` is in the future, before the table last closed, or puts counts out of order.",
         # Corrections
         "nothing-to-undo": "No play call can be taken back.",
         "unknown-round": "The table has no round of this number.",

@@ -1,12 +1,9 @@
 """What a command that writes says back: its position, its own fields, a message and any warnings."""
 
-from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from collections.abc import Sequence
 from typing import Any
 
 from engine import day, patron, slip, staff
-from engine.blackjack.cards import face
-from engine.blackjack.events import CardBurned, CardDealt, RoundEvent
 from engine.commands.command import Command, a
 from engine.commands.corrections import Undo
 from engine.commands.play import Play
@@ -14,11 +11,12 @@ from engine.log import Entry, Event, stream_kind
 from engine.money import Currency
 from engine.pit import Pit
 from engine.table import events as e
-from engine.table.players import is_guest
-from engine.table.reconcile import reconcile, spans, tray_is_low, variance_so_far
+from engine.table.reconcile import reconcile, spans, variance_so_far
 from engine.table.state import Table, table_of
 from ledger.felt import nets, table_felt
-from ledger.narration import Narrator
+from ledger.narration.narrator import Narrator
+from ledger.narration.phrases import off_by
+from ledger.warnings import warnings
 
 Answer = dict[str, Any]
 
@@ -33,7 +31,7 @@ def answer(pit: Pit, command: Command, entries: Sequence[Entry]) -> Answer:
         said |= table_felt(pit.table(command.table))
     if not isinstance(command, Play):
         said |= _told(pit, entries)
-    said["warnings"] = list(dict.fromkeys(warning for entry in entries for warning in _warnings(pit, entry)))
+    said["warnings"] = list(dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry)))
     return said
 
 
@@ -104,10 +102,6 @@ def _table_fields(pit: Pit, table: Table, entry: Entry, event: Event, currency: 
     return {}
 
 
-def off_by(variance: int, currency: Currency) -> str:
-    return f"{currency.show(abs(variance))} {'short' if variance < 0 else 'over'}"
-
-
 def _verdict(table: Table, event: Event) -> str:
     """A count is blind until it is stored. Now it is."""
     currency = table.game.currency
@@ -124,56 +118,3 @@ def _verdict(table: Table, event: Event) -> str:
         return "" if so_far is None else "The tray agrees with the log."
     since = "" if last.swing == so_far else f", {currency.signed(last.swing)} of it since the count before"
     return f"The tray is {off_by(so_far, currency)}{since}. If that is a miscount: pitbook table recount {table.name}"
-
-
-def _warnings(pit: Pit, entry: Entry) -> Iterator[str]:
-    if stream_kind(entry.stream) == "table":
-        yield from _table_warnings(pit, pit.opening(entry.stream), entry)
-    for event in entry.events:
-        if isinstance(event, patron.PatronExcluded):
-            for table in pit.open_tables():
-                if seats := table.seats_of(event.patron):
-                    yield f"{event.patron} is still in seat {seats[0]} at {table.name}."
-        elif isinstance(event, day.ShiftOpened) and any(
-            shift.signed_off for shift in pit.day(entry.stamp.day).shifts.values()
-        ):
-            yield f"Gaming day {entry.stamp.day} was signed off. With this shift it needs signing off again."
-        elif isinstance(event, day.ShiftClosed):
-            for paper in map(pit.slip, pit.shift(event.shift).slips):
-                if paper.awaits:
-                    yield f"Slip {paper.serial} is not finished: it waits for {a(paper.awaits[0])}."
-
-
-def _table_warnings(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
-    actor, show = entry.stamp.actor, table.game.currency.show
-    if actor != table.dealer and not table.closer and pit.person(actor).role == "dealer":
-        yield f"{table.name} is dealt by {table.dealer}, not {actor}. Is this the right table, or was a rotation missed?"
-    for event in entry.events:
-        if isinstance(event, RoundEvent):
-            if isinstance(event, CardDealt | CardBurned) and event.impossible:
-                yield (
-                    f"The shoe cannot hold another {face(str(event.card))}. It is recorded, and the auditor will see it. "
-                    "Check the card, or key `shuffle` if the shoe was shuffled."
-                )
-        elif isinstance(event, e.RoundSettled):
-            for result in event.results:
-                if not is_guest(result.player) and pit.patron(result.player).excluded:
-                    yield f"{result.player}, in seat {result.seat}, is excluded and should not be playing."
-        elif isinstance(event, e.LargeCashAlerted):
-            yield Narrator.of(pit.casino).tell(event) + " Identify the player, and tell a manager."
-        elif isinstance(event, e.TrayCounted | e.TableClosed) and entry.stamp.happened:
-            last_flow = table.stretches[len(table.counts) - 2].last_flow
-            if last_flow and last_flow >= entry.stamp.happened + timedelta(minutes=1):
-                yield (
-                    "A buy-in, marker or slip from after this count was keyed before it, and so is booked before it. "
-                    "Key a paper's counts first. A buy-in or a marker can be reversed and keyed again."
-                )
-        elif isinstance(event, e.TableOpened) and event.previous:
-            closer = pit.opening(event.previous).counts[-1]
-            if closer.total != table.counts[0].total:
-                yield f"The opener differs from {table.name}'s last closer, which was {show(closer.total)}."
-    draws_on_the_tray = any(
-        isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued) for event in entry.events
-    )
-    if draws_on_the_tray and tray_is_low(table, pit.casino.settings.low_tray_percent):
-        yield f"{table.name}'s tray is running low. `pitbook fill {table.name} --chips …` asks for more."

@@ -61,12 +61,8 @@ class View(Pit):
         row = self.store.row(position) if position <= self.position else None
         return self.decode(row) if row else None
 
-    def round_entries(self, stream: str, number: int) -> list[Entry]:
-        return [
-            self.decode(row)
-            for row in self.store.rows_of_rounds(stream, number, number)
-            if row.position <= self.position
-        ]
+    def entries(self, stream: str, round: int | None = None) -> list[Entry]:
+        return list(map(self.decode, self.store.rows_of(stream, last=self.position, round=round)))
 
     def apply(self, entry: Entry) -> list[str]:
         """Evolve through the next entry. Answers with the lookups that are due to be saved."""

@@ -79,7 +79,8 @@ def _verified(found: Verification, seals: list[Seal], facts: dict[str, Any]) -> 
     count = len(found.findings) + found.unlisted
     lines = [
         f"Not verified: {count:,} {'findings' if count > 1 else 'finding'}." if count else "Verified: no findings.",
-        f"{found.entries:,} entries from position {found.first}; {found.commands:,} commands and {found.rounds:,} rounds decided again.",
+        f"{found.entries:,} entries from position {found.first}; "
+        f"{found.commands:,} commands and {found.rounds:,} rounds decided again.",
         *(f"Sealed by the key {signer}" for signer in data["signers"]),
         f"Head {found.head}",
     ]

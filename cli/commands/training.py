@@ -60,9 +60,19 @@ def simulate(
     """
     name, read = rule_set(rules)
     plan = Plan(
-        tables=tables, rounds=rounds, seed=seed, shifts=shifts, day=None if day is None else read_day(day), rules_name=name, rules=read,
-        poor=poor / 100, counters=counters / 100, short_shoes=short_shoes, faults=tuple(map(_fault, plant or ())), word_by_word=word_by_word,
-    )  # fmt: skip
+        tables=tables,
+        rounds=rounds,
+        seed=seed,
+        shifts=shifts,
+        day=None if day is None else read_day(day),
+        rules_name=name,
+        rules=read,
+        poor=poor / 100,
+        counters=counters / 100,
+        short_shoes=short_shoes,
+        faults=tuple(map(_fault, plant or ())),
+        word_by_word=word_by_word,
+    )
     # Never the default database: the real casino is meant to live there.
     podium.options = podium.options.under({"db": podium.named_database or "pitbook-training.db"})
     with progress("Dealing", tables * rounds * shifts) as done:

@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from datetime import datetime
-from pathlib import Path
 
 from cli import terminal
 from cli.console import dialogs
@@ -30,12 +29,10 @@ class ConsolePodium(Podium):
         self.booth, self.scene, self.nested, self.options = booth, booth.scene, True, options
         self.options = self.defaults = Options(db=self.address, actor=options.actor)
         self._watch = live.Watch()
-        self._file: tuple[Path, int] | None = None
         self._login: terminal.Login | None = None
 
     def run(self, arguments: Sequence[str]) -> Reply:
         """Whatever the command prints, such as its help, comes back as the reply's text."""
-        self._mind_the_file()
         try:
             with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
                 reply = execute(self, arguments, self.defaults)
@@ -60,7 +57,6 @@ class ConsolePodium(Podium):
     # The database
 
     def look(self) -> None:
-        self._mind_the_file()
         try:
             with self.clerk() as clerk:
                 self.scene.seen = self._watch.look(clerk, self.scene.table)
@@ -71,17 +67,10 @@ class ConsolePodium(Podium):
         if self.scene.lost:
             self.scene.lost = ""
             self.scene.say("The database is back." + " Enter sends what was kept." * bool(self.scene.line.text), "good")
-        if self._file is None and (path := Path(self.ledger.store.backend.identity)).is_absolute():
-            self._file = path, _inode(path)
-
-    def _mind_the_file(self) -> None:
-        """SQLite would go on writing to a file that has been deleted, moved or replaced."""
-        if self._file and _inode(self._file[0]) != self._file[1]:
-            self._reconnect()
 
     def _reconnect(self) -> None:
         self.close()
-        self._watch, self._file = live.Watch(), None
+        self._watch = live.Watch()
 
     def _find_out(self, request: str) -> Reply:
         """No key can be judged until it is known whether the one before it was recorded."""
@@ -146,7 +135,6 @@ class ConsolePodium(Podium):
                     self._reconnect()
 
     def _prove_typed(self, name: str, pin: str) -> None:
-        self._mind_the_file()
         proof = identity.prove(self.ledger, name, lambda _: pin)
         self._hand_over(proof.name)
         self._proofs[self.address, key(name)] = proof
@@ -164,10 +152,3 @@ class ConsolePodium(Podium):
         """Only the operator's PIN is remembered. So is a wrong one in the environment, or it would lock the name."""
         own = self.defaults.db, key(self.scene.operator or "")
         self._proofs = {who: kept for who, kept in self._proofs.items() if who == own or isinstance(kept, Refusal)}
-
-
-def _inode(path: Path) -> int:
-    try:
-        return path.stat().st_ino
-    except OSError:
-        return 0

@@ -40,19 +40,21 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     writes = command.decide(pit, stamp)
     for write in writes if stamp.happened else ():
         if isinstance(table := pit.state(write.stream), Table):
-            _check_late(table, write, stamp)
+            _check_late(pit, table, write, stamp)
     return writes
 
 
-def _check_late(table: Table, write: Write, stamp: Stamp) -> None:
+def _check_late(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:
     """Booked on the wrong side of a count, it would put a false variance on both sides."""
-    if table.counts[0].came_after(stamp.happened):
+    previous = table.opening.previous
+    if previous and pit.opening(previous).counts[-1].came_after(stamp.happened):
         raise Refusal(
             "outside-time",
-            f"--happened is before {table.name}'s opener in {table.opening.shift}, so it is no part of this tray. "
+            f"--happened is before {table.name} last closed or rolled, so it is no part of this tray. "
             "If the time is right, an auditor explains the earlier variance with `pitbook audit explain`.",
         )
-    if isinstance(write.events[0], TrayCounted | TableClosed) and table.counts[-1].came_after(stamp.happened):
+    is_a_count = isinstance(write.events[0], TrayCounted | TableClosed)
+    if is_a_count and len(table.counts) > 1 and table.counts[-1].came_after(stamp.happened):
         raise Refusal(
             "outside-time",
             f"--happened is before {table.name}'s latest count, and counts are keyed in their order. "

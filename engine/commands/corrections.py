@@ -161,7 +161,8 @@ class Amend(Command, frozen=True, tag="Amend"):
         if not call.settled:
             raise Refusal(
                 "round-unfinished",
-                f"These words stop short of the settlement. {prompt(call.round, table.game.rules)}\nGive the whole round: "
+                "These words stop short of the settlement. "
+                f"{prompt(call.round, table.game.rules)}\nGive the whole round: "
                 f"it stands as {' '.join(spell(history.events, table.game.currency))}",
             )
         if spell(call.events, table.game.currency) == spell(history.events, table.game.currency):

@@ -117,7 +117,8 @@ def _oldest_first(
         raise Refusal(
             "not-owed",
             f"{debtor.id} owes {show(sum(owed.values()))} {where}{f' on marker {serial}' if serial else ''}"
-            f"{f', not {show(left)}' if left else ''}. `pitbook marker list` shows what is in the pit and what is at the cage.",
+            f"{f', not {show(left)}' if left else ''}. "
+            "`pitbook marker list` shows what is in the pit and what is at the cage.",
         )
     parts = {}
     for each, balance in owed.items():

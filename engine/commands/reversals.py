@@ -26,7 +26,8 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         if event is None:
             raise Refusal(
                 "not-reversible",
-                f"Entry {self.position} is not a table's buy-in, marker, repayment or toke: `pitbook log --money` lists "
+                f"Entry {self.position} is not a table's buy-in, marker, repayment or toke: "
+                "`pitbook log --money` lists "
                 "those. A round takes amend, void or mispay, a count a recount, and a slip `slip void`.",
             )
         table = pit.opening(entry.stream)

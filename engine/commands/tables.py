@@ -1,17 +1,20 @@
 """Opening, counting, rolling and closing a table, and its dealer and limits."""
 
+from datetime import datetime
+
 from msgspec.structs import replace
 
 from engine import day, text
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
 from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need_boss_and_dealer
-from engine.log import Stamp, Write
+from engine.log import MAX_POSITION, Stamp, Write
 from engine.money import Chips
 from engine.pit import Pit
 from engine.refusal import Refusal
 from engine.table import events as e
 from engine.table import state
+from engine.table.history import histories
 from engine.table.state import Table
 
 
@@ -84,7 +87,8 @@ def _check_limits(game: Game, minimum: int, maximum: int) -> None:
     if minimum <= 0 or -(-minimum // game.chip) * game.chip > maximum:
         raise Refusal(
             "bad-limits",
-            f"No bet fits limits of {show(minimum)} to {show(maximum)}. --min must be above zero, and no more than --max.",
+            f"No bet fits limits of {show(minimum)} to {show(maximum)}. "
+            "--min must be above zero, and no more than --max.",
         )
 
 
@@ -112,7 +116,25 @@ class CountTray(Command, frozen=True, tag="CountTray"):
                 raise Refusal("virtual-shoe", "A virtual shoe cannot deal without the log, so it stays on.")
             between_rounds(table, "switch its log off")
         logged = table.logged if self.logged is None else self.logged
-        return [Write(table.stream, [e.TrayCounted(self.chips, logged, text.reason(self.reason))])]
+        flows, won = _keyed_ahead(pit, table, stamp.happened) if stamp.happened else ({}, 0)
+        return [Write(table.stream, [e.TrayCounted(self.chips, logged, text.reason(self.reason), flows, won)])]
+
+
+def _keyed_ahead(pit: Pit, table: Table, counted: datetime) -> tuple[dict[e.Flow, int], int]:
+    """The money that is already in the log, and moved after a count that is only now keyed."""
+    count = state.Count(MAX_POSITION, counted, (), 0, late=True)
+    entries = pit.entries(table.stream)
+    flows: dict[e.Flow, int] = {}
+    for entry in filter(count.came_before, entries):
+        for event in entry.events if entry.position not in table.reversed else ():
+            if isinstance(event, e.Movement | e.SlipMovement):
+                flows[e.flow_of(event)] = flows.get(e.flow_of(event), 0) + e.amount_of(event)
+    rounds = [
+        history for history in histories(entries).values() if history.calls and count.came_before(history.calls[-1])
+    ]
+    return flows, -sum(
+        sum((history.paid if history.settled or history.void else history.round.net).values()) for history in rounds
+    )
 
 
 class CloseTable(Command, frozen=True, tag="CloseTable"):
@@ -198,7 +220,8 @@ class RotateDealers(Command, frozen=True, tag="RotateDealers"):
             if other := next((name for name, who in dealing.items() if who == dealer and name != table.name), None):
                 raise Refusal(
                     "dealer-busy",
-                    f"{dealer} would be at both {table.name} and {other}. Give {other} a dealer in the same step: {other}=NAME.",
+                    f"{dealer} would be at both {table.name} and {other}. Give {other} a dealer in the same step: "
+                    f"{other}=NAME.",
                 )
         writes = [Write(t.stream, [e.DealerChanged(dealer, t.dealer)]) for t, dealer in moves if dealer != t.dealer]
         if not writes:

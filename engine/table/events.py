@@ -58,11 +58,17 @@ class TableOpened(Event, frozen=True, tag="TableOpened"):
 
 
 class TrayCounted(Event, frozen=True, tag="TrayCounted"):
-    """A spot count. `logged` is whether hands are logged from here on."""
+    """A spot count. `logged` is whether hands are logged from here on.
+
+    A count that is keyed late takes `flows` and `won` over from the stretch before: they were keyed first, and
+    happened after it.
+    """
 
     chips: Chips
     logged: bool
     reason: str | None = None
+    flows: dict[Flow, int] = {}
+    won: int = 0
 
 
 class TableClosed(Event, frozen=True, tag="TableClosed"):
@@ -289,7 +295,10 @@ PlayEvent = AnyRoundEvent | PlayerSeated | LimitOverridden | RoundSettled
 """All that a play call can cause."""
 
 
-def flow_of(event: Movement) -> Flow:
+SlipMovement = FillReceived | CreditSent | CreditReturned
+
+
+def flow_of(event: Movement | SlipMovement) -> Flow:
     match event:
         case ChipsBought():
             return "buy_ins"
@@ -299,3 +308,11 @@ def flow_of(event: Movement) -> Flow:
             return "markers_issued"
         case MarkerRepaid():
             return "markers_repaid_chips" if event.paid_in == "chips" else "markers_repaid_cash"
+        case FillReceived():
+            return "fills"
+        case CreditSent() | CreditReturned():
+            return "credits"
+
+
+def amount_of(event: Movement | SlipMovement) -> int:
+    return -event.amount if isinstance(event, CreditReturned) else event.amount

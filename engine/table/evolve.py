@@ -81,8 +81,6 @@ def _played(table: Table, entry: Entry) -> None:
 
 def _happened(table: Table, entry: Entry, event: Event) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
-    if isinstance(event, e.ChipsBought | e.MarkerIssued | e.MarkerRepaid | e.FillReceived | e.CreditSent):
-        stretch.last_flow = max(entry.stamp.time, stretch.last_flow or entry.stamp.time)
     match event:
         case e.PlayerSeated():
             table.seats[event.seat] = event.player
@@ -92,12 +90,8 @@ def _happened(table: Table, entry: Entry, event: Event) -> None:
         case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid():
             _flowed(stretch, e.flow_of(event), event.amount)
             _positioned(_player(table, event.player), e.flow_of(event), event.amount, day)
-        case e.FillReceived():
-            _flowed(stretch, "fills", event.amount)
-        case e.CreditSent():
-            _flowed(stretch, "credits", event.amount)
-        case e.CreditReturned():
-            _flowed(stretch, "credits", -event.amount)
+        case e.FillReceived() | e.CreditSent() | e.CreditReturned():
+            _flowed(stretch, e.flow_of(event), e.amount_of(event))
         case e.GuestIdentified():
             _identified(table, event)
         case e.GuestCashTallied():
@@ -117,13 +111,23 @@ def _happened(table: Table, entry: Entry, event: Event) -> None:
         case e.LimitsChanged():
             table.limits.append(Limits(entry.position, event.minimum, event.maximum))
         case e.TrayCounted():
-            table.stretches.append(Stretch(_count(entry, event.chips), event.logged, [table.dealer]))
-            table.deal.fixed = len(table.deal.calls)
+            _counted(table, entry, event)
         case e.TableClosed():
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
             table.seats, table.players = {}, {}
         case e.BoxCounted():
             table.box = event.cash
+
+
+def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
+    ended = table.stretches[-1]
+    ended.won -= event.won
+    for flow, amount in event.flows.items():
+        _flowed(ended, flow, -amount)
+    table.stretches.append(
+        Stretch(_count(entry, event.chips), event.logged, [table.dealer], dict(event.flows), event.won)
+    )
+    table.deal.fixed = len(table.deal.calls)
 
 
 def _corrected(table: Table, entry: Entry, event: e.Correction) -> None:
@@ -216,4 +220,4 @@ def _positioned(player: Player, flow: e.Flow, amount: int, day: date) -> None:
 
 
 def _count(entry: Entry, chips: Chips) -> Count:
-    return Count(entry.position, entry.stamp.time, chips, value(chips))
+    return Count(entry.position, entry.stamp.time, chips, value(chips), late=entry.stamp.happened is not None)

@@ -1,7 +1,7 @@
 """One opening of a table. It stays small however many rounds are dealt: past rounds are read from the log."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
@@ -30,6 +30,7 @@ class Count(Struct):
     time: datetime
     chips: Chips
     first: int
+    late: bool = False
 
     @property
     def total(self) -> int:
@@ -38,6 +39,12 @@ class Count(Struct):
     def came_after(self, happened: datetime | None) -> bool:
         """Paper gives minutes, so what happened in a count's own minute is after it."""
         return happened is not None and happened < self.time.replace(second=0, microsecond=0)
+
+    def came_before(self, entry: Entry) -> bool:
+        """The order of keying settles it, unless one of the two was keyed late."""
+        if self.position < entry.position:
+            return not self.came_after(entry.stamp.happened)
+        return self.late and entry.stamp.time >= self.time + timedelta(minutes=1)
 
 
 class Stretch(Struct):
@@ -52,8 +59,6 @@ class Stretch(Struct):
     """How much of the change in the tray came from corrections."""
     first_round: int = 0
     last_round: int = 0
-    last_flow: datetime | None = None
-    """When chips last came or went, other than in a round."""
 
     @property
     def tray_change(self) -> int:
@@ -151,8 +156,7 @@ class Table(Struct):
     def stretch_of(self, entry: Entry) -> int:
         """A late entry belongs where it happened."""
         for number in range(len(self.stretches) - 1, 0, -1):
-            count = self.stretches[number].count
-            if count.position < entry.position and not count.came_after(entry.stamp.happened):
+            if self.stretches[number].count.came_before(entry):
                 return number
         return 0
 

@@ -75,7 +75,8 @@ def verify_bundle(path: Path, signer: str | None = None, kept: Iterable[Head] = 
     except (OSError, BadZipFile, KeyError, ValueError, EOFError, RuntimeError, zlib.error) as error:
         raise Refusal(
             "bad-bundle",
-            f"{quoted(path.name)} is not a whole bundle ({str(error)[:100]}). Name a file made by `pitbook audit export`.",
+            f"{quoted(path.name)} is not a whole bundle ({str(error)[:100]}). "
+            "Name a file made by `pitbook audit export`.",
         ) from None
 
 

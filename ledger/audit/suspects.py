@@ -93,7 +93,10 @@ class _Case:
                 if any(_moves(event) == amount for event in entry.events)
             ]
             evidence = f" Of that size: {_some(keyed)}." if keyed else ""
-            detail = f"{label(other.stream)} is off by the mirror image. Something of {self.show(amount)} may have been keyed at the wrong one.{evidence}"
+            detail = (
+                f"{label(other.stream)} is off by the mirror image. "
+                f"Something of {self.show(amount)} may have been keyed at the wrong one.{evidence}"
+            )
             yield _Lead(95 if keyed else 60, Suspect("wrong-table", detail))
 
     def _buy_ins(self, box: int) -> Iterator[_Lead]:
@@ -142,7 +145,10 @@ class _Case:
         for slip in map(pit.slip, pit.shift(self.table.opening.shift).slips):
             unsigned = "dealer" in slip.awaits or slip.void
             if unsigned and (slip.table, slip.kind, slip.amount) == (self.table.name, missing, amount):
-                detail = f"{missing.capitalize()} {slip.serial} is for this very amount, and is {slip.status}. The chips may have moved all the same."
+                detail = (
+                    f"{missing.capitalize()} {slip.serial} is for this very amount, and is {slip.status}. "
+                    "The chips may have moved all the same."
+                )
                 yield _Lead(92, Suspect("unlogged-slip", detail))
         if same := [event.serial for _, event in self._events(extra) if event.amount == amount]:
             how = (
@@ -157,7 +163,10 @@ class _Case:
         in_stacks = any(amount % (STACK * chip) == 0 for chip in self.clerk.casino.settings.chips)
         share = amount / max(self.table.counts[0].total, 1)
         if share >= 0.01 and (in_stacks or amount % self.clerk.currency.whole(100) == 0):
-            detail = f"{self.show(amount)} is the size of a {missing}. One may not have been keyed: compare the cage's copies."
+            detail = (
+                f"{self.show(amount)} is the size of a {missing}. One may not have been keyed: "
+                "compare the cage's copies."
+            )
             yield _Lead(70 if share >= 0.05 else 42, Suspect("unlogged-slip", detail))
 
     def _miscounts(self, tray: int) -> Iterator[_Lead]:
@@ -182,7 +191,10 @@ class _Case:
                     yield _Lead(82 - discount, Suspect("swapped-digits", f"{said}: two digits swapped."))
         previous = table.opening.previous and self.clerk.pit.opening(table.opening.previous).closer
         if previous and table.counts[0].total - previous.total == -tray:
-            detail = f"The opener differs from the last closer, {self.show(previous.total)}, by just this much. It may be the miscount."
+            detail = (
+                f"The opener differs from the last closer, {self.show(previous.total)}, by just this much. "
+                "It may be the miscount."
+            )
             yield _Lead(90, Suspect("miscounted-opener", detail))
 
     def _mispayments(self, tray: int) -> Iterator[_Lead]:

@@ -12,7 +12,7 @@ from engine.streams import fold
 from engine.table.state import Table
 from ledger.clock import Calendar, read_day
 from ledger.codec import to_entry
-from ledger.narration import Narrator
+from ledger.narration.narrator import Narrator
 from ledger.reports.model import Report, Row, Section, Verdict
 from ledger.views import Present
 
@@ -24,6 +24,7 @@ class Clerk:
         self.currency = self.casino.currency
         self.calendar = Calendar.of(self.casino)
         self.tell = Narrator(self.currency, self.calendar).tell
+        self.entries = pit.entries
         self.money = self.currency.maybe
         self.time = self.calendar.maybe
 
@@ -48,9 +49,6 @@ class Clerk:
             signatures=list(signatures),
         )
 
-    def entries(self, stream: str) -> list[Entry]:
-        return list(map(to_entry, self.store.rows_of(stream)))
-
     def replayed(self, stream: str) -> tuple[Any, list[Entry]]:
         """A stream's state from its hash-checked entries, not from its lookup. The pit answers with it from here on."""
         entries = self.entries(stream)
@@ -61,7 +59,7 @@ class Clerk:
         return state, entries
 
     def elsewhere(self, shift: Shift, *kinds: str) -> Iterator[Entry]:
-        """The entries of streams that belong to no shift, such as the staff's, from this shift's opening to the next's."""
+        """The entries of streams that no shift owns, such as the staff's, from this shift's opening to the next."""
         day = days.day_of(shift.name)
         near = [*self.days(last=day - timedelta(days=1))[-1:], day, *self.days(day + timedelta(days=1))[:1]]
         marks = [other.opened for each in near for other in self.pit.day(each).shifts.values()]

@@ -14,7 +14,7 @@ from ledger.codec import to_entry
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Row
 
-_MONEY = e.Movement | e.FillReceived | e.CreditSent | e.CreditReturned | e.EntryReversed
+_MONEY = e.Movement | e.SlipMovement | e.EntryReversed
 
 
 class Filter(Struct, frozen=True, kw_only=True):

@@ -15,7 +15,7 @@ from engine.table.history import History
 from engine.table.players import is_guest
 from engine.table.reconcile import spans
 from engine.table.state import Table, label
-from ledger.narration import because
+from ledger.narration.phrases import because
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Grid, Row, columns
 from ledger.reports.paper import open_markers
@@ -115,13 +115,15 @@ class Exceptions:
         if (before.game.rules, before.game.virtual) != (now.game.rules, now.game.virtual):
             yield (
                 "rules-change",
-                f"The rules or the shoe differ from the last opening's, under {before.opening.rules_name}. {self.clerk.tell(now)}",
+                f"The rules or the shoe differ from the last opening's, under {before.opening.rules_name}. "
+                f"{self.clerk.tell(now)}",
                 opened,
             )
         if (limits.minimum, limits.maximum) != (now.minimum, now.maximum):
             yield (
                 "limits-change",
-                f"The limits are {show(now.minimum)} to {show(now.maximum)}, and were {show(limits.minimum)} to {show(limits.maximum)}.",
+                f"The limits are {show(now.minimum)} to {show(now.maximum)}, and were "
+                f"{show(limits.minimum)} to {show(limits.maximum)}.",
                 opened,
             )
 
@@ -133,7 +135,10 @@ class Exceptions:
                 detail = "No hand log, and no count since."
                 if span:
                     until = self.clerk.calendar.local(span.end.time)
-                    detail = f"No hand log until {until:%H:%M}. The win of {self.clerk.currency.show(span.swing)} is from the counts."
+                    detail = (
+                        f"No hand log until {until:%H:%M}. "
+                        f"The win of {self.clerk.currency.show(span.swing)} is from the counts."
+                    )
                 yield "unlogged-stretch", detail + because(getattr(entry.events[0], "reason", None)), entry
 
     def _impossible(self, rounds: Sequence[History]) -> Iterator[tuple[str, str, Entry]]:
@@ -173,7 +178,10 @@ class Exceptions:
                     last[player] = history.calls[-1]
         for player, net in won.items():
             if net >= self.clerk.casino.settings.large_win and is_guest(table.known_as(player)):
-                detail = f"{player} won {self.clerk.currency.show(net)} and never bought in here. Only surveillance can show that the hands were dealt."
+                detail = (
+                    f"{player} won {self.clerk.currency.show(net)} and never bought in here. "
+                    "Only surveillance can show that the hands were dealt."
+                )
                 yield "large-win", detail, last[player]
 
     def add_slip(self, paper: slip.Slip, entries: Sequence[Entry]) -> None:
@@ -194,7 +202,10 @@ class Exceptions:
     def add_overdue_markers(self, until: datetime) -> None:
         for row in open_markers(self.clerk):
             if row["overdue"] and row["issued"] <= until:
-                detail = f"Marker {row['serial']}, of {row['day']}, is still in the pit: {row['patron']} owes {row['in_pit']:,}."
+                detail = (
+                    f"Marker {row['serial']}, of {row['day']}, is still in the pit: "
+                    f"{row['patron']} owes {row['in_pit']:,}."
+                )
                 self._add("overdue-marker", detail, table=row["table"])
 
     def grids(self) -> list[Grid]:

@@ -4,7 +4,7 @@ from engine import staff
 from engine.patron import Patron
 from engine.staff import DUTIES, ROLES, Person
 from engine.text import key
-from ledger.narration import settings_shown
+from ledger.narration.pit import settings_shown
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Figures, Grid, Report, Row, columns, particulars
 from ledger.reports.paper import marker_grid, marker_row, story

@@ -3,7 +3,7 @@
 from engine.commands.command import a
 from engine.findings import Finding
 from engine.table.state import label, shift_of, table_of
-from ledger.answers import off_by
+from ledger.narration.phrases import off_by
 from ledger.reports.model import Grid, Verdict, columns
 from ledger.reports.review import Review
 

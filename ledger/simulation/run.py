@@ -29,7 +29,8 @@ def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda 
             if store.tip().position:
                 raise Refusal(
                     "already-exists",
-                    f"{store.backend.address} already holds a casino. A simulation needs a new database: name one with --db.",
+                    f"{store.backend.address} already holds a casino. A simulation needs a new database: "
+                    "name one with --db.",
                 )
         day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
         return _Floor(Crew(store, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables), plan, progress).run()

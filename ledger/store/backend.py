@@ -42,6 +42,10 @@ class Backend(ABC):
     def broken_guards(self, connection: Connection) -> list[str]:
         """The guards on `entries` that are missing, altered or switched off."""
 
+    def moved(self) -> bool:
+        """Whether the address no longer leads to the database that is connected."""
+        return False
+
     def turn(self) -> AbstractContextManager[object]:
         """Held around each write transaction."""
         return nullcontext()

@@ -82,6 +82,10 @@ class Database:
             with suppress(DBAPIError):
                 connection.close()
 
+    def _leave_if_moved(self) -> None:
+        if self._connection and self.backend.moved():
+            self.close()
+
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
@@ -96,12 +100,14 @@ class Database:
         if self._in_transaction:
             yield
             return
+        self._leave_if_moved()
         with self.explained(), self._transaction(self.backend.begin_reading):
             yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Holds the write lock, and rolls back unless the block ends well."""
+        self._leave_if_moved()
         try:
             with self.explained():
                 self.connection  # noqa: B018 (a missing database must be refused before its lock files are made)

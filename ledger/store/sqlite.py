@@ -36,6 +36,7 @@ class SQLite(Backend):
         self.path, self.create = Path(os.path.realpath(path)), create
         self.address, self.identity = str(path), str(self.path)
         self.turnstile: Turnstile | None = None
+        self.inode = 0
 
     def engine(self) -> Engine:
         return create_engine(
@@ -47,6 +48,7 @@ class SQLite(Backend):
             self._find_or_make_the_file()
         except OSError as error:
             raise self.refusal(error) or error from None
+        self.inode = self._inode()
         uri = f"{self.path.as_uri()}?mode=rw"
         connection = sqlite3.connect(uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
         # fullfsync is for macOS, where fsync alone does not reach the platter.
@@ -67,6 +69,16 @@ class SQLite(Backend):
             raise self.no_database()
         if not self.path.is_file():
             raise self.not_pitbook()
+
+    def moved(self) -> bool:
+        """SQLite would go on writing to a file that has been deleted or replaced."""
+        return self._inode() != self.inode
+
+    def _inode(self) -> int:
+        try:
+            return self.path.stat().st_ino
+        except OSError:
+            return 0
 
     @staticmethod
     def insert(table: Table) -> Any:

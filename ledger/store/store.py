@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ColumnElement, Table, bindparam, delete, func, or_, select
 
+from engine.log import MAX_POSITION
 from ledger.chain import GENESIS, Head, Row
 from ledger.store.database import Database, backend_for
 from ledger.store.schema import entries, lookups, patron_details, pins, requests
 
 BATCH = 2000
-LAST = 2**63 - 1
+LAST = MAX_POSITION
 
 e = entries.c
 _TIP = select(e.position, e.hash, e.at).order_by(e.position.desc()).limit(1)
@@ -73,15 +74,11 @@ class Store(Database):
     def row(self, position: int) -> Row | None:
         return next(self.scan(position, position), None) if 0 < position < LAST else None
 
-    def rows_of(self, stream: str, after: int = 0, last: int = LAST) -> Sequence[Row]:
+    def rows_of(self, stream: str, after: int = 0, last: int = LAST, round: int | None = None) -> Sequence[Row]:
         """A stream's entries after its version `after`, up to the position `last`."""
-        return cast(
-            "Sequence[Row]", self.connection.execute(_TAIL, {"stream": stream, "after": after, "last": last}).all()
-        )
-
-    def rows_of_rounds(self, stream: str, first: int, last: int) -> list[Row]:
-        query = select(entries).where(e.stream == stream, e.round.between(first, last)).order_by(e.version)
-        return list(map(Row._make, self.connection.execute(query)))
+        query = _TAIL if round is None else _TAIL.where(e.round == round)
+        rows = self.connection.execute(query, {"stream": stream, "after": after, "last": last}).all()
+        return cast("Sequence[Row]", rows)
 
     def scan(
         self,
@@ -90,7 +87,6 @@ class Store(Database):
         *,
         rounds: bool = True,
         prefix: str = "",
-        day: str = "",
         backwards: bool = False,
     ) -> Iterator[Row]:
         """In constant memory, a batch at a time."""
@@ -99,8 +95,6 @@ class Store(Database):
             query = query.where(e.round == 0)
         if prefix:
             query = query.where(func.substr(e.stream, 1, len(prefix)) == prefix)
-        if day:
-            query = query.where(e.day == day)
         while batch := self.connection.execute(query.where(e.position.between(first, last))).all():
             yield from map(Row._make, batch)
             if len(batch) < BATCH:

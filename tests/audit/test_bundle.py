@@ -62,10 +62,13 @@ def test_a_bundle_can_be_checked_from_its_description_alone(bundle):
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "kinds"),
-    [("entries.jsonl", rb"\"net\":10000", rb"\"net\":20000", {"altered-file", "altered-entry", "wrong-decision"}),
-     ("reports/day.html", b"500.00", b"400.00", {"altered-file"}), ("manifest.json", b"2026-06-12", b"2026-06-13", {"altered-file"}),
-     ("seal.json", b"Example", b"Another", {"bad-seal"})],
-)  # fmt: skip
+    [
+        ("entries.jsonl", rb"\"net\":10000", rb"\"net\":20000", {"altered-file", "altered-entry", "wrong-decision"}),
+        ("reports/day.html", b"500.00", b"400.00", {"altered-file"}),
+        ("manifest.json", b"2026-06-12", b"2026-06-13", {"altered-file"}),
+        ("seal.json", b"Example", b"Another", {"bad-seal"}),
+    ],
+)
 def test_any_change_to_a_bundle_is_a_finding(bundle, name, old, new, kinds):
     files = contents(bundle)
     repack(bundle, files | {name: files[name].replace(old, new)})

@@ -55,10 +55,15 @@ def test_the_trial_balance_of_a_day_worked_by_hand(day):
     assert balances == {"cage": "-1000.00", "count room": "500.00", "table floats": "410.00", "win": "90.00"}
     journal = [(row["debit"], row["credit"], row["amount"]) for row in day("report journal --table BJ1")["journal"]]
     assert journal == [
-        ("tray", "table floats", "32000.00"), ("drop box", "tray", "500.00"), ("tray", "win", "10.00"), ("win", "tray", "100.00"),
-        ("tray", "chips in transit", "1000.00"), ("chips in transit", "cage", "1000.00"), ("table floats", "tray", "32410.00"),
+        ("tray", "table floats", "32000.00"),
+        ("drop box", "tray", "500.00"),
+        ("tray", "win", "10.00"),
+        ("win", "tray", "100.00"),
+        ("tray", "chips in transit", "1000.00"),
+        ("chips in transit", "cage", "1000.00"),
+        ("table floats", "tray", "32410.00"),
         ("count room", "drop box", "500.00"),
-    ]  # fmt: skip
+    ]
 
 
 def test_hold_for_the_day_the_month_and_the_year(casino):
@@ -69,9 +74,14 @@ def test_hold_for_the_day_the_month_and_the_year(casino):
         casino.close(closer=OPENER - 1000 + win, box=1000)
         casino("shift close")
     totals = casino("report hold 2026-07-13")["totals"]
-    assert [(totals[period]["drop"], totals[period]["win"], totals[period]["hold_percent"]) for period in ("day", "month", "year")] == [
-        ("1000.00", "300.00", "30.00"), ("2000.00", "250.00", "12.50"), ("3000.00", "350.00", "11.67"),
-    ]  # fmt: skip
+    assert [
+        (totals[period]["drop"], totals[period]["win"], totals[period]["hold_percent"])
+        for period in ("day", "month", "year")
+    ] == [
+        ("1000.00", "300.00", "30.00"),
+        ("2000.00", "250.00", "12.50"),
+        ("3000.00", "350.00", "11.67"),
+    ]
 
 
 def test_a_gap_in_the_serials_is_reported(day, tamper):
@@ -162,7 +172,8 @@ def test_a_simulated_day_is_seeded_marked_and_balances(tmp_path):
         with Floor(str(tmp_path / name)) as floor:
             heads.append(
                 floor(
-                    "simulate --tables 2 --rounds 30 --shifts 3 --seed 5 --day 2026-06-01 --rules vegas --poor 30 --counters 20"
+                    "simulate --tables 2 --rounds 30 --shifts 3 --seed 5 --day 2026-06-01 "
+                    "--rules vegas --poor 30 --counters 20"
                 )["head"]
             )
     assert heads[0] == heads[1]

@@ -122,11 +122,16 @@ def test_every_finding_comes_in_one_run(day, tamper):
 
 @pytest.mark.parametrize(
     "statement",
-    ["""UPDATE lookups SET state = replace(state, '"dealer"', '"manager"') WHERE name = 'staff/dan'""", "DELETE FROM lookups WHERE name = 'patron/p1'",
-     "DELETE FROM lookups WHERE name = 'floor'", "UPDATE lookups SET state = 'x' WHERE name = 'floor'", "DELETE FROM lookups",
-     "INSERT INTO lookups SELECT 'staff/sam', position, version, state FROM lookups WHERE name = 'staff/mia'",
-     "UPDATE lookups SET position = 999 WHERE name = 'casino'"],
-)  # fmt: skip
+    [
+        """UPDATE lookups SET state = replace(state, '"dealer"', '"manager"') WHERE name = 'staff/dan'""",
+        "DELETE FROM lookups WHERE name = 'patron/p1'",
+        "DELETE FROM lookups WHERE name = 'floor'",
+        "UPDATE lookups SET state = 'x' WHERE name = 'floor'",
+        "DELETE FROM lookups",
+        "INSERT INTO lookups SELECT 'staff/sam', position, version, state FROM lookups WHERE name = 'staff/mia'",
+        "UPDATE lookups SET position = 999 WHERE name = 'casino'",
+    ],
+)
 def test_lookups_are_checked_against_the_log_and_rebuilt_from_it(day, tamper, statement):
     tamper(statement)
     assert {kind for kind, _ in found(day)} == {"wrong-lookup"}

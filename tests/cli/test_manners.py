@@ -56,20 +56,33 @@ def test_every_refusal_code_is_listed_and_every_listed_one_is_used():
 @pytest.mark.parametrize(
     ("line", "status", "code", "says"),
     [
-        ("ply BJ1", 2, "usage", "Did you mean 'play'"), ("table opn", 2, "usage", "Did you mean 'open'"), ("buy-in BJ1 --seat 1", 2, "usage", "--cash"),
-        ("buy-in BJ1 --seat 8 --cash 5", 2, "usage", "1 to 7"), ("buy-in BJ1 --seat 1 --cash 1,000", 2, "bad-amount", "thousands"),
-        ("buy-in BJ1 --seat 1 --cash 10.25", 3, "not-in-chips", "0.50"), ("buy-in BK1 --seat 1 --cash 5", 3, "unknown-table", "Did you mean BJ1"),
-        ("buy-in BJ1 --seat 1 --cash 5 --as dann", 3, "unknown-staff", "Did you mean dan"), ("seat BJ1 1 --patron P11", 3, "unknown-patron", "Did you mean p1"),
-        ("report shift dya", 3, "unknown-shift", "Did you mean day"), ("report day 2026-02-30", 2, "bad-time", "2026-12-25"),
-        ("play BJ1 stnd", 2, "bad-word", "Did you mean stand"), ("fill BJ1 --chips 20x100", 2, "bad-chips", "denomination comes first"),
-        ("replay BJ1 99999999999999999999", 2, "usage", "goes from 1"), ("replay BJ1 7", 3, "unknown-round", "pitbook rounds"),
-        (f"undo BJ1 --reason {'x' * 1001}", 2, "too-large", "1,000"), ("play BJ1 " + "burn " * 501, 2, "too-large", "500 words"),
-        ("shift open ../x", 2, "bad-name", "letters"), ("report shift --out x.doc", 2, "usage", ".pdf"), ("audit verify --head 5", 2, "usage", "POSITION:HASH"),
-        ("rules edge nowhere.toml", 2, "unreadable-file", "nowhere.toml"), ("status --db /nowhere/pit.db", 5, "no-database", "pitbook init"),
-        ("table show \"BJ1'; DROP TABLE entries; --\"", 3, "unknown-table", "DROP TABLE"), ("table show BJ1 --at 25:00", 2, "bad-time", "23:40"),
+        ("ply BJ1", 2, "usage", "Did you mean 'play'"),
+        ("table opn", 2, "usage", "Did you mean 'open'"),
+        ("buy-in BJ1 --seat 1", 2, "usage", "--cash"),
+        ("buy-in BJ1 --seat 8 --cash 5", 2, "usage", "1 to 7"),
+        ("buy-in BJ1 --seat 1 --cash 1,000", 2, "bad-amount", "thousands"),
+        ("buy-in BJ1 --seat 1 --cash 10.25", 3, "not-in-chips", "0.50"),
+        ("buy-in BK1 --seat 1 --cash 5", 3, "unknown-table", "Did you mean BJ1"),
+        ("buy-in BJ1 --seat 1 --cash 5 --as dann", 3, "unknown-staff", "Did you mean dan"),
+        ("seat BJ1 1 --patron P11", 3, "unknown-patron", "Did you mean p1"),
+        ("report shift dya", 3, "unknown-shift", "Did you mean day"),
+        ("report day 2026-02-30", 2, "bad-time", "2026-12-25"),
+        ("play BJ1 stnd", 2, "bad-word", "Did you mean stand"),
+        ("fill BJ1 --chips 20x100", 2, "bad-chips", "denomination comes first"),
+        ("replay BJ1 99999999999999999999", 2, "usage", "goes from 1"),
+        ("replay BJ1 7", 3, "unknown-round", "pitbook rounds"),
+        (f"undo BJ1 --reason {'x' * 1001}", 2, "too-large", "1,000"),
+        ("play BJ1 " + "burn " * 501, 2, "too-large", "500 words"),
+        ("shift open ../x", 2, "bad-name", "letters"),
+        ("report shift --out x.doc", 2, "usage", ".pdf"),
+        ("audit verify --head 5", 2, "usage", "POSITION:HASH"),
+        ("rules edge nowhere.toml", 2, "unreadable-file", "nowhere.toml"),
+        ("status --db /nowhere/pit.db", 5, "no-database", "pitbook init"),
+        ('table show "BJ1\'; DROP TABLE entries; --"', 3, "unknown-table", "DROP TABLE"),
+        ("table show BJ1 --at 25:00", 2, "bad-time", "23:40"),
     ],
     ids=lambda value: str(value)[:30],
-)  # fmt: skip
+)
 def test_a_refusal_has_a_code_a_status_and_the_way_on_and_stores_nothing(pit, line, status, code, says):
     head = pit.head
     error = pit(line, status)["error"]
@@ -122,6 +135,10 @@ def test_a_usage_error_obeys_json_and_escape_codes_stay_text(capsys):
     assert main(["--json", "play"]) == main(["play", "BJ1", "x", "--\x1b[2J"]) == main(["status", "\udcff"]) == 2
     seen = capsys.readouterr()
     assert (json.loads(seen.out)["error"]["code"], "\x1b" in seen.err) == ("usage", False)
+
+
+def test_a_usage_error_never_repeats_a_password(pit):
+    assert "hunter2" not in pit.screen("status postgresql://u:hunter2@host/x?password=hunter2")
 
 
 def test_a_bug_is_status_1_and_writes_nothing(pit, monkeypatch):

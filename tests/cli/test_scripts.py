@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +113,9 @@ def test_init_can_be_repeated_with_its_key_but_shows_the_recovery_code_once(data
     first, again, _ = map(json.loads, capsys.readouterr().out.splitlines())
     assert first["recovery_code"]
     assert again == first | {"recovery_code": None}
+
+
+def test_nothing_is_acknowledged_once_the_file_has_been_deleted(pit):
+    pit(BUY_IN)
+    Path(pit.database).unlink()
+    assert pit.refused(BUY_IN, status=5) == "no-database"

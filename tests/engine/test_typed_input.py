@@ -23,10 +23,18 @@ def code(read, *typed):
 
 @pytest.mark.parametrize(
     ("currency", "typed", "minor", "shown"),
-    [(EURO, "37.5", 3750, "37.50"), (EURO, ".5", 50, "0.50"), (EURO, "0", 0, "0.00"), (EURO, "1250.500", 125050, "1,250.50"),
-     (YEN, "1000", 1000, "1,000"), (YEN, "100.0", 100, "100"), (DINAR, "1.25", 1250, "1.250"), (DINAR, "0.001", 1, "0.001"),
-     (DINAR, "1000000000000", 10**15, "1,000,000,000,000.000")],
-)  # fmt: skip
+    [
+        (EURO, "37.5", 3750, "37.50"),
+        (EURO, ".5", 50, "0.50"),
+        (EURO, "0", 0, "0.00"),
+        (EURO, "1250.500", 125050, "1,250.50"),
+        (YEN, "1000", 1000, "1,000"),
+        (YEN, "100.0", 100, "100"),
+        (DINAR, "1.25", 1250, "1.250"),
+        (DINAR, "0.001", 1, "0.001"),
+        (DINAR, "1000000000000", 10**15, "1,000,000,000,000.000"),
+    ],
+)
 def test_amounts_are_exact(currency, typed, minor, shown):
     assert (currency.parse(typed), currency.show(minor)) == (minor, shown)
 
@@ -77,11 +85,21 @@ def test_a_rule_file_extends_a_preset():
 
 @pytest.mark.parametrize(
     ("toml", "named"),
-    [("deks = 6", "Did you mean decks"), ("decks = 9", "decks"), ("decks = true", "decks"), ("max_hands = 0", "max_hands"),
-     ('blackjack_pays = "3:0"', "blackjack_pays"), ("pairs_pays = [25, 12]", "pairs_pays"), ("penetration = nan", "penetration"),
-     ('extends = "vegas"\nsurrender = "except-ace"', "except-ace"), ('extends = "reno"', "reno"), ("decks =", "TOML"), ("a = " + "[" * 5000, "TOML")],
+    [
+        ("deks = 6", "Did you mean decks"),
+        ("decks = 9", "decks"),
+        ("decks = true", "decks"),
+        ("max_hands = 0", "max_hands"),
+        ('blackjack_pays = "3:0"', "blackjack_pays"),
+        ("pairs_pays = [25, 12]", "pairs_pays"),
+        ("penetration = nan", "penetration"),
+        ('extends = "vegas"\nsurrender = "except-ace"', "except-ace"),
+        ('extends = "reno"', "reno"),
+        ("decks =", "TOML"),
+        ("a = " + "[" * 5000, "TOML"),
+    ],
     ids=lambda value: value[:20],
-)  # fmt: skip
+)
 def test_a_bad_rule_is_refused_by_name(toml, named):
     with pytest.raises(Refusal, match=named) as refused:
         parse_rules(toml)
@@ -99,9 +117,14 @@ def test_a_reason_must_be_readable_text(typed):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("void BJ1 --reason slip#12 # seat 3's", ["void", "BJ1", "--reason", "slip#12"]), ("  # all comment", []),
-     ('note "a # b" \'c d\' e\\ f', ["note", "a # b", "c d", "e f"]), ("pitbook status\r", ["status"]), ('a ""#b', ["a", "#b"])],
-)  # fmt: skip
+    [
+        ("void BJ1 --reason slip#12 # seat 3's", ["void", "BJ1", "--reason", "slip#12"]),
+        ("  # all comment", []),
+        ("note \"a # b\" 'c d' e\\ f", ["note", "a # b", "c d", "e f"]),
+        ("pitbook status\r", ["status"]),
+        ('a ""#b', ["a", "#b"]),
+    ],
+)
 def test_a_comment_starts_only_at_the_start_of_a_word(line, words):
     assert split(line) == words
 

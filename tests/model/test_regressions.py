@@ -30,15 +30,19 @@ def test_counts_are_keyed_in_their_order(pit):
         assert pit.refused(f"table {verb} --chips {chips(OPENER)} --sign dan --happened 10:15") == "outside-time"
 
 
-def test_a_late_count_warns_of_later_money_that_was_keyed_before_it(pit):
+def test_a_late_count_takes_its_place_among_what_was_keyed_before_it(pit):
+    pit(f"play BJ1 {WIN}")
     pit.wait(minutes=30)
-    early = pit("buy-in BJ1 --seat 1 --cash 500 --happened 10:20")["position"]
-    assert pit(f"table log BJ1 off --chips {chips(OPENER)} --sign dan --happened 10:10")["warnings"]
-    pit(f"reverse {early} --reason Order --sign mia")
     pit("buy-in BJ1 --seat 1 --cash 500 --happened 10:20")
-    assert not pit(f"table log BJ1 on --chips {chips(OPENER - 400)} --sign dan --happened 10:25")["warnings"]
-    sheet = pit.close(closer=OPENER - 400, box=500)
-    assert (sheet["win_logged"], sheet["tray_variance"]) == ("100.00", "0.00")
+    wrong = pit("buy-in BJ1 --seat 1 --cash 70 --happened 10:21")["position"]
+    pit("fill BJ1 --chips 100x10 --sign cara --sign rick --sign dan --happened 10:22")
+    won = float(pit(f"play BJ1 {WIN} --happened 10:23")["net"]["1"])
+    off = pit(f"table log BJ1 off --chips {chips(OPENER - won)} --sign dan --happened 10:10")
+    assert (off["tray_variance"], off["warnings"]) == ("0.00", [])
+    pit(f"reverse {wrong} --reason Twice --sign dan")
+    sheet = pit.close(closer=OPENER - 2 * won - 500 + 1000 + 25, box=500)
+    assert (sheet["tray_variance"], sheet["win_unlogged"]) == ("0.00", "25.00")
+    pit("audit verify")
 
 
 def test_the_cash_report_knows_a_guest_who_is_identified_days_later(pit):

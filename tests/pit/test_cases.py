@@ -42,12 +42,28 @@ def test_the_worked_shift_from_a_folder_with_packages_of_the_same_names(tmp_path
     assert ran.returncode == 0, ran.stdout
     report = json.loads(ran.stdout.splitlines()[-1])
     figures = {
-        "table": "BJ1", "rounds": 3, "opener": "50000.00", "fills": "10000.00", "credits": "2000.00", "closer": "48500.00",
-        "box": "9000.00", "drop": "13000.00", "win_counted": "1500.00", "win_logged": "1500.00", "hold_percent": "11.54",
-        "markers_issued": "5000.00", "markers_repaid_chips": "2000.00", "markers_repaid_cash": "1000.00",
-        "fills_in_transit": "0.00", "credits_in_transit": "0.00", "tray_expected": "48500.00", "tray_variance": "0.00",
-        "box_expected": "9000.00", "box_variance": "0.00", "suspects": [],
-    }  # fmt: skip
+        "table": "BJ1",
+        "rounds": 3,
+        "opener": "50000.00",
+        "fills": "10000.00",
+        "credits": "2000.00",
+        "closer": "48500.00",
+        "box": "9000.00",
+        "drop": "13000.00",
+        "win_counted": "1500.00",
+        "win_logged": "1500.00",
+        "hold_percent": "11.54",
+        "markers_issued": "5000.00",
+        "markers_repaid_chips": "2000.00",
+        "markers_repaid_cash": "1000.00",
+        "fills_in_transit": "0.00",
+        "credits_in_transit": "0.00",
+        "tray_expected": "48500.00",
+        "tray_variance": "0.00",
+        "box_expected": "9000.00",
+        "box_variance": "0.00",
+        "suspects": [],
+    }
     assert report["status"] == "final"
     assert {name: report["tables"][0][name] for name in figures} == figures
 

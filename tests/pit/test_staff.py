@@ -26,9 +26,17 @@ def elsewhere(pit):
 
 @pytest.mark.parametrize(
     "line",
-    [f"{BUY_IN} --as ada", "play BJ1 1=10 --as cara", "shift open swing --as dan", "staff add sam --role boss --as bob",
-     "settings set --pin-tries 9 --as bob", "audit note Hello --as mia", "dealer rotate BJ1=eve --as dan", "fill BJ1 --chips 5x1 --as ada --sign bob"],
-)  # fmt: skip
+    [
+        f"{BUY_IN} --as ada",
+        "play BJ1 1=10 --as cara",
+        "shift open swing --as dan",
+        "staff add sam --role boss --as bob",
+        "settings set --pin-tries 9 --as bob",
+        "audit note Hello --as mia",
+        "dealer rotate BJ1=eve --as dan",
+        "fill BJ1 --chips 5x1 --as ada --sign bob",
+    ],
+)
 def test_each_role_does_only_its_own_work(pit, line):
     assert pit.refused(line) == "not-permitted"
 

@@ -30,10 +30,17 @@ def test_a_check_by_itself_writes_nothing(pit):
 
 @pytest.mark.parametrize(
     ("options", "code"),
-    [("BJ1 --dealer eve --sign eve", "table-open"), ("BJ2 --dealer dan --sign dan", "dealer-busy"), ("BJ2 --dealer eve", "signature-needed"),
-     ("BJ2 --dealer eve --sign fay", "signature-needed"), ("BJ2 --dealer eve --as eve", "signature-needed"), ("BJ2 --dealer cara --sign cara", "not-permitted"),
-     ("BJ2 --dealer eve --sign eve --sign bob --as ada", "not-permitted"), ("BJ2 --dealer eve --sign eve --min 600", "bad-limits")],
-)  # fmt: skip
+    [
+        ("BJ1 --dealer eve --sign eve", "table-open"),
+        ("BJ2 --dealer dan --sign dan", "dealer-busy"),
+        ("BJ2 --dealer eve", "signature-needed"),
+        ("BJ2 --dealer eve --sign fay", "signature-needed"),
+        ("BJ2 --dealer eve --as eve", "signature-needed"),
+        ("BJ2 --dealer cara --sign cara", "not-permitted"),
+        ("BJ2 --dealer eve --sign eve --sign bob --as ada", "not-permitted"),
+        ("BJ2 --dealer eve --sign eve --min 600", "bad-limits"),
+    ],
+)
 def test_what_stops_a_table_opening(pit, options, code):
     assert pit.refused(f"table open --min 5 --max 500 --chips 100x10 {options}") == code
 
@@ -220,9 +227,17 @@ def test_a_table_is_rebuilt_at_any_position_or_time(pit):
 
 @pytest.mark.parametrize(
     ("starts", "utc", "day"),
-    [("06:00", "2026-03-29 03:59", 28), ("06:00", "2026-03-29 04:00", 29), ("06:00", "2026-10-25 04:59", 24), ("06:00", "2026-10-25 05:00", 25),
-     ("02:30", "2026-10-25 00:29", 24), ("02:30", "2026-10-25 00:30", 25), ("02:30", "2026-10-25 01:15", 25), ("00:00", "2026-06-11 22:00", 12)],
-)  # fmt: skip
+    [
+        ("06:00", "2026-03-29 03:59", 28),
+        ("06:00", "2026-03-29 04:00", 29),
+        ("06:00", "2026-10-25 04:59", 24),
+        ("06:00", "2026-10-25 05:00", 25),
+        ("02:30", "2026-10-25 00:29", 24),
+        ("02:30", "2026-10-25 00:30", 25),
+        ("02:30", "2026-10-25 01:15", 25),
+        ("00:00", "2026-06-11 22:00", 12),
+    ],
+)
 def test_the_gaming_day_across_summer_time(starts, utc, day):
     calendar = Calendar(zone("Europe/Tirane"), time.fromisoformat(starts))
     assert calendar.gaming_day(datetime.fromisoformat(utc).replace(tzinfo=UTC)).day == day

@@ -117,9 +117,15 @@ def test_a_move_is_accepted_just_when_it_is_listed_and_deciding_changes_nothing(
 
 
 vocabulary = st.sampled_from(
-    [*"A T 8 8 5 AS KH 8D h s d p r go clear burn burn=7D shuffle same double=5 dealer=17 staked=10".split(),  # noqa: SIM905
-     *(f"{seat}{word}" for seat in "12" for word in ("=10", "=0", ".pairs=5", ".three=5", ".insure", ".insure=1", ".even", ".hit"))]
-)  # fmt: skip
+    [
+        *"A T 8 8 5 AS KH 8D h s d p r go clear burn burn=7D shuffle same double=5 dealer=17 staked=10".split(),  # noqa: SIM905
+        *(
+            f"{seat}{word}"
+            for seat in "12"
+            for word in ("=10", "=0", ".pairs=5", ".three=5", ".insure", ".insure=1", ".even", ".hit")
+        ),
+    ]
+)
 
 
 @settings(max_examples=300)

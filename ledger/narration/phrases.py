@@ -1,0 +1,15 @@
+"""Turns of phrase that several kinds of event share."""
+
+from engine.money import Currency
+
+
+def because(reason: str | None) -> str:
+    return f" Reason: {reason}" if reason else ""
+
+
+def arrived(amount: int, sent: int, currency: Currency) -> str:
+    return currency.show(amount) + ("" if amount == sent else f", though {currency.show(sent)} was sent")
+
+
+def off_by(variance: int, currency: Currency) -> str:
+    return f"{currency.show(abs(variance))} {'short' if variance < 0 else 'over'}"

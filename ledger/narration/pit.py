@@ -1,0 +1,129 @@
+"""What happens away from the tables. Each answers with nothing for an event that is not its own."""
+
+from msgspec.structs import asdict
+
+from engine import casino, day, patron, slip, staff
+from engine.casino import Settings
+from engine.commands.command import a
+from engine.log import Event
+from engine.money import Currency, value
+from engine.table.state import label
+from ledger.clock import Calendar
+from ledger.narration.phrases import arrived, because
+
+_AMOUNT_SETTINGS = ("manager_above", "large_cash", "large_win")
+
+
+def settings_shown(settings: Settings, currency: Currency) -> dict[str, object]:
+    amounts = {name: currency.decimal(getattr(settings, name)) for name in _AMOUNT_SETTINGS}
+    return {**asdict(settings), **amounts, "chips": [currency.decimal(chip) for chip in settings.chips]}
+
+
+def of_paper(event: Event, currency: Currency) -> str:
+    show = currency.show
+    match event:
+        case slip.SlipRaised():
+            chips = currency.spell_chips(event.chips)
+            return f"Slip {event.serial}: a {event.kind} of {show(value(event.chips))} for {event.table} ({chips})."
+        case slip.SlipSigned():
+            return f"{event.name} signs slip {event.serial} as {event.role}."
+        case slip.FillSent():
+            return f"Fill {event.serial} leaves the cage: {show(event.amount)}."
+        case slip.CreditReceived():
+            return f"Credit {event.serial} reaches the cage: {arrived(event.amount, event.sent, currency)}."
+        case slip.SlipFinished():
+            return f"Slip {event.serial} is finished."
+        case slip.SlipVoided():
+            back = f", and {show(event.to_cage)} goes back to the cage" if event.to_cage else ""
+            return f"Slip {event.serial} is void{back}.{because(event.reason)}"
+        case patron.MarkerEvent():
+            what = {
+                patron.MarkerSigned: "is signed for",
+                patron.MarkerReduced: "goes down by" if event.amount > 0 else "goes back up by",
+                patron.MarkerTransferred: "goes to the cage, at",
+                patron.MarkerSettled: "is paid at the cage:",
+                patron.MarkerCancelled: "is cancelled, at",
+            }[type(event)]
+            return (
+                f"Marker {event.serial} {what} {show(abs(event.amount))}. "
+                f"{event.patron} owes {show(event.owed)} in all."
+            )
+    return ""
+
+
+def of_people(event: Event, currency: Currency, calendar: Calendar) -> str:
+    show, local = currency.show, calendar.local
+    match event:
+        case patron.PatronRegistered():
+            return f"{event.patron} is registered" + (
+                f", with credit of {show(event.credit)}." if event.credit else "."
+            )
+        case patron.CreditLimitSet():
+            return f"{event.patron}'s credit limit goes from {show(event.was)} to {show(event.credit)}."
+        case patron.DetailsChanged():
+            return f"{event.patron}'s personal details are changed."
+        case patron.DetailsErased():
+            return f"{event.patron}'s personal details are erased."
+        case patron.PatronExcluded():
+            return f"{event.patron} is excluded."
+        case patron.PatronReinstated():
+            return f"{event.patron} is no longer excluded.{because(event.reason)}"
+        case patron.PatronTurnedAway():
+            return f"{event.patron}, who is excluded, is refused a {event.attempt} at {event.table}."
+        case patron.CashTallied():
+            return f"{event.patron}'s cash in for {event.day}: {currency.signed(event.amount)}."
+        case staff.StaffHired():
+            return f"{event.name} joins the staff as {a(event.role)}."
+        case staff.RoleChanged():
+            return f"{event.name} is now {a(event.role)}, no longer {a(event.was)}."
+        case staff.StaffDismissed():
+            return f"{event.name} is dismissed.{because(event.reason)}"
+        case staff.PinChanged():
+            return f"{event.name}'s PIN is {event.how}."
+        case staff.PinRefused():
+            return f"A wrong PIN is given for {event.name}."
+        case staff.LockedOut():
+            return f"{event.name} is locked out until {local(event.until):%H:%M}."
+        case staff.LoggedIn():
+            return f"{event.name} is logged in until {local(event.until):%H:%M}."
+        case staff.LoggedOut():
+            return f"{event.name} is logged out."
+    return ""
+
+
+def of_the_casino(event: Event, currency: Currency) -> str:
+    match event:
+        case casino.CasinoFounded():
+            return (
+                f"{event.name} is founded: {event.currency.code}, {event.timezone}, "
+                f"with gaming days from {event.day_starts:%H:%M}."
+            )
+        case casino.SettingsChanged():
+            now, was = (
+                {
+                    name: " ".join(map(str, shown)) if isinstance(shown, list) else shown
+                    for name, shown in settings_shown(each, currency).items()
+                }
+                for each in (event.settings, event.was)
+            )
+            changes = [
+                f"{name.replace('_', '-')} from {was[name]} to {now[name]}" for name in now if now[name] != was[name]
+            ]
+            return f"Settings changed: {'; '.join(changes)}."
+        case day.ShiftOpened():
+            return f"Shift {event.shift} is open."
+        case day.ShiftClosed():
+            return f"Shift {event.shift} is closed."
+        case day.TableJoined():
+            return f"{label(event.opening)} joins {event.shift}."
+        case day.SlipListed():
+            return f"Slip {event.serial} is listed in {event.shift}."
+        case day.VarianceExplained():
+            kind, subject = event.subject.replace("-variance", " variance").split(" variance ")
+            place = subject.replace("/", " ") if subject.startswith("slip/") else label(subject)
+            return f"The {kind} variance of {currency.signed(event.amount)} on {place} is explained: {event.note}"
+        case day.NoteAdded():
+            return f"Note on {event.shift}: {event.note}"
+        case day.DaySignedOff():
+            return f"Gaming day {event.day} is signed off."
+    return ""

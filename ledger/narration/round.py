@@ -1,0 +1,63 @@
+"""What happens on the felt."""
+
+from engine.blackjack import events as felt
+from engine.blackjack.cards import face
+from engine.blackjack.words import spell
+from engine.money import Currency
+
+_OUTCOMES: dict[felt.Outcome, str] = {
+    "blackjack": "has a blackjack",
+    "even-money": "is paid even money",
+    "win": "beats the dealer",
+    "dealer-bust": "wins, as the dealer busts",
+    "push": "ties with the dealer",
+    "lose": "is beaten by the dealer",
+    "bust": "busts",
+    "dealer-blackjack": "loses to the dealer's blackjack",
+    "surrender": "gets half back",
+}
+
+
+def _who(seat: int, hand: int = 0) -> str:
+    return "The dealer" if not seat else f"Seat {seat}" + (f", hand {hand + 1}," if hand else "")
+
+
+def of_a_round(event: felt.RoundEvent, currency: Currency) -> str:
+    show, signed = currency.show, currency.signed
+    match event:
+        case felt.CardDealt():
+            odd = " The shoe cannot hold this card." if event.impossible else ""
+            return f"{_who(event.seat, event.hand)} gets {face(event.card)}: {event.total}.{odd}"
+        case felt.BetPlaced():
+            return f"Seat {event.seat} bets {show(event.amount)}."
+        case felt.SideBetPlaced():
+            return f"Seat {event.seat} bets {show(event.amount)} on {event.side}."
+        case felt.HandSettled():
+            return f"{_who(event.seat, event.hand)} {_OUTCOMES[event.outcome]}: {signed(event.net)}."
+        case felt.HandDoubled():
+            return f"{_who(event.seat, event.hand)} doubles, adding {show(event.amount)}."
+        case felt.Decision():
+            return f"{_who(event.seat, event.hand)} {spell([event], currency)[0]}s."
+        case felt.SideBetSettled():
+            return (
+                f"Seat {event.seat}'s {event.side} bet {f'hits {event.category}' if event.category else 'misses'}: "
+                f"{signed(event.net)}."
+            )
+        case felt.InsuranceTaken():
+            return f"Seat {event.seat} insures for {show(event.amount)}."
+        case felt.EvenMoneyTaken():
+            return f"Seat {event.seat} takes even money."
+        case felt.InsuranceSettled():
+            return f"Seat {event.seat}'s insurance {'pays 2:1' if event.net > 0 else 'loses'}: {signed(event.net)}."
+        case felt.StakesReturned():
+            return f"Seat {event.seat} gets its doubles and splits back: {signed(event.net)}."
+        case felt.CardBurned():
+            odd = " The shoe cannot hold this card." if event.impossible else ""
+            return f"{face(event.card) if event.card else 'A card'} is burned.{odd}"
+    return {
+        felt.BettingClosed: "No more bets.",
+        felt.InsuranceClosed: "Insurance is closed.",
+        felt.PeekCleared: "The dealer peeks: no blackjack.",
+        felt.ShoeShuffled: "The shoe is shuffled.",
+        felt.DiscardsShuffled: "The shoe ran out, and takes back its discards.",
+    }[type(event)]

@@ -1,0 +1,111 @@
+"""What happens at a table, apart from the cards. Each answers with nothing for an event that is not its own."""
+
+from engine.blackjack.words import spell
+from engine.log import Event
+from engine.money import Currency, value
+from engine.table import events as table
+from engine.table.state import shift_of
+from ledger.narration.phrases import arrived, because
+
+_FLOWS: dict[table.Flow, str] = {
+    "buy_ins": "buy-in",
+    "markers_issued": "marker",
+    "markers_repaid_chips": "repayment in chips",
+    "markers_repaid_cash": "repayment in cash",
+    "tokes": "toke",
+}
+
+
+def of_a_correction(event: table.Correction, currency: Currency) -> str:
+    show, signed = currency.show, currency.signed
+    moved = ""
+    if isinstance(event, table.RoundCorrection):
+        moved = f" Change: {_results(event.changes, currency)}." if event.changes else " No money moves."
+    match event:
+        case table.CallUndone():
+            return f"Taken back: {event.words}." + (" The round reopens." + moved if event.reopened else "")
+        case table.RoundAmended():
+            return f"Amended to: {' '.join(spell(event.events, currency))}.{moved}"
+        case table.RoundVoided():
+            return f"The round is void.{moved}"
+        case table.RoundMispaid() if event.paid == event.due:
+            return f"Seat {event.seat} is put right, at {signed(event.due)}.{moved}"
+        case table.RoundMispaid():
+            return f"Seat {event.seat} was due {signed(event.due)}, and really got {signed(event.paid)}."
+        case table.EntryReversed():
+            return f"The {_FLOWS[event.flow]} of {show(event.amount)} by {event.player}, entry {event.of}, is reversed."
+        case table.TrayRecounted():
+            return f"The {event.of} is recounted: {show(value(event.chips))}, not {show(event.was)}."
+        case table.BoxRecounted():
+            return f"The box is recounted: {show(event.cash)}, not {show(event.was)}."
+    return ""
+
+
+def of_a_table(event: Event, currency: Currency) -> str:
+    show = currency.show
+    match event:
+        case table.TableOpened():
+            shoe = "a virtual shoe" if event.game.virtual else "a live shoe" if event.logged else "no hand log"
+            return (
+                f"Opens in {event.shift} with {show(value(event.chips))}: {event.rules_name} rules, {shoe}, "
+                f"{show(event.minimum)} to {show(event.maximum)}, dealt by {event.dealer}."
+            )
+        case table.TrayCounted():
+            log = "" if event.logged else " The hand log is off."
+            return f"The tray is counted: {show(value(event.chips))}.{log}{because(event.reason)}"
+        case table.TableClosed():
+            rolls = f"Rolls into {shift_of(event.rolled_to)}" if event.rolled_to else "Closes"
+            return f"{rolls} with {show(value(event.chips))}."
+        case table.BoxCounted():
+            return f"The box is counted: {show(event.cash)}."
+        case table.DealerChanged():
+            return f"{event.dealer} takes over from {event.was}."
+        case table.LimitsChanged():
+            return f"The limits are now {show(event.minimum)} to {show(event.maximum)}.{because(event.reason)}"
+        case table.LimitOverridden():
+            return f"Seat {event.seat}'s bet of {show(event.amount)} stands, outside the limits.{because(event.reason)}"
+        case table.RoundSettled():
+            return f"Settled: {_results(event.results, currency)}."
+        case table.FillReceived():
+            return f"Fill {event.serial} reaches the tray: {arrived(event.amount, event.sent, currency)}."
+        case table.CreditSent():
+            return f"Credit {event.serial} leaves the tray: {show(event.amount)}."
+        case table.CreditReturned():
+            return f"Credit {event.serial} comes back to the tray: {show(event.amount)}."
+    return ""
+
+
+def of_a_player(event: Event, currency: Currency) -> str:
+    show = currency.show
+    match event:
+        case table.PlayerSeated():
+            return f"Seat {event.seat} goes to {event.player}" + (
+                f", who brings {show(event.brought)}." if event.brought else "."
+            )
+        case table.GuestIdentified():
+            return f"The player known as {event.guest} is {event.patron}, who takes over that position and cash."
+        case table.PlayerMoved():
+            return f"{event.player} moves from seat {event.was} to seat {event.seat}."
+        case table.PlayerLeft():
+            seen = "" if event.seen is None else f", and is seen with {show(event.seen)}"
+            return (
+                f"{event.player} leaves seat {', '.join(map(str, event.seats))} at "
+                f"{show(event.position)} by the log{seen}."
+            )
+        case table.ChipsBought():
+            return f"{event.player}, in seat {event.seat}, buys in for {show(event.amount)}."
+        case table.TokeGiven():
+            return f"{event.player}, in seat {event.seat}, tips {show(event.amount)}."
+        case table.MarkerIssued():
+            return f"{event.player} draws {show(event.amount)} on marker {event.serial}."
+        case table.MarkerRepaid():
+            return f"{event.player} repays {show(event.amount)} in {event.paid_in}."
+        case table.GuestCashTallied():
+            return f"{event.player}'s cash in for {event.day}: {currency.signed(event.amount)}."
+        case table.LargeCashAlerted():
+            return f"Large cash: {event.player} has brought {show(event.total)} in cash on {event.day}."
+    return ""
+
+
+def _results(results: tuple[table.Result, ...], currency: Currency) -> str:
+    return ", ".join(f"seat {result.seat} {currency.signed(result.net)}" for result in results)

@@ -52,7 +52,7 @@ def number(flag: str, metavar: str, help: str, least: int = 1, most: int = MOST)
 
 
 _TABLE = argument("TABLE", "The table, such as BJ1.", autocompletion=table_names)
-_CHIPS = option("--chips", "CHIPS", "Denomination x count: 100x200,25x400,2.5x40.")
+_CHIPS = option("--chips", "CHIPS", "Denomination x count, with no spaces: 100x200,25x400,2.5x40.")
 _REASON = option("--reason", "TEXT", "Why. It stays in the log for good.")
 
 TableName = Annotated[str, _TABLE]

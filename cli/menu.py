@@ -66,10 +66,16 @@ MENU: dict[str, dict[str, str | Group]] = {
                 "close": "tables.close",
             },
         ),
-        "dealer": Group("Rotate dealers, and send them on their breaks.", {"rotate": "tables.rotate"}),
+        "dealer": Group("Rotate dealers: a break is a rotation.", {"rotate": "tables.rotate"}),
         "slip": Group(
-            "Sign, void and find fills and credits.",
-            {"sign": "slips.sign", "void": "slips.void", "list": "floor.list_slips", "show": "floor.show_slip"},
+            "Sign, void, recount and find fills and credits.",
+            {
+                "sign": "slips.sign",
+                "void": "slips.void",
+                "recount": "slips.recount",
+                "list": "floor.list_slips",
+                "show": "floor.show_slip",
+            },
         ),
         "marker": Group(
             "Chips on a patron's credit.",

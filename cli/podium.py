@@ -155,7 +155,7 @@ class Podium:
 
     def _happened(self) -> datetime | None:
         typed = self.options.happened
-        return None if typed is None else Calendar.of(self.casino).read(typed, self.now())
+        return None if typed is None else Calendar.of(self.casino).read_past(typed, self.now())
 
     # Who is who
 

@@ -5,7 +5,9 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from shutil import get_terminal_size
+from textwrap import TextWrapper
+from typing import TYPE_CHECKING, Any, TextIO
 
 from msgspec import Struct
 
@@ -61,7 +63,7 @@ def show(reply: Reply, *, as_json: bool) -> None:
         aside(reply.error["message"])
     elif not as_json:
         if reply.text:
-            print(harmless(reply.text))
+            print(_fitted(reply.text, sys.stdout))
         if reply.picture:
             _draw(reply.picture)
     sys.stdout.flush()
@@ -70,7 +72,17 @@ def show(reply: Reply, *, as_json: bool) -> None:
 
 
 def aside(text: str) -> None:
-    print(harmless(text), file=sys.stderr, flush=True)
+    print(_fitted(text, sys.stderr), file=sys.stderr, flush=True)
+
+
+def _fitted(text: str, stream: TextIO) -> str:
+    """A terminal would break a long line in mid-word. A pipe gets it whole."""
+    if not stream.isatty():
+        return harmless(text)
+    wrapper = TextWrapper(
+        get_terminal_size().columns, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, harmless(text).split("\n")))
 
 
 def can_print(text: str) -> bool:

@@ -1,5 +1,6 @@
 """A rule set as people name it: a preset, or a file."""
 
+import os
 from pathlib import Path
 
 from engine.blackjack.rules import PRESETS, Rules, parse_rules, preset
@@ -13,7 +14,7 @@ _AS_TYPED = str.maketrans({"\xa0": " ", "“": '"', "”": '"', "„": '"'})
 
 def rule_set(named: str) -> tuple[str, Rules]:
     path = Path(named)
-    if named.lower() in PRESETS or not (path.suffix or "/" in named or path.is_file()):
+    if named.lower() in PRESETS or not (path.suffix or "/" in named or os.path.isfile(path)):  # noqa: PTH113 (never raises)
         return named.lower(), preset(named)
     from cli.files.text import read_text
 

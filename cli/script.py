@@ -41,13 +41,20 @@ def lines(source: str, encoding: str | None) -> Iterator[str]:
     """A file is read whole, so that its encoding is known before anything runs. A pipe is read as it comes."""
     if source == "-":
         yield from _as_they_come(sys.stdin.buffer, encoding)
-    elif Path(source).is_fifo() or Path(source).is_char_device():
+    elif _is_a_stream(Path(source)):
         with Path(source).open("rb") as pipe:
             yield from _as_they_come(pipe, encoding)
     else:
         from cli.files.text import read_text
 
         yield from read_text(Path(source), limit=MAX_SCRIPT, encoding=encoding).split("\n")
+
+
+def _is_a_stream(path: Path) -> bool:
+    try:
+        return path.is_fifo() or path.is_char_device()
+    except OSError:
+        return False
 
 
 def _as_they_come(pipe: Any, encoding: str | None) -> Iterator[str]:

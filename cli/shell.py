@@ -75,10 +75,7 @@ def execute(podium: Podium, arguments: Sequence[str], defaults: Options) -> Repl
         unwritten = doing.writes and not isinstance(refusal, Recorded) and refusal.code not in _MAY_HAVE_WRITTEN
         reply = Reply.refused(Refusal(refusal.code, refusal.message + " Nothing was recorded." * unwritten))
     except typer.TyperException as error:
-        path = getattr(getattr(error, "ctx", None), "command_path", "pitbook")
-        reply = Reply.refused(
-            Refusal("usage", f"{_PASSWORD.sub('***', error.format_message())[:500]}\n`{path} --help` has an example.")
-        )
+        reply = Reply.refused(_usage(error))
     except (BrokenPipeError, typer.Abort):
         raise
     except Exception as error:
@@ -92,6 +89,15 @@ def execute(podium: Podium, arguments: Sequence[str], defaults: Options) -> Repl
     if style := podium.options.logs or os.environ.get("PITBOOK_LOGS"):
         _log(style, doing, reply, time.perf_counter() - started)
     return reply
+
+
+def _usage(error: typer.TyperException) -> Refusal:
+    path = getattr(getattr(error, "ctx", None), "command_path", "pitbook")
+    said = _PASSWORD.sub("***", error.format_message())[:500].replace("Value error, ", "")
+    said = re.sub(r"Input should be a valid integer.*", "it takes a whole number.", said)
+    if "unexpected extra argument" in said:
+        said += ". Chips have no spaces, and text that has them needs quotes."
+    return Refusal("usage", f"{said}\n`{path} --help` has an example.")
 
 
 def _check(arguments: Sequence[str]) -> None:

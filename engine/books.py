@@ -68,6 +68,10 @@ def postings(event: Event) -> list[Posting]:
             return transfer(TRANSIT, CAGE, event.amount)
         case table.FillReceived():
             return transfer(TRAY, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
+        case table.FillRecounted():
+            return transfer(TRAY, OVER_SHORT, event.more)
+        case slip.SlipRecounted():
+            return transfer(CAGE, OVER_SHORT, event.to_cage)
         case table.CreditSent():
             return transfer(TRANSIT, TRAY, event.amount)
         case slip.CreditReceived():

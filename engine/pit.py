@@ -61,7 +61,8 @@ class Pit(ABC):
             hint = did_you_mean(id, self.names("patron"))
             raise Refusal(
                 "unknown-patron",
-                f"There is no patron {quoted(id)}.{hint} `pitbook patron add` registers one.",
+                f"There is no patron {quoted(id)}.{hint} `pitbook patron list NAME` finds an id, "
+                "and `pitbook patron add` makes one.",
             )
         return found
 

@@ -25,7 +25,7 @@ CODES: dict[Status, dict[str, str]] = {
         "bad-word": "This is not one of the words of a round.",
         "bad-rules": "A rule set has an unknown key or a value out of range.",
         "bad-setting": "A currency, a time zone or another setting is unknown or out of range.",
-        "bad-pin": "A new PIN is too short, too long, or was typed differently twice.",
+        "bad-pin": "A new PIN is too short or too long, has a control key in it, or was typed differently twice.",
         "bad-script": "A line of a script cannot be read, or is a command that a script cannot run.",
         "bad-sheet": "A sheet lacks a column, or has a cell that cannot be read.",
         "ambiguous-amount": "An amount in a sheet can be read in two ways.",

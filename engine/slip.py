@@ -58,6 +58,16 @@ class SlipFinished(Event, frozen=True, tag="SlipFinished"):
     received: Chips
 
 
+class SlipRecounted(Event, frozen=True, tag="SlipRecounted"):
+    """What the receiver signed for was miscounted or mis-keyed. `to_cage` is the change in a credit's amount."""
+
+    serial: int
+    received: Chips
+    was: int
+    reason: str
+    to_cage: int = 0
+
+
 class SlipVoided(Event, frozen=True, tag="SlipVoided"):
     """An unfinished slip was cancelled, and `to_cage` went back there."""
 
@@ -114,7 +124,7 @@ def evolve(slip: Slip, entry: Entry) -> None:
             case SlipSigned():
                 slip.signed.append(event.name)
                 slip.opening = event.opening or slip.opening
-            case SlipFinished():
+            case SlipFinished() | SlipRecounted():
                 slip.received = event.received
             case SlipVoided():
                 slip.void = event.reason

@@ -10,6 +10,7 @@ from engine.commands.play import Play
 from engine.log import Entry, Event, stream_kind
 from engine.money import Currency
 from engine.pit import Pit
+from engine.refusal import listed
 from engine.table import events as e
 from engine.table.reconcile import reconcile, spans, variance_so_far
 from engine.table.state import Table, table_of
@@ -20,7 +21,14 @@ from ledger.warnings import warnings
 
 Answer = dict[str, Any]
 
-_BOOKKEEPING = (day.TableJoined, day.SlipListed, patron.CashTallied, slip.SlipSigned, e.LargeCashAlerted)
+_BOOKKEEPING = (
+    day.TableJoined,
+    day.SlipListed,
+    patron.CashTallied,
+    slip.SlipSigned,
+    e.FillRecounted,
+    e.LargeCashAlerted,
+)
 _MOST_TOLD = 250
 
 
@@ -38,8 +46,7 @@ def answer(pit: Pit, command: Command, entries: Sequence[Entry]) -> Answer:
 def _told(pit: Pit, entries: Sequence[Entry]) -> Answer:
     narrator, lines = Narrator.of(pit.casino), []
     fields: Answer = {}
-    # A slip's story starts with the slip, and anything else with the table.
-    for entry in sorted(entries, key=lambda entry: not isinstance(entry.events[0], slip.SlipRaised)):
+    for entry in sorted(entries, key=_in_the_telling):
         at_a_table = stream_kind(entry.stream) == "table"
         place = (table_of(entry.stream) + (f", round {entry.round}: " if entry.round else ": ")) if at_a_table else ""
         lines += [place + narrator.tell(event) for event in entry.events if not isinstance(event, _BOOKKEEPING)]
@@ -49,11 +56,17 @@ def _told(pit: Pit, entries: Sequence[Entry]) -> Answer:
                 lines.append(place + verdict)
     if fields.get("awaits"):
         serial, role = fields["serial"], fields["awaits"][0]
-        lines.append(
-            f"It waits for {'the dealer' if role == 'dealer' else a(role)}: pitbook slip sign {serial} --as NAME"
-        )
+        dealer = pit.table(fields["table"]).dealer
+        who, name = (f"the dealer, {dealer}", dealer) if role == "dealer" else (a(role), "NAME")
+        signed = listed(pit.slip(serial).signed)
+        lines.append(f"Signed by {signed}. It waits for {who}: pitbook slip sign {serial} --as {name}")
     more = [f"And {len(lines) - _MOST_TOLD:,} more."] if len(lines) > _MOST_TOLD else []
     return fields | {"message": "\n".join(lines[:_MOST_TOLD] + more) or "There was nothing new to record."}
+
+
+def _in_the_telling(entry: Entry) -> tuple[bool, bool]:
+    """A slip's story starts with the slip, and anything else with the table."""
+    return not isinstance(entry.events[0], slip.SlipRaised), stream_kind(entry.stream) != "table"
 
 
 def _fields(pit: Pit, entry: Entry, event: Event) -> Answer:
@@ -66,7 +79,7 @@ def _fields(pit: Pit, entry: Entry, event: Event) -> Answer:
             return {"shift": event.shift}
         case day.DaySignedOff():
             return {"day": event.day}
-        case slip.SlipSigned() | slip.SlipVoided():
+        case slip.SlipSigned() | slip.SlipVoided() | slip.SlipRecounted():
             paper = pit.slip(event.serial)
             return {
                 "serial": paper.serial,
@@ -107,7 +120,11 @@ def _verdict(table: Table, event: Event) -> str:
     currency = table.game.currency
     if isinstance(event, e.BoxCounted | e.BoxRecounted):
         variance = reconcile(table).box_variance
-        return f"The box is {off_by(variance, currency)}." if variance else "The box agrees with the log."
+        shift = table.opening.shift
+        if not variance:
+            return f"The box of {shift} agrees with the log."
+        mend = f"pitbook drop recount {table.name} --shift {shift}"
+        return f"The box of {shift} is {off_by(variance, currency)}. If that is a miscount: {mend}"
     if not isinstance(event, e.TrayCounted | e.TableClosed | e.TrayRecounted) or len(table.counts) < 2:
         return ""
     last, so_far = list(spans(table))[-1], variance_so_far(table)
@@ -116,5 +133,7 @@ def _verdict(table: Table, event: Event) -> str:
         return f"With the log off, the counts show a win of {currency.show(last.swing)}.{back_on}"
     if not so_far:
         return "" if so_far is None else "The tray agrees with the log."
+    if not last.swing:
+        return f"The tray is {off_by(so_far, currency)}, all of it from earlier: pitbook table counts {table.name}"
     since = "" if last.swing == so_far else f", {currency.signed(last.swing)} of it since the count before"
     return f"The tray is {off_by(so_far, currency)}{since}. If that is a miscount: pitbook table recount {table.name}"

@@ -80,6 +80,17 @@ class Calendar(Struct, frozen=True):
             wall -= timedelta(days=1)
         return self._instant(wall, text)
 
+    def read_past(self, text: str, now: datetime) -> datetime:
+        """A time of day that is soon to come is a slip of the finger more often than it is yesterday's."""
+        at = self.read(text, now)
+        if _CLOCK.fullmatch(text.strip()) and now - at > timedelta(hours=21):
+            raise Refusal(
+                "outside-time",
+                f"It is {self.local(now):%H:%M}, so {text} is yet to come. "
+                f'If you mean yesterday, write "{self.local(at):%Y-%m-%d %H:%M}".',
+            )
+        return at
+
     def _whole(self, text: str) -> datetime:
         try:
             typed = datetime.fromisoformat(text.strip())

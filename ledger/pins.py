@@ -25,8 +25,8 @@ def _argon2id() -> "PasswordHasher":
 
 
 def hash_pin(pin: str) -> str:
-    if not SHORTEST <= len(pin) <= LONGEST:
-        raise Refusal("bad-pin", f"A PIN has {SHORTEST} to {LONGEST} characters. Choose another.")
+    if not (SHORTEST <= len(pin) <= LONGEST and pin.isprintable()):
+        raise Refusal("bad-pin", f"A PIN has {SHORTEST} to {LONGEST} characters, and no control keys. Choose another.")
     return _argon2id().hash(_bytes(pin))
 
 

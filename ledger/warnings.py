@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine import day, patron
+from engine import day, patron, slip
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, RoundEvent
 from engine.commands.command import a
@@ -12,7 +12,9 @@ from engine.table import events as e
 from engine.table.players import is_guest
 from engine.table.reconcile import tray_is_low
 from engine.table.state import Table
+from ledger.clock import Calendar
 from ledger.narration.narrator import Narrator
+from ledger.narration.phrases import off_by
 
 
 def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
@@ -27,6 +29,11 @@ def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
             shift.signed_off for shift in pit.day(entry.stamp.day).shifts.values()
         ):
             yield f"Gaming day {entry.stamp.day} was signed off. With this shift it needs signing off again."
+        elif isinstance(event, slip.SlipFinished) and (variance := pit.slip(event.serial).variance):
+            yield (
+                f"Slip {event.serial} arrived {off_by(variance, pit.casino.currency)}. "
+                f"If that is mis-keyed: pitbook slip recount {event.serial}"
+            )
         elif isinstance(event, day.ShiftClosed):
             for paper in map(pit.slip, pit.shift(event.shift).slips):
                 if paper.awaits:
@@ -40,7 +47,8 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
             f"{table.name} is dealt by {table.dealer}, not {actor}. Is this the right table, or was a rotation missed?"
         )
     if entry.stamp.happened and table.counts[0].came_after(entry.stamp.happened):
-        yield f"--happened is before {table.name}'s opener. Check the time."
+        when = Calendar.of(pit.casino).local(entry.stamp.happened)
+        yield f"This is recorded as of {when:%Y-%m-%d %H:%M}, which is before {table.name}'s opener. Check the time."
     for event in entry.events:
         if isinstance(event, RoundEvent):
             if isinstance(event, CardDealt | CardBurned) and event.impossible:
@@ -53,6 +61,8 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
             for result in event.results:
                 if not is_guest(result.player) and pit.patron(result.player).excluded:
                     yield f"{result.player}, in seat {result.seat}, is excluded and should not be playing."
+        elif isinstance(event, e.LimitOverridden):
+            yield f"Seat {event.seat}'s bet of {show(event.amount)} stands by override. The auditor will see it."
         elif isinstance(event, e.LargeCashAlerted):
             yield Narrator.of(pit.casino).tell(event) + " Identify the player, and tell a manager."
         elif isinstance(event, e.TableOpened) and event.previous:

@@ -17,7 +17,8 @@ POLL = 0.25
 
 def _line(event: Row) -> str:
     place = (event["table"] or "") + (f" #{event['round']}" if event["round"] else "")
-    return f"{event['position']:>6}  {event['time']:%m-%d %H:%M:%S}  {event['actor']:<6} {place:<9} {event['text']}"
+    told = event["text"] + (f" Late, for {event['happened']:%m-%d %H:%M}." if event["happened"] else "")
+    return f"{event['position']:>5}  {event['time']:%m-%d %H:%M}  {event['actor']:<5} {place:<7} {told}"
 
 
 @reads("log --table BJ1 --money", "log --type RoundVoided --by bob", "log --follow --json")

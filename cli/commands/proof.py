@@ -106,8 +106,9 @@ def seal(
     with podium.clerk() as clerk:
         signing, warnings = _key(key)
         made = desk.seal_log(clerk, signing)
-    path = out / f"pitbook-{clerk.now:%Y%m%dT%H%M%SZ}-{made.position}.seal" if out.is_dir() else out
-    if path.exists():
+    name = f"pitbook-{clerk.now:%Y%m%dT%H%M%SZ}-{made.position}.seal"
+    path = out / name if os.path.isdir(out) else out  # noqa: PTH112 (never raises)
+    if os.path.lexists(path):
         raise Refusal("already-exists", f"{path} is already there, and an earlier seal is evidence. Name another file.")
     save.write_file(path, made.to_bytes())
     return _sealed(made, path, warnings)

@@ -4,6 +4,7 @@ from cli.arguments import ChipsOption, Reason, Serial, TableName, option
 from cli.podium import Podium
 from cli.reply import Reply
 from cli.verbs import writes
+from engine.commands.recounts import RecountSlip
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 
 Received = Annotated[
@@ -43,3 +44,17 @@ def sign(podium: Podium, serial: Serial, received: Received = None) -> Reply:
 def void(podium: Podium, serial: Serial, reason: Reason) -> Reply:
     """Cancel an unfinished slip, and send its chips back. A cashier and someone not on the slip sign."""
     return Reply.recorded(podium.record(VoidSlip(serial, reason)))
+
+
+@writes('slip recount 7 --received 25x180 --reason "Keyed 18 for 180" --sign dan --as bob')
+def recount(
+    podium: Podium,
+    serial: Serial,
+    received: Annotated[str, option("--received", "CHIPS", "What really came.")],
+    reason: Reason,
+) -> Reply:
+    """Mend what a finished slip's receiver signed for, until the day is signed off.
+
+    A boss signs, with a dealer for a fill or a cashier for a credit, and a manager if it is large or past a count.
+    """
+    return Reply.recorded(podium.record(RecountSlip(serial, podium.chips(received), reason)))

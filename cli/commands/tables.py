@@ -65,7 +65,10 @@ def log(
 
 @writes("table roll BJ1 --chips 100x195,25x410,5x380 --sign dan --as bob", late=True)
 def roll(podium: Podium, table: TableName, chips: ChipsOption) -> Reply:
-    """Move a table into the newer shift on one count. Its players and shoe stay, and its box is changed."""
+    """Move a table into the newer shift on one count. Its players and shoe stay, and its box is changed.
+
+    Correct its rounds and buy-ins first: after this, only a miscount can be mended.
+    """
     return Reply.recorded(podium.record(RollTable(table, podium.chips(chips))))
 
 

@@ -29,9 +29,9 @@ def gain(net: Decimal | str | None) -> Text:
     return Text(f"{amount:+,}" if amount else f"{amount:,}", "green" if amount > 0 else "red" if amount else "")
 
 
-def short_name(player: str | None) -> str:
-    """A guest's full name says at which table they first sat, which the felt has no room for."""
-    return harmless(f"guest {player.rpartition('-')[2]}" if player and " " in player else player or "")
+def short_name(player: str | None, table: str) -> str:
+    """A guest's name has the table where they first sat, which goes without saying unless they have moved."""
+    return harmless((player or "").replace(f"guest {table}-", "guest "))
 
 
 def total(hand: Felt) -> str:
@@ -57,13 +57,22 @@ def _rows(felt: Felt, letters: bool) -> Iterator[list[Text]]:
     shown = cards([*dealer["cards"], *(["?"] if dealer["hole_card"] else [])], letters=letters)
     blackjack = dealer["total"] == 21 and len(dealer["cards"]) == 2
     ends = "bust" if dealer["total"] > 21 else "blackjack" if blackjack else ""
-    yield [none, Text("Dealer"), Text(short_name(dealer["name"])), shown, Text(total(dealer)), none, Text(ends), none]
+    yield [
+        none,
+        Text("Dealer"),
+        Text(short_name(dealer["name"], felt["table"])),
+        shown,
+        Text(total(dealer)),
+        none,
+        Text(ends),
+        none,
+    ]
     for box in felt["boxes"]:
         for number, hand in enumerate(box["hands"], 1):
             yield [
                 Text(">" if felt["turn"] == {"seat": box["seat"], "hand": number} else "", "bold cyan"),
                 Text(str(box["seat"]) + ("abcd"[number - 1] if len(box["hands"]) > 1 else "")),
-                Text(short_name(box["player"]) if number == 1 else ""),
+                Text(short_name(box["player"], felt["table"]) if number == 1 else ""),
                 cards(hand["cards"], letters=letters),
                 Text(total(hand)),
                 *_money(hand),
@@ -78,7 +87,7 @@ def _money(bet: Felt) -> list[Text]:
 
 
 def _aligned(rows: list[list[Text]]) -> Iterator[Text]:
-    widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*rows, strict=True)]
+    widths = [max(1, *(cell_len(cell.plain) for cell in column)) for column in zip(*rows, strict=True)]
     for row in rows:
         line = Text()
         for heading, cell, width in zip(HEADINGS, row, widths, strict=True):

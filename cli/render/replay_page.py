@@ -1,6 +1,7 @@
 """A round as one page that draws the felt and steps back and forth, with no other file and no network."""
 
 from base64 import b64encode
+from functools import partial
 from hashlib import sha256
 
 from cli.render.as_html import templates
@@ -23,7 +24,7 @@ def render(replay: Row) -> bytes:
         seats=SEATS,
         suits=SUITS,
         show=show,
-        short_name=short_name,
+        short_name=partial(short_name, table=replay["table"]),
         total=total,
     )
     return page.encode()

@@ -59,7 +59,8 @@ class Call:
                 self._take(word)
             except Refusal as refusal:
                 where = f"At word {number}, {word.text}: " if len(words) > 1 else ""
-                raise Refusal(refusal.code, where + refusal.message) from None
+                again = "\nThe words before it do not stand either, so key the whole call again." if self.events else ""
+                raise Refusal(refusal.code, where + refusal.message + again) from None
         for check in checks:
             self._check(check)
         while self._shoe_must_deal():
@@ -118,7 +119,7 @@ class Call:
 
     def _same(self, word: Word) -> None:
         if self.round.boxes:
-            raise self._refuse("no-last-bets", "`same` must be the round's first bet.")
+            raise self._refuse("no-last-bets", "`same` is a round's first word, and this round has begun.")
         if not self.last_bets:
             raise Refusal("no-last-bets", "There are no bets to repeat. Key each one, such as 3=50.")
         for bet in self.last_bets:

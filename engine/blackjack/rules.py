@@ -108,7 +108,10 @@ def parse_rules(toml: str) -> Rules:
         options: dict[str, Any] = msgspec.toml.decode(toml)
     except (msgspec.DecodeError, RecursionError, ValueError) as error:
         raise Refusal("bad-rules", f"The rule file is not TOML: {error}.") from None
-    rules = preset(str(options.pop("extends", "house")))
+    extends = options.pop("extends", "house")
+    if not isinstance(extends, str):
+        raise Refusal("bad-rules", 'The rule extends takes the name of a preset, such as "house".')
+    rules = preset(extends)
     for option, setting in options.items():
         rules = _with(rules, option, setting)
     if rules.surrender == "except-ace" and rules.hole_card == "peek":
@@ -130,7 +133,7 @@ def _with(rules: Rules, option: str, setting: Any) -> Rules:
     out_of_range = Refusal("bad-rules", f"The rule {option} is out of range. It takes {ALLOWED[option]}.")
     try:
         changed = msgspec.convert(asdict(rules) | {option: setting}, Rules)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):
         raise out_of_range from None
     if option in _PAYTABLE_LENGTH and len(setting) not in (0, _PAYTABLE_LENGTH[option]):
         raise out_of_range

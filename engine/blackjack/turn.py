@@ -144,7 +144,7 @@ def prompt(round: Round, rules: Rules, *, virtual: bool = False) -> str:
         case "bets" if round.boxes:
             return f"More bets, or {'go' if virtual else 'the first card'}."
         case "bets" | "nothing":
-            return "Bets are open: 3=50, or same."
+            return "Bets are open: SEAT=AMOUNT, or same."
         case "card" if turn.seat:
             return f"{hand_name(round, turn.seat, turn.hand)} is due a card."
         case "card":
@@ -154,8 +154,8 @@ def prompt(round: Round, rules: Rules, *, virtual: bool = False) -> str:
         case "insurance":
             seat = next(seat for seat, box in round.boxes.items() if not box.hands[0].settled)
             naturals = [seat for seat, box in round.boxes.items() if box.natural and not box.hands[0].settled]
-            even = f" or {naturals[0]}.even" if naturals and rules.offers_even_money else ""
-            return f"Insurance is open: {seat}.insure{even}, then go."
+            even = f", {naturals[0]}.even" if naturals and rules.offers_even_money else ""
+            return f"Insurance is open: {seat}.insure{even}, or go to close it."
         case "peek":
             return "The dealer peeks: clear, or the hole card if it is a blackjack."
         case "decision":

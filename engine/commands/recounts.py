@@ -1,7 +1,7 @@
-"""Mending a miscounted tray."""
+"""Mending a miscounted tray, or a miscounted delivery."""
 
-from engine import text
-from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed
+from engine import slip, text
+from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.log import Stamp, Write, stream_kind
 from engine.money import Chips, value
 from engine.pit import Pit
@@ -41,6 +41,8 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
         table = pit.table(self.table)
         if self.position is None:
             table = table if self.shift is None else pit.openings(self.table, pit.shift(self.shift))[-1]
+            if len(table.counts) == 1 and not (self.opener or table.opening.carried):
+                raise Refusal("unknown-count", f"{table.name}'s only count is its opener. To mend that, add --opener.")
             return table, 0 if self.opener else len(table.counts) - 1
         entry = pit.entry(self.position)
         if entry and stream_kind(entry.stream) == "table" and table_of(entry.stream) == table.name:
@@ -62,6 +64,39 @@ def _with_its_twin(pit: Pit, table: Table, number: int) -> list[tuple[Table, int
     if table.count_kind(number) == "closer" and table.rolled_to:
         return [(table, number), (pit.opening(table.rolled_to), 0)]
     return [(table, number)]
+
+
+class RecountSlip(Command, frozen=True, tag="RecountSlip"):
+    roles = (*FLOOR_STAFF, "cashier")
+    serial: int
+    received: Chips
+    reason: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        paper, reason = pit.slip(self.serial), text.prose(self.reason, "The reason")
+        if paper.received is None:
+            raise Refusal("unknown-count", f"Slip {paper.serial} is {paper.status}, so nothing was signed for.")
+        if paper.received == self.received:
+            raise Refusal("no-change", f"Slip {paper.serial} was already signed for with these chips.")
+        table, was = pit.opening(paper.opening), value(paper.received)
+        not_signed_off(pit, table)
+        more = value(self.received) - was
+        to_cage = more if paper.kind == "credit" else 0
+        recounted = Write(
+            slip.stream(paper.serial), [slip.SlipRecounted(paper.serial, self.received, was, reason, to_cage)]
+        )
+        if paper.kind == "credit":
+            need(pit, stamp, "boss", "A correction")
+            need(pit, stamp, "cashier", "A credit's recount")
+            need_manager_if_large(pit, stamp, abs(more))
+            return [recounted]
+        stretch = next(
+            table.stretch_of(entry)
+            for entry in pit.entries(table.stream, round=0)
+            if isinstance(entry.events[0], e.FillReceived) and entry.events[0].serial == paper.serial
+        )
+        need_correction_signed(pit, stamp, abs(more), past_a_count=stretch < len(table.counts) - 1)
+        return [Write(table.stream, [e.FillRecounted(reason, paper.serial, more, stretch)]), recounted]
 
 
 def not_signed_off(pit: Pit, table: Table) -> None:

@@ -28,7 +28,8 @@ class Reverse(Command, frozen=True, tag="Reverse"):
                 "not-reversible",
                 f"Entry {self.position} is not a table's buy-in, marker, repayment or toke: "
                 "`pitbook log --money` lists "
-                "those. A round takes amend, void or mispay, a count a recount, and a slip `slip void`.",
+                "those. A round takes amend, void or mispay, a count a recount, and a "
+                "slip `slip void` or `slip recount`.",
             )
         table = pit.opening(entry.stream)
         if self.position in table.reversed:

@@ -46,7 +46,7 @@ class CloseShift(Command, frozen=True, tag="CloseShift"):
             raise Refusal(
                 "tables-open",
                 f"{shift.name} still has {listed(tables)} open. `pitbook table close` each, "
-                "or open the next shift and `pitbook table roll`.",
+                "or `pitbook table roll` it into a newer shift.",
             )
         return [Write(day.stream(shift.name), [day.ShiftClosed(shift.name)])]
 

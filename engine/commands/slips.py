@@ -69,7 +69,8 @@ class VoidSlip(Command, frozen=True, tag="VoidSlip"):
 def _unfinished(pit: Pit, serial: int) -> Slip:
     paper = pit.slip(serial)
     if not paper.awaits:
-        way_on = "" if paper.void else " To take it back, raise the opposite slip."
+        mend = " `pitbook slip recount` mends what was received, and the opposite slip sends chips back."
+        way_on = "" if paper.void else mend
         raise Refusal("slip-finished", f"Slip {serial} is {paper.status}.{way_on}")
     return paper
 

@@ -281,6 +281,14 @@ class TrayRecounted(Correction, frozen=True, tag="TrayRecounted"):
     of: CountKind
 
 
+class FillRecounted(Correction, frozen=True, tag="FillRecounted"):
+    """The tray's side of a slip's recount: `more` reached it than was signed for."""
+
+    serial: int
+    more: int
+    stretch: int
+
+
 class BoxRecounted(Correction, frozen=True, tag="BoxRecounted"):
     """A miscounted box mended."""
 

@@ -143,6 +143,9 @@ def _corrected(table: Table, entry: Entry, event: e.Correction) -> None:
             table.reversed.add(event.of)
         case e.TrayRecounted():
             table.counts[event.count].chips = event.chips
+        case e.FillRecounted():
+            _flowed(table.stretches[event.stretch], "fills", event.more)
+            table.stretches[event.stretch].corrected += event.more
         case e.BoxRecounted():
             table.box = event.cash
             table.box_corrected += event.cash - event.was

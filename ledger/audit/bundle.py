@@ -102,7 +102,7 @@ def _verify(bundle: ZipFile, signer: str | None, kept: Iterable[Head]) -> tuple[
     hashes = {
         each.filename: _hash(bundle, each)
         for each in members
-        if each.filename not in (SEAL, MANIFEST) and not each.is_dir()
+        if each.filename not in (SEAL, MANIFEST) and not each.filename.endswith("/")
     }
     for name in sorted(hashes.keys() | manifest.files.keys()):
         if hashes.get(name) != manifest.files.get(name):

@@ -133,10 +133,14 @@ class _Case:
 
     def _miscounted_box(self, box: int) -> Iterator[_Lead]:
         counted = self.table.box or 0
-        if _swapped(counted, counted - box):
+        real = counted - box
+        if counted == 10 * real or real == 10 * counted:
             detail = (
-                f"The box's count of {self.show(counted)} would fit as {self.show(counted - box)}: two digits swapped."
+                f"The box's count of {self.show(counted)} would fit as {self.show(real)}: a zero too many or too few."
             )
+            yield _Lead(85, Suspect("miskeyed-box", detail))
+        if _swapped(counted, real):
+            detail = f"The box's count of {self.show(counted)} would fit as {self.show(real)}: two digits swapped."
             yield _Lead(80, Suspect("swapped-digits", detail))
 
     def _slips(self, tray: int) -> Iterator[_Lead]:
@@ -162,10 +166,9 @@ class _Case:
             )
         in_stacks = any(amount % (STACK * chip) == 0 for chip in self.clerk.casino.settings.chips)
         share = amount / max(self.table.counts[0].total, 1)
-        if share >= 0.01 and (in_stacks or amount % self.clerk.currency.whole(100) == 0):
+        if share >= 0.02 and (in_stacks or amount % self.clerk.currency.whole(100) == 0):
             detail = (
-                f"{self.show(amount)} is the size of a {missing}. One may not have been keyed: "
-                "compare the cage's copies."
+                f"{self.show(amount)} could be a {missing}. One may not have been keyed: compare the cage's copies."
             )
             yield _Lead(70 if share >= 0.05 else 42, Suspect("unlogged-slip", detail))
 
@@ -210,7 +213,8 @@ class _Case:
         if fits:
             ranked = sorted(fits.items(), key=lambda fit: len(fit[1]))[:3]
             told = "; ".join(
-                f"{mistake} ({_some([f'round {n} seat {seat}' for n, seat in hands])})" for mistake, hands in ranked
+                f"{mistake} ({_some([f'round {n} seat {seat}' for n, seat in dict.fromkeys(hands)])})"
+                for mistake, hands in ranked
             )
             rounds = tuple(dict.fromkeys(number for _, hands in ranked for number, _ in hands))
             weight = 80 if len(rounds) <= 3 else 65

@@ -33,6 +33,9 @@ def of_paper(event: Event, currency: Currency) -> str:
             return f"Credit {event.serial} reaches the cage: {arrived(event.amount, event.sent, currency)}."
         case slip.SlipFinished():
             return f"Slip {event.serial} is finished."
+        case slip.SlipRecounted():
+            came = show(value(event.received))
+            return f"Slip {event.serial} is recounted: {came} came, not {show(event.was)}.{because(event.reason)}"
         case slip.SlipVoided():
             back = f", and {show(event.to_cage)} goes back to the cage" if event.to_cage else ""
             return f"Slip {event.serial} is void{back}.{because(event.reason)}"

@@ -36,6 +36,8 @@ def of_a_correction(event: table.Correction, currency: Currency) -> str:
             return f"The {_FLOWS[event.flow]} of {show(event.amount)} by {event.player}, entry {event.of}, is reversed."
         case table.TrayRecounted():
             return f"The {event.of} is recounted: {show(value(event.chips))}, not {show(event.was)}."
+        case table.FillRecounted():
+            return f"Fill {event.serial} is recounted, which changes the tray by {signed(event.more)}."
         case table.BoxRecounted():
             return f"The box is recounted: {show(event.cash)}, not {show(event.was)}."
     return ""

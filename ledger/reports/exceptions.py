@@ -28,6 +28,7 @@ _KINDS: dict[type[Event], str] = {
     e.EntryReversed: "reversal",
     e.TrayRecounted: "recount",
     e.BoxRecounted: "recount",
+    slip.SlipRecounted: "recount",
     e.LimitOverridden: "override",
     e.LimitsChanged: "limits-change",
     e.LargeCashAlerted: "large-cash",
@@ -79,7 +80,7 @@ class Exceptions:
                 self._add(
                     kind, (f"Round {entry.round}: " if entry.round else "") + self.clerk.tell(event), entry, table
                 )
-                if isinstance(event, e.Correction):
+                if isinstance(event, e.Correction | slip.SlipRecounted):
                     self.signed.update(entry.stamp.people)
                     self.moved.update(dict.fromkeys(entry.stamp.people, _moved(event)))
 
@@ -233,7 +234,7 @@ class Exceptions:
 _CARDS = (CardDealt, CardBurned)
 
 
-def _moved(correction: e.Correction) -> int:
+def _moved(correction: e.Correction | slip.SlipRecounted) -> int:
     match correction:
         case e.RoundCorrection():
             return sum(abs(change.net) for change in correction.changes)
@@ -241,6 +242,8 @@ def _moved(correction: e.Correction) -> int:
             return abs(value(correction.chips) - correction.was)
         case e.BoxRecounted():
             return abs(correction.cash - correction.was)
+        case slip.SlipRecounted():
+            return abs(value(correction.received) - correction.was)
         case e.EntryReversed():
             return correction.amount
     return 0

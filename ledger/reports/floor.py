@@ -1,17 +1,18 @@
 """The floor and its tables as they stand. Counts are blind, so nothing here adds up to an expected figure."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from engine.commands.command import a
 from engine.findings import findings, status
 from engine.refusal import Refusal
 from engine.streams import fold
 from engine.table.players import is_guest
-from engine.table.reconcile import reconcile, spans, tray_is_low
-from engine.table.state import Table, label
+from engine.table.reconcile import reconcile, spans, tray_is_low, variance_so_far
+from engine.table.state import Table, label, shift_of
 from ledger.codec import instant, to_entry
 from ledger.felt import table_felt
+from ledger.narration.phrases import off_by
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Figures, Grid, Report, Row, columns, particulars
 
@@ -23,8 +24,8 @@ def _roughly(amount: int) -> int:
     return round(amount, 2 - len(str(abs(amount))))
 
 
-def table_row(clerk: Clerk, table: Table) -> Row:
-    limits, until = table.limits[-1], table.closer.time if table.closer else clerk.now
+def table_row(clerk: Clerk, table: Table, at: datetime | None = None) -> Row:
+    limits, until = table.limits[-1], table.closer.time if table.closer else at or clerk.now
     hours = max((until - table.counts[0].time).total_seconds(), 600) / 3600
     return {
         "table": table.name,
@@ -59,6 +60,10 @@ def alerts(clerk: Clerk, only: Table | None = None) -> Iterator[Row]:
             yield alert(
                 table.name, "break-due", f"{table.dealer} has dealt for {dealt // timedelta(minutes=1)} minutes."
             )
+        if pit.person(table.dealer).locked(clerk.now):
+            yield alert(table.name, "locked-out", f"{table.dealer} is locked out, and cannot key or sign.")
+        if variance := variance_so_far(table):
+            yield alert(table.name, "variance", f"The tray was {off_by(variance, clerk.currency)} at its last count.")
         if not table.logged and table.opening.logged:
             yield alert(table.name, "log-off", "The hand log is off.")
         for name, player in table.players.items():
@@ -75,10 +80,14 @@ def alerts(clerk: Clerk, only: Table | None = None) -> Iterator[Row]:
 def floor_status(clerk: Clerk) -> Report:
     floor = clerk.pit.floor
     rows = [table_row(clerk, table) for table in clerk.pit.open_tables()]
-    boxes = [label(stream) for stream in floor.uncounted]
+    boxes = [f"{label(stream)} of {shift_of(stream)}" for stream in floor.uncounted]
     figures = Figures(clerk.casino.name, [("Open shifts", ", ".join(floor.open_shifts) or "none")])
     if boxes:
         figures.items.append(("Boxes to count", ", ".join(boxes)))
+    recent = dict.fromkeys(filter(None, [floor.last_closed, *floor.open_shifts]))
+    for shift in map(clerk.pit.shift, recent):
+        if unexplained := sum(bool(found.amount) and not found.explanation for found in findings(clerk.pit, shift)):
+            figures.items.append(("Unexplained variances", f"{unexplained}: pitbook audit reconcile {shift.name}"))
     tables = Grid(
         "Open tables",
         columns(
@@ -148,7 +157,8 @@ def players_of(clerk: Clerk, table: Table) -> list[Row]:
 
 def table_view(clerk: Clerk, name: str, at: str | None) -> Report:
     table, position = table_at(clerk, name, at)
-    row, felt, shoe = table_row(clerk, table), table_felt(table), table.deal.round.shoe
+    then = None if at is None else clerk.pit.entry(position)
+    row, felt, shoe = table_row(clerk, table, then.stamp.at if then else None), table_felt(table), table.deal.round.shoe
     kind = "virtual" if table.game.virtual else "live"
     figures = Figures(
         f"{table.name}, {row['status']}" + (f", as it was at entry {position}" if at is not None else ""),

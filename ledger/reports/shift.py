@@ -15,7 +15,7 @@ from ledger.worth.luck import Luck
 
 _SUMMED = (
     "opener", "fills", "credits", "closer", "box", "drop", "win_counted", "win_logged",
-    "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes",
+    "win_unlogged", "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes",
 )  # fmt: skip
 _STATUSES = ("open", "provisional", "final")
 
@@ -134,6 +134,7 @@ def _in_full(clerk: Clerk, shifts: Sequence[Shift]) -> tuple[Review, list[Sectio
             rounds="Rounds",
             logged_percent="Logged %",
             win_logged="Logged win",
+            win_unlogged="By count",
             markers_issued="Markers",
             markers_repaid_chips="Repaid, chips",
             markers_repaid_cash="Repaid, cash",
@@ -141,6 +142,7 @@ def _in_full(clerk: Clerk, shifts: Sequence[Shift]) -> tuple[Review, list[Sectio
         ),
         review.tables,
         totals=totals,
+        note="By count is the win of any time when the hand log was off. It is part of the logged win.",
     )
     markers = [marker_row(clerk, pit.patron(id), pit.patron(id).markers[serial]) for id, serial in review.markers]
     notes = [
@@ -153,7 +155,12 @@ def _in_full(clerk: Clerk, shifts: Sequence[Shift]) -> tuple[Review, list[Sectio
         master,
         _variances(review),
         *_explaining(review),
-        Chart("The win, by the log", review.win_through_time(), "win_through_time"),
+        Chart(
+            "The win through time",
+            review.win_through_time(),
+            "win_through_time",
+            "By the log, and by the counts where it was off.",
+        ),
         play,
         slip_grid(clerk, review.slips),
         marker_grid("Markers, as they stand now", markers),

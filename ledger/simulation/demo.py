@@ -1,5 +1,6 @@
 """The demo's shift, in a database of its own."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -16,7 +17,7 @@ ROUNDS = PLAN.tables * PLAN.rounds
 
 def play(folder: Path, progress: Callable[[int], None]) -> tuple[Path, Planted]:
     database = folder / "demo.db"
-    if database.exists() and not _is_training(database):
+    if os.path.lexists(database) and not _is_training(database):
         raise Refusal(
             "already-exists", f"{database} is not the demo's own, so it is left alone. Name another folder with --out."
         )

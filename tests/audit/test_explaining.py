@@ -24,6 +24,11 @@ def test_a_buy_in_with_a_zero_too_many(pit):
     assert first(pit, OPENER - 300, box=300) == "miskeyed-buy-in"
 
 
+def test_a_box_count_with_a_zero_too_many(pit):
+    pit("buy-in BJ1 --seat 1 --cash 300")
+    assert first(pit, OPENER - 300, box=3000) == "miskeyed-box"
+
+
 def test_a_large_round_amount_is_an_unlogged_slip(pit):
     assert first(pit, OPENER + 5000) == "unlogged-slip"
 

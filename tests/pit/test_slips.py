@@ -97,3 +97,21 @@ def test_a_warning_when_the_tray_runs_low(pit):
     assert "running low" in pit("buy-in BJ1 --seat 3 --cash 0.5")["warnings"][0]  # under 40% of 32,000
     pit(f"fill BJ1 --chips 100x100 {EVERYONE}")
     assert pit("status")["alerts"] == []
+
+
+def test_a_mis_keyed_delivery_is_recounted(pit):
+    assert "slip recount 1" in pit(f"fill BJ1 --chips 25x20 {EVERYONE} --received 25x2")["warnings"][0]
+    pit(f"credit BJ1 --chips 100x5 {EVERYONE} --received 100x4")
+    assert pit.close()["tray_variance"] == "450.00"
+    assert (
+        pit.refused("slip recount 1 --received 25x20 --reason Typo --sign dan") == "signature-needed"
+    )  # past the closer
+    assert pit.refused("slip recount 2 --received 100x5 --reason Typo --sign dan") == "signature-needed"  # no cashier
+    pit("slip recount 1 --received 25x20 --reason Typo --sign mia")
+    pit("slip recount 2 --received 100x5 --reason Typo --sign cara")
+    assert figures(pit, "fills", "tray_variance_before", "tray_variance") == ["500.00", "450.00", "0.00"]
+    pit("shift close")
+    assert pit("audit reconcile")["findings"] == []
+    assert {row["balance"] for row in pit("report balance")["accounts"]} == {"0.00"}
+    assert pit("report shift")["corrections_by_signer"][0] == {"name": "bob", "corrections": 2, "moved": "550.00"}
+    pit("audit verify")

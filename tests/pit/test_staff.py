@@ -83,8 +83,9 @@ def test_a_reset_needs_a_second_signer_and_ends_the_old_pin_everywhere(pit, else
 
 
 def test_changing_ones_own_pin(pit, elsewhere, monkeypatch):
-    monkeypatch.setenv("PITBOOK_NEW_PIN", "123")
-    assert elsewhere("staff pin") == "bad-pin"
+    for bad in ("123", "x" * 65, "\f1234"):
+        monkeypatch.setenv("PITBOOK_NEW_PIN", bad)
+        assert elsewhere("staff pin") == "bad-pin"
     monkeypatch.setenv("PITBOOK_NEW_PIN", "a longer secret")
     elsewhere("staff pin")
     assert elsewhere(BUY_IN) == "wrong-pin"

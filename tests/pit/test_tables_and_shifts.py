@@ -258,3 +258,22 @@ def test_currencies_with_no_decimals_and_with_three(database, currency, chip, be
         pit.found(currency, chip)("shift open day")
         pit(f"table open BJ1 --min {chip} --max 1000 --dealer dan --chips {chip}x100 --sign dan")
         assert pit(f"play BJ1 1={bet} A 9 K")["net"] == {"1": paid}
+
+
+def test_a_time_that_is_soon_to_come_is_not_taken_for_yesterday(pit):
+    assert pit.refused("buy-in BJ1 --seat 1 --cash 100 --happened 10:11") == "outside-time"
+    assert "2026-06-12 09:50" in pit("buy-in BJ1 --seat 1 --cash 100 --happened 09:50")["warnings"][0]
+
+
+def test_status_shows_a_count_that_disagreed(pit):
+    pit(f"table count BJ1 --chips {chips(OPENER - 25)} --sign dan")
+    assert [alert["detail"] for alert in pit("status")["alerts"]] == ["The tray was 25.00 short at its last count."]
+    pit(f"table close BJ1 --chips {chips(OPENER - 25)} --sign dan")
+    assert "1: pitbook audit reconcile 2026-06-12/day" in pit.screen("status")
+
+
+def test_the_opener_is_recounted_only_when_it_is_named(pit):
+    recount = f"table recount BJ1 --chips {chips(OPENER + 25)} --reason Slip --sign dan"
+    assert pit.refused(recount) == "unknown-count"
+    pit(f"{recount} --opener")
+    assert pit.sheet()["opener"] == "32025.00"

@@ -107,7 +107,7 @@ def _replay(replay: Replay, width: int, height: int, letters: bool) -> list[Stri
     ]
     if replay.step == len(steps) - 1:
         words += [ink(" ", row) for row in paragraph(f"Words: {' '.join(replay.told['words'])}", width - 2, MUTED)]
-    felt = draw_felt(step["felt"], {}, "REPLAY", width, height - 3, letters)
+    felt = draw_felt(step["felt"] | {"table": replay.told["table"]}, {}, "REPLAY", width, height - 3, letters)
     return felt[: height - 3] + words
 
 

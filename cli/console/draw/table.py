@@ -52,7 +52,7 @@ def draw_felt(felt: Felt, seats: dict[int, Row], legend: str, width: int, height
     bettors = {box["seat"]: {"player": box["player"]} for box in felt["boxes"]}
     columns = [
         boxes.framed(seat, contents.get(seat, []), inside, room, its_turn=turn.get("seat") == seat)
-        + _player(seats.get(seat) or bettors.get(seat, {}), inside + 2)
+        + _player(seats.get(seat) or bettors.get(seat, {}), felt["table"], inside + 2)
         for seat in SEATS
     ]
     rows = [centred(ink(*row), width) for row in zip(*columns, strict=True)]
@@ -63,9 +63,9 @@ def draw_felt(felt: Felt, seats: dict[int, Row], legend: str, width: int, height
     return on(FELT, [*[BLANK] * (spare > 2), *_dealer(felt, width, letters), *middle * (spare > 0), *rows], width)
 
 
-def _player(sitter: Row, width: int) -> list[Strip]:
+def _player(sitter: Row, table: str, width: int) -> list[Strip]:
     position = ink((amount(sitter["position"]), CHALK)) if "position" in sitter else BLANK
-    return [centred(ink(short_name(sitter.get("player"))), width), centred(position, width)]
+    return [centred(ink(short_name(sitter.get("player"), table)), width), centred(position, width)]
 
 
 def _dealer(felt: Felt, width: int, letters: bool) -> list[Strip]:

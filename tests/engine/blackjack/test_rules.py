@@ -225,7 +225,7 @@ def test_a_peek_shows_only_a_blackjack():
 def test_a_refusal_says_why_and_what_may_be_done():
     assert refusal("3=10 7S 6 5D double").message == (
         "At word 5, double: Seat 3 cannot double on 12 (7♠ 5♦): this table doubles on 9, 10 or 11.\nSeat 3 may: "
-        "hit, stand."
+        "hit, stand.\nThe words before it do not stand either, so key the whole call again."
     )
 
 

@@ -1,0 +1,79 @@
+"""What an earlier release stored opens, verifies and reports alike in this one."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from engine.catalogue import COMMANDS, EVENTS
+from ledger.codec import to_entry
+from tests.floor import Floor
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))
+WORDING = {"detail", "verdict", "text", "why", "what", "standing", "prompt", "may", "results", "label", "limits"}
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def kept(release, database):
+    shutil.copyfile(release / "pitbook.db", database)
+    with Floor(database) as floor:
+        floor.wait(minutes=30)
+        floor("db upgrade")
+        yield floor
+
+
+def as_before(now, then):
+    """This release's answer, less the fields that it has added and the sentences that it may have reworded."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {
+            name: then[name] if name in WORDING else as_before(now[name], then[name]) for name in then if name in now
+        }
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_before, now, then))
+    return now
+
+
+def test_it_reports_alike_from_its_own_lookups_and_from_rebuilt_ones(release, kept):
+    reports = json.loads((release / "reports.json").read_text(encoding="utf-8"))
+    for _ in range(2):
+        for line, then in reports.items():
+            assert as_before(kept(line), then) == then, line
+        kept("rebuild")
+
+
+def test_its_seal_and_its_bundle_verify(release, kept):
+    assert kept(f"audit verify --seal {release / 'head.seal'}")["verified"]
+    assert kept(f"audit verify --bundle {release / 'bundle.zip'}")["rounds"] > 0
+
+
+def test_its_pins_and_its_keys_still_work_and_play_goes_on(kept):
+    head = kept.head
+    assert kept("buy-in BJ1 --seat 2 --cash 500 --happened 10:03 --id late")["position"] < head == kept.head
+    kept("shift open grave")
+    kept.open("BJ1", "dan")
+    assert kept("play BJ1 1=10 A 9 K")["round"] == 6
+    kept("audit verify")
+
+
+def test_the_kept_databases_hold_every_event_and_every_command(tmp_path):
+    events, commands = set(), set()
+    for release in RELEASES:
+        with closing(sqlite3.connect(shutil.copy(release / "pitbook.db", tmp_path / release.name))) as file:
+            events |= {name for (name,) in file.execute("SELECT type FROM events")}
+            commands |= {
+                json.loads(text)["type"] for (text,) in file.execute("SELECT command FROM entries WHERE part = parts")
+            }
+    assert (events, commands) == (EVENTS.keys(), COMMANDS.keys())
+
+
+def test_every_event_can_be_told(kept):
+    with kept.podium.clerk() as clerk:
+        assert all(clerk.tell(event) for row in clerk.store.scan() for event in to_entry(row).events)

@@ -1,0 +1,84 @@
+"""All that outside programs may rely on, a line a promise. A line of surface.txt is never removed or changed."""
+
+import inspect
+import os
+from pathlib import Path
+from unittest import mock
+
+import msgspec
+import pytest
+
+from cli import main, menu
+from engine.catalogue import COMMANDS, EVENTS
+from engine.refusal import CODES
+from ops.reference import built
+from tests.frozen.tour import Tour
+
+SNAPSHOT = Path(__file__).with_name("surface.txt")
+WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console"}
+KEYED_BY_DATA = ("net", "due", "changes", "players", "hard", "soft", "pairs", "legend", "data")
+
+
+def options():
+    for path in menu.paths():
+        arguments = [each for each in built(path).params if each.param_type_name == "argument"]
+        for number, each in enumerate(arguments, 1):
+            yield f"command {path}: argument {number} {each.metavar}" + " required" * each.required
+        for each in built(path).params:
+            if each not in arguments:
+                yield f"command {path}: {each.opts[0]}" + " required" * each.required
+
+
+def fields(value, path):
+    if isinstance(value, list):
+        yield from (field for item in value for field in fields(item, f"{path}[]"))
+    elif isinstance(value, dict) and not path.endswith(KEYED_BY_DATA):
+        yield from (field for name, item in value.items() for field in fields(item, f"{path}.{name}"))
+    elif value is not None:
+        yield f"{path} {type(value).__name__}"
+
+
+def answers(folder):
+    with mock.patch.dict(os.environ), Tour(folder) as tour:
+        tour.run(os.environ)
+        for line in (
+            "rules list", "rules show house", "rules edge house", "rules strategy house", f"audit seal --out {folder}",
+            f"audit export --out {folder}/day.zip", f"backup {folder}/backup.db", f"copy {folder}/copy.db",
+            f"restore {folder}/backup.db --db {folder}/restored.db", "db upgrade", "rebuild", "doctor",
+            f"simulate --tables 1 --rounds 2 --plant unlogged-slip --db {folder}/training.db", f"demo --out {folder}",
+        ):  # fmt: skip
+            tour.attempt(line)
+    assert menu.paths().keys() - tour.answers.keys() == WITH_NO_ANSWER_OF_THEIR_OWN
+    for path, given in tour.answers.items():
+        # The demo holds a reconciliation, whose fields are listed under `audit reconcile`.
+        yield from (
+            f"json {path}: {field}"
+            for answer in given
+            for field in fields(answer, "")
+            if ".reconciliation." not in field
+        )
+
+
+def stored():
+    for name, kind in (EVENTS | COMMANDS).items():
+        yield f"stored {name}"
+        for field in msgspec.structs.fields(kind):
+            default = field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default
+            yield f"stored {name}.{field.name}" + ("" if field.required else f" = {default!r}")
+
+
+@pytest.fixture(scope="module")
+def surface(tmp_path_factory):
+    return {
+        *options(),
+        *answers(tmp_path_factory.mktemp("tour")),
+        *stored(),
+        *(f"refusal {code}: status {status.value}" for status, codes in CODES.items() for code in codes),
+        f"python cli.main.main({', '.join(inspect.signature(main.main).parameters)})",
+    }
+
+
+def test_no_promise_is_broken_and_every_new_one_is_listed(surface):
+    promised = set(SNAPSHOT.read_text().splitlines())
+    assert not promised - surface, "These would break:\n" + "\n".join(sorted(promised - surface))
+    assert not surface - promised, "Add these to surface.txt:\n" + "\n".join(sorted(surface - promised))

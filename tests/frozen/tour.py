@@ -1,0 +1,199 @@
+"""A day that uses every command and causes every event.
+
+`python -m tests.frozen.tour` keeps its database, its bundle and its reports under this release's number. Do that
+once for each release that changes what is stored, and never touch an earlier release's folder.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+
+from cli import menu
+from engine.blackjack.virtual import at_random
+from tests.floor import PIN, STAFF, Floor, chips
+
+HERE = Path(__file__).parent
+RULES = """
+extends = "european"
+surrender = "late"
+late_blackjack_takes = "original"
+pairs_pays = [25, 12, 6]
+three_card_pays = [100, 40, 30, 10, 5]
+"""
+SLIP = "--sign cara --sign rick --sign dan"
+FIXED = '--reason "Mis-keyed: Çela" --sign mia'
+
+REPORTS = (
+    "report shift day", "report shift swing", "report day", "report hold", "report exceptions", "report slips",
+    "report markers", "report cash", "report balance", "report journal", "report staff", "report ratings",
+    "report watch", "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
+    "table show BJ1 --at 10:02", "table counts BJ1 --shift day", "patron show P1", "patron list", "slip show 1",
+    "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "settings show",
+    "shift list", "shift show", "table list", "log --money", "status",
+)  # fmt: skip
+
+
+class Tour(Floor):
+    """Keeps every answer, by its command."""
+
+    def __init__(self, folder):
+        super().__init__(str(folder / "pitbook.db"))
+        self.folder, self.answers = folder, {}
+
+    def attempt(self, line):
+        status, answer = super().attempt(line)
+        path = max((path for path in menu.paths() if f"{line} ".startswith(f"{path} ")), key=len)
+        self.answers.setdefault("any refusal" if "error" in answer else path, []).append(answer)
+        return status, answer
+
+    def file(self, name, text):
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def run(self, environment):
+        self.found()
+        self._people(environment)
+        self._rounds()
+        self._money()
+        self._virtual_table()
+        self._the_end()
+        return {line: self(line) for line in REPORTS}
+
+    def _people(self, environment):
+        environment["PITBOOK_RECOVERY_CODE"] = self.answers["init"][0]["recovery_code"]
+        environment["PITBOOK_NEW_PIN"], environment["PITBOOK_PIN_FAY"] = PIN, "0000"
+        for _ in range(5):
+            self.podium.forget_pins()
+            self.refused("staff pin --as fay")
+        environment["PITBOOK_PIN_FAY"] = PIN
+        for line in (
+            "staff recover mia",
+            "staff reset-pin fay --as mia --sign bob",
+            "staff pin --as fay",
+            "login bob",
+            "logout",
+            "staff role fay --role runner --as mia",
+            "staff dismiss fay --reason Left --as mia",
+            "settings set --large-cash 2000 --as mia",
+            'patron add P1 --name "Example Patron"',
+            "patron credit P1 5000 --as mia",
+            'patron rename P1 --name "Arta Çela"',
+            "patron add P2 --name Example",
+            "patron exclude P2 --reason Asked",
+            f"patron import {self.file('in.csv', 'id,name' + chr(10) + 'P3,Example')} --as mia",
+            "patron erase P3 --as mia",
+            "shift open day",
+        ):
+            self(line)
+        self.open("BJ1", "dan", f"--rules {self.file('rules.toml', RULES)}")
+        self.refused("seat BJ1 1 --patron P2")
+        self("patron reinstate P2 --reason Over --as mia")
+
+    def _rounds(self):
+        for line in (
+            "seat BJ1 1 --patron P1 --brought 100",
+            "play BJ1 shuffle burn 1=10 1.pairs=5 1.three=5 2=20 3=10 go 8S AH TS AD 8H KH 6S 1.insure 2.even",
+            "play BJ1 split 3 double 9 5 hit 7 stand surrender K",
+            "play BJ1 1=10 T 9 T stand 9",
+            f"undo BJ1 {FIXED}",
+            "play BJ1 1=10 T 9 7 stand 9",
+            f"amend BJ1 --round 2 1=10 T 9 T stand 9 {FIXED}",
+            "play BJ1 1=600 A 9 K --override --reason Regular",
+            f"void BJ1 --round 3 {FIXED}",
+            "play BJ1 1=25 T 9 9 stand T",
+            f"mispay BJ1 --round 4 --seat 1 --net 25 {FIXED}",
+            "play BJ1 " + "burn=AS " * 7,
+            "table limits BJ1 --max 1000",
+            "dealer rotate BJ1=eve",
+            "dealer rotate BJ1=dan",
+        ):
+            self(line)
+
+    def _money(self):
+        self.open(
+            "V1",
+            "eve",
+            "--shoe virtual --rules " + str(self.file("v.toml", 'extends = "single-deck"\npenetration = 1')),
+        )
+        self.wait(minutes=5)
+        wrong = self("buy-in BJ1 --seat 5 --cash 5000")["position"]
+        self("move BJ1 5 1 --to V1")
+        self(f"reverse {wrong} {FIXED}")
+        wrong = self("marker issue BJ1 --patron P1 --amount 100 --sign dan")["position"]
+        for line in (
+            f"reverse {wrong} {FIXED}",
+            "buy-in BJ1 --seat 2 --cash 500 --happened 10:03 --id late",
+            "seat BJ1 2 --patron P2",
+            "move BJ1 2 6",
+            "toke BJ1 --seat 6 --amount 5",
+            "leave BJ1 6 --with 500",
+            "marker issue BJ1 --patron P1 --amount 1000 --sign dan",
+            "marker repay BJ1 --patron P1 --amount 200 --in chips --sign dan",
+            "marker repay BJ1 --patron P1 --amount 300 --in cash --sign dan",
+            "marker transfer --patron P1 --sign cara",
+            "marker settle --patron P1 --amount 100 --as cara",
+            "fill BJ1 --chips 100x10 --sign cara",
+            "slip sign 1 --as rick --sign dan --received 100x8",
+            f"slip recount 1 --received 100x9 {FIXED}",
+            f"credit BJ1 --chips 100x5 {SLIP}",
+            "credit BJ1 --chips 100x1 --sign dan",
+            "status",
+            "slip list",
+            "slip void 3 --reason Twice --as cara --sign bea",
+            f"table count BJ1 --chips {chips(31_000)} --sign dan",
+            f"table log BJ1 off --chips {chips(31_000)} --sign dan",
+            f"table log BJ1 on --chips {chips(31_200)} --sign dan",
+        ):
+            self(line)
+
+    def _virtual_table(self):
+        self.podium.ledger.pit.draw = at_random(Random(1).randrange)
+        for _ in range(4):
+            felt = self("play V1 1=10 2=10 3=10 4=10 5=10 6=10 7=10 go")
+            while not felt["settled"]:
+                felt = self(f"play V1 {'stand' if felt['moves'] else 'go'}")
+
+    def _the_end(self):
+        counters = "--as cora --sign cole"
+        for line in (
+            f"table close V1 --chips {chips(32_000)} --sign eve",
+            "shift open swing",
+            f"table roll BJ1 --chips {chips(31_100)} --sign dan",
+            f"table recount BJ1 --chips {chips(31_200)} {FIXED}",
+            "shift close",
+            f"drop import {self.file('drop.csv', 'table,cash' + chr(10) + 'BJ1,700' + chr(10) + 'V1,0')} {counters}",
+            f"drop recount BJ1 --cash 800 --reason Stuck {counters}",
+            "play BJ1 1=10 A 9 K",
+            f"table close BJ1 --chips {chips(31_185)} --sign dan",
+            "shift close",
+            f"drop count BJ1 --cash 0 {counters}",
+        ):
+            self(line)
+        for finding in self("audit reconcile day", status=4)["findings"]:
+            subject = f"--slip {finding['serial']}" if finding["serial"] else finding["table"]
+            self(f"audit explain {subject} --shift day --note Explained --as ada")
+        self("audit sign-off --as ada")
+        self("audit note Afterwards --as ada")
+
+
+def freeze(target):
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(
+            {f"PITBOOK_PIN_{name.upper()}": PIN for name in STAFF}, XDG_STATE_HOME=scratch, PITBOOK_TERMINAL="podium-1"
+        )
+        with Tour(Path(scratch)) as tour:
+            reports = tour.run(os.environ)
+            target.mkdir()
+            tour(f"audit export --out {target / 'bundle.zip'} --key {scratch}/key.pem")
+            tour(f"audit seal --out {target / 'head.seal'} --key {scratch}/key.pem")
+        shutil.copyfile(tour.database, target / "pitbook.db")
+    lines = (f"{json.dumps(line)}: {json.dumps(answer, ensure_ascii=False)}" for line, answer in reports.items())
+    (target / "reports.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    freeze(HERE / version("pitbook"))

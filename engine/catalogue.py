@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from engine.commands import (
+# Importing these defines every command, and with them every event.
+from engine.commands import (  # noqa: F401
     casino,
     corrections,
     drop,
@@ -24,23 +25,6 @@ from engine.commands.command import Command
 from engine.log import Event
 
 T = TypeVar("T", bound=Struct)
-
-MODULES = (
-    casino,
-    corrections,
-    drop,
-    markers,
-    patrons,
-    play,
-    players,
-    recounts,
-    reversals,
-    shifts,
-    slips,
-    staff,
-    tables,
-)
-"""Importing these defines every command, and with them every event."""
 
 
 def _leaves(base: type[T]) -> Iterator[type[T]]:

@@ -80,13 +80,14 @@ def test_a_percentage_of_nothing_is_unknown():
 def test_a_rule_file_extends_a_preset():
     rules = parse_rules('extends = "vegas"\ndecks = 2\npairs_pays = [25, 12, 6]')
     assert (rules.decks, rules.pairs_pays, rules.hole_card, rules.surrender) == (2, (25, 12, 6), "peek", "late")
-    assert parse_rules("") == PRESETS["house"]
+    assert parse_rules("decks = 6") == PRESETS["house"]
 
 
 @pytest.mark.parametrize(
     ("toml", "named"),
     [
         ("deks = 6", "Did you mean decks"),
+        ("", "sets nothing"),
         ("decks = 9", "decks"),
         ("decks = true", "decks"),
         ("max_hands = 0", "max_hands"),

@@ -106,8 +106,10 @@ def preset(name: str) -> Rules:
 def parse_rules(toml: str) -> Rules:
     try:
         options: dict[str, Any] = msgspec.toml.decode(toml)
-    except (msgspec.DecodeError, RecursionError, ValueError) as error:
+    except (RecursionError, ValueError) as error:
         raise Refusal("bad-rules", f"The rule file is not TOML: {error}.") from None
+    if not options:
+        raise Refusal("bad-rules", 'The rule file sets nothing. For the house game, write extends = "house".')
     extends = options.pop("extends", "house")
     if not isinstance(extends, str):
         raise Refusal("bad-rules", 'The rule extends takes the name of a preset, such as "house".')

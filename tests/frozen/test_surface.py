@@ -42,8 +42,9 @@ def answers(folder):
     with mock.patch.dict(os.environ), Tour(folder) as tour:
         tour.run(os.environ)
         for line in (
-            "rules list", "rules show house", "rules edge house", "rules strategy house", f"audit seal --out {folder}",
-            f"audit export --out {folder}/day.zip", f"backup {folder}/backup.db", f"copy {folder}/copy.db",
+            "rules list", "rules show house", "rules edge house", "rules strategy house",
+            f"audit seal --out {folder} --key {folder}/a.pem", f"audit export --out {folder}/day.zip --key {folder}/b.pem",
+            f"backup {folder}/backup.db", f"copy {folder}/copy.db",
             f"restore {folder}/backup.db --db {folder}/restored.db", "db upgrade", "rebuild", "doctor",
             f"simulate --tables 1 --rounds 2 --plant unlogged-slip --db {folder}/training.db", f"demo --out {folder}",
         ):  # fmt: skip

@@ -18,7 +18,6 @@ from engine.refusal import Refusal
 from engine.text import key
 from ledger import clock, identity, pins
 from ledger.answers import Answer
-from ledger.clock import Calendar
 from ledger.ledger import Lapsed, Ledger, Proof, Request
 from ledger.private import Private
 from ledger.store.store import Store
@@ -127,35 +126,38 @@ class Podium:
 
     # Writing
 
-    def record(self, command: Command, private: Callable[[], Private] | None = None) -> Answer:
-        """`private` is called once the command is known to be allowed, because it may ask for a new PIN."""
+    def record(self, command: Command, private: Private | Callable[[], Private] | None = None) -> Answer:
+        """Where `private` has to ask for a new PIN, it is called once the command is known to be allowed."""
         names = [self.actor, *self.options.signers]
-        if private or not all(map(self._needs_no_asking, names)):
-            self._spare_the_asking(command)
-        request = self._request(command, [self.proof(name) for name in names], private() if private else None)
+        request = self.request(command, names, None if callable(private) else private)
+        if callable(private) or not all(
+            isinstance(self._proofs.get((self.address, key(name))), Proof) for name in names
+        ):
+            if request.key and (first := self.ledger.repeat(request)):
+                return first
+            if not request.key and (callable(private) or not all(map(self._needs_no_asking, names))):
+                # Nobody should type four PINs to learn that the table's name was wrong.
+                with suppress(Recorded):
+                    self.ledger.rehearse(request)
+        request = self._proved(request)
+        request = replace(request, private=private()) if callable(private) else request
         try:
             return self.ledger.record(request)
         except Lapsed:
             self.forget_pins()
-            return self.ledger.record(self._request(command, [self.proof(name) for name in names], request.private))
+            return self.ledger.record(self._proved(request))
 
     def rehearse(self, command: Command) -> Answer:
-        return self.ledger.rehearse(
-            self._request(command, [Proof(name) for name in (self.actor, *self.options.signers)])
-        )
+        return self.ledger.rehearse(self.request(command, [self.actor, *self.options.signers]))
 
-    def _spare_the_asking(self, command: Command) -> None:
-        """Nobody should type four PINs to learn that the table's name was wrong."""
-        if self.options.key is None:
-            with suppress(Recorded):
-                self.rehearse(command)
+    def request(self, command: Command, names: list[str], private: Private | None = None) -> Request:
+        """In these names, which have yet to be proved."""
+        actor, *signers = map(Proof, names)
+        return Request(command, actor, tuple(signers), self.options.happened, self.options.key, private)
 
-    def _request(self, command: Command, proofs: list[Proof], private: Private | None = None) -> Request:
-        return Request(command, proofs[0], tuple(proofs[1:]), self._happened(), self.options.key, private)
-
-    def _happened(self) -> datetime | None:
-        typed = self.options.happened
-        return None if typed is None else Calendar.of(self.casino).read_past(typed, self.now())
+    def _proved(self, request: Request) -> Request:
+        actor, *signers = (self.proof(named.name) for named in (request.actor, *request.signers))
+        return replace(request, actor=actor, signers=tuple(signers))
 
     # Who is who
 

@@ -118,6 +118,8 @@ def _dispatch(podium: Podium, arguments: list[str]) -> Reply:
         command, name = root(), "pitbook"
     if not arguments and isinstance(command, TyperGroup):
         arguments = ["--help"]
+    if podium.nested and podium.options.as_json and {"--help", "--version", "--show-completion"} & set(arguments):
+        raise Refusal("usage", f"`{name}` has no JSON answer to this. Give a whole command.")
     outcome = command.main(arguments, name, complete_var="_PITBOOK_COMPLETE", standalone_mode=False, obj=podium)
     return outcome if isinstance(outcome, Reply) else Reply(None, status=outcome or Status.DONE)
 

@@ -84,6 +84,8 @@ def postings(event: Event) -> list[Posting]:
             return transfer(CAGE_MARKERS, PIT_MARKERS, event.amount)
         case patron.MarkerSettled():
             return transfer(CAGE, CAGE_MARKERS, event.amount)
+        case patron.SettlementReversed():
+            return transfer(CAGE_MARKERS, CAGE, event.amount)
         case patron.MarkerCancelled():
             return transfer(PIT_MARKERS, CAGE_MARKERS, event.at_cage)
         case _:

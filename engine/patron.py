@@ -45,10 +45,9 @@ class PatronExcluded(Event, frozen=True, tag="PatronExcluded"):
 
 
 class PatronReinstated(Event, frozen=True, tag="PatronReinstated"):
-    """An exclusion was lifted."""
+    """An exclusion was lifted. Why is a personal detail."""
 
     patron: str
-    reason: str
 
 
 class PatronTurnedAway(Event, frozen=True, tag="PatronTurnedAway"):
@@ -94,6 +93,13 @@ class MarkerSettled(MarkerEvent, frozen=True, tag="MarkerSettled"):
     """Part of a marker was paid at the cage."""
 
 
+class SettlementReversed(MarkerEvent, frozen=True, tag="SettlementReversed"):
+    """The payment at the cage at position `of` was mis-keyed, and is owed again."""
+
+    of: int
+    reason: str
+
+
 class MarkerCancelled(MarkerEvent, frozen=True, tag="MarkerCancelled"):
     """A mis-keyed marker was reversed. `at_cage` of it had been transferred."""
 
@@ -121,6 +127,7 @@ class Patron(Struct):
     erased: bool = False
     markers: dict[int, Marker] = {}
     cash: dict[date, int] = {}
+    reversed: set[int] = set()
 
     @property
     def owed(self) -> int:
@@ -153,6 +160,7 @@ def evolve(patron: Patron, entry: Entry) -> None:
                 )
             case MarkerEvent():
                 _evolve_marker(patron.markers[event.serial], event)
+                patron.reversed |= {event.of} if isinstance(event, SettlementReversed) else set()
 
 
 def _evolve_marker(marker: Marker, event: MarkerEvent) -> None:
@@ -164,5 +172,7 @@ def _evolve_marker(marker: Marker, event: MarkerEvent) -> None:
             marker.at_cage += event.amount
         case MarkerSettled():
             marker.at_cage -= event.amount
+        case SettlementReversed():
+            marker.at_cage += event.amount
         case MarkerCancelled():
             marker.in_pit, marker.at_cage, marker.cancelled = 0, 0, True

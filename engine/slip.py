@@ -85,6 +85,8 @@ class Slip(Struct):
     raised: datetime
     signed: list[str] = []
     received: Chips | None = None
+    first_received: int = 0
+    """Before any recount."""
     void: str | None = None
 
     @property
@@ -124,7 +126,9 @@ def evolve(slip: Slip, entry: Entry) -> None:
             case SlipSigned():
                 slip.signed.append(event.name)
                 slip.opening = event.opening or slip.opening
-            case SlipFinished() | SlipRecounted():
+            case SlipFinished():
+                slip.received, slip.first_received = event.received, value(event.received)
+            case SlipRecounted():
                 slip.received = event.received
             case SlipVoided():
                 slip.void = event.reason

@@ -8,7 +8,7 @@ from engine.commands.command import Command, a
 from engine.commands.corrections import Undo
 from engine.commands.play import Play
 from engine.log import Entry, Event, stream_kind
-from engine.money import Currency
+from engine.money import Currency, value
 from engine.pit import Pit
 from engine.refusal import listed
 from engine.table import events as e
@@ -32,18 +32,18 @@ _BOOKKEEPING = (
 _MOST_TOLD = 250
 
 
-def answer(pit: Pit, command: Command, entries: Sequence[Entry]) -> Answer:
-    """`pit` has been evolved through the entries."""
+def answer(pit: Pit, command: Command, entries: Sequence[Entry], *, blind: bool = False) -> Answer:
+    """`pit` has been evolved through the entries. `blind` is for those that are not stored."""
     said: Answer = {"position": entries[-1].position if entries else None}
     if isinstance(command, Play | Undo):
         said |= table_felt(pit.table(command.table))
     if not isinstance(command, Play):
-        said |= _told(pit, entries)
+        said |= _told(pit, entries, blind)
     said["warnings"] = list(dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry)))
     return said
 
 
-def _told(pit: Pit, entries: Sequence[Entry]) -> Answer:
+def _told(pit: Pit, entries: Sequence[Entry], blind: bool) -> Answer:
     narrator, lines = Narrator.of(pit.casino), []
     fields: Answer = {}
     for entry in sorted(entries, key=_in_the_telling):
@@ -52,8 +52,9 @@ def _told(pit: Pit, entries: Sequence[Entry]) -> Answer:
         lines += [place + narrator.tell(event) for event in entry.events if not isinstance(event, _BOOKKEEPING)]
         for event in entry.events:
             fields |= _fields(pit, entry, event)
-            if at_a_table and (verdict := _verdict(pit.opening(entry.stream), event)):
+            if at_a_table and not blind and (verdict := _verdict(pit.opening(entry.stream), event)):
                 lines.append(place + verdict)
+    fields = {name: value for name, value in fields.items() if not (blind and name.endswith("_variance"))}
     if fields.get("awaits"):
         serial, role = fields["serial"], fields["awaits"][0]
         dealer = pit.table(fields["table"]).dealer
@@ -107,7 +108,7 @@ def _table_fields(pit: Pit, table: Table, entry: Entry, event: Event, currency: 
             return {"seat": event.seat, "player": event.player}
         case e.TrayCounted() | e.TableClosed() | e.TrayRecounted():
             return {
-                "counted": currency.decimal(table.counts[-1].total),
+                "counted": currency.decimal(value(event.chips)),
                 "tray_variance": currency.maybe(variance_so_far(table)),
             }
         case e.BoxCounted() | e.BoxRecounted():
@@ -127,13 +128,19 @@ def _verdict(table: Table, event: Event) -> str:
         return f"The box of {shift} is {off_by(variance, currency)}. If that is a miscount: {mend}"
     if not isinstance(event, e.TrayCounted | e.TableClosed | e.TrayRecounted) or len(table.counts) < 2:
         return ""
+    where = f" of {table.opening.shift}" if isinstance(event, e.TrayRecounted) else ""
     last, so_far = list(spans(table))[-1], variance_so_far(table)
     if not last.stretch.logged and not isinstance(event, e.TrayRecounted):
         back_on = " The hand log is on again." if table.logged and not table.closer else ""
         return f"With the log off, the counts show a win of {currency.show(last.swing)}.{back_on}"
     if not so_far:
-        return "" if so_far is None else "The tray agrees with the log."
+        return "" if so_far is None else f"The tray{where} agrees with the log."
     if not last.swing:
-        return f"The tray is {off_by(so_far, currency)}, all of it from earlier: pitbook table counts {table.name}"
+        return (
+            f"The tray{where} is {off_by(so_far, currency)}, all of it from earlier: pitbook table counts {table.name}"
+        )
     since = "" if last.swing == so_far else f", {currency.signed(last.swing)} of it since the count before"
-    return f"The tray is {off_by(so_far, currency)}{since}. If that is a miscount: pitbook table recount {table.name}"
+    return (
+        f"The tray{where} is {off_by(so_far, currency)}{since}. If that is a miscount: "
+        f"pitbook table recount {table.name}"
+    )

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from engine import text
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command, decide
 from engine.commands.staff import LogIn
@@ -44,15 +45,20 @@ class Request(Struct, frozen=True):
     command: Command
     actor: Proof
     signers: tuple[Proof, ...] = ()
-    happened: datetime | None = None
+    happened: str | None = None
+    """As typed, so that a retry tomorrow is the same request."""
     key: str | None = None
     private: Private | None = None
 
+    def __post_init__(self) -> None:
+        if self.key is not None and not (0 < len(self.key) <= MAX_KEY and self.key.isprintable()):
+            raise Refusal("usage", f"An --id has 1 to {MAX_KEY} printable characters.")
+
     def fingerprint(self) -> str:
-        signers = sorted(signer.name for signer in self.signers)
+        actor, *signers = (text.key(proof.name) for proof in (self.actor, *self.signers))
         # Each try at a login has a token of its own, and is the same request all the same.
         command = LogIn("") if isinstance(self.command, LogIn) else self.command
-        return sha256(to_json([command, self.actor.name, signers, self.happened]).encode()).hexdigest()
+        return sha256(to_json([command, actor, sorted(signers), self.happened]).encode()).hexdigest()
 
 
 class Ledger:
@@ -75,19 +81,17 @@ class Ledger:
             yield self.pit
 
     def rehearse(self, request: Request) -> Answer:
-        """What `record` would answer. It writes nothing, and takes no lock."""
+        """What `record` would answer, less what a count would show. It writes nothing, and takes no lock."""
         with self.reading():
             stamp = self._stamp(request)
             writes = decide(request.command, self.pit, stamp)
             try:
-                return answer(self.pit, request.command, self._evolve(writes, stamp)[0])
+                return answer(self.pit, request.command, self._evolve(writes, stamp)[0], blind=True)
             finally:
                 self.pit.unload([write.stream for write in writes])
 
     def record(self, request: Request) -> Answer:
         """Take the lock, read what is new, decide, append, update the lookups, commit."""
-        if request.key is not None and not (0 < len(request.key) <= MAX_KEY and request.key.isprintable()):
-            raise Refusal("usage", f"An --id has 1 to {MAX_KEY} printable characters.")
         rows: list[Row] = []
         try:
             with self.store.writing():
@@ -108,13 +112,29 @@ class Ledger:
                 self.store.backend.scrub(self.store.connection)
         return outcome
 
+    def repeat(self, request: Request) -> Answer | None:
+        """The first answer to a request's key, if it has one. It takes no PIN, and the people may have gone since."""
+        with self.reading():
+            outcome = self._first_answer(request)
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return outcome
+
+    def was_recorded(self, key: str) -> bool:
+        """It waits for the write lock, so that no commit can still be on its way."""
+        with self.store.writing():
+            stored = self.store.request(key)
+        return stored is not None and "error" not in msgspec.json.decode(stored[1])
+
     def _first_answer(self, request: Request) -> Answer | Refusal | None:
         stored = self.store.request(request.key) if request.key else None
         if stored is None:
             return None
-        if stored[0] != request.fingerprint():
-            raise Refusal("id-reused", f"--id {quoted(str(request.key))} was used for another request. Use a new one.")
         first: dict[str, Any] = msgspec.json.decode(stored[1])
+        if stored[0] != request.fingerprint() or (
+            request.private and request.private.differs(self.pit, first.get("position"))
+        ):
+            raise Refusal("id-reused", f"--id {quoted(str(request.key))} was used for another request. Use a new one.")
         return Refusal(**first["error"]) if "error" in first else first
 
     def _carry_out(self, request: Request, rows: list[Row]) -> Answer | Refusal:
@@ -160,8 +180,9 @@ class Ledger:
                 raise Lapsed(person.name)
             names.append(person.name)
         actor, *signers = dict.fromkeys(names)
-        day = Calendar.of(self.pit.casino).gaming_day(request.happened or now)
-        return Stamp(actor, tuple(signers), now, day, request.happened)
+        calendar = Calendar.of(self.pit.casino)
+        happened = None if request.happened is None else calendar.read_past(request.happened, now)
+        return Stamp(actor, tuple(signers), now, calendar.gaming_day(happened or now), happened)
 
     def _append(self, request: Request, writes: Sequence[Write], stamp: Stamp, rows: list[Row]) -> list[Entry]:
         if not writes:

@@ -8,6 +8,7 @@ from engine import patron
 from engine.log import Entry
 from engine.text import key, prose
 from ledger.store.store import Store
+from ledger.views import Present
 
 
 class Private(Struct, frozen=True):
@@ -26,6 +27,18 @@ class Private(Struct, frozen=True):
             names={key(id): prose(name, "The name") for id, name in (names or {}).items()},
             exclusions={key(id): prose(reason, "The reason") for id, reason in (exclusions or {}).items()},
         )
+
+    def differs(self, pit: Present, position: int | None) -> bool:
+        """Whether a repeated request has another name for its patron. A fingerprint of a name could not be erased."""
+        if len(self.names) != 1 or position is None:
+            return False
+        ((id, name),) = self.names.items()
+        about = [
+            entry.position
+            for entry in pit.entries(patron.stream(id))
+            if isinstance(entry.events[0], patron.PatronRegistered | patron.DetailsChanged | patron.DetailsErased)
+        ]
+        return about[-1:] == [position] and pit.store.details(id).get(id, (name,))[0] != name
 
     def save(self, store: Store, entries: Sequence[Entry]) -> None:
         names: dict[str, str | None] = {}

@@ -49,7 +49,8 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
     if entry.stamp.happened and table.counts[0].came_after(entry.stamp.happened):
         when = Calendar.of(pit.casino).local(entry.stamp.happened)
         yield f"This is recorded as of {when:%Y-%m-%d %H:%M}, which is before {table.name}'s opener. Check the time."
-    for event in entry.events:
+    first = entry.events[0]
+    for event in (*entry.events, *first.events) if isinstance(first, e.RoundAmended) else entry.events:
         if isinstance(event, RoundEvent):
             if isinstance(event, CardDealt | CardBurned) and event.impossible:
                 yield (

@@ -76,6 +76,7 @@ def events() -> str:
         "# Events",
         MADE,
         "Every event that the log can hold, by its `type`. A field in brackets is left out when it has its default. "
+        "Amounts are in minor units. "
         "[The log's format](../ledger/audit/FORMAT.md) has the entries that hold them, and their hash.",
     ]
     subjects: dict[str, list[str]] = {}

@@ -8,7 +8,7 @@ from cli.reply import Reply
 from cli.showing import report
 from cli.verbs import reads, writes
 from engine.commands.shifts import AddNote, Explain, SignOff
-from engine.refusal import Refusal, Status
+from engine.refusal import Status
 from ledger.clock import read_day
 from ledger.reports.shift import reconciliation
 
@@ -40,8 +40,6 @@ def explain(
 
     Default shift: the newest closed one.
     """
-    if (table is None) == (slip is None):
-        raise Refusal("usage", "Name either a table or a --slip.")
     return Reply.recorded(
         podium.record(Explain(note, table, slip, None if tray == box else "tray" if tray else "box", shift))
     )

@@ -36,7 +36,7 @@ def log(
     limit: Annotated[int, number("--limit", "N", "The most events to list.", most=1_000_000)] = 40,
     follow: Annotated[bool, flag("--follow", "Go on listing, until Ctrl-C. With --json, a line an event.")] = False,
 ) -> Reply:
-    """List the latest events. With --json each has its stored `data`, where amounts are in minor units."""
+    """List the latest events. With --json each has the event as `stored`, where amounts are in minor units."""
     if follow and (podium.nested or last):
         raise Refusal("usage", "--follow never ends, so it cannot go with --to, or in a script or the console.")
     wanted = Filter(table=table, round=round, by=by, types=tuple(types or ()), money=money, first=first or 1, last=last)

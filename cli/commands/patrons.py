@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.arguments import PatronId, Reason, argument, option
+from cli.arguments import PatronId, argument, option
 from cli.podium import Podium
 from cli.reply import Reply
 from cli.verbs import writes
@@ -8,6 +8,7 @@ from engine.commands.patrons import ChangeDetails, EraseDetails, Exclude, Regist
 from ledger.private import Private
 
 Name = Annotated[str, option("--name", "NAME", "The person's name. It is kept outside the log, and can be erased.")]
+Why = Annotated[str, option("--reason", "TEXT", "Why. It is a personal detail: kept outside the log, and erasable.")]
 
 
 @writes('patron add P1 --name "Example Patron" --credit 5000 --as mia')
@@ -19,7 +20,7 @@ def add(
 ) -> Reply:
     """Register a patron. The id stays in the log for good, so do not make it their name."""
     private = Private.of_patrons(names={patron: name})
-    return Reply.recorded(podium.record(Register(patron, podium.amount(credit)), lambda: private))
+    return Reply.recorded(podium.record(Register(patron, podium.amount(credit)), private))
 
 
 @writes("patron credit P1 10000 --as mia")
@@ -34,29 +35,27 @@ def credit(
 def rename(podium: Podium, patron: PatronId, name: Name) -> Reply:
     """Correct a patron's name."""
     private = Private.of_patrons(names={patron: name})
-    return Reply.recorded(podium.record(ChangeDetails(patron), lambda: private))
+    return Reply.recorded(podium.record(ChangeDetails(patron), private))
 
 
 @writes('patron exclude P1 --reason "Self-exclusion" --as mia')
 def exclude(
     podium: Podium,
     patron: PatronId,
-    reason: Annotated[
-        str, option("--reason", "TEXT", "Why. It is a personal detail: kept outside the log, and erasable.")
-    ],
+    reason: Why,
 ) -> Reply:
     """Bar a patron from sitting, buying in and drawing credit."""
     private = Private.of_patrons(exclusions={patron: reason})
-    return Reply.recorded(podium.record(Exclude(patron), lambda: private))
+    return Reply.recorded(podium.record(Exclude(patron), private))
 
 
 @writes('patron reinstate P1 --reason "The term has ended" --as mia')
-def reinstate(podium: Podium, patron: PatronId, reason: Reason) -> Reply:
+def reinstate(podium: Podium, patron: PatronId, reason: Why) -> Reply:
     """Lift an exclusion. For a manager."""
-    return Reply.recorded(podium.record(Reinstate(patron, reason), Private))
+    return Reply.recorded(podium.record(Reinstate(patron), Private.of_patrons(exclusions={patron: reason})))
 
 
 @writes("patron erase P1 --as mia")
 def erase(podium: Podium, patron: PatronId) -> Reply:
     """Erase a patron's personal details for good. The id, the money and any exclusion stay. For a manager."""
-    return Reply.recorded(podium.record(EraseDetails(patron), lambda: Private(erases=True)))
+    return Reply.recorded(podium.record(EraseDetails(patron), Private(erases=True)))

@@ -5,7 +5,6 @@ from cli.podium import Podium
 from cli.reply import Reply
 from cli.verbs import writes
 from engine.commands.players import BuyIn, Leave, Move, Seat, Toke
-from engine.refusal import Refusal
 
 
 @writes("seat BJ1 3 --patron P1 --brought 200 --as bob", late=True)
@@ -23,8 +22,6 @@ def seat(
 
     Naming a patron for a guest's seat says who that guest is. If it is someone new, `leave` first.
     """
-    if patron is not None and same_as is not None:
-        raise Refusal("usage", "Give --patron or --same-as, not both.")
     return Reply.recorded(podium.record(Seat(table, seat, patron, podium.amount(brought), same_as)))
 
 

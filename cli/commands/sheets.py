@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -29,9 +29,11 @@ def _imported(
     rows: int,
     notes: Sequence[str],
     dry_run: bool,
-    private: Callable[[], Private] | None = None,
+    private: Private | None = None,
 ) -> Reply:
-    answer = podium.rehearse(command) | {"position": None} if dry_run else podium.record(command, private)
+    # The rehearsal reads a large sheet's patrons before the write lock is taken.
+    answer = podium.rehearse(command) if dry_run or not podium.options.key else {}
+    answer = answer | {"position": None} if dry_run else podium.record(command, private)
     answer = {name: answer[name] for name in ("position", "message", "warnings")} | {
         "rows": rows,
         "dry_run": dry_run,
@@ -81,4 +83,4 @@ def import_patrons(
     private = Private.of_patrons(
         {row.patron: row.name for row in read.rows if row.name}, {row.patron: row.reason or reason for row in read.rows}
     )
-    return _imported(podium, command, len(read.rows), read.notes, dry_run, lambda: private)
+    return _imported(podium, command, len(read.rows), read.notes, dry_run, private)

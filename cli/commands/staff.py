@@ -35,6 +35,8 @@ def dismiss(podium: Podium, name: StaffName, reason: Reason) -> Reply:
 @keyed("staff pin --as bob")
 def pin(podium: Podium) -> Reply:
     """Change your own PIN. A script gives the new one in PITBOOK_NEW_PIN."""
+    if first := podium.ledger.repeat(podium.request(ChangePin(), [podium.actor])):
+        return Reply.recorded(first)
     # A login is not enough: a terminal left open must not give a PIN away.
     proof = podium.prove(podium.actor)
     private = podium.with_new_pin(proof.name, NEW_PIN)()

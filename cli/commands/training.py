@@ -81,7 +81,7 @@ def simulate(
         address, head = clerk.store.backend.address, clerk.pit.tip.head
     lines = [
         f"Played {tables * rounds * shifts:,} rounds at {tables} tables into {address}.",
-        *(f"Planted at {fault.table}, {fault.kind}: {fault.detail}" for fault in planted),
+        *(f"Planted at {fault.table} in {fault.shift}, {fault.kind}: {fault.detail}" for fault in planted),
         f"Next: pitbook report shift --db {quote(address)}",
     ]
     return Reply(
@@ -162,7 +162,7 @@ def _your_turn(database: Path, files: list[Path]) -> str:
 YOUR_TURN = (
     "login bob",
     "shift open evening",
-    "table open BJ9 --min 5 --max 500 --dealer dan --chips 25x400 --sign dan",
+    "table open BJ9 --min 5 --max 50 --dealer dan --chips 25x80 --sign dan",
     "play BJ9 1=25 3=50 KS 5H 6D 9C 6S stand double TD 9S 8C",
     "console BJ9",
 )

@@ -45,7 +45,7 @@ class ConsolePodium(Podium):
             self._hand_over(reply.data.get("name"))
         return reply if reply.data is not None else Reply(None, printed.getvalue())
 
-    def record(self, command: Command, private: Callable[[], Private] | None = None) -> Answer:
+    def record(self, command: Command, private: Private | Callable[[], Private] | None = None) -> Answer:
         if self.options.key is None:
             if not isinstance(command, Play) or command.override:
                 gather_signers(self, self.booth, command)
@@ -76,7 +76,7 @@ class ConsolePodium(Podium):
         """No key can be judged until it is known whether the one before it was recorded."""
         while True:
             try:
-                recorded = live.confirm(self.ledger, request)
+                recorded = self.ledger.was_recorded(request)
             except Refusal:
                 self.scene.lost = "The last entry may or may not be recorded. Keys wait until that is known."
                 self._reconnect()

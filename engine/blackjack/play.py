@@ -24,12 +24,11 @@ from engine.blackjack.turn import (
     why_not_split,
 )
 from engine.blackjack.virtual import Draw
-from engine.blackjack.words import Word
+from engine.blackjack.words import CHECKS, Word
 from engine.refusal import Refusal
 
 Bet = e.BetPlaced | e.SideBetPlaced
 
-_CHECKS = ("dealer", "staked")
 _OF_A_LIVE_SHOE = ("card", "clear", "burn")
 
 
@@ -52,7 +51,7 @@ class Call:
     def play(self, words: Sequence[Word], draw: Draw) -> None:
         checks = []
         for number, word in enumerate(words, 1):
-            if word.verb in _CHECKS:
+            if word.verb in CHECKS:
                 checks.append(word)
                 continue
             try:

@@ -16,6 +16,7 @@ from engine.refusal import Refusal, did_you_mean, quoted
 
 MAX_WORDS = 500
 MAX_WORD = 40
+CHECKS = ("dealer", "staked")
 
 _SHORT = {"h": "hit", "s": "stand", "d": "double", "p": "split", "r": "surrender"}
 _SUIT_LETTERS = str.maketrans(

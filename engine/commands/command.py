@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from engine.day import day_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal, listed
@@ -53,6 +54,8 @@ def _check_late(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:
             f"--happened is before {table.name} last closed or rolled, so it is no part of this tray. "
             "If the time is right, an auditor explains the earlier variance with `pitbook audit explain`.",
         )
+    if table.counts[0].came_after(stamp.happened) and stamp.day < day_of(table.opening.shift):
+        raise Refusal("outside-time", f"--happened is on gaming day {stamp.day}, before {table.name} opened.")
     is_a_count = isinstance(write.events[0], TrayCounted | TableClosed)
     if is_a_count and len(table.counts) > 1 and table.counts[-1].came_after(stamp.happened):
         raise Refusal(

@@ -9,10 +9,11 @@ from engine.blackjack import events as round_events
 from engine.blackjack.cards import Card
 from engine.blackjack.events import AnyRoundEvent, CardBurned, CardDealt, Payout, PeekCleared, ShoeShuffled
 from engine.blackjack.play import Bet, Call
-from engine.blackjack.round import Round
+from engine.blackjack.round import Round, fold
+from engine.blackjack.shoe import Shoe
 from engine.blackjack.turn import prompt
 from engine.blackjack.words import read_words, spell
-from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed
+from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed, need_manager_if_large
 from engine.commands.play import BetLimits
 from engine.commands.players import new_guest
 from engine.log import Event, Stamp, Write
@@ -61,8 +62,14 @@ def _players(history: History) -> dict[int, str]:
 
 
 def _need_signed(pit: Pit, stamp: Stamp, table: Table, history: History, changes: Iterable[e.Result]) -> None:
+    """Several small corrections of one round count as the one large one that they add up to."""
+    step = Counter({change.seat: change.net for change in changes})
+    in_all = Counter(history.paid or history.round.net)
+    in_all.update(step)
+    in_all.subtract(fold(history.keyed).net)
     past_a_count = table.stretch_of(history.calls[0]) < len(table.stretches) - 1
-    need_correction_signed(pit, stamp, sum(abs(change.net) for change in changes), past_a_count=past_a_count)
+    moves = max(sum(map(abs, gains.values())) for gains in (step, in_all))
+    need_correction_signed(pit, stamp, moves, past_a_count=past_a_count)
 
 
 class Undo(Command, frozen=True, tag="Undo"):
@@ -89,8 +96,11 @@ class Undo(Command, frozen=True, tag="Undo"):
             if isinstance(event, Payout):
                 gains[event.seat] -= event.net
         changes = _changes(gains, deal.bettors)
+        moves = deal.taken_back + sum(map(abs, gains.values()))
         if deal.settled:
-            need_correction_signed(pit, stamp, sum(map(abs, gains.values())), past_a_count=False)
+            need_correction_signed(pit, stamp, moves, past_a_count=False)
+        elif deal.reopened and changes:
+            need_manager_if_large(pit, stamp, moves)
         words = " ".join(spell(call.events, table.game.currency)) or "go"
         undone = e.CallUndone(reason, changes, call.stretch, words, reopened=deal.settled)
         return [Write(table.stream, [undone, *_never_there(table, call.events, gains)], deal.number)]
@@ -156,7 +166,12 @@ class Amend(Command, frozen=True, tag="Amend"):
                 limits.check(bet)
 
         before = pit.history(table, self.round - 1)
-        call = Call(Round(), table.game, _bets(before.events) if before else (), check_bet)
+        carried = table.opening.carried.last_bets if table.opening.carried else ()
+        shoe = Shoe()
+        if self.round >= table.shuffled_in and ShoeShuffled() not in history.events:
+            shoe = table.deal.round.shoe.copy()
+            shoe.take(_since_the_shuffle(history.events).elements(), -1)
+        call = Call(Round(shoe), table.game, _bets(before.events) if before else carried, check_bet)
         call.play(words, pit.draw)
         if not call.settled:
             raise Refusal(

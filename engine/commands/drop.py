@@ -91,7 +91,7 @@ class RecountBox(Command, frozen=True, tag="RecountBox"):
         if self.cash == table.box:
             raise Refusal("no-change", f"The box already stands at {pit.casino.currency.show(self.cash)}.")
         _need_two_counters(pit, stamp, table)
-        need_manager_if_large(pit, stamp, abs(self.cash - table.box))
+        need_manager_if_large(pit, stamp, max(abs(self.cash - table.box), abs(self.cash - table.box_first)))
         return [Write(table.stream, [e.BoxRecounted(text.prose(self.reason, "The reason"), self.cash, table.box)])]
 
     def _counted(self, pit: Pit) -> Table | None:

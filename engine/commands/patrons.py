@@ -75,13 +75,12 @@ class Exclude(Command, frozen=True, tag="Exclude"):
 class Reinstate(Command, frozen=True, tag="Reinstate"):
     roles = ("manager",)
     patron: str
-    reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         found = pit.patron(self.patron)
         if not found.excluded:
             raise Refusal("no-change", f"{found.id} is not excluded.")
-        return _about(found.id, patron.PatronReinstated(found.id, text.prose(self.reason, "The reason")))
+        return _about(found.id, patron.PatronReinstated(found.id))
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):

@@ -5,7 +5,7 @@ from engine.blackjack.events import BetPlaced
 from engine.blackjack.play import Bet, Call
 from engine.blackjack.round import Round
 from engine.blackjack.virtual import Draw
-from engine.blackjack.words import read_words
+from engine.blackjack.words import CHECKS, read_words
 from engine.commands.command import FLOOR_STAFF, Command, need
 from engine.commands.players import new_guest
 from engine.log import Event, Stamp, Write
@@ -13,8 +13,6 @@ from engine.pit import Pit
 from engine.refusal import Refusal
 from engine.table import events as e
 from engine.table.state import Limits, Table
-
-_CHECKS = {"dealer", "staked"}
 
 
 class Play(Command, frozen=True, tag="Play"):
@@ -39,7 +37,7 @@ class Play(Command, frozen=True, tag="Play"):
                 f"{table.name}'s hand log is off. `pitbook table log {table.name} on` starts it, with a count.",
             )
         deal = table.deal
-        goes_on = not deal.over or all(word.verb in _CHECKS for word in words)
+        goes_on = not deal.over or all(word.verb in CHECKS for word in words)
         limits = BetLimits(table, table.limits[-1], self.override, self.reason)
         last_bets = table.last_bets() if "same" in self.words.lower() else ()
         call = Call(deal.round if goes_on else Round(deal.round.shoe), table.game, last_bets, limits.check)

@@ -79,6 +79,8 @@ class Seat(Command, frozen=True, tag="Seat"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
+        if self.patron is not None and self.same_as is not None:
+            raise Refusal("usage", "Give --patron or --same-as, not both.")
         brought = pit.casino.in_chips(self.brought, may_be_zero=True)
         player = self.patron if self.same_as is None else _sitter(table, self.same_as)
         if player is not None and (self.same_as is None or not is_guest(player)):

@@ -30,7 +30,7 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
             raise Refusal("no-change", "That count already has these chips.")
         for each, _ in counts:
             not_signed_off(pit, each)
-        moves = abs(value(self.chips) - was.total)
+        moves = max(abs(value(self.chips) - figure) for figure in (was.total, was.first))
         need_correction_signed(pit, stamp, moves, past_a_count=number < len(table.counts) - 1)
         return [
             Write(each.stream, [e.TrayRecounted(reason, number, self.chips, was.total, each.count_kind(number))])
@@ -81,6 +81,7 @@ class RecountSlip(Command, frozen=True, tag="RecountSlip"):
         table, was = pit.opening(paper.opening), value(paper.received)
         not_signed_off(pit, table)
         more = value(self.received) - was
+        moves = max(abs(more), abs(value(self.received) - paper.first_received))
         to_cage = more if paper.kind == "credit" else 0
         recounted = Write(
             slip.stream(paper.serial), [slip.SlipRecounted(paper.serial, self.received, was, reason, to_cage)]
@@ -88,14 +89,14 @@ class RecountSlip(Command, frozen=True, tag="RecountSlip"):
         if paper.kind == "credit":
             need(pit, stamp, "boss", "A correction")
             need(pit, stamp, "cashier", "A credit's recount")
-            need_manager_if_large(pit, stamp, abs(more))
+            need_manager_if_large(pit, stamp, moves)
             return [recounted]
         stretch = next(
             table.stretch_of(entry)
             for entry in pit.entries(table.stream, round=0)
             if isinstance(entry.events[0], e.FillReceived) and entry.events[0].serial == paper.serial
         )
-        need_correction_signed(pit, stamp, abs(more), past_a_count=stretch < len(table.counts) - 1)
+        need_correction_signed(pit, stamp, moves, past_a_count=stretch < len(table.counts) - 1)
         return [Write(table.stream, [e.FillRecounted(reason, paper.serial, more, stretch)]), recounted]
 
 

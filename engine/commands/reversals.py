@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine import patron, text
-from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed
+from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.commands.corrections import too_late
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
@@ -14,7 +14,7 @@ from engine.table.state import INTO_BOX, Table
 
 
 class Reverse(Command, frozen=True, tag="Reverse"):
-    roles = FLOOR_STAFF
+    roles = (*FLOOR_STAFF, "cashier")
     position: int
     reason: str
 
@@ -22,14 +22,16 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         entry = pit.entry(self.position)
         if entry is None:
             raise Refusal("unknown-position", f"The log has no entry {self.position}. `pitbook log` lists them.")
+        if isinstance(entry.events[0], patron.MarkerSettled):
+            return self._settlement(
+                pit, stamp, [event for event in entry.events if isinstance(event, patron.MarkerSettled)]
+            )
         event = next((event for event in entry.events if isinstance(event, e.Movement)), None)
         if event is None:
             raise Refusal(
                 "not-reversible",
-                f"Entry {self.position} is not a table's buy-in, marker, repayment or toke: "
-                "`pitbook log --money` lists "
-                "those. A round takes amend, void or mispay, a count a recount, and a "
-                "slip `slip void` or `slip recount`.",
+                f"Entry {self.position} is not a buy-in, marker, repayment or toke: `pitbook log --money` lists those. "
+                "A round takes amend, void or mispay, a count a recount, and a slip `slip void` or `slip recount`.",
             )
         table = pit.opening(entry.stream)
         if self.position in table.reversed:
@@ -43,12 +45,28 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         if flow in INTO_BOX and not is_guest(player):
             mended.append(patron.CashTallied(player, day, -event.amount))
         need_correction_signed(pit, stamp, event.amount, past_a_count=stretch < len(table.stretches) - 1)
+        if any(isinstance(each, patron.MarkerCancelled) and each.at_cage for each in mended):
+            need(pit, stamp, "cashier", "The marker is at the cage, so this")
         reason = text.prose(self.reason, "The reason")
         reversal = e.EntryReversed(reason, self.position, flow, player, event.amount, day, stretch)
         writes = [Write(patron.stream(player), mended)] if mended else []
         if flow in INTO_BOX and moved_to:
             writes.append(Write(moved_to.stream, [e.GuestCashTallied(player, day, -event.amount)]))
         return [*writes, Write(table.stream, [reversal])]
+
+    def _settlement(self, pit: Pit, stamp: Stamp, parts: list[patron.MarkerSettled]) -> list[Write]:
+        debtor, paid = pit.patron(parts[0].patron), sum(part.amount for part in parts)
+        if self.position in debtor.reversed:
+            raise Refusal("not-reversible", f"Entry {self.position} has already been reversed.")
+        need(pit, stamp, "cashier", "A correction at the cage")
+        need(pit, stamp, "boss", "A correction")
+        need_manager_if_large(pit, stamp, paid)
+        owed, reason = debtor.owed + paid, text.prose(self.reason, "The reason")
+        events = [
+            patron.SettlementReversed(debtor.id, part.serial, part.amount, owed, self.position, reason)
+            for part in parts
+        ]
+        return [Write(patron.stream(debtor.id), events)]
 
 
 def _followed(pit: Pit, table: Table, player: str, since: int) -> tuple[str, Table | None]:

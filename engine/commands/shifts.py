@@ -66,6 +66,8 @@ class Explain(Command, frozen=True, tag="Explain"):
     shift: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        if (self.table is None) == (self.slip is None):
+            raise Refusal("usage", "Name either a table or a --slip.")
         note = text.prose(self.note, "The note")
         named = shift_of(pit.slip(self.slip).opening) if self.slip and not self.shift else self.shift
         shift = shift_under_audit(pit, named)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine import day, text
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
-from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need_boss_and_dealer
+from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need, need_boss_and_dealer
 from engine.log import MAX_POSITION, Stamp, Write
 from engine.money import Chips
 from engine.pit import Pit
@@ -61,7 +61,12 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
 
 
 def _following(last: Table, opening: e.TableOpened) -> e.TableOpened:
-    return replace(opening, next_round=last.next_round, guests=last.guests, previous=last.stream)
+    return replace(
+        opening,
+        next_round=last.deal.number + (last.deal.over or last.deal.reopened),
+        guests=last.guests,
+        previous=last.stream,
+    )
 
 
 def _opened(pit: Pit, opening: e.TableOpened) -> list[Write]:
@@ -117,6 +122,13 @@ class CountTray(Command, frozen=True, tag="CountTray"):
             between_rounds(table, "switch its log off")
         logged = table.logged if self.logged is None else self.logged
         flows, won = _keyed_ahead(pit, table, stamp.happened) if stamp.happened else ({}, 0)
+        if won and self.logged is False:
+            need(
+                pit,
+                stamp,
+                "manager",
+                "Rounds are logged after that time, and this would stop them being checked, so it",
+            )
         return [Write(table.stream, [e.TrayCounted(self.chips, logged, text.reason(self.reason), flows, won)])]
 
 

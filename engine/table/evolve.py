@@ -75,12 +75,15 @@ def _played(table: Table, entry: Entry) -> None:
         else:
             _happened(table, entry, event)
     stretch.won -= paid
-    if deal.reopened:
+    if deal.reopened or stretch is not table.stretches[-1]:
         stretch.corrected -= paid
 
 
 def _happened(table: Table, entry: Entry, event: Event) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
+    # What is keyed after the count that it came before mends that count's variance, as a correction would.
+    if stretch is not table.stretches[-1] and isinstance(event, e.Movement | e.SlipMovement):
+        stretch.corrected += INTO_TRAY.get(e.flow_of(event), 0) * e.amount_of(event)
     match event:
         case e.PlayerSeated():
             table.seats[event.seat] = event.player
@@ -116,7 +119,7 @@ def _happened(table: Table, entry: Entry, event: Event) -> None:
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
             table.seats, table.players = {}, {}
         case e.BoxCounted():
-            table.box = event.cash
+            table.box = table.box_first = event.cash
 
 
 def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
@@ -160,6 +163,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
         deal.round = blackjack.fold((kept for call in deal.calls for kept in call.events), table.before.round.shoe)
         deal.dealer = deal.dealer if deal.round.boxes else ""
         deal.settled, deal.reopened = False, deal.reopened or event.reopened
+        deal.taken_back += deal.reopened * sum(abs(change.net) for change in event.changes)
         table.rounds -= event.reopened
     elif isinstance(event, e.RoundVoided):
         table.rounds -= event.was_settled
@@ -171,7 +175,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
     for change in event.changes:
         _player(table, change.player).won += change.net
         stretch.won -= change.net
-        if deal.reopened or not isinstance(event, e.CallUndone):
+        if deal.reopened or stretch is not table.stretches[-1] or not isinstance(event, e.CallUndone):
             stretch.corrected -= change.net
     if number == deal.number and deal.net is not None:
         gains = {change.seat: change.net for change in event.changes}

@@ -6,7 +6,10 @@ from msgspec import Struct
 
 
 class Player(Struct, gc=False):
-    """A running position. `cash` is a guest's cash in by gaming day; a patron's is summed over all tables."""
+    """A running position. `cash` is a guest's cash in by gaming day; a patron's is summed over all tables.
+
+    A roll stores it in the log, so its fields are part of the log's format.
+    """
 
     brought: int = 0
     bought: int = 0

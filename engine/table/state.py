@@ -90,6 +90,8 @@ class Deal(Struct, gc=False):
     void: bool = False
     reopened: bool = False
     """It settled once, so all that it pays from here on is part of a correction."""
+    taken_back: int = 0
+    """What `undo` has moved since then."""
     net: dict[int, int] | None = None
     """The real results, where a correction has made them differ from the round's."""
 
@@ -124,6 +126,8 @@ class Table(Struct):
     closer: Count | None = None
     rolled_to: str | None = None
     box: int | None = None
+    box_first: int = 0
+    """Before any recount."""
     box_corrected: int = 0
     """How much of the box variance came from corrections."""
 

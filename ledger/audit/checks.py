@@ -17,7 +17,9 @@ BROKEN_STATE = (AttributeError, LookupError, TypeError, ValueError, ArithmeticEr
 """What deciding and evolving can raise when a damaged log has left a state that no real one could."""
 
 
-class Finding(Struct, frozen=True):
+class Flaw(Struct, frozen=True):
+    """A finding about the log itself. `engine.findings` has those about the money."""
+
     kind: str
     detail: str
     position: int | None = None
@@ -32,19 +34,19 @@ class Verification(Struct):
     commands: int = 0
     """How many were decided again."""
     rounds: int = 0
-    findings: list[Finding] = []
+    findings: list[Flaw] = []
     unlisted: int = 0
 
     def find(self, kind: str, detail: str, row: Row | None = None) -> None:
         if len(self.findings) >= MOST_LISTED:
             self.unlisted += 1
         elif row is None:
-            self.findings.append(Finding(kind, detail))
+            self.findings.append(Flaw(kind, detail))
         else:
             at_a_table = isinstance(row.stream, str) and row.stream.startswith("table/")
             round = row.round if isinstance(row.round, int) else 0
             self.findings.append(
-                Finding(kind, detail, row.position, table_of(row.stream) if at_a_table else None, round or None)
+                Flaw(kind, detail, row.position, table_of(row.stream) if at_a_table else None, round or None)
             )
 
 
@@ -89,7 +91,8 @@ class Chain:
             self.kept.remove(head)
             if head.hash != self.hash:
                 detail = (
-                    f"Entry {head.position} no longer has the hash that was kept: the log up to here was rewritten."
+                    f"Entry {head.position} does not have the hash that was kept. Unless that was mistyped, "
+                    "or is another casino's, the log up to here was rewritten."
                 )
                 self.found.find("rewritten-log", detail, row)
 

@@ -7,6 +7,7 @@ from typing import IO
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from engine import day as days
 from engine.day import Day
 from engine.refusal import Refusal, quoted
 from ledger.audit.bundle import write_bundle
@@ -67,7 +68,7 @@ def seal_log(clerk: Clerk, key: Ed25519PrivateKey) -> Seal:
 
 
 def export_day(clerk: Clerk, day: Day, reports: Mapping[str, bytes], key: Ed25519PrivateKey, out: IO[bytes]) -> Seal:
-    first, last = extent(clerk.store, list(day.shifts.values()))
+    first, last = extent(clerk.store, list(day.shifts.values()), days.stream(day.day))
     found = verify(clerk.store, first=first, last=last)
     if found.findings:
         raise Refusal(

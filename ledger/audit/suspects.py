@@ -89,8 +89,9 @@ class _Case:
             keyed = [
                 f"entry {entry.position} at {table.name}"
                 for table, entries in ((self.table, self.entries), (other, self.clerk.entries(other.stream)))
-                for entry in entries
+                for entry in sorted(entries, key=lambda entry: entry.round)
                 if any(_moves(event) == amount for event in entry.events)
+                if not (entry.round and (self.box or theirs.box_variance))
             ]
             evidence = f" Of that size: {_some(keyed)}." if keyed else ""
             detail = (
@@ -177,7 +178,7 @@ class _Case:
         # Too much in the closer shows as over, and too much in the opener as short.
         ends = {"closer": (len(table.stretches) - 1, table.counts[-1], tray), "opener": (0, table.counts[0], -tray)}
         for name, (stretch, count, excess) in ends.items():
-            if stretch not in self.swung:
+            if stretch not in self.swung or (name == "opener" and self._opener_is_proved(tray)):
                 continue
             discount = 8 * (name == "opener")
             for chip in self.clerk.casino.settings.chips:
@@ -200,6 +201,12 @@ class _Case:
             )
             yield _Lead(90, Suspect("miscounted-opener", detail))
 
+    def _opener_is_proved(self, tray: int) -> bool:
+        """A roll's count was also the last shift's closer, where a miscount would show the other way."""
+        opening = self.table.opening
+        before = self.clerk.pit.opening(opening.previous) if opening.carried and opening.previous else None
+        return before is not None and reconcile(before).tray_variance not in (None, -tray)
+
     def _mispayments(self, tray: int) -> Iterator[_Lead]:
         numbers = {entry.round for entry in self.suspected}
         fits: dict[str, list[tuple[int, int]]] = {}
@@ -213,8 +220,7 @@ class _Case:
         if fits:
             ranked = sorted(fits.items(), key=lambda fit: len(fit[1]))[:3]
             told = "; ".join(
-                f"{mistake} ({_some([f'round {n} seat {seat}' for n, seat in dict.fromkeys(hands)])})"
-                for mistake, hands in ranked
+                f"{mistake} (round {_some([str(n) for n in dict(hands)], 12)})" for mistake, hands in ranked
             )
             rounds = tuple(dict.fromkeys(number for _, hands in ranked for number, _ in hands))
             weight = 80 if len(rounds) <= 3 else 65

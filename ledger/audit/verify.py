@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from engine import books, floor, slip
-from engine import day as days
 from engine.blackjack.events import Payout
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
@@ -42,11 +41,11 @@ def verify(
     return found
 
 
-def extent(store: Store, shifts: Sequence[Shift]) -> tuple[int, int]:
-    """The first and the last position of all that concerns these shifts, in whole commands."""
+def extent(store: Store, shifts: Sequence[Shift], *more: str) -> tuple[int, int]:
+    """The first and the last position of all that concerns these shifts and any more streams, in whole commands."""
     streams = [stream for shift in shifts for stream in (*shift.openings, *map(slip.stream, shift.slips))]
     marks = [shift.closed or shift.opened for shift in shifts]
-    row = store.row(max(*marks, *map(store.last_position_of, [days.stream(shifts[0].name), *streams])))
+    row = store.row(max(marks + [store.last_position_of(stream) for stream in (*streams, *more)]))
     return min(shift.opened for shift in shifts), row.position + row.parts - row.part if row else LAST
 
 
@@ -114,7 +113,7 @@ class _Audit:
         if not parts:
             return
         row = parts[-1][0]
-        if len(parts) != row.parts or row.part != row.parts or parts[0][0][7:13] != row[7:13]:
+        if len(parts) != row.parts or row.part != row.parts or parts[0][1].stamp != parts[-1][1].stamp:
             self.found.find(
                 "broken-command", f"It is part {row.part} of {row.parts}, and the other parts are not with it.", row
             )

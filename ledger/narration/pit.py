@@ -39,6 +39,9 @@ def of_paper(event: Event, currency: Currency) -> str:
         case slip.SlipVoided():
             back = f", and {show(event.to_cage)} goes back to the cage" if event.to_cage else ""
             return f"Slip {event.serial} is void{back}.{because(event.reason)}"
+        case patron.SettlementReversed():
+            paid = f"{show(event.amount)} paid on marker {event.serial}, entry {event.of},"
+            return f"The {paid} is reversed. {event.patron} owes {show(event.owed)} in all.{because(event.reason)}"
         case patron.MarkerEvent():
             what = {
                 patron.MarkerSigned: "is signed for",
@@ -70,7 +73,7 @@ def of_people(event: Event, currency: Currency, calendar: Calendar) -> str:
         case patron.PatronExcluded():
             return f"{event.patron} is excluded."
         case patron.PatronReinstated():
-            return f"{event.patron} is no longer excluded.{because(event.reason)}"
+            return f"{event.patron} is no longer excluded."
         case patron.PatronTurnedAway():
             return f"{event.patron}, who is excluded, is refused a {event.attempt} at {event.table}."
         case patron.CashTallied():

@@ -94,4 +94,5 @@ class Clerk:
     def moment(self, typed: str) -> datetime:
         """A time of day is looked for where the log ends, which for an auditor may be last night."""
         ends = datetime.fromisoformat(self.pit.tip.at)
-        return self.calendar.read(typed, max(ends, min(self.now, ends + timedelta(hours=12))) + timedelta(minutes=15))
+        latest = self.now if timedelta(0) < self.now - ends < timedelta(hours=12) else ends
+        return self.calendar.read(typed, latest + timedelta(minutes=15))

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from engine.catalogue import EVENTS, stored_name
 from engine.log import Event, stream_kind
+from engine.patron import MarkerSettled, SettlementReversed
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.table import events as e
 from engine.table.state import table_of
@@ -14,7 +15,7 @@ from ledger.codec import to_entry
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Row
 
-_MONEY = e.Movement | e.SlipMovement | e.EntryReversed
+_MONEY = e.Movement | e.SlipMovement | e.EntryReversed | MarkerSettled | SettlementReversed
 
 
 class Filter(Struct, frozen=True, kw_only=True):
@@ -56,7 +57,7 @@ def events(clerk: Clerk, wanted: Filter, *, backwards: bool = False) -> Iterator
                     "signers": entry.stamp.signers,
                     "terminal": row.terminal,
                     "type": stored_name(type(event)),
-                    "data": event,
+                    "stored": event,
                     "text": clerk.tell(event),
                 }
 

@@ -29,6 +29,7 @@ _KINDS: dict[type[Event], str] = {
     e.TrayRecounted: "recount",
     e.BoxRecounted: "recount",
     slip.SlipRecounted: "recount",
+    patron.SettlementReversed: "reversal",
     e.LimitOverridden: "override",
     e.LimitsChanged: "limits-change",
     e.LargeCashAlerted: "large-cash",
@@ -37,6 +38,7 @@ _KINDS: dict[type[Event], str] = {
     staff.LockedOut: "lock-out",
     casino.SettingsChanged: "settings-change",
 }
+_Correction = e.Correction | slip.SlipRecounted | patron.SettlementReversed
 
 
 class Exceptions:
@@ -45,6 +47,7 @@ class Exceptions:
         self.rows: list[Row] = []
         self.signed, self.moved = Counter[str](), Counter[str]()
         self._late: set[object] = set()
+        self._recounts: set[object] = set()
 
     def _add(self, kind: str, detail: str, entry: Entry | None = None, table: str | None = None) -> None:
         self.rows.append(
@@ -80,9 +83,17 @@ class Exceptions:
                 self._add(
                     kind, (f"Round {entry.round}: " if entry.round else "") + self.clerk.tell(event), entry, table
                 )
-                if isinstance(event, e.Correction | slip.SlipRecounted):
-                    self.signed.update(entry.stamp.people)
-                    self.moved.update(dict.fromkeys(entry.stamp.people, _moved(event)))
+                if isinstance(event, _Correction):
+                    self._total(entry, event)
+
+    def _total(self, entry: Entry, correction: _Correction) -> None:
+        if isinstance(correction, e.TrayRecounted):
+            # A roll's recount is an entry in each of two shifts, and one correction.
+            if (entry.stamp, correction.was) in self._recounts:
+                return
+            self._recounts.add((entry.stamp, correction.was))
+        self.signed.update(entry.stamp.people)
+        self.moved.update(dict.fromkeys(entry.stamp.people, _moved(correction)))
 
     def add_table(self, table: Table, entries: Sequence[Entry], rounds: Sequence[History]) -> None:
         name, at = label(table.stream), {entry.position: entry for entry in entries}
@@ -146,7 +157,7 @@ class Exceptions:
         """One row a shoe: a shuffle that nobody keyed makes every later card impossible."""
         shoes: list[list[tuple[History, str]]] = [[]]
         for history in rounds:
-            for event in history.keyed:
+            for event in history.events:
                 if type(event) is ShoeShuffled:
                     shoes.append([])
                 elif isinstance(event, _CARDS) and event.impossible:
@@ -234,7 +245,7 @@ class Exceptions:
 _CARDS = (CardDealt, CardBurned)
 
 
-def _moved(correction: e.Correction | slip.SlipRecounted) -> int:
+def _moved(correction: _Correction) -> int:
     match correction:
         case e.RoundCorrection():
             return sum(abs(change.net) for change in correction.changes)
@@ -244,6 +255,6 @@ def _moved(correction: e.Correction | slip.SlipRecounted) -> int:
             return abs(correction.cash - correction.was)
         case slip.SlipRecounted():
             return abs(value(correction.received) - correction.was)
-        case e.EntryReversed():
+        case e.EntryReversed() | patron.SettlementReversed():
             return correction.amount
     return 0

@@ -40,7 +40,9 @@ def table_row(clerk: Clerk, table: Table, at: datetime | None = None) -> Row:
         "log": "hands" if table.logged else "none",
         "rounds": table.rounds,
         "pace": round(table.rounds / hours),
-        "drop_estimate": clerk.money(_roughly(table.flow("buy_ins") + table.flow("markers_issued"))),
+        "drop_estimate": None
+        if table.closer
+        else clerk.money(_roughly(table.flow("buy_ins") + table.flow("markers_issued"))),
         "win_logged": clerk.money(reconcile(table).win_logged),
     }
 
@@ -190,17 +192,18 @@ def count_list(clerk: Clerk, name: str, shift: str | None) -> Report:
         swings = [None, *(span.swing if span.stretch.logged else None for span in spans(table))]
         rows += [
             {
-                "entry": count.position,
+                "position": count.position,
                 "time": clerk.time(count.time),
                 "count": table.count_kind(number),
                 "total": clerk.money(count.total),
                 "variance": clerk.money(swings[number]),
                 "chips": clerk.currency.spell_chips(count.chips),
+                "stacks": clerk.currency.spell_chips(count.chips).split(","),
             }
             for number, count in enumerate(table.counts)
         ]
     title = f"Counts of {tables[0].name} in {tables[0].opening.shift}"
-    shown = columns("entry", "time", "count", "total", "variance", "chips")
+    shown = columns(position="Entry") + columns("time", "count", "total", "variance", stacks="Chips")
     return clerk.report(title, [Grid(title, shown, rows, "counts", note="Each variance is since the count before.")])
 
 
@@ -212,12 +215,12 @@ def shift_list(clerk: Clerk, days: int) -> Report:
             "opened": clerk.time(shift.opened_at),
             "closed": clerk.time(shift.closed_at),
             "tables": len(shift.openings),
-            "signed_off": shift.signed_off.by if shift.signed_off else None,
+            "signed_off_by": shift.signed_off.by if shift.signed_off else None,
         }
         for day in clerk.days()[-days:]
         for shift in clerk.pit.day(day).shifts.values()
     ]
-    shown = columns("shift", "status", "opened", "closed", "tables", "signed_off")
+    shown = columns("shift", "status", "opened", "closed", "tables", "signed_off_by")
     return clerk.report(
         "Shifts", [Grid("Shifts", shown, rows, "shifts", empty="None yet. `pitbook shift open day` opens one.")]
     )
@@ -230,7 +233,7 @@ def shift_view(clerk: Clerk, name: str | None) -> Report:
         "status": status(shift, findings(clerk.pit, shift)),
         "opened": clerk.time(shift.opened_at),
         "closed": clerk.time(shift.closed_at),
-        "signed_off": shift.signed_off.by if shift.signed_off else None,
+        "signed_off_by": shift.signed_off.by if shift.signed_off else None,
     }
     rows = [
         table_row(clerk, table) | {"box_counted": table.box is not None}

@@ -7,7 +7,6 @@ from engine.table.history import History
 from engine.table.state import Table
 from ledger.codec import to_entry
 from ledger.felt import nets, table_felt
-from ledger.ledger import Ledger
 from ledger.reports.clerk import Clerk
 from ledger.reports.floor import alerts, floor_status, table_row
 from ledger.reports.model import Row
@@ -109,13 +108,6 @@ def _pit(clerk: Clerk) -> Row:
 def names(clerk: Clerk, kind: str) -> list[str]:
     """Of the tables, the staff or the patrons, for completion."""
     return clerk.pit.floor.table_names if kind == "table" else clerk.pit.names(kind)
-
-
-def confirm(ledger: Ledger, key: str) -> bool:
-    """Whether a request reached the log. It waits for the write lock, so no commit can still be on its way."""
-    with ledger.store.writing():
-        stored = ledger.store.request(key)
-    return stored is not None and not stored[1].startswith('{"error"')
 
 
 def dealer_of(clerk: Clerk, table: str | None) -> str | None:

@@ -51,7 +51,7 @@ def slip_list(clerk: Clerk, *, everything: bool) -> Report:
 def story(clerk: Clerk, stream: str, serial: int | None = None) -> Grid:
     rows = [
         {
-            "entry": entry.position,
+            "position": entry.position,
             "time": clerk.time(entry.stamp.time),
             "by": entry.stamp.people,
             "what": clerk.tell(event),
@@ -60,7 +60,7 @@ def story(clerk: Clerk, stream: str, serial: int | None = None) -> Grid:
         for event in entry.events
         if serial is None or (isinstance(event, patrons.MarkerEvent) and event.serial == serial)
     ]
-    return Grid("History", columns("entry", "time", "by", "what"), rows[-100:], "history")
+    return Grid("History", columns(position="Entry") + columns("time", "by", "what"), rows[-100:], "history")
 
 
 def slip_view(clerk: Clerk, serial: int) -> Report:

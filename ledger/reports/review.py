@@ -94,7 +94,7 @@ class Review:
         return {
             "table": table.name,
             "opening": opening_of(table.stream),
-            "label": label(table.stream),
+            "label": label(table.stream) + (f" {table.opening.shift[11:]}" if len(self.shifts) > 1 else ""),
             "shift": table.opening.shift,
             "rounds": table.rounds,
             **{name: clerk.money(amount) for name, amount in asdict(sheet).items()},

@@ -51,6 +51,7 @@ def find_rounds(clerk: Clerk, search: Search) -> Report:
         else found[-search.limit :]
     )
     rows = [_row(clerk, *each) for each in sorted(kept, key=lambda each: (_time(each[1]), each[1].number))]
+    near = f" near {clerk.calendar.local(around):%Y-%m-%d %H:%M}" if around else ""
     more = len(found) > len(rows)
     grid = Grid(
         "Rounds",
@@ -59,7 +60,7 @@ def find_rounds(clerk: Clerk, search: Search) -> Report:
         "rounds",
         note=("There are more: raise --limit. " if more else "")
         + "`pitbook replay TABLE ROUND` steps through one." * bool(rows),
-        empty="No round fits. Widen the search with --minutes, or name a day with --in.",
+        empty=f"No round fits{near}. Widen the search with --minutes, or name a day with --in.",
     )
     return clerk.report("Rounds", [grid], {"more": more})
 

@@ -17,6 +17,7 @@ _SUMMED = (
     "opener", "fills", "credits", "closer", "box", "drop", "win_counted", "win_logged",
     "win_unlogged", "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes",
 )  # fmt: skip
+_TABLE = [Column("label", "Table")]
 _STATUSES = ("open", "provisional", "final")
 
 
@@ -33,7 +34,7 @@ def day_report(clerk: Clerk, typed: str | None) -> Report:
     review, sections = _in_full(clerk, list(day.shifts.values()))
     shifts = [_shift_facts(review, shift) | _totals(review, shift) for shift in review.shifts]
     shown = columns(
-        "shift", "status", "rounds", "drop", win_counted="Win", hold_percent="Hold %", signed_off="Signed off"
+        "shift", "status", "rounds", "drop", win_counted="Win", hold_percent="Hold %", signed_off_by="Signed off"
     )
     sections.insert(1, Grid("Shifts", shown, shifts, "shifts"))
     status = min((shift["status"] for shift in shifts), key=_STATUSES.index)
@@ -45,10 +46,10 @@ def day_report(clerk: Clerk, typed: str | None) -> Report:
 
 def reconciliation(clerk: Clerk, name: str | None) -> Report:
     review = Review(clerk, [shift_under_audit(clerk.pit, name)])
-    shift, who = review.shifts[0], _who(review)
+    shift = review.shifts[0]
     trays = Grid(
         "What each tray should hold",
-        who
+        _TABLE
         + columns(
             opener="Opener",
             fills="+ Fills",
@@ -64,7 +65,7 @@ def reconciliation(clerk: Clerk, name: str | None) -> Report:
     )
     boxes = Grid(
         "What each box should hold",
-        who + columns(buy_ins="Buy-ins", markers_repaid_cash="+ Repaid in cash", box_expected="= Expected"),
+        _TABLE + columns(buy_ins="Buy-ins", markers_repaid_cash="+ Repaid in cash", box_expected="= Expected"),
         review.tables,
         note="Counts are blind: an expected figure is shown once its count is stored.",
     )
@@ -77,7 +78,11 @@ def exceptions_report(clerk: Clerk, period: str | None) -> Report:
     name, shifts = clerk.period(period)
     exceptions = Review(clerk, shifts).exceptions
     found = len(exceptions.rows)
-    said = Verdict("warn", f"{found} to read.") if found else Verdict("good", "Nothing was out of the ordinary.")
+    said = (
+        Verdict("warn", f"{found} to read.")
+        if found
+        else Verdict("good", "No exceptions. Any variances are in `pitbook audit reconcile`.")
+    )
     return clerk.report(f"Exceptions, {name}", exceptions.grids(), {"period": name}, said, ["Auditor"])
 
 
@@ -87,7 +92,7 @@ def _shift_facts(review: Review, shift: Shift) -> Row:
         "status": review.status(shift),
         "opened": review.clerk.time(shift.opened_at),
         "closed": review.clerk.time(shift.closed_at),
-        "signed_off": shift.signed_off.by if shift.signed_off else None,
+        "signed_off_by": shift.signed_off.by if shift.signed_off else None,
     }
 
 
@@ -104,14 +109,10 @@ def _totals(review: Review, shift: Shift | None = None) -> Row:
     return {**totals, "hold_percent": hold, "rounds": sum(row["rounds"] for row in rows)}
 
 
-def _who(review: Review) -> list[Column]:
-    return [Column("label", "Table"), *([Column("shift", "Shift")] if len(review.shifts) > 1 else [])]
-
-
 def _in_full(clerk: Clerk, shifts: Sequence[Shift]) -> tuple[Review, list[Section]]:
     luck = Luck(clerk)
     review = Review(clerk, shifts, luck.add)
-    totals, who, pit = _totals(review), _who(review), clerk.pit
+    totals, pit = _totals(review), clerk.pit
     headlines = {
         "Drop": "drop",
         "Win, counted": "win_counted",
@@ -119,17 +120,20 @@ def _in_full(clerk: Clerk, shifts: Sequence[Shift]) -> tuple[Review, list[Sectio
         "Hold %": "hold_percent",
         "Rounds": "rounds",
     }
+    repaid = {"markers_repaid_chips": "Repaid, chips"} if totals["markers_repaid_chips"] else {}
     master = Grid(
         "Master game sheet",
-        who + columns("opener", "fills", "credits", "closer", "drop", win_counted="Win", hold_percent="Hold %"),
+        _TABLE
+        + columns("opener", "fills", "credits", "closer", "drop", **repaid, win_counted="Win", hold_percent="Hold %"),
         review.tables,
         "tables",
         totals,
+        "Win is closer - opener + credits - fills + drop, less markers repaid in chips.",
         empty="No table opened.",
     )
     play = Grid(
         "Play and credit",
-        who
+        _TABLE
         + columns(
             rounds="Rounds",
             logged_percent="Logged %",
@@ -181,7 +185,7 @@ def _variances(review: Review) -> Grid:
     )
     return Grid(
         "Counts against the log",
-        _who(review) + shown,
+        _TABLE + shown,
         review.tables,
         note="A minus is short. Variances are never netted.",
     )
@@ -189,7 +193,6 @@ def _variances(review: Review) -> Grid:
 
 def _explaining(review: Review) -> list[Section]:
     """Only the grids that have something to say, beside the findings."""
-    who = _who(review)
     corrected = [
         row
         for row in review.tables
@@ -218,11 +221,11 @@ def _explaining(review: Review) -> list[Section]:
         box_variance="Box, after",
     )
     grids = [
-        Grid("Variances before and after corrections", who + before, corrected),
-        Grid("Between which counts", who + columns("from", "to", "rounds", "dealers", "variance"), placed),
+        Grid("Variances before and after corrections", _TABLE + before, corrected),
+        Grid("Between which counts", _TABLE + columns("from", "to", "rounds", "dealers", "variance"), placed),
         Grid(
             "Leads",
-            who + columns("kind", detail="What would fit"),
+            _TABLE + columns("kind", detail="What would fit"),
             leads,
             note="Best first. A lead fits the figures: it is no proof, and accuses nobody.",
         ),

@@ -32,9 +32,13 @@ def _way_on(review: Review, finding: Finding) -> str:
     table, shift = table_of(finding.opening), shift_of(finding.opening)
     match finding.kind:
         case "tray-variance" | "box-variance":
-            return f"audit explain {table} --{finding.kind.removesuffix('-variance')} --shift {shift} --note TEXT"
+            place = finding.kind.removesuffix("-variance")
+            recount = "table recount" if place == "tray" else "drop recount"
+            return (
+                f"audit explain {table} --{place} --shift {shift} --note TEXT --as NAME, or for a miscount, {recount}"
+            )
         case "transit-variance":
-            return f"audit explain --slip {finding.serial} --note TEXT"
+            return f"audit explain --slip {finding.serial} --note TEXT --as NAME, or slip recount"
         case "uncounted-box":
             return f"drop count {table}" if review.clerk.pit.opening(finding.opening).closer else f"table close {table}"
         case "unfinished-slip":

@@ -158,7 +158,7 @@ def test_the_log_lists_raw_events_with_filters(day):
     assert types("--money --table bj1") == ["ChipsBought", "FillReceived"]
     assert types("--by cole") == ["BoxCounted"]
     assert types("--from 1 --limit 2") == ["CasinoFounded", "StaffHired"]
-    assert day("log --round 2 --type handsettled")["events"][0]["data"] == {
+    assert day("log --round 2 --type handsettled")["events"][0]["stored"] == {
         "type": "HandSettled",
         "seat": 1,
         "net": 10000,

@@ -31,7 +31,7 @@ def test_run_stops_at_the_first_failure_with_its_line_and_status(pit, run):
 
 
 def test_keep_going_answers_every_line_and_ends_with_the_first_failure(pit, run):
-    status, answers = run(f"frobnicate\nplay BJ1 hit\nstatus 'open\nrun -\n{'x' * 30_000}\n{BUY_IN}", "--keep-going")
+    status, answers = run(f"table\nplay BJ1 hit\nstatus 'open\nrun -\n{'x' * 30_000}\n{BUY_IN}", "--keep-going")
     codes = [answer.get("error", {}).get("code") for answer in answers]
     assert (status, codes) == (2, ["usage", "out-of-order", "bad-script", "bad-script", "too-large", None])
 

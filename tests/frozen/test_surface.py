@@ -9,14 +9,22 @@ import msgspec
 import pytest
 
 from cli import main, menu
+from engine.blackjack.rules import Rules
+from engine.blackjack.settlement import Game
+from engine.casino import Settings
 from engine.catalogue import COMMANDS, EVENTS
+from engine.commands.drop import BoxCount
+from engine.commands.patrons import Listing
+from engine.money import Currency
 from engine.refusal import CODES
+from engine.table.events import CarriedOver, Result
+from engine.table.players import Player
 from ops.reference import built
 from tests.frozen.tour import Tour
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console"}
-KEYED_BY_DATA = ("net", "due", "changes", "players", "hard", "soft", "pairs", "legend", "data")
+KEYED_BY_DATA = ("net", "due", "changes", "players", "hard", "soft", "pairs", "legend", "stored")
 
 
 def options():
@@ -43,7 +51,8 @@ def answers(folder):
         tour.run(os.environ)
         for line in (
             "rules list", "rules show house", "rules edge house", "rules strategy house",
-            f"audit seal --out {folder} --key {folder}/a.pem", f"audit export --out {folder}/day.zip --key {folder}/b.pem",
+            f"audit seal --out {folder} --key {folder}/a.pem",
+            f"audit export --out {folder}/day.zip --key {folder}/b.pem",
             f"backup {folder}/backup.db", f"copy {folder}/copy.db",
             f"restore {folder}/backup.db --db {folder}/restored.db", "db upgrade", "rebuild", "doctor",
             f"simulate --tables 1 --rounds 2 --plant unlogged-slip --db {folder}/training.db", f"demo --out {folder}",
@@ -61,7 +70,8 @@ def answers(folder):
 
 
 def stored():
-    for name, kind in (EVENTS | COMMANDS).items():
+    parts = (BoxCount, CarriedOver, Currency, Game, Listing, Player, Result, Rules, Settings)
+    for name, kind in (EVENTS | COMMANDS | {f"part {kind.__name__}": kind for kind in parts}).items():
         yield f"stored {name}"
         for field in msgspec.structs.fields(kind):
             default = field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default

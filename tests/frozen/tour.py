@@ -150,6 +150,8 @@ class Tour(Floor):
         ):
             self(line)
 
+        self(f"reverse {self.answers['marker settle'][0]['position']} {FIXED} --sign cara")
+
     def _virtual_table(self):
         self.podium.ledger.pit.draw = at_random(Random(1).randrange)
         for _ in range(4):

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from tests.model.players import SEATS
 from tests.model.rounds import joined, paid_so_far, script, spelled
-from tests.model.walk import Skip
+from tests.model.walk import MANAGER_ABOVE, Skip
 from tests.model.world import Call, Round
 
 
@@ -123,10 +123,15 @@ def undo(walk):
     call = round.calls[-1]
     if call.dealt:
         raise walk.refused("virtual-shoe", f"{line} --reason Slip --sign mia")
+    moves = sum(map(abs, call.paid.values()))
+    if round.settled or round.number in opening.taken_back:
+        opening.taken_back[round.number] = opening.taken_back.get(round.number, 0) + moves
+    in_all = opening.taken_back.get(round.number, 0)
     if round.settled:
-        walk.correct("undo a settlement", opening, line, moves=sum(map(abs, call.paid.values())))
+        walk.correct("undo a settlement", opening, line, moves=in_all)
     else:
-        walk.do("undo", f"{line} --reason Slip --as {opening.dealer}")
+        manager = " --sign mia" if moves and in_all > MANAGER_ABOVE else ""
+        walk.do("undo", f"{line} --reason Slip --as {opening.dealer}{manager}")
     round.calls.pop()
     round.to_come, round.settled, opening.undoable = call.parts + round.to_come, False, left
     round.due = {seat: due - call.paid[seat] for seat, due in round.due.items()}
@@ -149,6 +154,8 @@ def _correct(walk, kind, opening, round, line, was, *, now):
     """The chips move `now`, or else the correction tells how they moved when the round was played."""
     gains = {seat: round.paid.get(seat, 0) - was.get(seat, 0) for seat in {*was, *round.paid}}
     past, moves = round.calls[0].stretch < opening.stretch, sum(map(abs, gains.values()))
+    as_keyed = {seat: sum(call.paid.get(seat, 0) for call in round.calls) for seat in range(1, 8)}
+    moves = max(moves, sum(abs(round.paid.get(seat, 0) - keyed) for seat, keyed in as_keyed.items()))
     verb, _, rest = line.partition(" ")
     line = f"{verb} {opening.name} --round {round.number} {rest}"
     walk.correct(kind, opening, line, moves=moves, past_a_count=past)

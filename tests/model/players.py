@@ -229,6 +229,7 @@ def reverse(walk):
     if movement.reversed or (issued and issued.in_pit + issued.at_cage < issued.amount):
         raise walk.refused("not-reversible", f"{line} --reason Again --sign mia")
     past = movement.stretch < opening.stretch
+    line += " --sign cara" if issued and issued.at_cage else ""
     walk.correct("reverse", opening, line, moves=movement.amount, past_a_count=past)
     movement.book(-1)
     movement.reversed = True

@@ -51,7 +51,7 @@ def open_table(walk):
     line = f"table open {name} --min 5 --max 500 --dealer {dealer} {options}"
     count = _counted(walk, f"table open {options}", line, tray, dealer)
     walk.done["reopen within a shift"] += bool(last and last.shift == shift)
-    virtual, logged, number = "virtual" in options, "none" not in options, last.next_round if last else 1
+    virtual, logged, number = "virtual" in options, "none" not in options, last.round_after_the_close if last else 1
     world.openings.append(Opening(name, shift, dealer, virtual, tray, [count], [logged], number))
 
 
@@ -82,7 +82,9 @@ def roll(walk):
     _count_between_rounds(walk, "table roll", old, f"table roll {old.name}")
     old.closed = True
     shift, count = walk.world.open_shifts[-1], old.counts[-1]
-    rolled = Opening(old.name, shift, old.dealer, old.virtual, old.tray, [count], old.logged[-1:], old.next_round)
+    rolled = Opening(
+        old.name, shift, old.dealer, old.virtual, old.tray, [count], old.logged[-1:], old.round_after_the_close
+    )
     walk.world.openings.append(replace(rolled, limits=old.limits, seats=old.seats, sittings=old.sittings))
 
 
@@ -94,7 +96,7 @@ def recount_tray(walk):
     total = count.real if count.error else count.real + 5
     line = f"table recount {opening.name} --count {count.position} --chips {chips(total)}"
     past = count is not opening.counts[-1]
-    walk.correct("table recount", opening, line, moves=abs(total - count.keyed), past_a_count=past)
+    walk.correct("table recount", opening, line, moves=walk.moved(count, count.keyed, total), past_a_count=past)
     count.keyed = total
 
 
@@ -113,7 +115,7 @@ def recount_box(walk):
     number = [each for each in walk.world.within(opening.shift) if each.name == opening.name].index(opening) + 1
     line = f"drop recount {opening.name} --shift {opening.shift} --opening {number} --cash {cash}"
     line += " --reason Miscounted --as cora --sign cole"
-    if abs(cash - opening.box_count) > MANAGER_ABOVE:
+    if walk.moved(opening, opening.box_count, cash) > MANAGER_ABOVE:
         walk.refused("signature-needed", line)
         line += " --sign mia"
     walk.do("drop recount", line)

@@ -37,7 +37,8 @@ def test_a_late_count_takes_its_place_among_what_was_keyed_before_it(pit):
     wrong = pit("buy-in BJ1 --seat 1 --cash 70 --happened 10:21")["position"]
     pit("fill BJ1 --chips 100x10 --sign cara --sign rick --sign dan --happened 10:22")
     won = float(pit(f"play BJ1 {WIN} --happened 10:23")["net"]["1"])
-    off = pit(f"table log BJ1 off --chips {chips(OPENER - won)} --sign dan --happened 10:10")
+    assert pit.refused("table log BJ1 off --chips 5x1 --sign dan --happened 10:10") == "signature-needed"
+    off = pit(f"table log BJ1 off --chips {chips(OPENER - won)} --sign dan --sign mia --happened 10:10")
     assert (off["tray_variance"], off["warnings"]) == ("0.00", [])
     pit(f"reverse {wrong} --reason Twice --sign dan")
     sheet = pit.close(closer=OPENER - 2 * won - 500 + 1000 + 25, box=500)

@@ -18,6 +18,7 @@ class Walk:
         self.floor, self.rng, self.world = floor, Random(seed), World()
         self.done = Counter()
         self.head = floor.head
+        self.first_counts = {}
         self.do("hire", "staff add gus --role dealer --as mia")
         for id, credit in {"P1": 5000, "P2": 20_000, "P3": 0}.items():
             self.do("patron add", f"patron add {id} --name Example --credit {credit} --as mia")
@@ -50,6 +51,10 @@ class Walk:
         assert self.floor.head == self.head
         self.done[f"refused: {code}"] += 1
         return Skip()
+
+    def moved(self, counted, was, now):
+        """A recount is measured from the last figure and from the first."""
+        return max(abs(now - figure) for figure in (was, self.first_counts.setdefault(id(counted), was)))
 
     def correct(self, kind, opening, line, *, moves, past_a_count=False):
         """With just the signatures that it needs, after a try with one too few."""

@@ -90,6 +90,8 @@ class Opening:
     """For each stretch between two counts."""
     first_round: int
     limits: tuple = (5, 500)
+    taken_back: dict = new(dict)
+    """By the number of each round that settled and was reopened: what undoing it has moved."""
     untold: Counter = new(Counter)
     """By stretch: how much more is in the tray than anyone keyed."""
     box: Decimal = 0
@@ -114,6 +116,10 @@ class Opening:
     @property
     def next_round(self):
         return self.first_round + len(self.rounds)
+
+    @property
+    def round_after_the_close(self):
+        return self.next_round + (self.next_round in self.taken_back)
 
     def really(self, tray=0, box=0):
         self.tray += tray

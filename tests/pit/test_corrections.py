@@ -150,7 +150,7 @@ def test_a_reversal_mends_the_patrons_credit(pit):
     assert pit.refused(f"reverse {issued} {SIGNED}") == "not-reversible"
     assert pit(f"reverse {repaid} {SIGNED}")["owed"] == "1000.00"
     pit("marker transfer --patron P1 --sign cara")
-    assert pit(f"reverse {issued} {SIGNED}")["owed"] == "0.00"
+    assert pit(f"reverse {issued} {SIGNED} --sign cara")["owed"] == "0.00"
     assert pit.close()["drop"] == "0.00"
     assert {row["balance"] for row in pit("report balance")["accounts"]} == {"0.00"}
 

@@ -17,6 +17,8 @@ from ledger.store.store import Lookup, Store, Tip
 
 SNAPSHOT_EVERY = 50
 """A lookup is saved after each entry outside a round, and after every so many entries of a stream."""
+MOST_NEWS = 1000
+"""A terminal that is further behind than this starts again from the lookups."""
 
 
 class Slot(Struct, gc=False):
@@ -41,9 +43,9 @@ class View(Pit):
         return self.read_on(name, Slot(None))
 
     def read_on(self, stream: str, slot: Slot) -> Slot:
-        if rows := self.store.rows_of(stream, slot.version, self.position):
-            slot.state = fold(stream, map(self.decode, rows), slot.state)
-            slot.position, slot.version = rows[-1].position, rows[-1].version
+        for row in self.store.rows_of(stream, slot.version, self.position):
+            slot.state = fold(stream, (self.decode(row),), slot.state)
+            slot.position, slot.version = row.position, row.version
         return slot
 
     decode = staticmethod(to_entry)
@@ -85,28 +87,22 @@ class Present(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.tip = Tip(0, GENESIS, "")
-        self.behind: dict[str, Slot] = {}
-        """Tables that others may have played on since they were read."""
-        self.connections = store.connections
 
     def catch_up(self) -> None:
-        """At the start of each transaction."""
-        tip = self.store.tip()
-        reconnected, self.connections = self.connections != self.store.connections, self.store.connections
-        if tip == self.tip:
-            return
-        if reconnected or tip.position <= self.tip.position:
+        """At the start of each transaction. One query finds the head, and what others have written up to it."""
+        news = self.store.news(self.tip.position, MOST_NEWS if self.slots else 1)
+        # A log that no longer leads here has been restored, or is a promoted replica's.
+        if not news or news[-1][:3] != self.tip:
             self.forget()
-        elif self.slots or self.behind:
-            for name in self.store.lookups_changed_after(self.tip.position):
-                self.slots.pop(name, None)
-                self.behind.pop(name, None)
-            for name in [name for name in self.slots if stream_kind(name) == "table"]:
-                self.behind[name] = self.slots.pop(name)
-        self.tip, self.position = tip, tip.position
+        for entry in news[:-1]:
+            self.slots.pop(entry.stream, None)
+            if not entry.round:
+                self.slots.pop(floor.NAME, None)
+        self.tip = Tip(*news[0][:3]) if news else self.store.tip()
+        self.position = self.tip.position
 
     def forget(self) -> None:
-        self.slots, self.behind, self.tip = {}, {}, Tip(0, GENESIS, "")
+        self.slots, self.tip = {}, Tip(0, GENESIS, "")
 
     def unload(self, streams: list[str]) -> None:
         """After evolving through entries that were never stored."""
@@ -115,7 +111,7 @@ class Present(View):
         self.position = self.tip.position
 
     def load(self, name: str) -> Slot:
-        slot = self.behind.pop(name, None) or self._saved(name)
+        slot = self._saved(name)
         return self.read_on(name, slot) if stream_kind(name) == "table" else slot
 
     def _saved(self, name: str) -> Slot:
@@ -128,7 +124,6 @@ class Present(View):
 
     def prefer(self, stream: str, state: Any, entries: list[Entry]) -> None:
         """Take a state that was folded from the whole of its stream, in place of its lookup."""
-        self.behind.pop(stream, None)
         self.slots[stream] = Slot(state, entries[-1].position, len(entries))
 
     def every(self, kind: str) -> list[Any]:

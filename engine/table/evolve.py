@@ -1,7 +1,6 @@
 """How each entry changes a table."""
 
 from datetime import date
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -37,7 +36,8 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
 def evolve(table: Table, entry: Entry) -> None:
     if not table.closer:
         table.worked.add(entry.stamp.actor)
-        table.worked.update(entry.stamp.signers)
+        if entry.stamp.signers:
+            table.worked.update(entry.stamp.signers)
     if entry.round and not isinstance(entry.events[0], e.Correction):
         _played(table, entry)
         return
@@ -56,7 +56,7 @@ def _played(table: Table, entry: Entry) -> None:
     round, paid = deal.round, 0
     number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
     stretch = table.stretches[number]
-    deal.calls.append(PlayCall(number, cast("list[e.PlayEvent]", entry.events)))
+    deal.calls.append(PlayCall(number, entry.events))  # type: ignore[arg-type]
     for event in entry.events:
         if isinstance(event, RoundEvent):
             blackjack.evolve(round, event)

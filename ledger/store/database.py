@@ -59,8 +59,6 @@ class Database:
         self.engine = backend.engine()
         self._connection: Connection | None = None
         self._in_transaction = False
-        self.connections = 0
-        """How many it has made. Behind a new one there may be a restored database, or a promoted replica."""
 
     @property
     def connection(self) -> Connection:
@@ -69,7 +67,6 @@ class Database:
             if self._in_transaction:
                 raise Refusal("database-unreachable", f"The connection to {self.backend.address} was lost. Try again.")
             self._connection = self.engine.connect()
-            self.connections += 1
         return self._connection
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from ledger.chain import GENESIS, Head, Row
 from ledger.store.database import Database, backend_for
 from ledger.store.schema import entries, lookups, patron_details, pins, requests
 
-BATCH = 2000
+BATCH = 1000
 LAST = MAX_POSITION
 
 e = entries.c
@@ -20,9 +20,15 @@ _TAIL = (
     select(entries)
     .where(e.stream == bindparam("stream"), e.version > bindparam("after"), e.position <= bindparam("last"))
     .order_by(e.version)
+    .limit(BATCH)
+)
+_NEWS = (
+    select(e.position, e.hash, e.at, e.stream, e.round)
+    .where(e.position >= bindparam("known"))
+    .order_by(e.position.desc())
+    .limit(bindparam("most"))
 )
 _LOOKUP = select(lookups).where(lookups.c.name == bindparam("name"))
-_CHANGED = select(lookups.c.name).where(lookups.c.position > bindparam("position"))
 _REQUEST = select(requests.c.fingerprint, requests.c.answer).where(requests.c.key == bindparam("key"))
 
 
@@ -67,6 +73,10 @@ class Store(Database):
         found = self.connection.execute(_TIP).first()
         return Tip(*found) if found else Tip(0, GENESIS, "")
 
+    def news(self, known: int, most: int) -> Sequence[Any]:
+        """From the head back to the position `known`: each entry's tip, then its stream and its round."""
+        return self.connection.execute(_NEWS, {"known": known, "most": most}).all()
+
     def append(self, rows: Sequence[Row]) -> None:
         insert = _insert(type(self.backend), entries, (), len(rows) > 1)
         self.connection.execute(insert, [row._asdict() for row in rows])
@@ -74,11 +84,14 @@ class Store(Database):
     def row(self, position: int) -> Row | None:
         return next(self.scan(position, position), None) if 0 < position < LAST else None
 
-    def rows_of(self, stream: str, after: int = 0, last: int = LAST, round: int | None = None) -> Sequence[Row]:
-        """A stream's entries after its version `after`, up to the position `last`."""
+    def rows_of(self, stream: str, after: int = 0, last: int = LAST, round: int | None = None) -> Iterator[Row]:
+        """A stream's entries after its version `after`, up to the position `last`, a batch at a time."""
         query = _TAIL if round is None else _TAIL.where(e.round == round)
-        rows = self.connection.execute(query, {"stream": stream, "after": after, "last": last}).all()
-        return cast("Sequence[Row]", rows)
+        while batch := self.connection.execute(query, {"stream": stream, "after": after, "last": last}).all():
+            yield from cast("Sequence[Row]", batch)
+            if len(batch) < BATCH:
+                return
+            after = batch[-1].version
 
     def scan(
         self,
@@ -111,9 +124,6 @@ class Store(Database):
     def lookup(self, name: str) -> Lookup | None:
         found = self.connection.execute(_LOOKUP, {"name": name}).first()
         return Lookup(*found) if found else None
-
-    def lookups_changed_after(self, position: int) -> Sequence[str]:
-        return self.connection.execute(_CHANGED, {"position": position}).scalars().all()
 
     def lookup_names(self, prefix: str) -> Sequence[str]:
         query = select(lookups.c.name).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)

@@ -15,7 +15,7 @@ from ledger.store.store import Store
 from ops.bench.rig import Figures, casino, dealt
 from ops.cluster import Cluster
 
-TABLES, TERMINALS, SECONDS = 200, 8, 20
+TABLES, TERMINALS, SECONDS = 200, 8, 15
 REAL_RATE = 130
 
 

@@ -12,7 +12,6 @@ import statistics
 import struct
 import subprocess
 import sys
-import tempfile
 import termios
 import time
 from collections.abc import Iterator
@@ -114,9 +113,3 @@ def measure(folder: Path) -> dict[str, float]:
         figures[f"round_{number}_median_ms"] = statistics.median(taken)
         figures[f"round_{number}_p99_ms"] = statistics.quantiles(taken, n=100)[98]
     return figures
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, figure in measure(Path(scratch)).items():
-            print(f"{name:24}{figure:8.1f}")

@@ -3,7 +3,6 @@
 Rounds are dealt through the real engine, with no database, and go to the report's own lookouts and thresholds.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -171,7 +170,3 @@ def measure(folder: Path) -> dict[str, float]:
         | edge("house", 400_000)
         | edge("vegas", 200_000)
     )
-
-
-if __name__ == "__main__":
-    print(json.dumps({name: round(figure, 4) for name, figure in measure(Path()).items()}, indent=2))

@@ -50,7 +50,6 @@ def to_row(
 
 def to_entry(row: Sequence[Any]) -> Entry:
     """Reading an entry checks its hash."""
-
     row = row[:]  # As a plain tuple it is quicker to take apart.
     if digest(row) != row[-1]:
         raise damaged(row[0], "does not match its hash")

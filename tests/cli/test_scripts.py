@@ -37,7 +37,7 @@ def test_keep_going_answers_every_line_and_ends_with_the_first_failure(pit, run)
 
 
 def test_a_lines_options_do_not_outlast_it(pit, run):
-    run(f"{BUY_IN} --as dan --sign bea --happened 00:00\n{BUY_IN}")
+    run(f"{BUY_IN} --as dan --sign bea --happened 2026-06-12T10:00\n{BUY_IN}")
     last = pit("log --limit 1")["events"][0]
     assert (last["actor"], last["signers"], last["happened"]) == ("bob", [], None)
 

@@ -8,13 +8,14 @@ from engine import casino, patron, slip, staff
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, ShoeShuffled
 from engine.commands.command import a
-from engine.log import Entry, Event
+from engine.day import day_of
+from engine.log import Entry, Event, stream_kind
 from engine.money import value
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.players import is_guest
 from engine.table.reconcile import spans
-from engine.table.state import Table, label
+from engine.table.state import Table, label, shift_of
 from ledger.narration.phrases import because
 from ledger.reports.clerk import Clerk
 from ledger.reports.model import Grid, Row, columns
@@ -74,15 +75,8 @@ class Exceptions:
                 table,
             )
         for event in entry.events:
-            kind = (
-                "pin-reset"
-                if isinstance(event, staff.PinChanged) and event.how != "changed"
-                else _KINDS.get(type(event))
-            )
-            if kind:
-                self._add(
-                    kind, (f"Round {entry.round}: " if entry.round else "") + self.clerk.tell(event), entry, table
-                )
+            if kind := _kind(event):
+                self._add(kind, _occasion(entry) + self.clerk.tell(event), entry, table)
                 if isinstance(event, _Correction):
                     self._total(entry, event)
 
@@ -243,6 +237,18 @@ class Exceptions:
 
 
 _CARDS = (CardDealt, CardBurned)
+
+
+def _kind(event: Event) -> str | None:
+    return "pin-reset" if isinstance(event, staff.PinChanged) and event.how != "changed" else _KINDS.get(type(event))
+
+
+def _occasion(entry: Entry) -> str:
+    """A recount may come days after its shift, and the report's times have no date."""
+    if entry.round:
+        return f"Round {entry.round}: "
+    later = stream_kind(entry.stream) == "table" and entry.stamp.day > day_of(shift_of(entry.stream))
+    return f"On {entry.stamp.day}: " if later else ""
 
 
 def _moved(correction: _Correction) -> int:

@@ -38,7 +38,7 @@ def replay(clerk: Clerk, name: str, number: int) -> Row:
     currency, over = clerk.currency, history.settled or history.void
     players = {seat: due.player for seat, due in history.due.items()}
     if number == table.deal.number:
-        players = table.deal.bettors | players
+        players, history.dealer = table.deal.bettors | players, table.deal.dealer or history.dealer
     steps = list(
         _Stepper(clerk, table.game, history, {seat: table.known_as(player) for seat, player in players.items()}).steps()
     )

@@ -112,3 +112,15 @@ def test_a_key_is_not_reused_for_another_name(pit):
     assert pit.refused("patron rename P1 --name Two --id a") == "id-reused"
     pit("patron rename P1 --name Two")
     assert pit("patron rename P1 --name One --id a") == first
+
+
+def test_a_recount_on_a_later_day_says_when_it_was(pit):
+    pit.close()
+    pit.wait(days=3)
+    pit(f"table recount BJ1 --chips {chips(OPENER + 5)} {SIGNED}")
+    assert pit("report exceptions")["exceptions"][0]["detail"].startswith("On 2026-06-15: The closer is recounted")
+
+
+def test_a_running_round_replays_with_its_dealer(pit):
+    pit("play BJ1 1=10 T")
+    assert (pit("replay BJ1 1")["dealer"], pit("replay BJ1 1")["status"]) == ("dan", "running")

@@ -93,6 +93,11 @@ def day_of(shift: str) -> date:
     return date.fromisoformat(shift[:10])
 
 
+def name_of(shift: str) -> str:
+    """`swing`, of `2026-12-25/swing`."""
+    return shift.partition("/")[2]
+
+
 def begin(entry: Entry, event: ShiftOpened) -> Day:
     return Day(day_of(event.shift))
 

@@ -52,7 +52,7 @@ def _evolve(floor: Floor, stream: str, event: Event) -> bool:
     match event:
         case day.ShiftOpened():
             floor.open_shifts.append(event.shift)
-            floor.newest_shift = floor.shifts_by_name[key(event.shift[11:])] = event.shift
+            floor.newest_shift = floor.shifts_by_name[key(day.name_of(event.shift))] = event.shift
         case day.ShiftClosed():
             floor.open_shifts.remove(event.shift)
             floor.last_closed = event.shift

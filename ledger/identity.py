@@ -35,13 +35,13 @@ def recover(ledger: Ledger, name: str, code: str, new_pin: Callable[[], str], re
     """The code works once: the answer has its successor."""
     with ledger.reading() as pit:
         name, hashed = pit.person(name).name, ledger.store.pin_hash(pins.RECOVERY)
-        repeated = request_key is not None and ledger.store.request(request_key) is not None
-    if repeated:
-        return ledger.record(Request(RecoverPin(), Proof(name), key=request_key)) | {"recovery_code": None}
+    request = Request(RecoverPin(), Proof(name), key=request_key)
+    if first := ledger.repeat(request):
+        return first | {"recovery_code": None}
     if not pins.matches(hashed, pins.recovery_pin(code)):
         raise _refused(ledger, name, "That is not the recovery code.")
-    ledger.rehearse(Request(RecoverPin(), Proof(name)))
-    return with_a_recovery_code(ledger, Request(RecoverPin(), Proof(name), key=request_key), pins.hash_pin(new_pin()))
+    ledger.rehearse(request)
+    return with_a_recovery_code(ledger, request, pins.hash_pin(new_pin()))
 
 
 def with_a_recovery_code(ledger: Ledger, request: Request, pin_hash: str) -> Answer:

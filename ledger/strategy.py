@@ -6,15 +6,8 @@ from engine.blackjack import events as e
 from engine.blackjack.round import Round
 from engine.blackjack.rules import Rules
 from engine.blackjack.turn import Move, legal_moves
+from engine.blackjack.words import MOVE_OF
 from ledger.odds import odds_of
-
-_MOVES: dict[type[e.Decision], Move] = {
-    e.HandHit: "hit",
-    e.HandStood: "stand",
-    e.HandDoubled: "double",
-    e.HandSplit: "split",
-    e.HandSurrendered: "surrender",
-}
 
 
 class Departure(Struct, frozen=True):
@@ -27,7 +20,7 @@ class Departure(Struct, frozen=True):
 
 def departure(round: Round, decision: e.Decision, rules: Rules) -> Departure | None:
     """`round` is the felt just before the decision."""
-    odds, made, legal = odds_of(rules), _MOVES[type(decision)], legal_moves(round, rules)
+    odds, made, legal = odds_of(rules), MOVE_OF[type(decision)], legal_moves(round, rules)
     hand, up = round.boxes[decision.seat].hands[decision.hand], round.dealer[0]
     if made not in legal or (best := odds.best(hand.cards, up, legal)) == made:
         return None

@@ -13,6 +13,7 @@ from cli.render import save
 from cli.reply import Reply, progress
 from cli.showing import sections
 from cli.verbs import reads
+from engine.day import name_of
 from engine.refusal import Refusal, Status
 from ledger.audit import desk
 from ledger.audit.bundle import verify_bundle
@@ -131,7 +132,7 @@ def export(
         found = clerk.day(day)
         signing, warnings = _key(key)
         reports = {"day": day_report(clerk, str(found.day))} | {
-            f"shift-{name[11:]}": shift_report(clerk, name) for name in found.shifts
+            f"shift-{name_of(name)}": shift_report(clerk, name) for name in found.shifts
         }
         files = {
             f"reports/{name}{suffix}": save.render(report, suffix)

@@ -48,7 +48,7 @@ def replay(
         raise Refusal("usage", "A replay is saved as a page. End the name in .html.")
     with podium.clerk() as clerk:
         told = replays.replay(clerk, table, round)
-    data = told | {"steps": [{name: value for name, value in step.items() if name != "felt"} for step in told["steps"]]}
+    data = told | {"steps": list(map(replays.without_felt, told["steps"]))}
     if out is None:
         return Reply(data, picture=lambda width: draw_replay(told, letters=suits_as_letters()))
     from cli.render.replay_page import render

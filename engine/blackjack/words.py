@@ -9,7 +9,7 @@ from msgspec import Struct
 from engine.blackjack import events as e
 from engine.blackjack.cards import POINTS, SUITS, Card
 from engine.blackjack.round import SEATS
-from engine.blackjack.turn import MOVES
+from engine.blackjack.turn import MOVES, Move
 from engine.log import Event
 from engine.money import Currency
 from engine.refusal import Refusal, did_you_mean, quoted
@@ -98,11 +98,15 @@ def _not_a_word(text: str, hint: str) -> Refusal:
     )
 
 
-_PLAIN: dict[type[Event], str] = {
+MOVE_OF: dict[type[Event], Move] = {
     e.HandHit: "hit",
     e.HandStood: "stand",
+    e.HandDoubled: "double",
     e.HandSplit: "split",
     e.HandSurrendered: "surrender",
+}
+_PLAIN: dict[type[Event], str] = {
+    **MOVE_OF,
     e.PeekCleared: "clear",
     e.ShoeShuffled: "shuffle",
     e.DiscardsShuffled: "shuffle",

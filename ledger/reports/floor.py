@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from engine.commands.command import a
-from engine.findings import findings, status
+from engine.day import Shift
+from engine.findings import Finding, findings, status
 from engine.refusal import Refusal
 from engine.streams import fold
 from engine.table.players import is_guest
@@ -207,16 +208,19 @@ def count_list(clerk: Clerk, name: str, shift: str | None) -> Report:
     return clerk.report(title, [Grid(title, shown, rows, "counts", note="Each variance is since the count before.")])
 
 
+def shift_row(clerk: Clerk, shift: Shift, found: list[Finding]) -> Row:
+    return {
+        "shift": shift.name,
+        "status": status(shift, found),
+        "opened": clerk.time(shift.opened_at),
+        "closed": clerk.time(shift.closed_at),
+        "signed_off_by": shift.signed_off.by if shift.signed_off else None,
+    }
+
+
 def shift_list(clerk: Clerk, days: int) -> Report:
     rows = [
-        {
-            "shift": shift.name,
-            "status": status(shift, findings(clerk.pit, shift)),
-            "opened": clerk.time(shift.opened_at),
-            "closed": clerk.time(shift.closed_at),
-            "tables": len(shift.openings),
-            "signed_off_by": shift.signed_off.by if shift.signed_off else None,
-        }
+        shift_row(clerk, shift, findings(clerk.pit, shift)) | {"tables": len(shift.openings)}
         for day in clerk.days()[-days:]
         for shift in clerk.pit.day(day).shifts.values()
     ]
@@ -228,13 +232,7 @@ def shift_list(clerk: Clerk, days: int) -> Report:
 
 def shift_view(clerk: Clerk, name: str | None) -> Report:
     shift = clerk.pit.shift(name)
-    facts = {
-        "shift": shift.name,
-        "status": status(shift, findings(clerk.pit, shift)),
-        "opened": clerk.time(shift.opened_at),
-        "closed": clerk.time(shift.closed_at),
-        "signed_off_by": shift.signed_off.by if shift.signed_off else None,
-    }
+    facts = shift_row(clerk, shift, findings(clerk.pit, shift))
     rows = [
         table_row(clerk, table) | {"box_counted": table.box is not None}
         for table in map(clerk.pit.opening, shift.openings)

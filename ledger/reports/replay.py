@@ -60,13 +60,14 @@ def replay(clerk: Clerk, name: str, number: int) -> Row:
         "keyed_words": spell(history.keyed, currency) if history.amended else None,
         "net": nets(history.paid or dict.fromkeys(history.round.boxes, 0), currency) if over else None,
         "due": nets({seat: due.net for seat, due in history.due.items()}, currency) if history.settled else None,
-        "corrections": [
-            {name: value for name, value in step.items() if name != "felt"}
-            for step in steps
-            if step["kind"] == "correction"
-        ],
+        "corrections": [without_felt(step) for step in steps if step["kind"] == "correction"],
         "steps": steps,
     }
+
+
+def without_felt(step: Row) -> Row:
+    """The felt at each step is for drawing, and no part of the JSON."""
+    return {name: value for name, value in step.items() if name != "felt"}
 
 
 class _Stepper:

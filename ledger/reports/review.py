@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from engine import day as days
 from engine import slip as slips
 from engine.day import Shift
-from engine.findings import Finding, findings, status
+from engine.findings import Finding, findings
 from engine.log import Entry
 from engine.money import percent
 from engine.slip import Slip
@@ -22,6 +22,7 @@ from engine.table.state import Table, label, opening_of
 from ledger.audit.suspects import suspects
 from ledger.reports.clerk import Clerk
 from ledger.reports.exceptions import Exceptions
+from ledger.reports.floor import shift_row
 from ledger.reports.model import Row
 
 MOST_POINTS = 300
@@ -46,8 +47,8 @@ class Review:
         self.exceptions.add_overdue_markers(self.shifts[-1].closed_at or clerk.now)
         self.findings: dict[str, list[Finding]] = {shift.name: findings(clerk.pit, shift) for shift in self.shifts}
 
-    def status(self, shift: Shift) -> str:
-        return status(shift, self.findings[shift.name])
+    def row_of(self, shift: Shift) -> Row:
+        return shift_row(self.clerk, shift, self.findings[shift.name])
 
     @property
     def outstanding(self) -> list[Finding]:
@@ -94,7 +95,7 @@ class Review:
         return {
             "table": table.name,
             "opening": opening_of(table.stream),
-            "label": label(table.stream) + (f" {table.opening.shift[11:]}" if len(self.shifts) > 1 else ""),
+            "label": label(table.stream) + (f" {days.name_of(table.opening.shift)}" if len(self.shifts) > 1 else ""),
             "shift": table.opening.shift,
             "rounds": table.rounds,
             **{name: clerk.money(amount) for name, amount in asdict(sheet).items()},

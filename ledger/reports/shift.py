@@ -24,7 +24,7 @@ _STATUSES = ("open", "provisional", "final")
 def shift_report(clerk: Clerk, name: str | None) -> Report:
     shift = clerk.pit.shift(name)
     review, sections = _in_full(clerk, [shift])
-    facts = _shift_facts(review, review.shifts[0]) | {"totals": _totals(review)}
+    facts = review.row_of(review.shifts[0]) | {"totals": _totals(review)}
     signatures = ["Pit boss", "Shift manager", "Auditor"]
     return clerk.report(f"Shift report, {shift.name} ({facts['status']})", sections, facts, verdict(review), signatures)
 
@@ -32,7 +32,7 @@ def shift_report(clerk: Clerk, name: str | None) -> Report:
 def day_report(clerk: Clerk, typed: str | None) -> Report:
     day = clerk.day(typed)
     review, sections = _in_full(clerk, list(day.shifts.values()))
-    shifts = [_shift_facts(review, shift) | _totals(review, shift) for shift in review.shifts]
+    shifts = [review.row_of(shift) | _totals(review, shift) for shift in review.shifts]
     shown = columns(
         "shift", "status", "rounds", "drop", win_counted="Win", hold_percent="Hold %", signed_off_by="Signed off"
     )
@@ -70,7 +70,7 @@ def reconciliation(clerk: Clerk, name: str | None) -> Report:
         note="Counts are blind: an expected figure is shown once its count is stored.",
     )
     sections = [_variances(review), *_explaining(review), trays, boxes]
-    facts = _shift_facts(review, shift) | {"reconciled": not review.outstanding}
+    facts = review.row_of(shift) | {"reconciled": not review.outstanding}
     return clerk.report(f"Reconciliation, {shift.name} ({facts['status']})", sections, facts, verdict(review))
 
 
@@ -84,16 +84,6 @@ def exceptions_report(clerk: Clerk, period: str | None) -> Report:
         else Verdict("good", "No exceptions. Any variances are in `pitbook audit reconcile`.")
     )
     return clerk.report(f"Exceptions, {name}", exceptions.grids(), {"period": name}, said, ["Auditor"])
-
-
-def _shift_facts(review: Review, shift: Shift) -> Row:
-    return {
-        "shift": shift.name,
-        "status": review.status(shift),
-        "opened": review.clerk.time(shift.opened_at),
-        "closed": review.clerk.time(shift.closed_at),
-        "signed_off_by": shift.signed_off.by if shift.signed_off else None,
-    }
 
 
 def _totals(review: Review, shift: Shift | None = None) -> Row:

@@ -11,9 +11,9 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(arguments: Sequence[str]) -> int:
     """Run one command line, as typed after `pitbook`, and answer with its exit status."""
-    from cli.podium import Options, Podium
-    from cli.reply import show
-    from cli.shell import execute
+    from cli.app.dispatch import execute
+    from cli.app.reply import show
+    from cli.client.session import Options, Podium
 
     podium = Podium()
     try:
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str]) -> int:
 def start() -> None:
     # The imports make many objects and no garbage, and collecting them at exit gains nothing either.
     gc.disable()
-    import cli.shell  # noqa: F401
+    import cli.app.dispatch  # noqa: F401
 
     gc.freeze()
     gc.set_threshold(50_000)

@@ -5,16 +5,16 @@ from abc import ABC, abstractmethod
 from datetime import date
 from typing import Any, cast
 
-from engine import casino, day, floor, patron, slip, staff
 from engine.blackjack.virtual import Draw
-from engine.casino import Casino
-from engine.day import Day, Shift
-from engine.floor import Floor
 from engine.log import Entry
-from engine.patron import Patron
 from engine.refusal import Refusal, did_you_mean, quoted
-from engine.slip import Slip
-from engine.staff import Person
+from engine.streams import casino, day, floor, patron, slip, staff
+from engine.streams.casino import Casino
+from engine.streams.day import Day, Shift
+from engine.streams.floor import Floor
+from engine.streams.patron import Patron
+from engine.streams.slip import Slip
+from engine.streams.staff import Person
 from engine.table.events import REVISION
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of

@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from cli import menu, shell
+from cli.app import dispatch as shell
+from cli.app import registry as menu
 from engine.catalogue import EVENTS
 from engine.refusal import CODES
 
@@ -84,7 +85,7 @@ def events() -> str:
         fields = ", ".join(
             field.name if field.required else f"[{field.name}]" for field in msgspec.structs.fields(kind)
         )
-        subjects.setdefault(kind.__module__.split(".")[1], []).append(
+        subjects.setdefault(kind.__module__.removesuffix(".events").rpartition(".")[2], []).append(
             f"| `{name}` | {_cell(kind.__doc__ or '')} | {fields} |"
         )
     for subject, rows in sorted(subjects.items()):

@@ -4,7 +4,7 @@ import pytest
 from argon2 import PasswordHasher
 from hypothesis import HealthCheck, settings
 
-from ledger import pins
+from ledger.auth import pins
 from tests.floor import PIN, STAFF, Floor
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)

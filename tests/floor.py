@@ -9,12 +9,12 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from cli.podium import Options, Podium
-from cli.reply import show
-from cli.script import split
-from cli.shell import execute
+from cli.app.dispatch import execute
+from cli.app.reply import show
+from cli.app.script import split
+from cli.client.session import Options, Podium
 from engine.refusal import Refusal
-from ledger.codec import to_json
+from ledger.log.codec import to_json
 
 PIN = "1234"
 STAFF = {

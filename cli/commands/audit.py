@@ -2,15 +2,15 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from cli.arguments import DayName, MaybeTable, Out, ShiftName, ShiftOption, argument, flag, number, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.showing import report
-from cli.verbs import reads, writes
+from cli.app.arguments import DayName, MaybeTable, Out, ShiftName, ShiftOption, argument, flag, number, option
+from cli.app.options import reads, writes
+from cli.app.reply import Reply
+from cli.app.showing import report
+from cli.client.session import Podium
 from engine.commands.shifts import AddNote, Explain, SignOff
 from engine.refusal import Status
-from ledger.clock import read_day
 from ledger.reports.shift import reconciliation
+from ledger.state.clock import read_day
 
 
 @reads("audit reconcile", "audit reconcile 2026-12-25/swing")

@@ -1,15 +1,15 @@
 from typing import Annotated, Literal
 
-from cli import terminal
-from cli.arguments import number, option
-from cli.podium import Podium
-from cli.reply import Reply, keep_the_code
-from cli.verbs import keyed, writes
-from engine.casino import Settings
+from cli.app.arguments import number, option
+from cli.app.options import keyed, writes
+from cli.app.reply import Reply, keep_the_code
+from cli.client import credentials as terminal
+from cli.client.session import Podium
+from engine.accounting.money import Currency
 from engine.commands.casino import ChangeSettings, FoundCasino
-from engine.money import Currency
-from ledger import founding
-from ledger.clock import read_clock
+from engine.streams.casino import Settings
+from ledger.service import founding
+from ledger.state.clock import read_clock
 
 _CHIPS = "The denominations: 0.5,1,2.5,5,25,100."
 

@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
-from cli.arguments import MaybeTable, flag
-from cli.podium import Podium
-from cli.reply import Reply, suits_as_letters
-from cli.verbs import reads
+from cli.app.arguments import MaybeTable, flag
+from cli.app.options import reads
+from cli.app.reply import Reply, suits_as_letters
+from cli.client.session import Podium
 from engine.refusal import Refusal
 
 LockAfter = Annotated[

@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from cli.arguments import Reason, ShiftOption, TableName, number, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import writes
+from cli.app.arguments import Reason, ShiftOption, TableName, number, option
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
 from engine.commands.drop import BoxCount, CountBoxes, RecountBox
 
 Cash = Annotated[str, option("--cash", "AMOUNT", "All the cash in the box.")]

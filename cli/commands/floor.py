@@ -2,11 +2,11 @@ from typing import Annotated
 
 from rich.console import Group
 
-from cli.arguments import Everything, Serial, ShiftName, ShiftOption, TableName, number, option
-from cli.podium import Podium
-from cli.reply import Reply, felt_picture
-from cli.showing import listing, stacked
-from cli.verbs import reads
+from cli.app.arguments import Everything, Serial, ShiftName, ShiftOption, TableName, number, option
+from cli.app.options import reads
+from cli.app.reply import Reply, felt_picture
+from cli.app.showing import listing, stacked
+from cli.client.session import Podium
 from ledger.reports import floor, paper
 
 

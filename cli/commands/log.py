@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from cli.arguments import TableFilter, flag, number, option
-from cli.podium import Podium
-from cli.reply import Reply, show
-from cli.verbs import reads
+from cli.app.arguments import TableFilter, flag, number, option
+from cli.app.options import reads
+from cli.app.reply import Reply, show
+from cli.client.session import Podium
 from engine.refusal import Refusal
 from ledger.reports.events import Filter, events, latest_events
 from ledger.reports.model import Row

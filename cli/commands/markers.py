@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 
-from cli.arguments import Amount, PatronOption, TableName, number, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import writes
+from cli.app.arguments import Amount, PatronOption, TableName, number, option
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 
 OneMarker = Annotated[int | None, number("--serial", "SERIAL", "Only this marker. Default: the oldest first.")]

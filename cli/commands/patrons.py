@@ -1,11 +1,11 @@
 from typing import Annotated
 
-from cli.arguments import PatronId, argument, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import writes
+from cli.app.arguments import PatronId, argument, option
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
 from engine.commands.patrons import ChangeDetails, EraseDetails, Exclude, Register, Reinstate, SetCredit
-from ledger.private import Private
+from ledger.auth.private import Private
 
 Name = Annotated[str, option("--name", "NAME", "The person's name. It is kept outside the log, and can be erased.")]
 Why = Annotated[str, option("--reason", "TEXT", "Why. It is a personal detail: kept outside the log, and erasable.")]

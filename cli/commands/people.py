@@ -1,10 +1,10 @@
 from typing import Annotated
 
-from cli.arguments import Everything, PatronId, Serial, StaffName, argument, flag
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.showing import listing
-from cli.verbs import reads
+from cli.app.arguments import Everything, PatronId, Serial, StaffName, argument, flag
+from cli.app.options import reads
+from cli.app.reply import Reply
+from cli.app.showing import listing
+from cli.client.session import Podium
 from ledger.reports import paper, people
 
 

@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from cli.arguments import MaybeReason, Reason, RoundOption, SeatOption, TableName, argument, flag, option, within
-from cli.podium import Podium
-from cli.reply import Reply, felt_picture
-from cli.verbs import writes
+from cli.app.arguments import MaybeReason, Reason, RoundOption, SeatOption, TableName, argument, flag, option, within
+from cli.app.options import writes
+from cli.app.reply import Reply, felt_picture
+from cli.client.session import Podium
 from engine.commands.corrections import Amend, Mispay, Undo, Void
 from engine.commands.play import Play
 from engine.commands.reversals import Reverse

@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from cli.arguments import Amount, SeatNumber, SeatOption, TableName, argument, flag, number, option, within
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import writes
+from cli.app.arguments import Amount, SeatNumber, SeatOption, TableName, argument, flag, number, option, within
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
 from engine.commands.players import BuyIn, Leave, Move, Seat, Toke
 
 

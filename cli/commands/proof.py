@@ -6,21 +6,21 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import asdict, replace
 from platformdirs import user_config_path
 
-from cli.arguments import DayName, ShiftOption, option
-from cli.files.text import read_text
-from cli.podium import Podium
+from cli.app.arguments import DayName, ShiftOption, option
+from cli.app.options import reads
+from cli.app.reply import Reply, progress
+from cli.app.showing import sections
+from cli.client.session import Podium
+from cli.importers.text import read_text
 from cli.render import save
-from cli.reply import Reply, progress
-from cli.showing import sections
-from cli.verbs import reads
-from engine.day import name_of
 from engine.refusal import Refusal, Status
-from ledger.audit import desk
+from engine.streams.day import name_of
 from ledger.audit.bundle import verify_bundle
 from ledger.audit.checks import Verification
 from ledger.audit.seal import MAX_SEAL, Seal, read_seal, signing_key
 from ledger.reports.model import Grid, columns
 from ledger.reports.shift import day_report, shift_report
+from ledger.service import proofs as desk
 
 Key = Annotated[
     Path | None, option("--key", "FILE", "The signing key, made on first use. Default: PITBOOK_SEAL_KEY, or your own.")

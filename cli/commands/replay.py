@@ -1,13 +1,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from cli.arguments import MOST, MaybeTable, Out, TableName, argument, number, option, within
-from cli.podium import Podium
+from cli.app.arguments import MOST, MaybeTable, Out, TableName, argument, number, option, within
+from cli.app.options import reads
+from cli.app.reply import Reply, suits_as_letters
+from cli.app.showing import listing
+from cli.client.session import Podium
 from cli.render.save import write_file
 from cli.render.steps import draw_replay
-from cli.reply import Reply, suits_as_letters
-from cli.showing import listing
-from cli.verbs import reads
 from engine.refusal import Refusal
 from ledger.reports import replay as replays
 from ledger.reports.rounds import Search, find_rounds

@@ -1,10 +1,10 @@
 from typing import Annotated
 
-from cli.arguments import DayName, Out, Period, ShiftName, TableFilter, flag
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.showing import report
-from cli.verbs import reads
+from cli.app.arguments import DayName, Out, Period, ShiftName, TableFilter, flag
+from cli.app.options import reads
+from cli.app.reply import Reply
+from cli.app.showing import report
+from cli.client.session import Podium
 from ledger.reports import books, paper, people
 from ledger.reports.cash import cash_report
 from ledger.reports.hold import hold_report

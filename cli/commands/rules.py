@@ -2,15 +2,15 @@ from typing import Annotated
 
 from msgspec.structs import asdict
 
-from cli.arguments import argument
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.rule_sets import rule_set
-from cli.showing import sections
-from cli.verbs import reads
+from cli.app.arguments import argument
+from cli.app.options import reads
+from cli.app.reply import Reply
+from cli.app.showing import sections
+from cli.client.session import Podium
+from cli.importers.rule_sets import rule_set
 from engine.blackjack.rules import ALLOWED, PRESETS, Rules
-from ledger.codec import to_json
-from ledger.odds import odds_of
+from ledger.analysis.odds import odds_of
+from ledger.log.codec import to_json
 from ledger.reports.model import Column, Figures, Grid, columns
 
 RuleSet = Annotated[str, argument("PRESET|FILE", "A preset, such as house, or a TOML file.")]

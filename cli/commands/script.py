@@ -2,12 +2,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from cli import script
-from cli.arguments import argument, flag, option
-from cli.podium import Podium
-from cli.reply import Reply, aside, show
-from cli.shell import execute
-from cli.verbs import keyed
+from cli.app import script
+from cli.app.arguments import argument, flag, option
+from cli.app.dispatch import execute
+from cli.app.options import keyed
+from cli.app.reply import Reply, aside, show
+from cli.client.session import Podium
 from engine.refusal import Refusal
 
 

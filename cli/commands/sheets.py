@@ -2,17 +2,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from cli.arguments import argument, flag, option
-from cli.files.drop import read_drop_sheet
-from cli.files.figures import Mark
-from cli.files.patrons import read_patron_sheet
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import writes
+from cli.app.arguments import argument, flag, option
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
+from cli.importers.drop import read_drop_sheet
+from cli.importers.figures import Mark
+from cli.importers.patrons import read_patron_sheet
 from engine.commands.command import Command
 from engine.commands.drop import BoxCount, CountBoxes
 from engine.commands.patrons import ImportPatrons, Listing
-from ledger.private import Private
+from ledger.auth.private import Private
 
 File = Annotated[Path, argument("FILE", "A CSV or XLSX sheet.")]
 DryRun = Annotated[bool, flag("--dry-run", "Show what would be recorded, and record nothing.")]

@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from cli.arguments import ChipsOption, Reason, Serial, TableName, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import writes
+from cli.app.arguments import ChipsOption, Reason, Serial, TableName, option
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
 from engine.commands.recounts import RecountSlip
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 

@@ -1,14 +1,14 @@
 from typing import Annotated
 
-from cli import terminal
-from cli.arguments import Reason, StaffName, argument, option
-from cli.podium import Podium
-from cli.reply import Reply, keep_the_code
-from cli.verbs import keyed, writes
+from cli.app.arguments import Reason, StaffName, argument, option
+from cli.app.options import keyed, writes
+from cli.app.reply import Reply, keep_the_code
+from cli.client import credentials as terminal
+from cli.client.session import Podium
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, LogIn, LogOut, ResetPin
-from engine.staff import ROLES, Role
-from ledger import identity, pins
-from ledger.ledger import Proof, Request
+from engine.streams.staff import ROLES, Role
+from ledger.auth import identity, pins
+from ledger.service.writer import Proof, Request
 
 NEW_PIN = "PITBOOK_NEW_PIN"
 RoleOption = Annotated[Role, option("--role", "ROLE", f"{', '.join(ROLES)}.", case_sensitive=False)]

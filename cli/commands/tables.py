@@ -1,10 +1,10 @@
 from typing import Annotated, Literal
 
-from cli.arguments import ChipsOption, MaybeReason, Reason, ShiftOption, TableName, argument, flag, number, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.rule_sets import rule_set
-from cli.verbs import writes
+from cli.app.arguments import ChipsOption, MaybeReason, Reason, ShiftOption, TableName, argument, flag, number, option
+from cli.app.options import writes
+from cli.app.reply import Reply
+from cli.client.session import Podium
+from cli.importers.rule_sets import rule_set
 from engine.commands.recounts import RecountTray
 from engine.commands.tables import ChangeLimits, CloseTable, CountTray, OpenTable, RollTable, RotateDealers
 from engine.refusal import Refusal, quoted

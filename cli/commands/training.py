@@ -9,22 +9,22 @@ from rich.console import Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
-from cli.arguments import flag, number, option
-from cli.podium import Podium
+from cli.app.arguments import flag, number, option
+from cli.app.options import reads
+from cli.app.reply import Reply, progress, suits_as_letters
+from cli.client.session import Podium
+from cli.importers.rule_sets import rule_set
 from cli.render import save
 from cli.render.steps import draw_replay
 from cli.render.terminal import draw
-from cli.reply import Reply, progress, suits_as_letters
-from cli.rule_sets import rule_set
-from cli.verbs import reads
 from engine.refusal import Refusal, did_you_mean, listed, quoted
 from engine.text import harmless
-from ledger.clock import read_day
 from ledger.reports.replay import replay
 from ledger.reports.shift import reconciliation, shift_report
 from ledger.simulation import demo as demonstration
 from ledger.simulation import run
 from ledger.simulation.plan import FAULTS, PIN, Fault, Plan
+from ledger.state.clock import read_day
 
 
 def _fault(name: str) -> Fault:

@@ -3,14 +3,14 @@ from typing import Annotated
 
 from msgspec import to_builtins
 
-from cli.arguments import argument
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.verbs import reads
+from cli.app.arguments import argument
+from cli.app.options import reads
+from cli.app.reply import Reply
+from cli.client.session import Podium
 from engine.refusal import Status
-from ledger.upkeep import copies
-from ledger.upkeep import rebuild as rebuilding
-from ledger.upkeep.doctor import examine
+from ledger.admin import copies
+from ledger.admin import rebuild as rebuilding
+from ledger.admin.doctor import examine
 
 
 def _copied(verb: str, copied: copies.Copied) -> Reply:

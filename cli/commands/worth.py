@@ -1,12 +1,12 @@
 from typing import Annotated
 
-from cli.arguments import Out, argument, number, option
-from cli.podium import Podium
-from cli.reply import Reply
-from cli.showing import report
-from cli.verbs import reads
-from ledger.worth.ratings import ratings_report
-from ledger.worth.watch import watch_report
+from cli.app.arguments import Out, argument, number, option
+from cli.app.options import reads
+from cli.app.reply import Reply
+from cli.app.showing import report
+from cli.client.session import Podium
+from ledger.reports.ratings import ratings_report
+from ledger.reports.watch import watch_report
 
 Period = Annotated[str | None, argument("DAY|SHIFT", "2026-12-25, 2026-12-25/swing or swing. Default: the newest day.")]
 Days = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]

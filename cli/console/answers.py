@@ -5,10 +5,10 @@ import time
 from rich.console import Group
 from rich.text import Text
 
+from cli.app.reply import Reply
 from cli.console.draw.frame import NOTICE_ROWS
-from cli.console.draw.ink import paragraph
+from cli.console.draw.styles import paragraph
 from cli.console.scene import Scene, Sheet
-from cli.reply import Reply
 from engine.text import harmless
 
 WARNING_SECONDS = 20

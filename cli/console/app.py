@@ -14,14 +14,14 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cli.console.booth import Booth, Quit
-from cli.console.desk import Desk
+from cli.client.session import Options
+from cli.console.controller import Desk
 from cli.console.draw.frame import waiting
 from cli.console.keys import REDRAW, Keys
-from cli.console.podium import ConsolePodium
 from cli.console.scene import Scene, Setup
-from cli.podium import Options
-from ledger import clock
+from cli.console.screen import Booth, Quit
+from cli.console.session import ConsolePodium
+from ledger.state import clock
 
 SLOW = 1.0
 # Some terminals report Shift and its kind as keys of their own.

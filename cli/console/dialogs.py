@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cli.console.booth import Booth
 from cli.console.scene import Field, Form
-from engine.casino import Casino
-from engine.money import MAX_CHIPS, stacked
+from cli.console.screen import Booth
+from engine.accounting.money import MAX_CHIPS, stacked
 from engine.refusal import Refusal
+from engine.streams.casino import Casino
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "enter": 1}
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from inspect import signature
 from typing import Any
 
-from cli.arguments import ChipsOption
-from cli.menu import paths, verb
-from cli.shell import commands
+from cli.app.arguments import ChipsOption
+from cli.app.dispatch import commands
+from cli.app.registry import paths, verb
 from engine.blackjack.turn import MOVES
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.text import key

@@ -1,7 +1,7 @@
 """Quick mode's keys. Each stands for a word of a round, and the engine judges it as it would that word."""
 
 from engine.refusal import Refusal
-from ledger.felt import Felt
+from ledger.reports.felt import Felt
 
 UNDO = "u"
 UNDO_REASON = "Mis-keyed at the console"

@@ -1,8 +1,8 @@
 """Stepping through past rounds, on the felt."""
 
-from cli.console.booth import Booth
-from cli.console.podium import ConsolePodium
 from cli.console.scene import Replay
+from cli.console.screen import Booth
+from cli.console.session import ConsolePodium
 from engine.refusal import Refusal
 from ledger.reports.replay import replay
 

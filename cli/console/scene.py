@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from cli.app.reply import Picture
 from cli.console.line import Line
-from cli.reply import Picture
 from ledger.reports.model import Row
 
 Tone = Literal["plain", "good", "warn", "bad"]

@@ -2,15 +2,15 @@
 
 import re
 
+from cli.client.session import Podium
 from cli.console import dialogs
-from cli.console.booth import Booth
-from cli.podium import Podium
+from cli.console.screen import Booth
 from engine.commands.command import Command
 from engine.log import Recorded
 from engine.refusal import Refusal
 from engine.text import key
-from ledger.answers import Answer
 from ledger.reports import live
+from ledger.service.receipts import Answer
 
 _WAY_ON = re.compile(r" Add --sign (\w+).*")
 _WRONG_PERSON = ("unknown-staff", "dismissed", "locked-out", "signature-needed")

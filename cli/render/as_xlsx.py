@@ -21,7 +21,7 @@ _EXACT_DIGITS = 15
 _WIDEST = 70
 _CHART_ROWS = 17
 
-Sheet = Any
+Worksheet = Any
 Look = dict[str, object]
 
 _HEADING: Look = {"bold": True, "font_size": 12}
@@ -57,7 +57,7 @@ class _Book:
                 case Chart():
                     row = self.chart(summary, row + 1, section)
 
-    def masthead(self, sheet: Sheet) -> int:
+    def masthead(self, sheet: Worksheet) -> int:
         sheet.hide_gridlines(2)
         sheet.set_column(0, 0, 28)
         sheet.set_column(1, 1, 84)
@@ -70,13 +70,13 @@ class _Book:
             self.pair(sheet, row, label, value, _tone(verdict.tone) if verdict else {})
         return 2 + len(items)
 
-    def figures(self, sheet: Sheet, top: int, figures: Figures) -> int:
+    def figures(self, sheet: Worksheet, top: int, figures: Figures) -> int:
         self.put(sheet, top, 0, figures.title, _HEADING)
         for row, (label, value) in enumerate(figures.items, top + 1):
             self.pair(sheet, row, label, value, {})
         return self.note(sheet, top + 1 + len(figures.items), figures.note)
 
-    def chart(self, sheet: Sheet, top: int, chart: Chart) -> int:
+    def chart(self, sheet: Worksheet, top: int, chart: Chart) -> int:
         self.put(sheet, top, 0, chart.title, _HEADING)
         drawn = plot(chart)
         self.note(sheet, top + 1, drawn.summary if drawn else NOTHING)
@@ -108,7 +108,7 @@ class _Book:
         curve.set_size({"width": 790, "height": 20 * (_CHART_ROWS - 1)})
         return curve
 
-    def grid(self, grid: Grid) -> Sheet:
+    def grid(self, grid: Grid) -> Worksheet:
         if len(grid.rows) > MAX_ROWS:
             raise Refusal(
                 "too-large",
@@ -138,7 +138,7 @@ class _Book:
         self.note(sheet, len(rows) + 2, grid.note)
         return sheet
 
-    def sheet(self, title: str) -> Sheet:
+    def sheet(self, title: str) -> Worksheet:
         stem = " ".join(re.sub(r"[\[\]:*?/\\\U00010000-\U0010ffff]", " ", show(title)).split()).strip("' ")
         endings = (f" ({n})" if n > 1 else "" for n in count(1))
         names = ((stem or "Sheet")[: 31 - len(ending)].rstrip("' ") + ending for ending in endings)
@@ -152,18 +152,18 @@ class _Book:
         sheet.set_footer(f"&L&8Head {show(self.report.head)}&R&8Page &P of &N")
         return sheet
 
-    def pair(self, sheet: Sheet, row: int, label: str, value: object, look: Look) -> None:
+    def pair(self, sheet: Worksheet, row: int, label: str, value: object, look: Look) -> None:
         self.put(sheet, row, 0, label, _LABEL | {"text_wrap": True})
         self.put(sheet, row, 1, value, look | {"align": "left", "text_wrap": True})
 
-    def note(self, sheet: Sheet, row: int, text: str) -> int:
+    def note(self, sheet: Worksheet, row: int, text: str) -> int:
         """Gives the next free row."""
         lines = wrap(show(text), 110) if text else []
         for index, line in enumerate(lines):
             self.put(sheet, row + index, 0, line, _LABEL)
         return row + len(lines)
 
-    def put(self, sheet: Sheet, row: int, column: int, cell: object, look: Look, signed: bool = False) -> None:
+    def put(self, sheet: Worksheet, row: int, column: int, cell: object, look: Look, signed: bool = False) -> None:
         if isinstance(cell, date):
             pattern = "yyyy-mm-dd hh:mm:ss" if isinstance(cell, datetime) else "yyyy-mm-dd"
             sheet.write_datetime(row, column, cell, self.format(look | {"num_format": pattern}))

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from engine.blackjack.cards import face
 from engine.text import harmless
-from ledger.felt import Felt
+from ledger.reports.felt import Felt
 
 HEADINGS = ("", "Seat", "Player", "Cards", "Total", "Stake", "Result", "Net")
 _RIGHT = ("Stake", "Net")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from engine.accounting.money import Currency
 from engine.blackjack import events as e
 from engine.blackjack import side_bets
 from engine.blackjack.round import Box, Round
 from engine.blackjack.rules import Rules
 from engine.blackjack.turn import blackjack_possible, dealer_draws
-from engine.money import Currency
 
 
 class Game(Struct, frozen=True):

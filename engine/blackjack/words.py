@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from engine.accounting.money import Currency
 from engine.blackjack import events as e
 from engine.blackjack.cards import POINTS, SUITS, Card
 from engine.blackjack.round import SEATS
 from engine.blackjack.turn import MOVES, Move
 from engine.log import Event
-from engine.money import Currency
 from engine.refusal import Refusal, did_you_mean, quoted
 
 MAX_WORDS = 500

@@ -4,13 +4,14 @@ from datetime import time
 
 from msgspec.structs import replace
 
-from engine import casino, staff, text
-from engine.casino import Settings
+from engine import text
+from engine.accounting.money import Currency
 from engine.commands.command import Command
 from engine.log import Stamp, Write
-from engine.money import Currency
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import casino, staff
+from engine.streams.casino import Settings
 
 MAX_DENOMINATIONS = 30
 RANGES = {

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from engine.day import day_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal, listed
-from engine.staff import Person, Role
+from engine.streams.day import day_of
+from engine.streams.staff import Person, Role
 from engine.table.events import TableClosed, TrayCounted
 from engine.table.state import Table
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from engine import patron
 from engine.commands.command import FLOOR_STAFF, Command, need, need_boss_and_dealer
 from engine.commands.players import admitted, cash_in
 from engine.log import Event, Stamp, Write
-from engine.patron import Patron
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import patron
+from engine.streams.patron import Patron
 from engine.table import events as e
 
 

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
-from engine import patron, text
+from engine import text
 from engine.commands.command import Command, need
 from engine.log import Event, Stamp, Write
-from engine.patron import Patron
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import patron
+from engine.streams.patron import Patron
 
 
 def _about(id: str, *events: Event) -> list[Write]:

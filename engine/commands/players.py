@@ -3,12 +3,12 @@
 from datetime import date
 from typing import Literal
 
-from engine import patron
 from engine.blackjack.round import SEATS
 from engine.commands.command import FLOOR_STAFF, Command
 from engine.log import Event, Recorded, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import patron
 from engine.table import events as e
 from engine.table.players import guest_name, is_guest
 from engine.table.state import Table

@@ -1,11 +1,12 @@
 """Mending a miscounted tray, or a miscounted delivery."""
 
-from engine import slip, text
+from engine import text
+from engine.accounting.money import Chips, value
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.log import Stamp, Write, stream_kind
-from engine.money import Chips, value
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import slip
 from engine.table import events as e
 from engine.table.state import Table, table_of
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from engine import patron, text
+from engine import text
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.commands.corrections import too_late
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import patron
 from engine.table import events as e
 from engine.table.players import is_guest
 from engine.table.state import INTO_BOX, Table

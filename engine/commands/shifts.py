@@ -3,12 +3,13 @@
 from datetime import date
 from typing import Literal
 
-from engine import day, text
+from engine import text
+from engine.accounting.findings import Finding, findings
 from engine.commands.command import Command
-from engine.findings import Finding, findings
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal, listed
+from engine.streams import day
 from engine.table.state import label, shift_of, table_of
 
 MOST_OPEN = 2

@@ -1,13 +1,14 @@
 """Fills and credits. The cage moves at the cashier's signature, and the tray at the dealer's."""
 
-from engine import day, slip, text
+from engine import text
+from engine.accounting.money import Chips, value
 from engine.commands.command import Command, a, need, signed_as
 from engine.log import Event, Stamp, Write
-from engine.money import Chips, value
 from engine.pit import Pit
 from engine.refusal import Refusal, listed
-from engine.slip import ROUTE, Kind, Slip
-from engine.staff import Role
+from engine.streams import day, slip
+from engine.streams.slip import ROUTE, Kind, Slip
+from engine.streams.staff import Role
 from engine.table import events as e
 from engine.table.state import Table
 

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
-from engine import staff, text
+from engine import text
 from engine.commands.command import Command, a
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal
-from engine.staff import ROLES, Person, Role
+from engine.streams import staff
+from engine.streams.staff import ROLES, Person, Role
 
 
 def _about(person: Person, *events: Event) -> list[Write]:

@@ -4,14 +4,15 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from engine import day, text
+from engine import text
+from engine.accounting.money import Chips
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
 from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need, need_boss_and_dealer
 from engine.log import MAX_POSITION, Stamp, Write
-from engine.money import Chips
 from engine.pit import Pit
 from engine.refusal import Refusal
+from engine.streams import day
 from engine.table import events as e
 from engine.table import state
 from engine.table.history import histories

@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.accounting.money import Chips
 from engine.blackjack.cards import Card
 from engine.blackjack.events import AnyRoundEvent, BetPlaced, SideBetPlaced
 from engine.blackjack.settlement import Game
 from engine.log import Event
-from engine.money import Chips
 from engine.table.players import Player
 
 REVISION = 1

@@ -4,12 +4,12 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from engine.accounting.money import Chips, value
 from engine.blackjack import round as blackjack
 from engine.blackjack.events import BetPlaced, Payout, RoundEvent, ShoeShuffled
 from engine.blackjack.round import Round
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry, Event
-from engine.money import Chips, value
 from engine.table import events as e
 from engine.table.players import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Limits, PlayCall, Stretch, Table

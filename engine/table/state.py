@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
+from engine.accounting.money import Chips, value
 from engine.blackjack.events import BetPlaced, SideBetPlaced
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
 from engine.log import Entry
-from engine.money import Chips, value
 from engine.table.events import CountKind, Flow, PlayEvent, TableOpened
 from engine.table.players import Player
 

@@ -16,13 +16,13 @@ from engine.blackjack.virtual import as_recorded
 from engine.commands.play import Play
 from engine.log import Entry, stream_kind
 from engine.refusal import Refusal, quoted
-from engine.streams import fold
+from engine.streams.fold import fold
 from engine.table.events import RoundSettled, TableClosed
 from engine.table.state import Table
 from ledger.audit.checks import BROKEN_STATE, Chain, Verification, difference
 from ledger.audit.seal import MAX_SEAL, Seal, read_seal
-from ledger.chain import Head, Row
-from ledger.codec import to_command
+from ledger.log.chain import Head, StoredEntry
+from ledger.log.codec import to_command
 
 ENTRIES, MANIFEST, SEAL, DESCRIPTION = "entries.jsonl", "manifest.json", "seal.json", "FORMAT.md"
 MAX_UNPACKED = 16 * 2**30
@@ -30,7 +30,7 @@ MAX_ENTRY = 32 * 2**20
 MAX_SQUEEZE = 100
 """Entries pack about sixfold. A file that packs a hundredfold is not made of them."""
 
-_Stored = msgspec.defstruct("_Stored", list(Row.__annotations__.items()), forbid_unknown_fields=True)
+_Stored = msgspec.defstruct("_Stored", list(StoredEntry.__annotations__.items()), forbid_unknown_fields=True)
 
 
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,7 +45,7 @@ def write_bundle(
     out: IO[bytes],
     day: date,
     follows: Head,
-    rows: Iterable[Row],
+    rows: Iterable[StoredEntry],
     reports: Mapping[str, bytes],
     seal: Callable[[str], Seal],
 ) -> Seal:
@@ -127,16 +127,16 @@ def _hash(bundle: ZipFile, member: ZipInfo) -> str:
     return hashed.hexdigest()
 
 
-def _rows(bundle: ZipFile, found: Verification) -> Iterator[Row]:
+def _rows(bundle: ZipFile, found: Verification) -> Iterator[StoredEntry]:
     with bundle.open(ENTRIES) as lines:
         for number, line in enumerate(iter(lambda: lines.readline(MAX_ENTRY), b""), 1):
             try:
-                yield Row(*msgspec.structs.astuple(msgspec.json.decode(line, type=_Stored)))
+                yield StoredEntry(*msgspec.structs.astuple(msgspec.json.decode(line, type=_Stored)))
             except (ValueError, RecursionError):
                 found.find("unreadable-entry", f"Line {number} of {ENTRIES} is not an entry.")
 
 
-def _replay(found: Verification, tables: dict[str, Table], row: Row, entry: Entry) -> None:
+def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, entry: Entry) -> None:
     """A round needs only its own table, so it can be decided again wherever the bundle has the opening."""
     table = tables.get(row.stream)
     if table is None and row.version != 1:

@@ -8,8 +8,8 @@ from msgspec import Struct
 from engine.log import Entry, Event, Write
 from engine.refusal import Refusal
 from engine.table.state import table_of
-from ledger.chain import Head, Row, digest
-from ledger.codec import to_entry_unchecked, to_json
+from ledger.log.chain import Head, StoredEntry, digest
+from ledger.log.codec import to_entry_unchecked, to_json
 
 MOST_LISTED = 1000
 
@@ -37,7 +37,7 @@ class Verification(Struct):
     findings: list[Flaw] = []
     unlisted: int = 0
 
-    def find(self, kind: str, detail: str, row: Row | None = None) -> None:
+    def find(self, kind: str, detail: str, row: StoredEntry | None = None) -> None:
         if len(self.findings) >= MOST_LISTED:
             self.unlisted += 1
         elif row is None:
@@ -59,7 +59,7 @@ class Chain:
         self.kept = list(kept)
         self._compare_kept(None)
 
-    def follow(self, row: Row) -> Entry | None:
+    def follow(self, row: StoredEntry) -> Entry | None:
         """The entry, unless it cannot even be read."""
         find = self.found.find
         self.found.entries += 1
@@ -86,7 +86,7 @@ class Chain:
             return None
         return entry
 
-    def _compare_kept(self, row: Row | None) -> None:
+    def _compare_kept(self, row: StoredEntry | None) -> None:
         for head in [head for head in self.kept if head.position == self.position]:
             self.kept.remove(head)
             if head.hash != self.hash:
@@ -105,7 +105,7 @@ class Chain:
             )
 
 
-_TYPES = tuple(Row.__annotations__.values())
+_TYPES = tuple(StoredEntry.__annotations__.values())
 
 
 def difference(recorded: Sequence[Entry], decided: Sequence[Write]) -> str | None:

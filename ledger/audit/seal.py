@@ -14,8 +14,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
-from ledger.chain import Head
-from ledger.codec import instant
+from ledger.log.chain import Head
+from ledger.log.codec import instant
 
 MAX_SEAL = 64 * 1024
 

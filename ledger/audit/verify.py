@@ -3,21 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from engine import books, floor, slip
+from engine.accounting import books
+from engine.accounting.reconcile import reconcile
 from engine.blackjack.events import Payout
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
-from engine.day import Shift
 from engine.log import Entry, Recorded
 from engine.refusal import Refusal, Status
+from engine.streams import floor, slip
+from engine.streams.day import Shift
 from engine.table import events as e
-from engine.table.reconcile import reconcile
 from engine.table.state import Table
 from ledger.audit.checks import BROKEN_STATE, Chain, Verification, difference
-from ledger.chain import GENESIS, Head, Row
-from ledger.codec import to_command, to_entry_unchecked, to_state
+from ledger.log.chain import GENESIS, Head, StoredEntry
+from ledger.log.codec import to_command, to_entry_unchecked, to_state
+from ledger.state.views import SNAPSHOT_EVERY, Past
 from ledger.store.store import BATCH, LAST, Lookup, Store
-from ledger.views import SNAPSHOT_EVERY, Past
 
 
 def verify(
@@ -64,7 +65,7 @@ class _Audit:
         )
         self.earlier = [head for head in kept if head.position < first - 1]
         self.pit = _Replay(store, first - 1)
-        self.parts: list[tuple[Row, Entry]] = []
+        self.parts: list[tuple[StoredEntry, Entry]] = []
         self.lost: set[str] = set()
         """Streams whose state can no longer be known. Nothing that rests on them is reported again."""
         self.balances: dict[str, Counter[str]] = {}
@@ -98,7 +99,7 @@ class _Audit:
         if self.chain.position >= self.store.tip().position:
             self._lookups_are_current()
 
-    def _rows(self, last: int, progress: Callable[[int], None]) -> Iterator[Row]:
+    def _rows(self, last: int, progress: Callable[[int], None]) -> Iterator[StoredEntry]:
         reach = -LAST
         for row in self.store.scan(self.first if self.first > 1 else -LAST, last):
             if row.position > reach:
@@ -124,7 +125,7 @@ class _Audit:
         if not row.round and not self.lost:
             self.pit.lighten()
 
-    def _decide_again(self, row: Row, entries: list[Entry]) -> None:
+    def _decide_again(self, row: StoredEntry, entries: list[Entry]) -> None:
         self.found.commands += 1
         events = entries[-1].events
         self.pit.draw = as_recorded(events)
@@ -143,7 +144,7 @@ class _Audit:
         if wrong:
             self.found.find(*self._blame(row, wrong), row)
 
-    def _blame(self, row: Row, wrong: str) -> tuple[str, str]:
+    def _blame(self, row: StoredEntry, wrong: str) -> tuple[str, str]:
         slot = self.pit.slots.get(row.stream)
         revision = slot.state.opening.revision if slot and isinstance(slot.state, Table) else e.REVISION
         if revision == e.REVISION:
@@ -153,7 +154,7 @@ class _Audit:
             f"{wrong} It was dealt under revision {revision} of the engine, and this is {e.REVISION}.",
         )
 
-    def _evolve(self, row: Row, entry: Entry) -> None:
+    def _evolve(self, row: StoredEntry, entry: Entry) -> None:
         if entry.stream in self.lost:
             self.pit.position = row.position
             self.saved.pop(row.position, None)
@@ -178,7 +179,7 @@ class _Audit:
             if lookup.name not in due or not self._holds(lookup):
                 self._wrong_lookup(lookup.name, "differs from the log", row)
 
-    def _keep_the_books(self, row: Row, entry: Entry, state: object) -> None:
+    def _keep_the_books(self, row: StoredEntry, entry: Entry, state: object) -> None:
         """The postings are one derivation and the sheet is another. With the box counted, they must agree."""
         last = entry.events[-1]
         if isinstance(last, e.TableOpened):
@@ -207,7 +208,7 @@ class _Audit:
         except Refusal:
             return False
 
-    def _wrong_lookup(self, name: str, how: str, row: Row | None = None) -> None:
+    def _wrong_lookup(self, name: str, how: str, row: StoredEntry | None = None) -> None:
         self.found.find(
             "wrong-lookup", f"The lookup {name} {how}. If the log is sound, `pitbook rebuild` mends it.", row
         )

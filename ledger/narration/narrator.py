@@ -2,16 +2,16 @@
 
 from msgspec import Struct
 
+from engine.accounting.money import Currency
 from engine.blackjack.events import RoundEvent
-from engine.casino import Casino
 from engine.log import Event
-from engine.money import Currency
+from engine.streams.casino import Casino
 from engine.table.events import Correction
-from ledger.clock import Calendar
 from ledger.narration.phrases import because
 from ledger.narration.pit import of_paper, of_people, of_the_casino
 from ledger.narration.round import of_a_round
 from ledger.narration.table import of_a_correction, of_a_player, of_a_table
+from ledger.state.clock import Calendar
 
 
 class Narrator(Struct, frozen=True):

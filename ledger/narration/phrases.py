@@ -1,6 +1,6 @@
 """Turns of phrase that several kinds of event share."""
 
-from engine.money import Currency
+from engine.accounting.money import Currency
 
 
 def because(reason: str | None) -> str:

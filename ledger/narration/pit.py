@@ -2,14 +2,14 @@
 
 from msgspec.structs import asdict
 
-from engine import casino, day, patron, slip, staff
-from engine.casino import Settings
+from engine.accounting.money import Currency, value
 from engine.commands.command import a
 from engine.log import Event
-from engine.money import Currency, value
+from engine.streams import casino, day, patron, slip, staff
+from engine.streams.casino import Settings
 from engine.table.state import label
-from ledger.clock import Calendar
 from ledger.narration.phrases import arrived, because
+from ledger.state.clock import Calendar
 
 _AMOUNT_SETTINGS = ("manager_above", "large_cash", "large_win")
 

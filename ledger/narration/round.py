@@ -1,9 +1,9 @@
 """What happens on the felt."""
 
+from engine.accounting.money import Currency
 from engine.blackjack import events as felt
 from engine.blackjack.cards import face
 from engine.blackjack.words import spell
-from engine.money import Currency
 
 _OUTCOMES: dict[felt.Outcome, str] = {
     "blackjack": "has a blackjack",

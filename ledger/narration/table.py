@@ -1,8 +1,8 @@
 """What happens at a table, apart from the cards. Each answers with nothing for an event that is not its own."""
 
+from engine.accounting.money import Currency, value
 from engine.blackjack.words import spell
 from engine.log import Event
-from engine.money import Currency, value
 from engine.table import events as table
 from engine.table.state import shift_of
 from ledger.narration.phrases import arrived, because

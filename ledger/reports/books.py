@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine import books
-from engine import slip as slips
-from engine.day import Shift
+from engine.accounting import books
+from engine.accounting.reconcile import reconcile
 from engine.log import Entry
 from engine.refusal import listed
-from engine.table.reconcile import reconcile
+from engine.streams import slip as slips
+from engine.streams.day import Shift
 from engine.table.state import label, shift_of
-from ledger.reports.clerk import Clerk
 from ledger.reports.model import Grid, Report, Verdict, columns
+from ledger.state.snapshot import Clerk
 
 
 class Line(NamedTuple):

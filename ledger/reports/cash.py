@@ -7,10 +7,10 @@ from engine.table import events as e
 from engine.table.players import is_guest
 from engine.table.state import INTO_BOX, table_of
 from engine.text import key
-from ledger.clock import read_day
-from ledger.codec import to_entry
-from ledger.reports.clerk import Clerk
+from ledger.log.codec import to_entry
 from ledger.reports.model import Grid, Report, Verdict, columns
+from ledger.state.clock import read_day
+from ledger.state.snapshot import Clerk
 
 AFTERWARDS = timedelta(days=7)
 """How far on to look for what changes a day's cash: a late entry, a reversal, a guest who is identified."""

@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from engine.catalogue import EVENTS, stored_name
 from engine.log import Event, stream_kind
-from engine.patron import MarkerSettled, SettlementReversed
 from engine.refusal import Refusal, did_you_mean, quoted
+from engine.streams.patron import MarkerSettled, SettlementReversed
 from engine.table import events as e
 from engine.table.state import table_of
-from ledger.codec import to_entry
-from ledger.reports.clerk import Clerk
+from ledger.log.codec import to_entry
 from ledger.reports.model import Row
+from ledger.state.snapshot import Clerk
 
 _MONEY = e.Movement | e.SlipMovement | e.EntryReversed | MarkerSettled | SettlementReversed
 

@@ -4,22 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from engine import casino, patron, slip, staff
+from engine.accounting.money import value
+from engine.accounting.reconcile import spans
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, ShoeShuffled
 from engine.commands.command import a
-from engine.day import day_of
 from engine.log import Entry, Event, stream_kind
-from engine.money import value
+from engine.streams import casino, patron, slip, staff
+from engine.streams.day import day_of
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.players import is_guest
-from engine.table.reconcile import spans
 from engine.table.state import Table, label, shift_of
 from ledger.narration.phrases import because
-from ledger.reports.clerk import Clerk
 from ledger.reports.model import Grid, Row, columns
 from ledger.reports.paper import open_markers
+from ledger.state.snapshot import Clerk
 
 _KINDS: dict[type[Event], str] = {
     e.CallUndone: "undo",

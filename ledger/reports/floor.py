@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from engine.accounting.findings import Finding, findings, status
+from engine.accounting.reconcile import reconcile, spans, tray_is_low, variance_so_far
 from engine.commands.command import a
-from engine.day import Shift
-from engine.findings import Finding, findings, status
 from engine.refusal import Refusal
-from engine.streams import fold
+from engine.streams.day import Shift
+from engine.streams.fold import fold
 from engine.table.players import is_guest
-from engine.table.reconcile import reconcile, spans, tray_is_low, variance_so_far
 from engine.table.state import Table, label, shift_of
-from ledger.codec import instant, to_entry
-from ledger.felt import table_felt
+from ledger.log.codec import instant, to_entry
 from ledger.narration.phrases import off_by
-from ledger.reports.clerk import Clerk
+from ledger.reports.felt import table_felt
 from ledger.reports.model import Figures, Grid, Report, Row, columns, particulars
+from ledger.state.snapshot import Clerk
 
 BREAK_AFTER = timedelta(minutes=60)
 

@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from engine.day import day_of
-from engine.money import percent
-from engine.table.reconcile import Sheet, reconcile
-from ledger.codec import to_state
-from ledger.reports.clerk import Clerk
+from engine.accounting.money import percent
+from engine.accounting.reconcile import GameSheet, reconcile
+from engine.streams.day import day_of
+from ledger.log.codec import to_state
 from ledger.reports.model import Grid, Report, Row, columns
+from ledger.state.snapshot import Clerk
 
 
 def hold_report(clerk: Clerk, typed: str | None) -> Report:
@@ -36,7 +36,7 @@ def hold_report(clerk: Clerk, typed: str | None) -> Report:
     return clerk.report(f"Hold by table, {day}", grids, {"day": day, "totals": totals})
 
 
-def _held(clerk: Clerk, sheets: list[Sheet]) -> Row:
+def _held(clerk: Clerk, sheets: list[GameSheet]) -> Row:
     """Of the boxes that are counted."""
     drop, win = sum(sheet.drop or 0 for sheet in sheets), sum(sheet.win_counted or 0 for sheet in sheets)
     counted = sum(sheet.box is not None for sheet in sheets)

@@ -5,12 +5,12 @@ from engine.refusal import Refusal
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.state import Table
-from ledger.codec import to_entry
-from ledger.felt import nets, table_felt
-from ledger.reports.clerk import Clerk
+from ledger.log.codec import to_entry
+from ledger.reports.felt import nets, table_felt
 from ledger.reports.floor import alerts, floor_status, table_row
 from ledger.reports.model import Row
 from ledger.reports.replay import status_of
+from ledger.state.snapshot import Clerk
 
 ROUNDS_KEPT = 12
 ENTRIES_AT_FIRST = 400

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ledger.chain import Head
+from ledger.log.chain import Head
 
 Cell = str | int | float | bool | Decimal | datetime | date | None
 Row = dict[str, Any]

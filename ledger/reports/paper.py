@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from engine import patron as patrons
-from engine import slip as slips
-from engine.patron import Marker, Patron
 from engine.refusal import Refusal, listed
-from engine.slip import Slip
+from engine.streams import patron as patrons
+from engine.streams import slip as slips
+from engine.streams.patron import Marker, Patron
+from engine.streams.slip import Slip
 from engine.table.state import shift_of
-from ledger.reports.clerk import Clerk
 from ledger.reports.model import Grid, Report, Row, Verdict, columns, particulars
+from ledger.state.snapshot import Clerk
 
 OVERDUE = timedelta(hours=24)
 

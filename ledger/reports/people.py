@@ -1,13 +1,13 @@
 """The staff, the patrons and the settings."""
 
-from engine import staff
-from engine.patron import Patron
-from engine.staff import DUTIES, ROLES, Person
+from engine.streams import staff
+from engine.streams.patron import Patron
+from engine.streams.staff import DUTIES, ROLES, Person
 from engine.text import key
 from ledger.narration.pit import settings_shown
-from ledger.reports.clerk import Clerk
 from ledger.reports.model import Figures, Grid, Report, Row, columns, particulars
 from ledger.reports.paper import marker_grid, marker_row, story
+from ledger.state.snapshot import Clerk
 
 
 def _person(clerk: Clerk, person: Person) -> Row:

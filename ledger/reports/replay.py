@@ -12,10 +12,10 @@ from engine.refusal import Refusal
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.state import Table
-from ledger.felt import nets, round_felt
-from ledger.reports.clerk import Clerk
+from ledger.analysis.strategy import departure
+from ledger.reports.felt import nets, round_felt
 from ledger.reports.model import Row
-from ledger.strategy import departure
+from ledger.state.snapshot import Clerk
 
 
 def find_round(clerk: Clerk, name: str, number: int) -> tuple[Table, History]:

@@ -8,22 +8,22 @@ from decimal import Decimal
 from msgspec import to_builtins
 from msgspec.structs import asdict
 
-from engine import day as days
-from engine import slip as slips
-from engine.day import Shift
-from engine.findings import Finding, findings
+from engine.accounting.findings import Finding, findings
+from engine.accounting.money import percent
+from engine.accounting.reconcile import reconcile, spans
 from engine.log import Entry
-from engine.money import percent
-from engine.slip import Slip
+from engine.streams import day as days
+from engine.streams import slip as slips
+from engine.streams.day import Shift
+from engine.streams.slip import Slip
 from engine.table import events as e
 from engine.table.history import History, histories
-from engine.table.reconcile import reconcile, spans
 from engine.table.state import Table, label, opening_of
-from ledger.audit.suspects import suspects
-from ledger.reports.clerk import Clerk
+from ledger.analysis.suspects import suspects
 from ledger.reports.exceptions import Exceptions
 from ledger.reports.floor import shift_row
 from ledger.reports.model import Row
+from ledger.state.snapshot import Clerk
 
 MOST_POINTS = 300
 

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
-from ledger.felt import nets
-from ledger.reports.clerk import Clerk
+from ledger.reports.felt import nets
 from ledger.reports.model import Grid, Report, Row, columns
 from ledger.reports.replay import status_of
+from ledger.state.snapshot import Clerk
 
 
 class Search(Struct, frozen=True, kw_only=True):

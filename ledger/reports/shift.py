@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.accounting.money import percent
 from engine.commands.shifts import shift_under_audit
-from engine.day import Shift
-from engine.money import percent
-from ledger.reports.clerk import Clerk
+from engine.streams.day import Shift
+from ledger.analysis.luck import Luck
 from ledger.reports.model import Chart, Column, Figures, Grid, Report, Row, Section, Verdict, columns
 from ledger.reports.paper import marker_grid, marker_row, slip_grid
 from ledger.reports.review import Review
 from ledger.reports.verdict import findings_grid, verdict
-from ledger.worth.luck import Luck
+from ledger.state.snapshot import Clerk
 
 _SUMMED = (
     "opener", "fills", "credits", "closer", "box", "drop", "win_counted", "win_logged",

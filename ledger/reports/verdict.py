@@ -1,7 +1,7 @@
 """A review's findings in words, and the one sentence that goes on top."""
 
+from engine.accounting.findings import Finding
 from engine.commands.command import a
-from engine.findings import Finding
 from engine.table.state import label, shift_of, table_of
 from ledger.narration.phrases import off_by
 from ledger.reports.model import Grid, Verdict, columns

@@ -4,19 +4,19 @@ from collections import deque
 from datetime import datetime, time
 from random import Random
 
-from engine.casino import Settings
+from engine.accounting.money import Chips, Currency, stacked
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
 from engine.commands.patrons import Register
 from engine.commands.staff import Hire
-from engine.money import Chips, Currency, stacked
-from engine.staff import Role
-from ledger import pins
-from ledger.answers import Answer
-from ledger.clock import Calendar, to_the_millisecond, zone
-from ledger.ledger import Ledger, Proof, Request
-from ledger.private import Private
+from engine.streams.casino import Settings
+from engine.streams.staff import Role
+from ledger.auth import pins
+from ledger.auth.private import Private
+from ledger.service.receipts import Answer
+from ledger.service.writer import Ledger, Proof, Request
 from ledger.simulation.plan import PIN
+from ledger.state.clock import Calendar, to_the_millisecond, zone
 from ledger.store.store import Store
 
 EURO = Currency("EUR", 2)

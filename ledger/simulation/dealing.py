@@ -11,9 +11,9 @@ from engine.blackjack.settlement import Game
 from engine.blackjack.turn import legal_moves
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_word
-from ledger.odds import odds_of
+from ledger.analysis.odds import odds_of
+from ledger.analysis.shoes import HI_LO
 from ledger.simulation.players import Punter
-from ledger.worth.shoes import HI_LO
 
 _NO_DRAW = as_recorded(())
 _read = lru_cache(maxsize=1024)(read_word)

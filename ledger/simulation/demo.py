@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.refusal import Refusal
-from ledger.ledger import Ledger
+from ledger.service.writer import Ledger
 from ledger.simulation.plan import Plan, Planted
 from ledger.simulation.run import simulate
 from ledger.store.store import Store

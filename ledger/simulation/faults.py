@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from engine.accounting.money import Chips, stacked, value
 from engine.blackjack.round import Round
 from engine.commands.players import BuyIn
-from engine.money import Chips, stacked, value
 from ledger.simulation.crew import EURO
 from ledger.simulation.plan import Fault
 from ledger.simulation.table import SimulatedTable

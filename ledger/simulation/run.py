@@ -9,11 +9,12 @@ from engine.commands.drop import BoxCount, CountBoxes
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.refusal import Refusal
-from ledger import clock, founding
+from ledger.service import founding
 from ledger.simulation import faults
 from ledger.simulation.crew import CALENDAR, Crew
 from ledger.simulation.plan import Fault, Plan, Planted
 from ledger.simulation.table import ROUNDS_AN_HOUR, SimulatedTable
+from ledger.state import clock
 
 SHIFTS = ("day", "swing", "grave")
 SHIFT = timedelta(hours=8)

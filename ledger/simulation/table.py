@@ -3,6 +3,7 @@
 from datetime import timedelta
 from random import Random
 
+from engine.accounting.money import Chips, value
 from engine.blackjack.round import SEATS, Round
 from engine.blackjack.settlement import Game
 from engine.commands.command import Command
@@ -11,8 +12,7 @@ from engine.commands.play import Play
 from engine.commands.players import BuyIn, Leave, Seat, Toke
 from engine.commands.slips import RaiseSlip
 from engine.commands.tables import CountTray, OpenTable, RotateDealers
-from engine.money import Chips, value
-from engine.slip import Kind
+from engine.streams.slip import Kind
 from ledger.simulation.crew import CHIPS, EURO, Crew, racked
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import Plan

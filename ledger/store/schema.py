@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, Integer, MetaData, Table, Text
 
-from ledger.chain import Row
+from ledger.log.chain import StoredEntry
 
 REVISIONS = ("0001",)
 """Every migration, oldest first. Opening a database compares with this, and never imports Alembic."""
@@ -13,7 +13,7 @@ entries = Table(
     "entries",
     metadata,
     Column("position", BigInteger, primary_key=True, autoincrement=False),
-    *(Column(name, Integer if Row.__annotations__[name] is int else Text) for name in Row._fields[1:]),
+    *(Column(name, Integer if StoredEntry.__annotations__[name] is int else Text) for name in StoredEntry._fields[1:]),
 )
 lookups = Table(
     "lookups",

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from engine.refusal import Refusal
 from ledger.store.backend import Backend
-from ledger.store.turnstile import Turnstile
+from ledger.store.write_lock import WriteLock
 
 PATIENCE = 15.0
 
@@ -35,7 +35,7 @@ class SQLite(Backend):
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path, self.create = Path(os.path.realpath(path)), create
         self.address, self.identity = str(path), str(self.path)
-        self.turnstile: Turnstile | None = None
+        self.write_lock: WriteLock | None = None
         self.inode = 0
 
     def engine(self) -> Engine:
@@ -85,8 +85,8 @@ class SQLite(Backend):
         return insert(table)
 
     def turn(self) -> AbstractContextManager[object]:
-        self.turnstile = self.turnstile or Turnstile(self.path, PATIENCE)
-        return self.turnstile
+        self.write_lock = self.write_lock or WriteLock(self.path, PATIENCE)
+        return self.write_lock
 
     def prepare(self, connection: Connection) -> None:
         # SQLite does not wait for another connection that is making the same switch.
@@ -114,9 +114,9 @@ class SQLite(Backend):
         return [name for name, guard in GUARDS.items() if f"CREATE TRIGGER {name} {guard}" not in found]
 
     def close(self) -> None:
-        if self.turnstile:
-            self.turnstile.close()
-            self.turnstile = None
+        if self.write_lock:
+            self.write_lock.close()
+            self.write_lock = None
 
     def refusal(self, error: BaseException) -> Refusal | None:
         cause = _cause(error)

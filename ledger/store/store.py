@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 from sqlalchemy import ColumnElement, Table, bindparam, delete, func, or_, select
 
 from engine.log import MAX_POSITION
-from ledger.chain import GENESIS, Head, Row
+from ledger.log.chain import GENESIS, Head, StoredEntry
 from ledger.store.database import Database, backend_for
 from ledger.store.schema import entries, lookups, patron_details, pins, requests
 
@@ -77,18 +77,18 @@ class Store(Database):
         """From the head back to the position `known`: each entry's tip, then its stream and its round."""
         return self.connection.execute(_NEWS, {"known": known, "most": most}).all()
 
-    def append(self, rows: Sequence[Row]) -> None:
+    def append(self, rows: Sequence[StoredEntry]) -> None:
         insert = _insert(type(self.backend), entries, (), len(rows) > 1)
         self.connection.execute(insert, [row._asdict() for row in rows])
 
-    def row(self, position: int) -> Row | None:
+    def row(self, position: int) -> StoredEntry | None:
         return next(self.scan(position, position), None) if 0 < position < LAST else None
 
-    def rows_of(self, stream: str, after: int = 0, last: int = LAST, round: int | None = None) -> Iterator[Row]:
+    def rows_of(self, stream: str, after: int = 0, last: int = LAST, round: int | None = None) -> Iterator[StoredEntry]:
         """A stream's entries after its version `after`, up to the position `last`, a batch at a time."""
         query = _TAIL if round is None else _TAIL.where(e.round == round)
         while batch := self.connection.execute(query, {"stream": stream, "after": after, "last": last}).all():
-            yield from cast("Sequence[Row]", batch)
+            yield from cast("Sequence[StoredEntry]", batch)
             if len(batch) < BATCH:
                 return
             after = batch[-1].version
@@ -101,7 +101,7 @@ class Store(Database):
         rounds: bool = True,
         prefix: str = "",
         backwards: bool = False,
-    ) -> Iterator[Row]:
+    ) -> Iterator[StoredEntry]:
         """In constant memory, a batch at a time."""
         query = select(entries).order_by(e.position.desc() if backwards else e.position).limit(BATCH)
         if not rounds:
@@ -109,7 +109,7 @@ class Store(Database):
         if prefix:
             query = query.where(func.substr(e.stream, 1, len(prefix)) == prefix)
         while batch := self.connection.execute(query.where(e.position.between(first, last))).all():
-            yield from map(Row._make, batch)
+            yield from map(StoredEntry._make, batch)
             if len(batch) < BATCH:
                 return
             first, last = (first, batch[-1][0] - 1) if backwards else (batch[-1][0] + 1, last)

@@ -10,7 +10,7 @@ from random import Random
 
 from engine.commands.play import Play
 from ledger.audit.verify import verify
-from ledger.ledger import Ledger, Proof, Request
+from ledger.service.writer import Ledger, Proof, Request
 from ledger.store.store import Store
 from ops.bench.rig import Figures, casino, dealt
 from ops.cluster import Cluster

@@ -7,12 +7,12 @@ from itertools import chain
 from pathlib import Path
 
 from engine.commands.play import Play
-from ledger import clock
-from ledger.ledger import Ledger
-from ledger.reports.clerk import Clerk
 from ledger.reports.shift import shift_report
+from ledger.service.writer import Ledger
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
+from ledger.state import clock
+from ledger.state.snapshot import Clerk
 from ledger.store.store import Store
 from ops.bench.rig import PITBOOK, Figures, by_turns, casino, dealt, run
 

@@ -18,9 +18,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from cli.podium import Options, Podium
-from cli.script import split
-from cli.shell import execute
+from cli.app.dispatch import execute
+from cli.app.script import split
+from cli.client.session import Options, Podium
 
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
 PIN = "1234"

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from engine.commands.play import Play
-from engine.streams import fold
+from engine.streams.fold import fold
 from ledger.audit.verify import verify
-from ledger.codec import to_entry
+from ledger.log.codec import to_entry
 from ledger.simulation.crew import Crew
 from ops.bench.peers import Peer, Raw
 from ops.bench.rig import PITBOOK, Figures, by_turns, casino, dealt, run

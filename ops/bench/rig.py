@@ -15,7 +15,7 @@ from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import OpenTable
-from ledger import founding
+from ledger.service import founding
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import PIN

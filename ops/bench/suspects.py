@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ledger import clock
-from ledger.ledger import Ledger
-from ledger.reports.clerk import Clerk
 from ledger.reports.shift import reconciliation
+from ledger.service.writer import Ledger
 from ledger.simulation.plan import FAULTS, Plan, Planted
 from ledger.simulation.run import simulate
+from ledger.state import clock
+from ledger.state.snapshot import Clerk
 from ledger.store.store import Store
 
 

@@ -16,17 +16,17 @@ from msgspec.structs import replace
 from engine.blackjack.round import SEATS
 from engine.blackjack.rules import PRESETS, Rules
 from engine.blackjack.settlement import Game
-from ledger.odds import odds_of
+from ledger.analysis.counting import Counting
+from ledger.analysis.decks import Decks
+from ledger.analysis.leads import Lookout, Trial, sift
+from ledger.analysis.odds import odds_of
+from ledger.analysis.record import Counted, Mishap, Opening, Played
+from ledger.analysis.theory import Action, action_of, wagers
+from ledger.reports.watch import keep_watch
 from ledger.simulation.crew import CHIPS, EURO
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.players import HONEST, Punter, Style
 from ledger.simulation.table import MAXIMUM, ROUNDS_AN_HOUR
-from ledger.worth.counting import Counting
-from ledger.worth.decks import Decks
-from ledger.worth.leads import Lookout, Trial, sift
-from ledger.worth.record import Counted, Mishap, Opening, Played
-from ledger.worth.theory import Action, action_of, wagers
-from ledger.worth.watch import keep_watch
 
 HOUSE = Game(PRESETS["house"], EURO, CHIPS[0])
 UNIT = 1_000

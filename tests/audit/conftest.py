@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from ledger.chain import GENESIS, Row, digest
+from ledger.log.chain import GENESIS, StoredEntry, digest
 from ledger.store.sqlite import GUARDS
 from tests.floor import OPENER
 
@@ -34,7 +34,7 @@ def tamper(day):
                 file.execute(statement)
             previous = GENESIS
             for row in map(
-                Row._make, file.execute("SELECT * FROM entries ORDER BY position").fetchall() if rehash else ()
+                StoredEntry._make, file.execute("SELECT * FROM entries ORDER BY position").fetchall() if rehash else ()
             ):
                 hash = digest(row._replace(previous=previous))
                 file.execute(

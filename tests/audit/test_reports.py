@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from python_calamine import CalamineWorkbook
 
-from cli.menu import paths
+from cli.app.registry import paths
 from cli.render.save import FORMATS
-from engine import books
-from ledger.codec import to_entry
+from engine.accounting import books
+from ledger.log.codec import to_entry
 from tests.floor import OPENER, Floor
 
 REPORTS = [path for path in paths() if path.startswith("report ")] + ["audit reconcile"]

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import pytest
 
-from ledger.chain import Row, digest
-from ledger.views import Past
+from ledger.log.chain import StoredEntry, digest
+from ledger.state.views import Past
 
 REWRITE = """UPDATE entries SET events = replace(events, '"net":10000', '"net":20000') WHERE position = {}"""
 
@@ -31,7 +31,7 @@ def test_a_sound_log_verifies(day):
     assert (verified["entries"], verified["rounds"], verified["findings"]) == (day.head, 3, [])
 
 
-@pytest.mark.parametrize("column", Row._fields[1:])
+@pytest.mark.parametrize("column", StoredEntry._fields[1:])
 @pytest.mark.parametrize("value", ["{0} || '7'", "x'ff'", "CAST(x'c328' AS TEXT)"])
 def test_a_change_to_any_column_is_found_where_it_is(day, tamper, column, value):
     tamper(f"""UPDATE entries SET "{column}" = {value.format(f'"{column}"')} WHERE position = {day.target}""")
@@ -55,7 +55,7 @@ def test_every_entry_is_missed_if_it_is_deleted(day, tamper):
 
 
 def test_an_inserted_entry_is_found(day, tamper):
-    at, columns = day.target, ", ".join(f'"{column}"' for column in Row._fields[3:])
+    at, columns = day.target, ", ".join(f'"{column}"' for column in StoredEntry._fields[3:])
     tamper(
         f"UPDATE entries SET position = -position - 1 WHERE position > {at}",
         "UPDATE entries SET position = -position WHERE position < 0",
@@ -146,7 +146,7 @@ def test_a_missing_guard_is_a_finding(day):
 
 
 def test_books_that_disagree_with_the_sheet_are_a_finding(day, monkeypatch):
-    monkeypatch.setattr("engine.books._flow", lambda flow, amount: [])
+    monkeypatch.setattr("engine.accounting.books._flow", lambda flow, amount: [])
     assert {kind for kind, _ in found(day)} == {"books-disagree"}
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from cli import menu, script, shell
+from cli.app import dispatch as shell
+from cli.app import registry as menu
+from cli.app import script
 from cli.commands.training import YOUR_TURN
 from cli.main import main
 from engine.refusal import CODES
@@ -145,7 +147,7 @@ def test_a_bug_is_status_1_and_writes_nothing(pit, monkeypatch):
     head = pit.head
     with monkeypatch.context() as patch:
         patch.delenv("PITBOOK_DEBUG")
-        patch.setattr("ledger.ledger.answer", lambda *given: 1 / 0)
+        patch.setattr("ledger.service.writer.answer", lambda *given: 1 / 0)
         assert pit.refused("play BJ1 1=10", status=1) == "bug"
     assert (pit.head, pit("play BJ1 1=10")["position"]) == (head, head + 1)
 

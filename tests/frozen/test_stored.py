@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine.catalogue import COMMANDS, EVENTS
-from ledger.codec import to_entry
+from ledger.log.codec import to_entry
 from tests.floor import Floor
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))

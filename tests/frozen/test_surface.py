@@ -8,15 +8,16 @@ from unittest import mock
 import msgspec
 import pytest
 
-from cli import main, menu
+from cli import main
+from cli.app import registry as menu
+from engine.accounting.money import Currency
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
-from engine.casino import Settings
 from engine.catalogue import COMMANDS, EVENTS
 from engine.commands.drop import BoxCount
 from engine.commands.patrons import Listing
-from engine.money import Currency
 from engine.refusal import CODES
+from engine.streams.casino import Settings
 from engine.table.events import CarriedOver, Result
 from engine.table.players import Player
 from ops.reference import built

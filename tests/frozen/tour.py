@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
-from cli import menu
+from cli.app import registry as menu
 from engine.blackjack.virtual import at_random
 from tests.floor import PIN, STAFF, Floor, chips
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.podium import Podium
-from ledger import pins
+from cli.client.session import Podium
+from ledger.auth import pins
 from tests.floor import Floor, process
 
 BUY_IN = "buy-in BJ1 --seat 1 --cash 100"

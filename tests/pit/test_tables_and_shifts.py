@@ -3,7 +3,7 @@ from datetime import UTC, datetime, time
 
 import pytest
 
-from ledger.clock import Calendar, zone
+from ledger.state.clock import Calendar, zone
 from tests.floor import OPENER, Floor, chips
 
 WIN = "1=100 T 9 T stand 9"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from ledger.admin import copies
 from ledger.store import bulk
-from ledger.upkeep import copies
 from tests.floor import Floor
 from tests.postgres import contents, drop_guard, only_postgresql, only_sqlite, sql
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ledger import clock
+from ledger.state import clock
 from ledger.store import health
 from tests.floor import Floor
 from tests.postgres import contents, drop_guard, new_cluster, only_sqlite

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import inspect
 
-from ledger.chain import Row
+from ledger.log.chain import StoredEntry
 from ledger.store import schema
 from ledger.store.migrate import configuration
 from ledger.store.store import Store
@@ -11,7 +11,8 @@ from tests.postgres import Refused, contents, drop_guard, only_postgresql, only_
 
 
 def like_the_first(position, stream="stream", verb="INSERT", log="entries"):
-    return f"{verb} INTO {log} SELECT {position}, {stream}, {', '.join(Row._fields[2:])} FROM {log} WHERE position = 1"
+    rest = ", ".join(StoredEntry._fields[2:])
+    return f"{verb} INTO {log} SELECT {position}, {stream}, {rest} FROM {log} WHERE position = 1"
 
 
 def broken(database):

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 import migrations
-from ledger.codec import to_state
+from ledger.admin import rebuild
+from ledger.log.codec import to_state
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
+from ledger.state.views import Past
 from ledger.store import postgres, schema
-from ledger.upkeep import rebuild
-from ledger.views import Past
 from tests.floor import Floor
 from tests.postgres import contents, drop_guard, only_postgresql, sql
 

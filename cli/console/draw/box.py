@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from textual.strip import Strip
 
-from cli.console.draw.ink import (
+from cli.console.draw.styles import (
     BLACK_CARD,
     BOLD,
     CARD_BACK,
@@ -20,7 +20,7 @@ from cli.console.draw.ink import (
 )
 from cli.render.felt import total
 from engine.blackjack.cards import face
-from ledger.felt import Felt
+from ledger.reports.felt import Felt
 
 FACE_DOWN = "?"
 _OUTCOMES = {"dealer-bust": "win", "dealer-blackjack": "lose", "even-money": "even"}

@@ -2,7 +2,7 @@
 
 from textual.strip import Strip
 
-from cli.console.draw.ink import (
+from cli.console.draw.styles import (
     BADGE,
     BLANK,
     BOLD,

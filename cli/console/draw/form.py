@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from textual.strip import Strip
 
-from cli.console.draw.ink import BLANK, BOLD, CURSOR, GOLD, MUTED, PANEL, TONES, ink, left, paragraph, right, spread
+from cli.console.draw.styles import BLANK, BOLD, CURSOR, GOLD, MUTED, PANEL, TONES, ink, left, paragraph, right, spread
 from cli.console.scene import Field, Form
 
 _WIDTH = 54

@@ -7,9 +7,10 @@ from functools import lru_cache
 from rich.console import Console
 from textual.strip import Strip
 
+from cli.app.reply import Picture
 from cli.console.draw.floor import draw_floor
 from cli.console.draw.form import typing, with_form
-from cli.console.draw.ink import (
+from cli.console.draw.styles import (
     ALARM,
     BADGE,
     BLANK,
@@ -29,7 +30,6 @@ from cli.console.draw.ink import (
 from cli.console.draw.table import draw_felt, draw_table
 from cli.console.quick import no_bets_yet
 from cli.console.scene import Replay, Scene, Sheet
-from cli.reply import Picture
 from engine.blackjack.cards import SUITS
 
 NOTICE_ROWS = 5

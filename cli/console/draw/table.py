@@ -3,7 +3,7 @@
 from textual.strip import Strip
 
 from cli.console.draw import box as boxes
-from cli.console.draw.ink import (
+from cli.console.draw.styles import (
     BLANK,
     BOLD,
     CHALK,
@@ -23,7 +23,7 @@ from cli.console.draw.ink import (
 )
 from cli.render.felt import short_name
 from engine.blackjack.round import SEATS
-from ledger.felt import Felt
+from ledger.reports.felt import Felt
 from ledger.reports.model import Row
 
 _AROUND_THE_BOXES = 6

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import pytest
 from textual import events
 
+from cli.client.session import Options
 from cli.console.app import Console
 from cli.console.scene import Setup
-from cli.podium import Options
 
 PATIENCE = 60
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.ledger import Ledger
+from ledger.service.writer import Ledger
 from ledger.store.database import CommitUnknown
 
 

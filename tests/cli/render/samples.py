@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from ledger.chain import Head
+from ledger.log.chain import Head
 from ledger.reports.model import Chart, Figures, Grid, Report, Section, Verdict, columns
 
 START = datetime(2026, 12, 25, 18, 0, tzinfo=ZoneInfo("America/Los_Angeles"))

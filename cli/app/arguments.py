@@ -1,0 +1,79 @@
+"""The arguments and options that several commands take."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cli.client.session import Options, Podium
+from engine.refusal import Refusal
+
+MOST = 2**31 - 1
+
+
+def table_names(context: typer.Context) -> list[str]:
+    podium = Podium()
+    podium.options = Options(db=context.params.get("db"))
+    try:
+        with podium.ledger.reading() as pit:
+            return pit.floor.table_names
+    except Refusal:
+        return []
+    finally:
+        podium.close()
+
+
+def within(least: int, most: int) -> Callable[[int | None], int | None]:
+    """Typer's own `min` and `max` would fill the help with the ten digits of each bound."""
+
+    def check(value: int | None) -> int | None:
+        if value is not None and not least <= value <= most:
+            raise typer.BadParameter(f"it goes from {least} to {most:,}.")
+        return value
+
+    return check
+
+
+def argument(metavar: str, help: str, **more: Any) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False, **more)
+
+
+def option(flag: str, metavar: str, help: str, **more: Any) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, **more)
+
+
+def flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help, metavar="")
+
+
+def number(flag: str, metavar: str, help: str, least: int = 1, most: int = MOST) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, callback=within(least, most))
+
+
+_TABLE = argument("TABLE", "The table, such as BJ1.", autocompletion=table_names)
+_CHIPS = option("--chips", "CHIPS", "Denomination x count, with no spaces: 100x200,25x400,2.5x40.")
+_REASON = option("--reason", "TEXT", "Why. It stays in the log for good.")
+
+TableName = Annotated[str, _TABLE]
+MaybeTable = Annotated[str | None, _TABLE]
+TableFilter = Annotated[str | None, option("--table", "TABLE", "Only this table.", autocompletion=table_names)]
+SeatNumber = Annotated[int, argument("SEAT", "The seat, 1 to 7.", callback=within(1, 7))]
+SeatOption = Annotated[int, number("--seat", "SEAT", "The seat, 1 to 7.", most=7)]
+RoundOption = Annotated[int, number("--round", "NUMBER", "The round's number.")]
+Serial = Annotated[int, argument("SERIAL", "The serial number.", callback=within(1, MOST))]
+PatronId = Annotated[str, argument("PATRON", "The patron's id, such as P1.")]
+PatronOption = Annotated[str, option("--patron", "ID", "The patron's id.")]
+StaffName = Annotated[str, argument("NAME", "The name on the staff.")]
+Amount = Annotated[str, option("--amount", "AMOUNT", "The amount, such as 500 or 12.50.")]
+ChipsOption = Annotated[str, _CHIPS]
+Reason = Annotated[str, _REASON]
+MaybeReason = Annotated[str | None, _REASON]
+ShiftName = Annotated[str | None, argument("SHIFT", "2026-12-25/swing, or swing for the latest of that name.")]
+ShiftOption = Annotated[
+    str | None, option("--shift", "SHIFT", "2026-12-25/swing, or swing for the latest of that name.")
+]
+DayName = Annotated[str | None, argument("DAY", "A gaming day, such as 2026-12-25. Default: the newest.")]
+Everything = Annotated[bool, flag("--all", "List the finished ones too.")]
+Out = Annotated[Path | None, option("--out", "FILE", "Save it as .html, .pdf, .xlsx, .csv, .json or .txt.")]
+Period = Annotated[str | None, argument("DAY|SHIFT", "A gaming day, or one shift. Default: the newest day.")]

@@ -1,0 +1,72 @@
+"""A script's lines, and the arguments on each."""
+
+import codecs
+import io
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from engine.refusal import Refusal
+
+MAX_LINE = 20_000
+MAX_SCRIPT = 100 * 2**20
+
+_QUOTING = re.compile(r"""['"\\#]""")
+_WORD = re.compile(r"""\s*(?:(#)|(?:[^\s'"\\]|\\.|'[^']*+'|"(?:[^"\\]|\\.)*+")++)""")
+
+
+def split(line: str) -> list[str]:
+    """POSIX quoting. Unlike shlex's, a comment starts only where a word could."""
+    if len(line) > MAX_LINE:
+        raise Refusal("too-large", f"A line may have {MAX_LINE:,} characters at most.")
+    if not _QUOTING.search(line):
+        return _without_the_name(line.split())
+    end = 0
+    while (word := _WORD.match(line, end)) and not word[1]:
+        end = word.end()
+    try:
+        return _without_the_name(shlex.split(line[:end] if word else line))
+    except ValueError as error:
+        raise Refusal("bad-script", f"{error}. Put text that has spaces or an apostrophe in double quotes.") from None
+
+
+def _without_the_name(words: list[str]) -> list[str]:
+    return words[1:] if words[:1] == ["pitbook"] else words
+
+
+def lines(source: str, encoding: str | None) -> Iterator[str]:
+    """A file is read whole, so that its encoding is known before anything runs. A pipe is read as it comes."""
+    if source == "-":
+        yield from _as_they_come(sys.stdin.buffer, encoding)
+    elif _is_a_stream(Path(source)):
+        with Path(source).open("rb") as pipe:
+            yield from _as_they_come(pipe, encoding)
+    else:
+        from cli.importers.text import read_text
+
+        yield from read_text(Path(source), limit=MAX_SCRIPT, encoding=encoding).split("\n")
+
+
+def _is_a_stream(path: Path) -> bool:
+    try:
+        return path.is_fifo() or path.is_char_device()
+    except OSError:
+        return False
+
+
+def _as_they_come(pipe: Any, encoding: str | None) -> Iterator[str]:
+    buffered = pipe if hasattr(pipe, "peek") else io.BufferedReader(pipe)
+    wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    try:
+        text = io.TextIOWrapper(buffered, encoding or ("utf-16" if wide else "utf-8-sig"), errors="surrogateescape")
+        while line := text.readline(MAX_LINE + 2):
+            yield line.removesuffix("\n")
+            while line and not line.endswith("\n"):
+                line = text.readline(MAX_LINE)
+    except (LookupError, UnicodeError) as error:
+        raise Refusal(
+            "unreadable-file", f"The script cannot be read: {error}. Name its encoding with --encoding."
+        ) from None

@@ -1,0 +1,1 @@
+"""This terminal's side of the service: its connection, its session and its credentials."""

@@ -1,0 +1,83 @@
+"""CSV, with whichever delimiter makes the best header."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from cli.importers.grid import MAX_CELL, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Grid, Row, tidy
+from engine.refusal import Refusal
+
+_SPREADSHEET_ROWS = 2**20  # A formatted column is saved with this many empty rows.
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r'="(.*)"')  # How exports stop Excel from dropping leading zeros.
+
+
+def read_csv(text: str, score: Callable[[list[Row]], int], head: int) -> Grid:
+    """`score` says how good a header the first `head` rows have."""
+
+    def trial(delimiter: str) -> int:
+        rows: list[Row] = []
+        with suppress(Refusal):
+            rows.extend(islice(_rows(text[: 2**18], delimiter, strict=False), head))
+        return score(rows)
+
+    delimiters = ",;\t|"
+    if declared := _SEP_LINE.match(text):
+        # Excel hides this line, so it has no row number.
+        text, delimiters = text[declared.end() :], declared[1].strip('" ') + delimiters
+    delimiter = max(delimiters, key=trial)
+    return Grid(list(_rows(text, delimiter, strict=True)), delimiter=delimiter)
+
+
+def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
+    text = re.sub(f'" +(?={re.escape(delimiter)}|\n|$)', '"', text)
+    records = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    number = filled = 0
+    try:
+        for number, fields in enumerate(records, 1):
+            cells = _cells(number, fields, delimiter) if any(fields) else {}
+            filled += len(cells)
+            if (cells and number > MAX_ROWS) or filled > MAX_CELLS or number > _SPREADSHEET_ROWS:
+                raise Refusal(
+                    "too-large",
+                    f"Row {number} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split the sheet.",
+                )
+            if cells:
+                yield Row(number, cells, len(fields))
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise _too_long(number + 1) from None
+        raise _stray_quote(number + 1) from None
+
+
+def _cells(number: int, fields: list[str], delimiter: str) -> dict[int, Cell]:
+    if any(fields[MAX_COLUMNS:]):
+        raise Refusal("too-large", f"Row {number} has more than {MAX_COLUMNS} columns. Delete the extra ones.")
+    cells = {}
+    for column, field in enumerate(fields[:MAX_COLUMNS]):
+        if len(field) > MAX_CELL:
+            raise _too_long(number)
+        # Two ditto marks make one quoted cell, which would swallow the row between them.
+        if field.startswith(("\n", delimiter)) and "\n" in field and delimiter in field:
+            raise _stray_quote(number)
+        kept = _KEPT_AS_TEXT.fullmatch(field)
+        if text := tidy(kept[1] if kept else field):
+            cells[column] = Cell(number, column, text)
+    return cells
+
+
+def _too_long(number: int) -> Refusal:
+    return Refusal(
+        "too-large",
+        f"Row {number} has a cell of more than {MAX_CELL:,} characters. Shorten it, or close its quotation mark.",
+    )
+
+
+def _stray_quote(number: int) -> Refusal:
+    return Refusal(
+        "bad-sheet",
+        f"Row {number} has a quotation mark that does not enclose one cell. Remove it, or close it.",
+    )

@@ -1,0 +1,152 @@
+"""The soft count's sheet: the cash in each table's drop box."""
+
+import re
+from collections import defaultdict
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from cli.importers.banknotes import check_nothing_left_out, denominations
+from cli.importers.body import is_total
+from cli.importers.decimals import settle
+from cli.importers.figures import DASHES, Figure, Mark, amount, bounded, count, minor
+from cli.importers.grid import Cell, Row
+from cli.importers.headings import Layout, spellings
+from cli.importers.sheet import Page, Sheet, digest, identifier, open_page, prose
+from cli.importers.totals import Values, check_totals, totals_note
+from engine.accounting.money import Currency
+from engine.refusal import Refusal, listed, quoted
+from engine.text import key
+
+_LAYOUT = Layout(
+    plain=spellings(
+        {
+            "table": "table, table name, table id, table no, table number",
+            "shift": "shift, shift name, shift id",
+            "cash": "cash, cash total, total cash, cash counted, counted cash, cash count, cash amount, cash drop",
+            "currency": "currency, ccy",
+        }
+    ),
+    loose=spellings({"table": "tables", "cash": "total, totals, sum, amount, total amount, drop, counted"}),
+    key="table",
+    money="cash",
+    banknotes=True,
+    needs="the columns table and cash, or table and a column for each banknote",
+)
+
+
+class DropRow(Struct, frozen=True):
+    row: int
+    table: str
+    shift: str | None
+    cash: int
+
+
+def read_drop_sheet(
+    path: Path,
+    currency: Currency,
+    *,
+    decimal: Mark | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Sheet[DropRow]:
+    page = open_page(path, _LAYOUT, currency, encoding, sheet)
+    totals = _totals_rows(page)
+    boxes = [row for row in page.rows if row.number not in totals]
+    if not boxes:
+        raise Refusal("bad-sheet", "The sheet has no counts under its header. Add a row for each drop box.")
+    tables = [identifier(page.cell(row, "table"), "a table's name") for row in boxes]
+    check_nothing_left_out(page, boxes)
+
+    banknotes = [amount(cell, currency) for cell in page.banknotes]
+    figures = {row.number: _figures(page, row, currency, total=row.number in totals) for row in page.rows}
+    every = [*banknotes, *(figure for row in figures.values() for figure in row)]
+    cash = settle(every, decimal, partial(_add_up, page, banknotes, figures, totals), page.notes)
+
+    rows = [
+        DropRow(row.number, table, _shift(page, row), minor(cash[row.number], _cash_cell(page, row), currency))
+        for row, table in zip(boxes, tables, strict=True)
+    ]
+    page.notes.extend(totals_note(row, bool(figures[row])) for row in sorted(totals))
+    page.notes.extend(_repeats(rows))
+    content = ((key(row.table), row.shift and key(row.shift), row.cash) for row in rows)
+    return Sheet(rows, digest("drop", currency, content), page.notes)
+
+
+def _totals_rows(page: Page) -> set[int]:
+    totals = {row.number for row in page.rows if is_total(row, page.columns["table"])}
+    # A last row with figures and no words is a total too. One box above it would prove nothing.
+    if len(page.rows) > 2 and not any(page.cell(page.rows[-1], field).text for field in ("table", "shift")):
+        totals.add(page.rows[-1].number)
+    return totals
+
+
+def _figures(page: Page, row: Row, currency: Currency, *, total: bool) -> list[Figure]:
+    cash = page.cell(row, "cash")
+    counts = [cell for note in page.banknotes if (cell := row.at(note.column)).text not in ("", *DASHES)]
+    if total:
+        return [amount(cell, currency) for cell in (*counts, cash) if re.search(r"[\d#]", cell.text)]
+    if not cash.text and ("cash" in page.columns or not counts):
+        raise _cash_cell(page, row).refusal(
+            "the cash is missing. Write the count, or 0 for an empty box, or delete the row."
+        )
+    return [*map(count, counts), *([amount(cash, currency)] if cash.text else [])]
+
+
+def _add_up(
+    page: Page, banknotes: list[Figure], figures: dict[int, list[Figure]], totals: set[int], mark: Mark
+) -> dict[int, Decimal]:
+    worth = denominations(banknotes, mark)
+    values = {row: {each.cell.column: each.readings[mark] for each in cells} for row, cells in figures.items()}
+    cash = {row.number: _cash(page, row, values[row.number], worth) for row in page.rows if row.number not in totals}
+    try:
+        check_totals(((row, values[row.number]) for row in page.rows), totals, worth)
+    except Refusal as refusal:
+        last = page.rows[-1]
+        if last.number in totals and not is_total(last, page.columns["table"]):
+            raise Refusal(refusal.code, f"{refusal.message} If row {last.number} is a box, name its table.") from None
+        raise
+    return cash
+
+
+def _cash(page: Page, row: Row, values: Values, worth: Values) -> Decimal:
+    counts = {column: values[column] for column in worth if column in values}
+    for column, notes in counts.items():
+        if notes % 1:
+            cell = row.at(column)
+            raise cell.refusal(f"{quoted(cell.text)} is not a whole number. Write how many notes there are.")
+    cell = _cash_cell(page, row)
+    counted = bounded(sum((notes * worth[column] for column, notes in counts.items()), Decimal(0)), cell)
+    if "cash" not in page.columns:
+        return counted
+    stated = values[cell.column]
+    if counts and stated != counted:
+        raise cell.refusal(
+            f"the cash is {stated:,f}, but the banknotes come to {counted:,f}, a difference of "
+            f"{abs(stated - counted):,f}. Correct the one that is wrong: a banknote's column counts notes.",
+            "totals-differ",
+        )
+    return stated
+
+
+def _cash_cell(page: Page, row: Row) -> Cell:
+    return page.cell(row, "cash") if "cash" in page.columns else row.at(page.banknotes[0].column)
+
+
+def _shift(page: Page, row: Row) -> str | None:
+    shift = prose(page.cell(row, "shift"), "The shift")
+    return shift and re.sub(" ?/ ?", "/", shift)
+
+
+def _repeats(rows: list[DropRow]) -> list[str]:
+    """Not a fault: a table that reopens has a second box."""
+    boxes = defaultdict(list)
+    for row in rows:
+        boxes[key(row.table), key(row.shift or "")].append(row)
+    return [
+        f"{same[0].table} is in rows {listed(row.row for row in same)}: each is taken as a box of its own."
+        for same in boxes.values()
+        if len(same) > 1
+    ]

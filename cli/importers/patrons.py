@@ -1,0 +1,136 @@
+"""A list of patrons, which may be an exclusion list."""
+
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec import Struct
+
+from cli.importers.body import is_total
+from cli.importers.decimals import settle
+from cli.importers.figures import DASHES, Mark, amount, minor
+from cli.importers.grid import Cell, Row
+from cli.importers.headings import Layout, spellings
+from cli.importers.sheet import Page, Sheet, digest, identifier, open_page, prose
+from cli.importers.totals import check_totals, totals_note
+from engine.accounting.money import Currency
+from engine.refusal import Refusal, quoted
+from engine.text import key
+
+_LAYOUT = Layout(
+    plain=spellings(
+        {
+            "id": "id, patron id, patron no, patron number, player id, player no, player number, "
+            "member id, member no, member number, customer id",
+            "name": "name, full name, patron name, player name, member name, customer name",
+            "first name": "first name, given name, forename",
+            "middle name": "middle name",
+            "last name": "last name, family name, surname",
+            "credit": "credit, credit limit, credit line",
+            "excluded": "excluded, exclude, exclusion, is excluded, self excluded, self exclusion, banned, barred",
+            "reason": "reason, exclusion reason, reason for exclusion",
+            "currency": "currency, ccy",
+        }
+    ),
+    loose=spellings(
+        {
+            "id": "patron, player, member, card no, card number",
+            "first name": "first",
+            "last name": "last",
+            "credit": "limit",
+        }
+    ),
+    key="id",
+    money="credit",
+    banknotes=False,
+    needs="the column id",
+)
+_YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "excluded", "banned", "barred"}
+_YES |= {"po", "ja", "oui", "si", "sí", "sì", "да", "wahr", "vrai", "vero", "verdadero"}
+_NO = {"no", "n", "false", "f", "0", *DASHES, "jo", "nein", "non", "нет", "falsch", "faux", "falso"}
+
+
+class PatronRow(Struct, frozen=True):
+    row: int
+    patron: str
+    name: str | None
+    credit: int | None
+    excluded: bool | None
+    reason: str | None
+
+
+def read_patron_sheet(
+    path: Path,
+    currency: Currency,
+    *,
+    decimal: Mark | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Sheet[PatronRow]:
+    page = open_page(path, _LAYOUT, currency, encoding, sheet)
+    totals = {row.number for row in page.rows if _is_total(page, row)}
+    people = [row for row in page.rows if row.number not in totals]
+    if not people:
+        raise Refusal("bad-sheet", "The sheet has no patrons under its header. Add a row for each patron.")
+    ids = _ids(page, people)
+    credits = _credits(page, totals, currency, decimal)
+    rows = [
+        PatronRow(
+            row.number,
+            patron,
+            _name(page, row),
+            minor(credits[row.number], page.cell(row, "credit"), currency) if row.number in credits else None,
+            _excluded(page.cell(row, "excluded")),
+            prose(page.cell(row, "reason"), "The reason"),
+        )
+        for row, patron in zip(people, ids, strict=True)
+    ]
+    page.notes.extend(totals_note(row, row in credits) for row in sorted(totals))
+    # Names and reasons stay out: a digest outlives their erasure, and could confirm a guess at them.
+    content = ((key(row.patron), row.credit, row.excluded) for row in rows)
+    return Sheet(rows, digest("patrons", currency, content), page.notes)
+
+
+def _is_total(page: Page, row: Row) -> bool:
+    """Sum is a surname too, so a row that says anything else about a person is no total."""
+    credit = page.cell(row, "credit")
+    words = [cell.text for cell in row.cells.values() if cell.text[0].isalpha() and cell != credit]
+    if len(words) != 1 or not is_total(row, page.columns["id"]):
+        return False
+    return bool(page.cell(row, "id").text) or "total" in words[0].casefold()
+
+
+def _ids(page: Page, people: list[Row]) -> list[str]:
+    ids, seen = [], dict[str, int]()
+    for row in people:
+        cell = page.cell(row, "id")
+        ids.append(identifier(cell, "a patron's id"))
+        if (first := seen.setdefault(key(ids[-1]), row.number)) != row.number:
+            raise cell.refusal(f"the id {quoted(ids[-1])} is in row {first} too. Keep one row for each patron.")
+    return ids
+
+
+def _credits(page: Page, totals: set[int], currency: Currency, decimal: Mark | None) -> dict[int, Decimal]:
+    cells = [(row, cell) for row in page.rows if (cell := page.cell(row, "credit")).text]
+    figures = [(row, amount(cell._replace(text="0") if cell.text in DASHES else cell, currency)) for row, cell in cells]
+
+    def add_up(mark: Mark) -> dict[int, Decimal]:
+        check_totals(((row, {each.cell.column: each.readings[mark]}) for row, each in figures), totals, {})
+        return {row.number: each.readings[mark] for row, each in figures}
+
+    return settle([figure for _, figure in figures], decimal, add_up, page.notes)
+
+
+def _name(page: Page, row: Row) -> str | None:
+    whole, first, middle, last = (page.cell(row, f"{part}name") for part in ("", "first ", "middle ", "last "))
+    # Beside a Surname column and no First name, Name is the first name.
+    if whole.text and ("first name" in page.columns or f" {key(last.text)} " in f" {key(whole.text)} "):
+        return prose(whole, "The name")
+    parts = [cell for cell in (whole, first, middle, last) if cell.text]
+    return prose(parts[0]._replace(text=" ".join(cell.text for cell in parts)), "The name") if parts else None
+
+
+def _excluded(cell: Cell) -> bool | None:
+    word = cell.text.casefold().removesuffix(".0")
+    if word and word not in _YES and word not in _NO:
+        raise cell.refusal(f"{quoted(cell.text)} does not say whether the patron is excluded. Write yes or no.")
+    return word in _YES if word else None

@@ -1,0 +1,25 @@
+"""A rule set as people name it: a preset, or a file."""
+
+import os
+from pathlib import Path
+
+from engine.blackjack.rules import PRESETS, Rules, parse_rules, preset
+from engine.refusal import Refusal
+
+MAX_RULE_FILE = 64 * 1024
+
+# What a word processor makes of spaces and quotation marks.
+_AS_TYPED = str.maketrans({"\xa0": " ", "“": '"', "”": '"', "„": '"'})
+
+
+def rule_set(named: str) -> tuple[str, Rules]:
+    path = Path(named)
+    if named.lower() in PRESETS or not (path.suffix or "/" in named or os.path.isfile(path)):  # noqa: PTH113 (never raises)
+        return named.lower(), preset(named)
+    from cli.importers.text import read_text
+
+    try:
+        return path.name, parse_rules(read_text(path, limit=MAX_RULE_FILE).translate(_AS_TYPED))
+    except Refusal as refusal:
+        where = f"In {path.name}: " if refusal.code == "bad-rules" else ""
+        raise Refusal(refusal.code, where + refusal.message) from None

@@ -1,0 +1,146 @@
+"""From a file to its rows under named columns: what every kind of sheet has in common."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from cli.importers.body import body, check_fields
+from cli.importers.delimited import read_csv
+from cli.importers.grid import MAX_BYTES, Cell, Grid, Row, letters
+from cli.importers.headings import HEAD, Header, Layout, find_header, named_currency
+from cli.importers.signs import check_sign, is_currency
+from cli.importers.source import label, read_bytes
+from cli.importers.text import decode
+from cli.importers.workbook import is_workbook, read_workbook
+from engine import text
+from engine.accounting.money import Currency
+from engine.refusal import Refusal, listed, quoted
+
+R = TypeVar("R")
+
+_TITLE_CURRENCY = re.compile(r"(?i:(?:amounts|figures|values|cash) in|currency:?) ([A-Z]{3}\b|[^\w\s])")
+
+
+@dataclass(frozen=True)
+class Sheet(Generic[R]):
+    rows: list[R]
+    digest: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Page:
+    columns: dict[str, int]
+    banknotes: list[Cell]
+    ignored: list[Cell]
+    rows: list[Row]
+    notes: list[str]
+
+    def cell(self, row: Row, field: str) -> Cell:
+        return row.at(self.columns.get(field, -1))
+
+
+def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None) -> Page:
+    notes: list[str] = []
+    grids = _grids(path, layout, currency, encoding, sheet, notes)
+    grid, header = _choose(grids, layout, currency, label(path))
+    if len(grids) > 1:
+        notes.append(f"Only the sheet {quoted(grid.name)} was read.")
+    columns = header.columns()
+    rows = body(grid, header.row, columns[layout.key], notes)
+
+    figures = {note.column for note in header.banknotes} | {columns.get(layout.money, -1)} - {-1}
+    used = figures | set(columns.values())
+    check_fields(grid, header.row, rows, columns[layout.key], figures, used)
+    if figures:
+        _check_currency(grid, header, rows, layout, currency)
+    spare = sorted({column for row in rows for column in row.cells} - used)
+    ignored = [header.row.at(column) for column in spare]
+    if ignored:
+        names = [quoted(cell.text) if cell.text else f"{letters(cell.column)} (no heading)" for cell in ignored]
+        notes.append(f"Ignored {'columns' if len(names) > 1 else 'column'}: {listed(names)}.")
+    # A row with only a running number or a remark in it is an empty row of a form.
+    rows = [row for row in rows if used & row.cells.keys() or not _is_blank_form_row(row)]
+    return Page(columns, header.banknotes, ignored, rows, notes)
+
+
+def identifier(cell: Cell, what: str) -> str:
+    if not cell.text:
+        raise cell.refusal(f"{what} is missing. Fill it in, or delete the row.")
+    if cell.kind == "date" or (cell.kind == "number" and not re.fullmatch(r"\d{1,15}", cell.text)):
+        raise cell.refusal(
+            f"the spreadsheet has made {what} into {quoted(cell.text)}. Format the cell as text and type it again."
+        )
+    return _placed(text.name, cell._replace(text=re.sub(r"^(\d+)\.00?$", r"\1", cell.text)), what)
+
+
+def prose(cell: Cell, what: str) -> str | None:
+    return _placed(text.prose, cell, what) if cell.text else None
+
+
+def digest(kind: str, currency: Currency, rows: Iterable[tuple[object, ...]]) -> str:
+    return hashlib.sha256("\n".join([kind, currency.code, *sorted(map(json.dumps, rows))]).encode()).hexdigest()
+
+
+def _placed(check: Callable[[str, str], str], cell: Cell, what: str) -> str:
+    try:
+        return check(cell.text, what)
+    except Refusal as refusal:
+        raise cell.refusal(refusal.message, refusal.code) from None
+
+
+def _is_blank_form_row(row: Row) -> bool:
+    return len(row.cells) == 1 and all(cell.text.rstrip(".").isdigit() for cell in row.cells.values())
+
+
+def _grids(
+    path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None, notes: list[str]
+) -> list[Grid]:
+    def score(rows: list[Row]) -> int:
+        header = find_header(rows, layout, currency)
+        return header.size if header else 0
+
+    data = read_bytes(path, MAX_BYTES)
+    if is_workbook(data):
+        return read_workbook(data, label(path), sheet)
+    content, guessed = decode(data, label(path), encoding)
+    if guessed:
+        notes.append(f"The file is not UTF-8, and was read as {guessed}. If letters look wrong, give --encoding.")
+    if sheet is not None:
+        notes.append("--sheet was ignored: the file is not a workbook.")
+    return [read_csv(content, score, HEAD)]
+
+
+def _choose(grids: list[Grid], layout: Layout, currency: Currency, file: str) -> tuple[Grid, Header]:
+    headed = [(grid, header) for grid in grids if (header := find_header(grid.rows, layout, currency))]
+    filled = [(grid, header) for grid, header in headed if grid.rows[-1].number > header.row.number]
+    if len(filled) > 1:
+        names = listed([quoted(grid.name) for grid, _ in filled[:20]], "or")
+        raise Refusal("bad-sheet", f"{file} has several sheets that could be meant. Give --sheet {names}.")
+    if headed:
+        return (filled or headed)[0]
+    top = [row for grid in grids for row in grid.rows[:HEAD]]
+    if not top:
+        raise Refusal("bad-sheet", f"{file} is empty. It needs a header with {layout.needs}, and rows below.")
+    widest = max(top, key=lambda row: len(row.cells))
+    found = listed([quoted(cell.text) for cell in widest.cells.values()][:10])
+    raise Refusal(
+        "bad-sheet",
+        f"{file} has no header with {layout.needs}. Row {widest.number} has {found}. Add or rename the headings.",
+    )
+
+
+def _check_currency(grid: Grid, header: Header, rows: list[Row], layout: Layout, currency: Currency) -> None:
+    for cell in (cell for row in grid.rows if row.number < header.row.number for cell in row.cells.values()):
+        if (named := _TITLE_CURRENCY.search(cell.text)) and is_currency(named[1]):
+            check_sign(named[1], cell, currency)
+    for heading in header.fields.get(layout.money, []):
+        if sign := named_currency(heading, currency):
+            check_sign(sign, heading, currency)
+    for heading in header.fields.get("currency", []):
+        for cell in (row.cells[heading.column] for row in rows if heading.column in row.cells):
+            check_sign(cell.text, cell, currency)

@@ -1,0 +1,70 @@
+"""XLSX, read in a process of its own: on a damaged file, calamine can abort where no handler catches it."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from cli.importers.grid import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Grid, Row, tidy
+from engine.refusal import Refusal, listed, quoted
+
+MAX_UNPACKED = 100 * 2**20
+MAX_MEMORY = 2**30
+MAX_SECONDS = 30
+
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLE))
+
+
+def read_workbook(data: bytes, file: str, sheet: str | None) -> list[Grid]:
+    """The sheet of that name, or else all that are not hidden."""
+    if data.startswith(_OLE):
+        raise Refusal(
+            "unreadable-file",
+            f"{file} is an old .xls file or has a password. Save it as XLSX or CSV, with no password.",
+        )
+    request = json.dumps([sheet, MAX_UNPACKED, MAX_MEMORY, MAX_ROWS, MAX_COLUMNS, MAX_CELLS])
+    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py")), request]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise _too_large(file) from None
+    except OSError as error:
+        raise Refusal("unreadable-file", f"{file} cannot be opened: {error.strerror}. Save it as CSV.") from None
+    if any(sign in done.stderr for sign in (b"MemoryError", b"memory allocation", b"limit exceeded")):
+        raise _too_large(file)
+    if done.returncode:
+        raise Refusal(
+            "unreadable-file", f"{file} is damaged, or is not an XLSX workbook. Save it again as XLSX or CSV."
+        )
+    names, sheets = json.loads(done.stdout)
+    if sheet is not None and not sheets:
+        raise Refusal(
+            "bad-sheet",
+            f"{file} has no sheet {quoted(sheet)}. Give --sheet {listed(map(quoted, names[:20]), 'or')}.",
+        )
+    return [Grid(_rows(cells), name) for name, cells in sheets]
+
+
+def _rows(cells: list[tuple[int, int, str, str]]) -> list[Row]:
+    rows: dict[int, dict[int, Cell]] = {}
+    for row, column, raw, kind in cells:
+        if text := tidy(raw):
+            rows.setdefault(row, {})[column] = Cell(row, column, text, kind)
+    return [
+        Row(number, dict(sorted(row.items())))
+        for number, row in sorted(rows.items())
+        if any(cell.kind != "merged" for cell in row.values())
+    ]
+
+
+def _too_large(file: str) -> Refusal:
+    return Refusal(
+        "too-large",
+        f"{file} is past the limits of a workbook: {MAX_ROWS:,} rows and {MAX_COLUMNS} columns a sheet, "
+        f"{MAX_CELLS:,} cells, {MAX_UNPACKED // 2**20} MiB unpacked, {MAX_SECONDS} seconds to read. "
+        "Delete stray cells far from the data, name one sheet with --sheet, or save it as CSV.",
+    )

@@ -1,0 +1,1 @@
+"""Amounts, the books, and the reconciliation of counts against the log."""

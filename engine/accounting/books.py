@@ -1,0 +1,101 @@
+"""Double-entry books, as a view of the log: each event's postings follow from the event alone."""
+
+from typing import NamedTuple
+
+from engine.accounting.money import value
+from engine.accounting.reconcile import GameSheet
+from engine.blackjack.events import Payout
+from engine.log import Event
+from engine.streams import patron, slip
+from engine.table import events as table
+
+TRAY, BOX, WIN = "tray", "drop box", "win"
+FLOAT = "table floats"
+"""The trays as counted, while their tables are closed."""
+COUNT_ROOM, CAGE, TRANSIT = "count room", "cage", "chips in transit"
+PIT_MARKERS, CAGE_MARKERS = "markers in the pit", "markers at the cage"
+TOKES, TOKES_OWED = "toke box", "tokes owed to dealers"
+OVER_SHORT = "over and short"
+
+
+class Posting(NamedTuple):
+    """A debit is positive."""
+
+    account: str
+    amount: int
+
+
+def transfer(debit: str, credit: str, amount: int) -> list[Posting]:
+    return [Posting(debit, amount), Posting(credit, -amount)] if amount else []
+
+
+def _flow(flow: table.Flow, amount: int) -> list[Posting]:
+    match flow:
+        case "buy_ins":
+            return transfer(BOX, TRAY, amount)
+        case "markers_issued":
+            return transfer(PIT_MARKERS, TRAY, amount)
+        case "markers_repaid_chips":
+            return transfer(TRAY, PIT_MARKERS, amount)
+        case "markers_repaid_cash":
+            return transfer(BOX, PIT_MARKERS, amount)
+        case _:
+            return transfer(TOKES, TOKES_OWED, amount)
+
+
+def postings(event: Event) -> list[Posting]:
+    match event:
+        case Payout():
+            return transfer(WIN, TRAY, event.net)
+        case table.RoundCorrection():
+            return transfer(WIN, TRAY, sum(change.net for change in event.changes))
+        case table.ChipsBought() | table.TokeGiven() | table.MarkerIssued() | table.MarkerRepaid():
+            return _flow(table.flow_of(event), event.amount)
+        case table.EntryReversed():
+            return _flow(event.flow, -event.amount)
+        case table.TableOpened():
+            return transfer(TRAY, FLOAT, value(event.chips))
+        case table.TableClosed():
+            return transfer(FLOAT, TRAY, value(event.chips))
+        case table.TrayRecounted():
+            sign = {"opener": 1, "count": 0, "closer": -1}[event.of]
+            return transfer(TRAY, FLOAT, sign * (value(event.chips) - event.was))
+        case table.BoxCounted():
+            return transfer(COUNT_ROOM, BOX, event.cash)
+        case table.BoxRecounted():
+            return transfer(COUNT_ROOM, BOX, event.cash - event.was)
+        case slip.FillSent():
+            return transfer(TRANSIT, CAGE, event.amount)
+        case table.FillReceived():
+            return transfer(TRAY, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
+        case table.FillRecounted():
+            return transfer(TRAY, OVER_SHORT, event.more)
+        case slip.SlipRecounted():
+            return transfer(CAGE, OVER_SHORT, event.to_cage)
+        case table.CreditSent():
+            return transfer(TRANSIT, TRAY, event.amount)
+        case slip.CreditReceived():
+            return transfer(CAGE, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
+        case table.CreditReturned():
+            return transfer(TRAY, TRANSIT, event.amount)
+        case slip.SlipVoided():
+            return transfer(CAGE, TRANSIT, event.to_cage)
+        case patron.MarkerTransferred():
+            return transfer(CAGE_MARKERS, PIT_MARKERS, event.amount)
+        case patron.MarkerSettled():
+            return transfer(CAGE, CAGE_MARKERS, event.amount)
+        case patron.SettlementReversed():
+            return transfer(CAGE_MARKERS, CAGE, event.amount)
+        case patron.MarkerCancelled():
+            return transfer(PIT_MARKERS, CAGE_MARKERS, event.at_cage)
+        case _:
+            return []
+
+
+def closing_postings(sheet: GameSheet) -> list[Posting]:
+    """What only the counts can say. They bring a counted tray and a counted box to zero."""
+    return (
+        transfer(TRAY, WIN, sheet.win_unlogged)
+        + transfer(TRAY, OVER_SHORT, sheet.tray_variance or 0)
+        + transfer(BOX, OVER_SHORT, sheet.box_variance or 0)
+    )

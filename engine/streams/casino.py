@@ -1,0 +1,77 @@
+"""The casino: what is fixed at its founding, and the settings that a manager may change."""
+
+from datetime import time
+from math import gcd
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.accounting.money import Currency
+from engine.log import Entry, Event
+from engine.refusal import Refusal
+
+STREAM = "casino"
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    chips: tuple[int, ...]
+    manager_above: int
+    large_cash: int
+    large_win: int
+    large_cash_when: Literal["more-than", "at-least"] = "more-than"
+    low_tray_percent: int = 40
+    comp_percent: int = 30
+    pin_tries: int = 5
+    lock_minutes: int = 15
+    login_minutes: int = 480
+
+    @classmethod
+    def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
+        return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(1_000))
+
+    def is_large(self, cash: int) -> bool:
+        return cash > self.large_cash or (cash == self.large_cash and self.large_cash_when == "at-least")
+
+
+class CasinoFounded(Event, frozen=True, tag="CasinoFounded"):
+    """The first event of every log."""
+
+    name: str
+    currency: Currency
+    timezone: str
+    day_starts: time
+    training: bool
+    settings: Settings
+
+
+class SettingsChanged(Event, frozen=True, tag="SettingsChanged"):
+    """The whole of the settings, as they are now and as they were."""
+
+    settings: Settings
+    was: Settings
+
+
+class Casino(Struct):
+    name: str
+    currency: Currency
+    timezone: str
+    day_starts: time
+    training: bool
+    settings: Settings
+
+    def in_chips(self, amount: int, *, may_be_zero: bool = False) -> int:
+        step = gcd(*self.settings.chips)
+        if amount % step or not (amount or may_be_zero):
+            show = self.currency.show
+            raise Refusal("not-in-chips", f"No chips make {show(amount)}: amounts go in steps of {show(step)}.")
+        return amount
+
+
+def begin(entry: Entry, event: CasinoFounded) -> Casino:
+    return Casino(event.name, event.currency, event.timezone, event.day_starts, event.training, event.settings)
+
+
+def evolve(casino: Casino, entry: Entry) -> None:
+    for event in entry.events:
+        if isinstance(event, SettingsChanged):
+            casino.settings = event.settings

@@ -1,0 +1,105 @@
+"""Whether a database, and the machine that uses it, are fit to hold money. It changes nothing."""
+
+import platform
+from collections.abc import Callable
+from contextlib import closing
+from datetime import datetime, timedelta
+from importlib.metadata import version
+
+from msgspec import Struct
+
+from engine.refusal import Refusal, listed
+from engine.streams import floor
+from ledger.log.chain import Head
+from ledger.log.codec import to_entry, to_state
+from ledger.state.views import SNAPSHOT_EVERY
+from ledger.store import bulk, health, schema
+from ledger.store.health import Check, Result, check
+from ledger.store.store import Store
+
+CLOCKS_MAY_DIFFER = timedelta(minutes=1)
+
+
+class Checkup(Struct, frozen=True):
+    database: str
+    head: Head
+    result: Result
+    verdict: str
+    checks: list[Check]
+
+
+def examine(address: str, now: Callable[[], datetime]) -> Checkup:
+    with closing(Store.open(address)) as store, store.reading():
+        head = store.tip().head
+        if not head.position:
+            raise store.backend.no_database()
+        checks = [
+            check("pitbook", f"Pitbook {version('pitbook')} on Python {platform.python_version()}."),
+            check("schema", f"Revision {schema.REVISIONS[-1]}, the newest."),
+            *health.checks(store),
+            _guards(store),
+            _clock(store, now),
+            _log(store, head),
+            _lookups(store, head),
+        ]
+    problems, warnings = ([each.name for each in checks if each.result == result] for result in ("problem", "warning"))
+    verdict = f"Not fit for use: see {listed(problems)}." if problems else "Fit for use."
+    if warnings:
+        verdict += f" Look {'also ' * bool(problems)}at {listed(warnings)}."
+    result: Result = "problem" if problems else "warning" if warnings else "ok"
+    return Checkup(store.backend.address, head, result, verdict, checks)
+
+
+def _guards(store: Store) -> Check:
+    if broken := store.backend.broken_guards(store.connection):
+        advice = "Run `pitbook audit verify`. `pitbook copy` makes a database with the guards in place."
+        return check("guards", f"Missing, altered or switched off: {listed(broken)}.", problem=advice)
+    return check("guards", "The log refuses changes, deletions and gaps.")
+
+
+def _clock(store: Store, now: Callable[[], datetime]) -> Check:
+    server, here, advice = health.server_time(store), now(), "One of the clocks is wrong. Set both from a time server."
+    try:
+        behind = datetime.fromisoformat(store.tip().at) - here
+    except (ValueError, TypeError):
+        return check("clock", "The newest entry's time cannot be read.", problem="Run `pitbook audit verify`.")
+    if behind > CLOCKS_MAY_DIFFER:
+        return check("clock", f"This clock is {_span(behind)} behind the newest entry.", warning=advice)
+    if server and abs(server - here) > CLOCKS_MAY_DIFFER:
+        return check("clock", f"This clock is {_span(abs(server - here))} from the server's.", warning=advice)
+    return check("clock", "This clock is not behind the newest entry.")
+
+
+def _span(span: timedelta) -> str:
+    return str(timedelta(seconds=int(span.total_seconds())))
+
+
+def _log(store: Store, head: Head) -> Check:
+    if damage := health.damage(store):
+        return check("log", f"The file is damaged: {damage[0][:120]}.", problem="Keep it, and restore a backup.")
+    try:
+        for row in store.scan(head.position):
+            to_entry(row)
+    except Refusal as refusal:
+        return check("log", "", problem=refusal.message)
+    return check("log", f"The newest entry, {head.position}, matches its hash. `pitbook audit verify` checks the rest.")
+
+
+def _lookups(store: Store, head: Head) -> Check:
+    wrong = set(store.streams_ahead_of_their_lookups(SNAPSHOT_EVERY))
+    if not store.lookup(floor.NAME):
+        wrong.add(floor.NAME)
+    for batch in bulk.batches(store, schema.lookups):
+        wrong.update(name for name, position, _, state in batch if not _sound(name, position, state, head))
+    if wrong:
+        found = f"{len(wrong):,} missing, stale or unreadable, such as {min(wrong)[:60]}."
+        return check("lookups", found, problem="`pitbook rebuild` remakes them from the log.")
+    return check("lookups", "All are there, readable and up to date.")
+
+
+def _sound(name: str, position: object, state: str, head: Head) -> bool:
+    try:
+        to_state(name, state)
+    except Refusal:
+        return False
+    return isinstance(position, int) and position <= head.position

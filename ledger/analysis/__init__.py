@@ -1,0 +1,1 @@
+"""Numbers only: odds, ratings, luck, leads and suspects. Play depends on none of it."""

@@ -1,0 +1,104 @@
+"""A patron's play, gathered from round to sitting and from sitting to visit."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+
+from msgspec import Struct, field
+
+from engine.blackjack import events as e
+from engine.blackjack.round import Round, evolve
+from engine.blackjack.rules import Rules
+from engine.table.players import is_guest
+from ledger.analysis.odds import odds_of
+from ledger.analysis.record import Opening, Played
+from ledger.analysis.strategy import departure
+from ledger.analysis.theory import action_of, wagers
+
+PAUSE = timedelta(minutes=15)
+"""A longer wait between bets is not time played."""
+ABSENCE = timedelta(hours=4)
+"""A longer one ends the visit."""
+
+
+class Visit(Struct):
+    """Or any part of one. Amounts are minor units, and expectations stay unrounded until they are shown."""
+
+    patron: str
+    began: datetime
+    ended: datetime
+    tables: list[str]
+    time: timedelta = field(default_factory=timedelta)
+    rounds: int = 0
+    boxes: int = 0
+    bet: int = 0
+    result: int = 0
+    """The patron's gain."""
+    theoretical: float = 0
+    mistakes: int = 0
+    given_away: float = 0
+
+    def join(self, later: "Visit") -> None:
+        """Time at two tables at once is counted once."""
+        waited = later.began - self.ended
+        self.time += max(later.time + (waited if waited <= PAUSE else timedelta()), timedelta())
+        self.ended = max(self.ended, later.ended)
+        self.tables += [table for table in later.tables if table not in self.tables]
+        self.rounds += later.rounds
+        self.boxes += later.boxes
+        self.bet += later.bet
+        self.result += later.result
+        self.theoretical += later.theoretical
+        self.mistakes += later.mistakes
+        self.given_away += later.given_away
+
+
+def visits(floor: Iterable[Opening], patron: str | None = None) -> list[Visit]:
+    sittings = [sitting for opening in floor for sitting in _joined(_rounds(opening, patron), PAUSE)]
+    return _joined(sittings, ABSENCE)
+
+
+def _joined(parts: Iterable[Visit], within: timedelta) -> list[Visit]:
+    joined: list[Visit] = []
+    for part in sorted(parts, key=lambda part: (part.patron, part.began)):
+        if joined and joined[-1].patron == part.patron and part.began - joined[-1].ended <= within:
+            joined[-1].join(part)
+        else:
+            joined.append(part)
+    return joined
+
+
+def _rounds(opening: Opening, only: str | None) -> Iterator[Visit]:
+    for played in opening.rounds:
+        for player in played.seats:
+            if not is_guest(player) and only in (None, player):
+                yield _rated(player, played, opening)
+
+
+def _rated(patron: str, played: Played, opening: Opening) -> Visit:
+    rules, seats = opening.game.rules, played.seats[patron]
+    odds, placed = odds_of(rules), [wager for wager in wagers(played.events) if wager.seat in seats]
+    bets = [wager for wager in placed if isinstance(wager, e.BetPlaced | e.SideBetPlaced)]
+    theoretical, costs = action_of(bets, 0, odds).theoretical, list(_departures(played, seats, rules))
+    return Visit(
+        patron,
+        played.began,
+        played.ended,
+        [opening.table],
+        time=played.ended - played.began,
+        rounds=1,
+        boxes=len(seats),
+        bet=sum(wager.amount for wager in bets if isinstance(wager, e.BetPlaced)),
+        result=sum(played.paid[seat] for seat in seats),
+        theoretical=theoretical,
+        # What is not a bet is insurance or even money, which basic strategy never takes.
+        mistakes=len(costs) + len(placed) - len(bets),
+        given_away=sum(costs) + action_of(placed, 0, odds).theoretical - theoretical,
+    )
+
+
+def _departures(played: Played, seats: list[int], rules: Rules) -> Iterator[float]:
+    round = Round()
+    for event in played.events:
+        if isinstance(event, e.Decision) and event.seat in seats and (found := departure(round, event, rules)):
+            yield found.cost
+        evolve(round, event)

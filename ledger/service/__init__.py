@@ -1,0 +1,1 @@
+"""The only way in: execute, preview, query and subscribe."""

@@ -1,0 +1,77 @@
+"""What a terminal should be told of an entry, though it is recorded all the same."""
+
+from collections.abc import Iterator
+
+from engine.accounting.reconcile import tray_is_low
+from engine.blackjack.cards import face
+from engine.blackjack.events import CardBurned, CardDealt, RoundEvent
+from engine.commands.command import a
+from engine.log import Entry, stream_kind
+from engine.pit import Pit
+from engine.streams import day, patron, slip
+from engine.table import events as e
+from engine.table.players import is_guest
+from engine.table.state import Table
+from ledger.narration.narrator import Narrator
+from ledger.narration.phrases import off_by
+from ledger.state.clock import Calendar
+
+
+def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
+    if stream_kind(entry.stream) == "table":
+        yield from _at_a_table(pit, pit.opening(entry.stream), entry)
+    for event in entry.events:
+        if isinstance(event, patron.PatronExcluded):
+            for table in pit.open_tables():
+                if seats := table.seats_of(event.patron):
+                    yield f"{event.patron} is still in seat {seats[0]} at {table.name}."
+        elif isinstance(event, day.ShiftOpened) and any(
+            shift.signed_off for shift in pit.day(entry.stamp.day).shifts.values()
+        ):
+            yield f"Gaming day {entry.stamp.day} was signed off. With this shift it needs signing off again."
+        elif isinstance(event, slip.SlipFinished) and (variance := pit.slip(event.serial).variance):
+            yield (
+                f"Slip {event.serial} arrived {off_by(variance, pit.casino.currency)}. "
+                f"If that is mis-keyed: pitbook slip recount {event.serial}"
+            )
+        elif isinstance(event, day.ShiftClosed):
+            for paper in map(pit.slip, pit.shift(event.shift).slips):
+                if paper.awaits:
+                    yield f"Slip {paper.serial} is not finished: it waits for {a(paper.awaits[0])}."
+
+
+def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
+    actor, show = entry.stamp.actor, table.game.currency.show
+    if actor != table.dealer and not table.closer and pit.person(actor).role == "dealer":
+        yield (
+            f"{table.name} is dealt by {table.dealer}, not {actor}. Is this the right table, or was a rotation missed?"
+        )
+    if entry.stamp.happened and table.counts[0].came_after(entry.stamp.happened):
+        when = Calendar.of(pit.casino).local(entry.stamp.happened)
+        yield f"This is recorded as of {when:%Y-%m-%d %H:%M}, which is before {table.name}'s opener. Check the time."
+    first = entry.events[0]
+    for event in (*entry.events, *first.events) if isinstance(first, e.RoundAmended) else entry.events:
+        if isinstance(event, RoundEvent):
+            if isinstance(event, CardDealt | CardBurned) and event.impossible:
+                yield (
+                    f"The shoe cannot hold another {face(str(event.card))}. "
+                    "It is recorded, and the auditor will see it. "
+                    "Check the card, or key `shuffle` if the shoe was shuffled."
+                )
+        elif isinstance(event, e.RoundSettled):
+            for result in event.results:
+                if not is_guest(result.player) and pit.patron(result.player).excluded:
+                    yield f"{result.player}, in seat {result.seat}, is excluded and should not be playing."
+        elif isinstance(event, e.LimitOverridden):
+            yield f"Seat {event.seat}'s bet of {show(event.amount)} stands by override. The auditor will see it."
+        elif isinstance(event, e.LargeCashAlerted):
+            yield Narrator.of(pit.casino).tell(event) + " Identify the player, and tell a manager."
+        elif isinstance(event, e.TableOpened) and event.previous:
+            closer = pit.opening(event.previous).counts[-1]
+            if closer.total != table.counts[0].total:
+                yield f"The opener differs from {table.name}'s last closer, which was {show(closer.total)}."
+    draws_on_the_tray = any(
+        isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued) for event in entry.events
+    )
+    if draws_on_the_tray and tray_is_low(table, pit.casino.settings.low_tray_percent):
+        yield f"{table.name}'s tray is running low. `pitbook fill {table.name} --chips …` asks for more."

@@ -1,1 +1,0 @@
-"""What tables and players are worth, and when something is off. Play depends on none of it."""

@@ -13,14 +13,14 @@ def main(arguments: Sequence[str]) -> int:
     """Run one command line, as typed after `pitbook`, and answer with its exit status."""
     from cli.app.dispatch import execute
     from cli.app.reply import show
-    from cli.client.session import Options, Podium
+    from cli.client.session import Options, Session
 
-    podium = Podium()
+    session = Session()
     try:
-        reply = execute(podium, arguments, Options())
-        show(reply, as_json=podium.options.as_json)
+        reply = execute(session, arguments, Options())
+        show(reply, as_json=session.options.as_json)
     finally:
-        podium.close()
+        session.close()
     return int(reply.status)
 
 

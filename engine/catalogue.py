@@ -1,11 +1,11 @@
 """Every stored event and command, by its stored name."""
 
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import get_args
 
 from msgspec import Struct
 
-# Importing these defines every command, and with them every event.
+# Importing these defines every command.
 from engine.commands import (  # noqa: F401
     casino,
     corrections,
@@ -22,12 +22,11 @@ from engine.commands import (  # noqa: F401
     tables,
 )
 from engine.commands.command import Command
+from engine.events import AnyEvent
 from engine.log import Event
 
-T = TypeVar("T", bound=Struct)
 
-
-def _leaves(base: type[T]) -> Iterator[type[T]]:
+def _leaves(base: type[Command]) -> Iterator[type[Command]]:
     for kind in base.__subclasses__():
         yield from _leaves(kind) if kind.__subclasses__() else [kind]
 
@@ -36,5 +35,5 @@ def stored_name(kind: type[Struct]) -> str:
     return str(kind.__struct_config__.tag)
 
 
-EVENTS = {stored_name(kind): kind for kind in _leaves(Event)}
+EVENTS: dict[str, type[Event]] = {stored_name(kind): kind for kind in get_args(AnyEvent)}
 COMMANDS = {stored_name(kind): kind for kind in _leaves(Command)}

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
+
+if TYPE_CHECKING:
+    from engine.events import AnyEvent
 
 MAX_POSITION = 2**63 - 1
 
@@ -40,22 +45,22 @@ class Entry(Struct, frozen=True, gc=False):
     stream: str
     round: int
     stamp: Stamp
-    events: Sequence[Event]
+    events: Sequence["AnyEvent"]
 
 
 class Write(Struct, frozen=True):
     """An entry that has been decided, and has no position yet."""
 
     stream: str
-    events: Sequence[Event]
+    events: Sequence["AnyEvent"]
     round: int = 0
 
 
 class Recorded(Refusal):
     """A refusal that is itself worth a record: its writes are committed, and the command still fails."""
 
-    def __init__(self, code: str, message: str, writes: list[Write]) -> None:
-        super().__init__(code, message)
+    def __init__(self, code: str, message: str, facts: Facts, writes: list[Write]) -> None:
+        super().__init__(code, message, replace(facts, recorded=True))
         self.writes = writes
 
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from engine.blackjack.virtual import Draw
 from engine.log import Entry
-from engine.refusal import Refusal, did_you_mean, quoted
+from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from engine.streams import casino, day, floor, patron, slip, staff
 from engine.streams.casino import Casino
 from engine.streams.day import Day, Shift
@@ -36,6 +36,9 @@ class Pit(ABC):
     @abstractmethod
     def entries(self, stream: str, round: int | None = None) -> list[Entry]: ...
 
+    def prefetch(self, streams: list[str]) -> None:  # noqa: B027
+        """A hint that these states are about to be asked for, so that they can be fetched together."""
+
     def names(self, kind: str) -> list[str]:
         """For suggestions only: no decision rests on it."""
         return []
@@ -51,8 +54,12 @@ class Pit(ABC):
     def person(self, name: str) -> Person:
         found: Person | None = self.state(staff.stream(name))
         if found is None:
-            hint = did_you_mean(name, self.names("staff")) or " `pitbook staff list` shows who is."
-            raise Refusal("unknown-staff", f"Nobody on the staff is called {quoted(name)}.{hint}")
+            hint = did_you_mean(name, self.names("staff"))
+            raise Refusal(
+                "unknown-staff",
+                f"Nobody on the staff is called {quoted(name)}.{hint}",
+                Facts(None if hint else "list-staff"),
+            )
         return found
 
     def patron(self, id: str) -> Patron:
@@ -61,15 +68,15 @@ class Pit(ABC):
             hint = did_you_mean(id, self.names("patron"))
             raise Refusal(
                 "unknown-patron",
-                f"There is no patron {quoted(id)}.{hint} `pitbook patron list NAME` finds an id, "
-                "and `pitbook patron add` makes one.",
+                f"There is no patron {quoted(id)}.{hint}",
+                Facts("add-patron"),
             )
         return found
 
     def slip(self, serial: int) -> Slip:
         found: Slip | None = self.state(slip.stream(serial))
         if found is None:
-            raise Refusal("unknown-slip", f"There is no slip {serial}. `pitbook slip list` shows those that wait.")
+            raise Refusal("unknown-slip", f"There is no slip {serial}.", Facts("list-slips"))
         return found
 
     def opening(self, stream: str) -> Table:
@@ -79,14 +86,16 @@ class Pit(ABC):
         """The table's latest opening."""
         post = self.floor.tables.get(key(name))
         if post is None:
-            hint = did_you_mean(name, self.floor.table_names) or " `pitbook table list` shows the tables."
-            raise Refusal("unknown-table", f"There is no table {quoted(name)}.{hint}")
+            hint = did_you_mean(name, self.floor.table_names)
+            raise Refusal(
+                "unknown-table", f"There is no table {quoted(name)}.{hint}", Facts(None if hint else "list-tables")
+            )
         return self.opening(post.opening)
 
     def open_table(self, name: str) -> Table:
         table = self.table(name)
         if table.closer:
-            raise Refusal("table-closed", f"{table.name} is closed. `pitbook table open {table.name}` opens it again.")
+            raise Refusal("table-closed", f"{table.name} is closed.", Facts("open-table", table=table.name))
         return table
 
     def open_tables(self) -> list[Table]:
@@ -98,24 +107,24 @@ class Pit(ABC):
     def day(self, when: date) -> Day:
         found: Day | None = self.state(day.stream(when))
         if found is None:
-            raise Refusal("unknown-day", f"No shift opened on {when}. `pitbook shift list` shows the days.")
+            raise Refusal("unknown-day", f"No shift opened on {when}.", Facts("list-shifts"))
         return found
 
     def shift(self, name: str | None = None) -> Shift:
         """By its whole name, or the latest of a name such as `swing`. By default, the newest."""
         if name is None and self.floor.newest_shift is None:
-            raise Refusal("unknown-shift", "No shift has opened yet. `pitbook shift open day` opens one.")
+            raise Refusal("unknown-shift", "No shift has opened yet.", Facts("open-shift"))
         wanted = self.floor.shifts_by_name.get(key(name), name) if name is not None else str(self.floor.newest_shift)
         found: Day | None = self.state(day.stream(wanted)) if re.match(r"\d{4}-\d\d-\d\d/", wanted) else None
         for shift in found.shifts.values() if found else ():
             if key(shift.name) == key(wanted):
                 return shift
         hint = did_you_mean(wanted, [*self.floor.shifts_by_name, *self.floor.shifts_by_name.values()])
-        raise Refusal("unknown-shift", f"There is no shift {quoted(wanted)}.{hint} `pitbook shift list` shows them.")
+        raise Refusal("unknown-shift", f"There is no shift {quoted(wanted)}.{hint}", Facts("list-shifts"))
 
     def openings(self, table: str, shift: Shift) -> list[Table]:
         name = self.table(table).name
         found = [self.opening(stream) for stream in shift.openings if table_of(stream) == name]
         if not found:
-            raise Refusal("unknown-table", f"{name} was not open in {shift.name}. Name its shift with --shift.")
+            raise Refusal("unknown-table", f"{name} was not open in {shift.name}.", Facts("name-shift", table=name))
         return found

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from typing import Literal
+
+from msgspec import Struct
 
 
 class Status(IntEnum):
@@ -36,7 +39,7 @@ CODES: dict[Status, dict[str, str]] = {
         "too-large": "An amount, a text, a line or a file is past its stated limit.",
         "unreadable-file": "A file is missing, or is not text or a sheet.",
         "cannot-write": "An output file cannot be written.",
-        "no-actor": "Nobody is named to act: no `--as`, no `PITBOOK_AS` and no login.",
+        "no-actor": "Nobody is named to act, and nobody is logged in.",
     },
     Status.REFUSED: {
         # The round
@@ -71,7 +74,7 @@ CODES: dict[Status, dict[str, str]] = {
         "seat-empty": "Nobody is in that seat.",
         "no-box": "The table has no drop box that is waiting for this count.",
         "no-change": "Things already are as the command would make them.",
-        "outside-time": "`--happened` is in the future, before the table last closed, or puts counts out of order.",
+        "outside-time": "A late entry is in the future, before the table last closed, or puts counts out of order.",
         # Corrections
         "nothing-to-undo": "No play call can be taken back.",
         "unknown-round": "The table has no round of this number.",
@@ -110,7 +113,7 @@ CODES: dict[Status, dict[str, str]] = {
         "dismissed": "This person has been dismissed.",
         "last-manager": "The casino would be left with no manager.",
         # The log
-        "id-reused": "This `--id` was used for another request.",
+        "id-reused": "This key was used for another request.",
         "unknown-position": "The log has no entry at this position.",
         "already-exists": "A database or a file is already there, and Pitbook will not write over it.",
     },
@@ -119,27 +122,79 @@ CODES: dict[Status, dict[str, str]] = {
         "no-database": "There is no database there.",
         "not-pitbook": "The file or database is not Pitbook's.",
         "newer-database": "A newer release wrote the database, or an entry in it.",
-        "upgrade-needed": "The database needs `pitbook db upgrade`.",
+        "upgrade-needed": "The database is from an earlier release, and must be upgraded.",
         "driver-missing": "PostgreSQL needs the `postgres` extra.",
         "database-unreachable": "The server cannot be reached, or the connection was lost.",
         "database-busy": "Another terminal held the write lock for too long.",
         "database-read-only": "This user may not write to the database, or read this part of it.",
         "database-damaged": "The database's file or its lookup tables are damaged.",
         "disk-full": "The disk is full, or refuses writes.",
-        "outcome-unknown": "The connection was lost during the commit. Repeat the command with its `--id`.",
+        "outcome-unknown": "The connection was lost during the commit. Repeat the command with its key.",
     },
 }
 _STATUS = {code: status for status, codes in CODES.items() for code in codes}
 
 
-class Refusal(Exception):
-    """Its message names the cause, the figures involved and the way on."""
+Remedy = Literal[
+    "add-patron", "add-shift-column", "add-signer", "amend", "amend-or-void", "change-role", "choose-pin",
+    "close-shift", "close-tables", "correct-otherwise", "count-box", "explain", "finish-round", "give-limits",
+    "give-pin", "install-newer", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers",
+    "list-rounds", "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "mend-opener",
+    "name-actor", "name-shift", "new-database", "note", "open-next-shift", "open-shift", "open-table", "override",
+    "raise-credit", "reconcile", "recount-box", "recount-slip", "reset-pin", "rotate", "show-patron", "show-settings",
+    "show-table", "start-log", "undo", "verify", "void", "void-or-mispay", "whole-net",
+]  # fmt: skip
+"""What would get past a refusal. Each door words it for its own users."""
 
-    def __init__(self, code: str, message: str) -> None:
+
+class Facts(Struct, frozen=True, omit_defaults=True):
+    """What a program needs to act on a refusal, so that none has to read its sentence."""
+
+    remedy: Remedy | None = None
+    table: str | None = None
+    round: int | None = None
+    seat: int | None = None
+    shift: str | None = None
+    patron: str | None = None
+    name: str | None = None
+    """Whose signature, PIN or standing it is about."""
+    roles: tuple[str, ...] = ()
+    """Who could act or sign."""
+    signed: int = 0
+    """How many of those present have signed a slip so far."""
+    early: tuple[str, ...] = ()
+    """Those who would sign a slip before their turn."""
+    expected: int | None = None
+    given: int | None = None
+    """The two figures that disagree: what the rules allow or the log holds, and what was keyed."""
+    moves: tuple[str, ...] = ()
+    """The decisions that are legal now."""
+    prompt: str | None = None
+    """What the round awaits."""
+    words_lost: bool = False
+    """Words that came earlier in the same call fell with it."""
+    unknown_word: str | None = None
+    """It is not a word of a round, nor close to one."""
+    recorded: bool = False
+    """The attempt itself goes on the record."""
+
+
+_NO_FACTS = Facts()
+
+
+class Refusal(Exception):
+    """Its message names the cause and the figures involved."""
+
+    def __init__(self, code: str, message: str, facts: Facts = _NO_FACTS) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.facts = facts
         self.status = _STATUS[code]
+
+    def at(self, place: str) -> "Refusal":
+        """The same refusal, of one part of something larger."""
+        return Refusal(self.code, f"{place}: {self.message}", self.facts)
 
 
 def quoted(text: str, most: int = 40) -> str:

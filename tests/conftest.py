@@ -1,7 +1,6 @@
 import os
 
 import pytest
-from argon2 import PasswordHasher
 from hypothesis import HealthCheck, settings
 
 from ledger.auth import pins
@@ -24,7 +23,7 @@ def own_home(tmp_path_factory):
             patch.setenv(f"PITBOOK_PIN_{name.upper()}", PIN)
         patch.setenv("PITBOOK_DEBUG", "1")
         patch.setenv("COLUMNS", "80")
-        patch.setattr(pins, "_argon2id", lambda: PasswordHasher(time_cost=1, memory_cost=8, parallelism=1))
+        patch.setattr(pins, "STRONG", pins.PUBLISHED)
         yield
 
 

@@ -7,14 +7,15 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from cli.app.dispatch import execute
-from cli.app.reply import show
+from cli.app.reply import show, to_json
 from cli.app.script import split
-from cli.client.session import Options, Podium
+from cli.client.session import Options, Session
 from engine.refusal import Refusal
-from ledger.log.codec import to_json
+from ledger.service.service import Service
 
 PIN = "1234"
 STAFF = {
@@ -42,26 +43,35 @@ def process(*arguments, **options):
     return subprocess.run([PITBOOK, *map(str, arguments)], check=False, **options)
 
 
+def _connect(address, now, draw):
+    return Service(address, now=now, open_to_readers=True, draw=draw)
+
+
 class Floor:
     """Call it with a command line, which must succeed. bob acts unless the line says otherwise."""
 
-    def __init__(self, database, actor="bob"):
+    def __init__(self, database, actor="bob", draw=None):
         self.database, self.actor = database, actor
         self.now = datetime(2026, 6, 12, 8, tzinfo=UTC)  # 10:00 at the casino
-        self.podium = Podium(nobody_types, now=lambda: self.now)
+        self.session = Session(nobody_types, now=lambda: self.now, connect=partial(_connect, draw=draw))
 
     def __enter__(self):
         return self
 
     def __exit__(self, *error):
-        self.podium.close()
+        self.session.close()
+
+    @property
+    def service(self):
+        self.session.options = Options(db=self.database)
+        return self.session.client
 
     def wait(self, **time):
         self.now += timedelta(**time)
 
     def reply(self, line):
         self.wait(seconds=1)
-        return execute(self.podium, split(line), Options(db=self.database, actor=self.actor))
+        return execute(self.session, split(line), Options(db=self.database, actor=self.actor))
 
     def attempt(self, line):
         """The exit status, and the JSON as another program would read it."""

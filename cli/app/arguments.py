@@ -1,27 +1,26 @@
 """The arguments and options that several commands take."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from cli.client.session import Options, Podium
+from cli.client.session import Options, Session
 from engine.refusal import Refusal
+from ledger.api.queries import ListNames
 
 MOST = 2**31 - 1
 
 
 def table_names(context: typer.Context) -> list[str]:
-    podium = Podium()
-    podium.options = Options(db=context.params.get("db"))
-    try:
-        with podium.ledger.reading() as pit:
-            return pit.floor.table_names
-    except Refusal:
-        return []
-    finally:
-        podium.close()
+    with closing(Session()) as session:
+        session.options = Options(db=context.params.get("db"))
+        try:
+            return session.ask(ListNames("table"))
+        except Refusal:
+            return []
 
 
 def within(least: int, most: int) -> Callable[[int | None], int | None]:
@@ -77,3 +76,6 @@ DayName = Annotated[str | None, argument("DAY", "A gaming day, such as 2026-12-2
 Everything = Annotated[bool, flag("--all", "List the finished ones too.")]
 Out = Annotated[Path | None, option("--out", "FILE", "Save it as .html, .pdf, .xlsx, .csv, .json or .txt.")]
 Period = Annotated[str | None, argument("DAY|SHIFT", "A gaming day, or one shift. Default: the newest day.")]
+Words = Annotated[list[str], argument("WORD...", "The words of a round, in the order of the felt.")]
+Override = Annotated[bool, flag("--override", "A boss lets a bet outside the limits stand.")]
+Denominations = option("--chips", "LIST", "The denominations: 0.5,1,2.5,5,25,100.")

@@ -5,23 +5,27 @@ import re
 import time
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from cli.app import play_line
 from cli.app.options import Actor, AsJson, Database, Logs
 from cli.app.registry import MENU, Commands
 from cli.app.reply import Reply
-from cli.client.session import Doing, Options, Podium
-from engine.log import Recorded
+from cli.app.verbs import Call, CommandGroup
+from cli.client.session import Doing, Options, Session
 from engine.refusal import Refusal, Status
+from ledger.api import telemetry
+
+if TYPE_CHECKING:
+    from cli.app.logs import CommandLog
 
 MAX_ARGUMENT = 10_000
 
 # A usage error repeats a stray argument, which may be a URL whose --db was forgotten.
 _PASSWORD = re.compile(r"(?<=://)\S*(?=@)|(?<=password=)\S*")
-_MAY_HAVE_WRITTEN = ("wrong-pin", "outcome-unknown", "cannot-write")
 
 
 def _version(asked: bool) -> None:
@@ -56,39 +60,54 @@ def commands() -> Commands:
 
 @cache
 def root() -> Any:
-    app = typer.Typer(name="pitbook")
+    app = typer.Typer(name="pitbook", cls=CommandGroup)
     app.callback()(_pitbook)
     group: Any = typer.main.get_command(app)
     group.commands = commands()
     return group
 
 
-def execute(podium: Podium, arguments: Sequence[str], defaults: Options) -> Reply:
-    """Afterwards, `podium.options` are those that the command ran with."""
-    started = time.perf_counter()
-    podium.options = defaults.under({"as_json": "--json" in arguments})
-    podium.doing = doing = Doing()
+def execute(session: Session, arguments: Sequence[str] | Call, defaults: Options, line: int | None = None) -> Reply:
+    """Afterwards, `session.options` are those that the command ran with. `line` is its place in a script."""
+    started, log = time.perf_counter(), None
+    session.options, session.doing = defaults, Doing()
+    doing = session.doing
     try:
-        _check(arguments)
-        reply = _dispatch(podium, list(arguments))
-    except Refusal as refusal:
-        unwritten = doing.writes and not isinstance(refusal, Recorded) and refusal.code not in _MAY_HAVE_WRITTEN
-        reply = Reply.refused(Refusal(refusal.code, refusal.message + " Nothing was recorded." * unwritten))
-    except typer.TyperException as error:
-        reply = Reply.refused(_usage(error))
+        call = arguments if isinstance(arguments, Call) else _parse(session, list(arguments))
+        if isinstance(call, Call):
+            session.options = session.options.under(call.shared)
+            doing.command, doing.records, doing.table = call.path, call.verb.signed, call.own.get("table")
+            log = _log(session)
+            with telemetry.logging_to(log.logger if log else None):
+                reply = call.verb.function(session, **call.own).warned(doing.warnings)
+        else:
+            reply = call
     except (BrokenPipeError, typer.Abort):
         raise
     except Exception as error:
-        if os.environ.get("PITBOOK_DEBUG"):
-            raise
-        message = (
-            f"Pitbook has a bug: {type(error).__name__}. "
-            "PITBOOK_DEBUG=1 shows where, and `pitbook log` what is recorded."
-        )
-        reply = Reply.refused(Refusal("bug", message))
-    if style := podium.options.logs or os.environ.get("PITBOOK_LOGS"):
-        _log(style, doing, reply, time.perf_counter() - started)
+        reply = Reply.refused(_as_a_refusal(error), records=doing.records and isinstance(error, Refusal), line=line)
+    if log := log or _log(session):
+        log.finish(doing, reply, time.perf_counter() - started)
     return reply
+
+
+def _log(session: Session) -> "CommandLog | None":
+    if not (style := session.options.logs or os.environ.get("PITBOOK_LOGS")):
+        return None
+    from cli.app.logs import CommandLog
+
+    return CommandLog(style)
+
+
+def _as_a_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, typer.TyperException):
+        return _usage(error)
+    if os.environ.get("PITBOOK_DEBUG"):
+        raise error
+    where = "PITBOOK_DEBUG=1 shows where, and `pitbook log` what is recorded."
+    return Refusal("bug", f"Pitbook has a bug: {type(error).__name__}. {where}")
 
 
 def _usage(error: typer.TyperException) -> Refusal:
@@ -110,30 +129,21 @@ def _check(arguments: Sequence[str]) -> None:
             )
 
 
-def _dispatch(podium: Podium, arguments: list[str]) -> Reply:
-    """Straight to the command where the line starts with its name: the root's own options cost a parse."""
+def _parse(session: Session, arguments: list[str]) -> Call | Reply:
+    """A reply where Typer has answered by itself, as it does to --help."""
+    if "--json" in arguments:
+        session.options = session.options.under({"as_json": True})
+    _check(arguments)
+    if arguments[:1] == ["play"] and (call := play_line.parse(arguments[1:])):
+        return call
+    # Straight to the command where the line starts with its name: the root's own options cost a parse.
     if arguments and arguments[0] in commands().listed:
         command, name = commands()[arguments[0]], f"pitbook {arguments.pop(0)}"
     else:
         command, name = root(), "pitbook"
     if not arguments and isinstance(command, TyperGroup):
         arguments = ["--help"]
-    if podium.nested and podium.options.as_json and {"--help", "--version", "--show-completion"} & set(arguments):
+    if session.nested and session.options.as_json and {"--help", "--version", "--show-completion"} & set(arguments):
         raise Refusal("usage", f"`{name}` has no JSON answer to this. Give a whole command.")
-    outcome = command.main(arguments, name, complete_var="_PITBOOK_COMPLETE", standalone_mode=False, obj=podium)
-    return outcome if isinstance(outcome, Reply) else Reply(None, status=outcome or Status.DONE)
-
-
-def _log(style: str, doing: Doing, reply: Reply, seconds: float) -> None:
-    from cli.app.logs import logger
-
-    data = reply.data or {}
-    log = logger(style).bind(actor=doing.actor, table=data.get("table") or doing.table, position=data.get("position"))
-    outcome = reply.error["code"] if reply.error else "finding" if reply.status == Status.FINDING else "done"
-    (log.warning if reply.status else log.info)(
-        "command",
-        command=doing.command.removeprefix("pitbook "),
-        outcome=outcome,
-        status=int(reply.status),
-        ms=round(seconds * 1000, 1),
-    )
+    outcome = command.main(arguments, name, complete_var="_PITBOOK_COMPLETE", standalone_mode=False, obj=session)
+    return outcome if isinstance(outcome, Call) else Reply(None, status=outcome or Status.DONE)

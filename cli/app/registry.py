@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from typer.core import TyperGroup
-
-from cli.app.options import Verb
+from cli.app.verbs import CommandGroup, Verb
 
 
 class Group(NamedTuple):
@@ -16,13 +14,13 @@ class Group(NamedTuple):
 
 MENU: dict[str, dict[str, str | Group]] = {
     "Starting": {
-        "demo": "training.demo",
-        "init": "casino.init",
-        "login": "staff.login",
-        "logout": "staff.logout",
-        "status": "floor.status",
+        "demo": "demo.demo",
+        "init": "init.init",
+        "login": "login.login",
+        "logout": "login.logout",
+        "status": "status.status",
         "console": "console.console",
-        "run": "script.run",
+        "run": "run.run",
     },
     "At a table": {
         "play": "play.play",
@@ -31,112 +29,112 @@ MENU: dict[str, dict[str, str | Group]] = {
         "move": "players.move",
         "leave": "players.leave",
         "toke": "players.toke",
-        "fill": "slips.fill",
-        "credit": "slips.credit",
+        "fill": "slip.fill",
+        "credit": "slip.credit",
     },
     "Putting it right": {
-        "undo": "play.undo",
-        "amend": "play.amend",
-        "void": "play.void",
-        "mispay": "play.mispay",
-        "reverse": "play.reverse",
+        "undo": "corrections.undo",
+        "amend": "corrections.amend",
+        "void": "corrections.void",
+        "mispay": "corrections.mispay",
+        "reverse": "corrections.reverse",
     },
     "Running the pit": {
         "shift": Group(
             "Open, close and list shifts.",
             {
-                "open": "shifts.open_shift",
-                "close": "shifts.close",
-                "list": "floor.list_shifts",
-                "show": "floor.show_shift",
+                "open": "shift.open_shift",
+                "close": "shift.close",
+                "list": "shift.list_shifts",
+                "show": "shift.show",
             },
         ),
         "table": Group(
             "Open, count, recount, roll and close tables; limits; the hand log.",
             {
-                "open": "tables.open_table",
-                "show": "floor.show_table",
-                "list": "floor.list_tables",
-                "count": "tables.count",
-                "counts": "floor.list_counts",
-                "recount": "tables.recount",
-                "limits": "tables.limits",
-                "log": "tables.log",
-                "roll": "tables.roll",
-                "close": "tables.close",
+                "open": "table.open_table",
+                "show": "table.show",
+                "list": "table.list_tables",
+                "count": "table.count",
+                "counts": "table.counts",
+                "recount": "table.recount",
+                "limits": "table.limits",
+                "log": "table.log",
+                "roll": "table.roll",
+                "close": "table.close",
             },
         ),
-        "dealer": Group("Rotate dealers: a break is a rotation.", {"rotate": "tables.rotate"}),
+        "dealer": Group("Rotate dealers: a break is a rotation.", {"rotate": "dealer.rotate"}),
         "slip": Group(
             "Sign, void, recount and find fills and credits.",
             {
-                "sign": "slips.sign",
-                "void": "slips.void",
-                "recount": "slips.recount",
-                "list": "floor.list_slips",
-                "show": "floor.show_slip",
+                "sign": "slip.sign",
+                "void": "slip.void",
+                "recount": "slip.recount",
+                "list": "slip.list_slips",
+                "show": "slip.show",
             },
         ),
         "marker": Group(
             "Chips on a patron's credit.",
             {
-                "issue": "markers.issue",
-                "repay": "markers.repay",
-                "transfer": "markers.transfer",
-                "settle": "markers.settle",
-                "list": "people.list_markers",
-                "show": "people.show_marker",
+                "issue": "marker.issue",
+                "repay": "marker.repay",
+                "transfer": "marker.transfer",
+                "settle": "marker.settle",
+                "list": "marker.list_markers",
+                "show": "marker.show",
             },
         ),
         "patron": Group(
             "Known players: credit, exclusion, personal details.",
             {
-                "add": "patrons.add",
-                "import": "sheets.import_patrons",
-                "credit": "patrons.credit",
-                "rename": "patrons.rename",
-                "exclude": "patrons.exclude",
-                "reinstate": "patrons.reinstate",
-                "erase": "patrons.erase",
-                "list": "people.list_patrons",
-                "show": "people.show_patron",
+                "add": "patron.add",
+                "import": "patron.import_sheet",
+                "credit": "patron.credit",
+                "rename": "patron.rename",
+                "exclude": "patron.exclude",
+                "reinstate": "patron.reinstate",
+                "erase": "patron.erase",
+                "list": "patron.list_patrons",
+                "show": "patron.show",
             },
         ),
         "drop": Group(
-            "Count the drop boxes.", {"count": "drop.count", "recount": "drop.recount", "import": "sheets.import_drop"}
+            "Count the drop boxes.", {"count": "drop.count", "recount": "drop.recount", "import": "drop.import_sheet"}
         ),
     },
     "Auditing": {
-        "rounds": "replay.rounds",
+        "rounds": "rounds.rounds",
         "replay": "replay.replay",
         "log": "log.log",
         "report": Group(
             "The shift, the day, and every other report.",
             {
-                "shift": "reports.shift",
-                "day": "reports.day",
-                "hold": "reports.hold",
-                "exceptions": "reports.exceptions",
-                "slips": "reports.slips",
-                "markers": "reports.markers",
-                "cash": "reports.cash",
-                "balance": "reports.balance",
-                "journal": "reports.journal",
-                "staff": "reports.staff",
-                "ratings": "worth.ratings",
-                "watch": "worth.watch",
+                "shift": "report.shift",
+                "day": "report.day",
+                "hold": "report.hold",
+                "exceptions": "report.exceptions",
+                "slips": "report.slips",
+                "markers": "report.markers",
+                "cash": "report.cash",
+                "balance": "report.balance",
+                "journal": "report.journal",
+                "staff": "report.staff",
+                "ratings": "report.ratings",
+                "watch": "report.watch",
             },
         ),
         "audit": Group(
             "Reconcile, prove, explain and sign off.",
             {
                 "reconcile": "audit.reconcile",
-                "verify": "proof.verify",
+                "verify": "audit.verify",
                 "explain": "audit.explain",
                 "note": "audit.note",
                 "sign-off": "audit.sign_off",
-                "seal": "proof.seal",
-                "export": "proof.export",
+                "seal": "audit.seal",
+                "export": "audit.export",
             },
         ),
     },
@@ -150,22 +148,22 @@ MENU: dict[str, dict[str, str | Group]] = {
                 "pin": "staff.pin",
                 "reset-pin": "staff.reset_pin",
                 "recover": "staff.recover",
-                "list": "people.list_staff",
-                "show": "people.show_staff",
+                "list": "staff.list_staff",
+                "show": "staff.show",
             },
         ),
-        "settings": Group("Thresholds, chips and lock-outs.", {"show": "people.show_settings", "set": "casino.change"}),
+        "settings": Group("Thresholds, chips and lock-outs.", {"show": "settings.show", "set": "settings.change"}),
         "rules": Group(
             "Rule sets, their house edge and their strategy.",
             {"list": "rules.list_rules", "show": "rules.show", "edge": "rules.edge", "strategy": "rules.strategy"},
         ),
-        "simulate": "training.simulate",
-        "backup": "upkeep.backup",
-        "restore": "upkeep.restore",
-        "copy": "upkeep.copy",
-        "db": Group("The database's schema.", {"upgrade": "upkeep.upgrade"}),
-        "rebuild": "upkeep.rebuild",
-        "doctor": "upkeep.doctor",
+        "simulate": "simulate.simulate",
+        "backup": "backup.backup",
+        "restore": "backup.restore",
+        "copy": "backup.copy",
+        "db": Group("The database's schema.", {"upgrade": "db.upgrade"}),
+        "rebuild": "db.rebuild",
+        "doctor": "doctor.doctor",
     },
 }
 
@@ -206,6 +204,6 @@ class Commands(Mapping[str, Any]):
         return len(self.listed)
 
 
-def _group(name: str, group: Group, panel: str | None) -> TyperGroup:
+def _group(name: str, group: Group, panel: str | None) -> CommandGroup:
     commands: Any = Commands({"": group.verbs})
-    return TyperGroup(name=name, commands=commands, help=group.help, rich_help_panel=panel)
+    return CommandGroup(name=name, commands=commands, help=group.help, rich_help_panel=panel)

@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from shutil import get_terminal_size
 from textwrap import TextWrapper
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from cli.app.ways_on import worded
 from engine.refusal import Refusal, Status
 from engine.text import harmless
-from ledger.log.codec import to_json
+from ledger.api.results.felt import Felt
+from ledger.api.results.receipts import Answer, Played
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -23,35 +27,50 @@ Picture = Callable[[int], "RenderableType"]
 
 
 class Reply(Struct, frozen=True):
-    data: dict[str, Any] | None
-    """None where the command has printed as it went."""
+    data: object
+    """What `--json` prints. None where the command has printed as it went."""
     text: str = ""
     picture: Picture | None = None
     status: int = Status.DONE
-
-    @property
-    def warnings(self) -> Sequence[str]:
-        return self.data.get("warnings", ()) if self.data else ()
-
-    @property
-    def error(self) -> dict[str, Any] | None:
-        return self.data.get("error") if self.data else None
+    warnings: Sequence[str] = ()
+    refusal: Refusal | None = None
 
     @classmethod
-    def refused(cls, refusal: Refusal) -> "Reply":
-        return cls({"error": {"code": refusal.code, "message": refusal.message}}, status=refusal.status)
+    def refused(cls, refusal: Refusal, *, records: bool = False, line: int | None = None) -> "Reply":
+        """`line` is its place in a script."""
+        text = ("" if line is None else f"Line {line}: ") + worded(refusal, records=records)
+        error = {"code": refusal.code, "message": text} | ({} if line is None else {"line": line})
+        return cls({"error": error}, text, status=refusal.status, refusal=refusal)
 
     @classmethod
-    def recorded(cls, answer: dict[str, Any], then: str = "") -> "Reply":
-        entry = f" (entry {answer['position']})" if answer["position"] else ""
-        first, _, rest = answer["message"].partition("\n")
-        return cls(answer, "\n".join(filter(None, [first + entry, rest, then])))
+    def recorded(cls, answer: Answer, then: str = "", **more: object) -> "Reply":
+        """`more` are further fields of the JSON."""
+        first, _, rest = (answer.message or "").partition("\n")
+        entry = f" (entry {answer.position})" if answer.position and first else ""
+        return cls(
+            msgspec.to_builtins(answer) | more if more else answer,
+            "\n".join(filter(None, [first + entry, rest, then])),
+            felt_picture(answer) if isinstance(answer, Played) else None,
+            warnings=answer.warnings,
+        )
+
+    def warned(self, warnings: Sequence[str]) -> "Reply":
+        """Of something that the door itself noticed."""
+        if not warnings or self.refusal:
+            return self
+        every = [*warnings, *self.warnings]
+        data = None if self.data is None else msgspec.to_builtins(self.data) | {"warnings": every}
+        return replace(self, data=data, warnings=every)
 
 
-def keep_the_code(code: str | None) -> str:
-    if code is None:
+def keep_the_code(code: object) -> str:
+    if not isinstance(code, str):
         return "The recovery code was shown the first time, and is stored nowhere."
     return f"Recovery code: {code}\nKeep it in the safe. It resets a manager's PIN, and is never shown again."
+
+
+def to_json(data: object) -> str:
+    return msgspec.json.encode(data).decode()
 
 
 def show(reply: Reply, *, as_json: bool) -> None:
@@ -59,15 +78,15 @@ def show(reply: Reply, *, as_json: bool) -> None:
     if as_json and reply.data is not None:
         line = to_json(reply.data)
         sys.stdout.write((line if line.isascii() or can_print("♠") else json.dumps(json.loads(line))) + "\n")
-    elif reply.error:
-        aside(reply.error["message"])
+    elif reply.refusal:
+        aside(reply.text)
     elif not as_json:
         if reply.text:
             print(_fitted(reply.text, sys.stdout))
         if reply.picture:
             _draw(reply.picture)
     sys.stdout.flush()
-    for warning in () if as_json else reply.warnings:
+    for warning in () if as_json and reply.data is not None else reply.warnings:
         aside(f"Warning: {warning}")
 
 
@@ -93,7 +112,7 @@ def suits_as_letters() -> bool:
     return os.environ.get("PITBOOK_SUITS") == "letters" or not can_print("♠")
 
 
-def felt_picture(felt: dict[str, Any]) -> Picture:
+def felt_picture(felt: Felt) -> Picture:
     def draw(width: int) -> "RenderableType":
         from cli.render.felt import draw_felt
 

@@ -5,7 +5,7 @@ import io
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -37,17 +37,20 @@ def _without_the_name(words: list[str]) -> list[str]:
     return words[1:] if words[:1] == ["pitbook"] else words
 
 
-def lines(source: str, encoding: str | None) -> Iterator[str]:
+def lines(source: str, encoding: str | None, warnings: list[str]) -> Iterable[str]:
     """A file is read whole, so that its encoding is known before anything runs. A pipe is read as it comes."""
     if source == "-":
-        yield from _as_they_come(sys.stdin.buffer, encoding)
-    elif _is_a_stream(Path(source)):
-        with Path(source).open("rb") as pipe:
-            yield from _as_they_come(pipe, encoding)
-    else:
-        from cli.importers.text import read_text
+        return _as_they_come(sys.stdin.buffer, encoding)
+    if _is_a_stream(Path(source)):
+        return _from_a_pipe(Path(source), encoding)
+    from cli.importers.text import read_text
 
-        yield from read_text(Path(source), limit=MAX_SCRIPT, encoding=encoding).split("\n")
+    return read_text(Path(source), warnings, limit=MAX_SCRIPT, encoding=encoding).split("\n")
+
+
+def _from_a_pipe(path: Path, encoding: str | None) -> Iterator[str]:
+    with path.open("rb") as pipe:
+        yield from _as_they_come(pipe, encoding)
 
 
 def _is_a_stream(path: Path) -> bool:
@@ -58,6 +61,7 @@ def _is_a_stream(path: Path) -> bool:
 
 
 def _as_they_come(pipe: Any, encoding: str | None) -> Iterator[str]:
+    """No encoding can be guessed from a line at a time, so a pipe is UTF-8 unless it has UTF-16's mark."""
     buffered = pipe if hasattr(pipe, "peek") else io.BufferedReader(pipe)
     wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     try:

@@ -1,45 +1,88 @@
-"""A report as a reply: drawn, or saved where `--out` says."""
+"""A report as a reply: drawn, or saved where `--out` says. With `--json` it is never laid out."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
-from rich.console import Group, RenderableType
+from msgspec import Struct
 
 from cli.app.reply import Reply
-from cli.client.session import Podium
-from cli.render import save
-from cli.render.cells import TRAINING
-from cli.render.terminal import draw, draw_section
-from ledger.reports.model import Report, Section
-from ledger.state.snapshot import Clerk
+from cli.client.session import Session
+from cli.render.document import Document, Outline, Section
+from cli.render.released import released
+from ledger.api.queries import Query
+from ledger.api.results.report import Report
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+F = TypeVar("F", bound=Struct)
+Layout = Callable[[Report[F]], Outline]
 
 
-def report(podium: Podium, build: Callable[[Clerk], Report], out: Path | None) -> Reply:
+def document(report: Report[F], layout: Layout[F]) -> Document:
+    outline = layout(report)
+    return Document(
+        title=outline.title,
+        casino=report.casino,
+        currency=report.currency,
+        training=report.training,
+        made=report.made,
+        zone=report.zone,
+        head=report.head,
+        sections=outline.sections,
+        verdict=report.verdict,
+        signatures=outline.signatures,
+        data=released(report),
+    )
+
+
+def report(session: Session, query: Query[Report[F]], layout: Layout[F], out: Path | None) -> Reply:
+    return presented(asked(session, query, out), layout, out)
+
+
+def asked(session: Session, query: Query[Report[F]], out: Path | None) -> Report[F]:
+    """A file name that will not do is refused before a slow report is made."""
     if out:
-        save.checked(out.suffix)
-    with podium.clerk() as clerk:
-        built = build(clerk)
+        from cli.render.save import checked
+
+        checked(out.suffix)
+    return session.ask(query)
+
+
+def presented(report: Report[F], layout: Layout[F], out: Path | None) -> Reply:
+    def picture(width: int) -> "RenderableType":
+        from cli.render.terminal import draw
+
+        return draw(document(report, layout), width)
+
     if out is None:
-        return Reply(built.json(), picture=lambda width: draw(built, width))
-    save.save(built, out)
-    verdict = f"{built.verdict.text}\n" if built.verdict else ""
-    return Reply(built.json() | {"file": str(out)}, f"{verdict}Saved {out}")
+        return Reply(released(report), picture=picture)
+    from cli.render.save import save
+
+    save(document(report, layout), out)
+    verdict = f"{report.verdict.text}\n" if report.verdict else ""
+    return Reply(released(report) | {"file": str(out)}, f"{verdict}Saved {out}")
 
 
-def listing(podium: Podium, build: Callable[[Clerk], Report], out: Path | None = None) -> Reply:
+def listing(session: Session, query: Query[Report[F]], layout: Layout[F], out: Path | None = None) -> Reply:
     """A quick look. It has none of a report's heading and head, unless it is saved."""
     if out:
-        return report(podium, build, out)
-    with podium.clerk() as clerk:
-        built = build(clerk)
-    return Reply(built.json(), picture=lambda width: stacked(built.sections, width, training=built.training))
+        return report(session, query, layout, out)
+    found = session.ask(query)
+    return Reply(released(found), picture=lambda width: stacked(layout(found).sections, width, training=found.training))
 
 
-def sections(data: dict[str, Any], shown: Sequence[Section]) -> Reply:
+def sections(data: object, shown: Sequence[Section]) -> Reply:
     return Reply(data, picture=lambda width: stacked(shown, width))
 
 
-def stacked(shown: Sequence[Section], width: int, *, training: bool = False) -> RenderableType:
-    parts = [part for section in shown for part in ("", draw_section(section, width))][1:]
+def stacked(shown: Sequence[Section], width: int, *more: "RenderableType", training: bool = False) -> "RenderableType":
+    from rich.console import Group
+
+    from cli.render.cells import TRAINING
+    from cli.render.terminal import draw_section
+
+    drawn = [*(draw_section(section, width) for section in shown), *more]
+    parts = [part for each in drawn for part in ("", each)][1:]
     return Group(*([f"*** {TRAINING} ***"] if training else []), *parts)

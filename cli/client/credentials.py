@@ -7,13 +7,14 @@ from hashlib import sha256
 from pathlib import Path
 
 from engine.refusal import Refusal
+from ledger.api.credentials import Login
 
 
 def _device() -> str | None:
     return next((os.ttyname(stream) for stream in (0, 2, 1) if os.isatty(stream)), None)
 
 
-def name() -> str:
+def terminal_name() -> str:
     """As it is written on each entry."""
     named = (
         os.environ.get("PITBOOK_TERMINAL") or f"{os.uname().nodename}:{(_device() or 'script').removeprefix('/dev/')}"
@@ -51,27 +52,27 @@ def default_database() -> str:
     return str(user_data_path("pitbook") / "pitbook.db")
 
 
-class Login:
+class LoginFile:
     """A token in a file that only this user can read. A new window on the same device is another terminal."""
 
     def __init__(self, database: str) -> None:
         from platformdirs import user_state_path
 
-        place = f"{database}\n{name()}\n{os.getsid(0) if _device() else ''}"
+        place = f"{database}\n{terminal_name()}\n{os.getsid(0) if _device() else ''}"
         self.path: Path = user_state_path("pitbook") / "logins" / sha256(place.encode()).hexdigest()
 
-    def read(self) -> tuple[str, str] | None:
+    def read(self) -> Login | None:
         try:
             person, token = json.loads(self.path.read_bytes())
         except (OSError, ValueError, TypeError):
             return None
-        return str(person), str(token)
+        return Login(str(person), str(token))
 
-    def write(self, person: str, token: str) -> None:
+    def write(self, login: Login) -> None:
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with os.fdopen(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-                json.dump([person, token], file)
+                json.dump([login.name, login.token], file)
         except OSError as error:
             raise Refusal(
                 "cannot-write", f"The login cannot be kept in {self.path.parent}: {error.strerror}."

@@ -1,30 +1,31 @@
-"""Where commands are given from: which database, who acts, and who has proved their PIN."""
+"""Where commands are given from: which casino, who acts, and who has already given their PIN."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cli.client import credentials as terminal
-from engine.accounting.money import Chips
+from cli.client import credentials, local
+from cli.client.credentials import LoginFile, pin_variable
+from engine.accounting.money import Chips, Currency
 from engine.commands.command import Command
-from engine.log import Recorded
+from engine.commands.corrections import Undo
+from engine.commands.play import Play
 from engine.refusal import Refusal
-from engine.streams.casino import Casino
 from engine.text import key
-from ledger.auth import identity, pins
-from ledger.auth.private import Private
-from ledger.service.receipts import Answer
-from ledger.service.writer import Lapsed, Ledger, Proof, Request
-from ledger.state import clock
-from ledger.store.store import Store
+from ledger.api.client import Client
+from ledger.api.credentials import Credential, Login, Name, Pin, Ticket
+from ledger.api.queries import GetOverview, Query, Subscription
+from ledger.api.requests import Private, Request
+from ledger.api.results.receipts import Answer, Played, Receipt
 
-if TYPE_CHECKING:
-    from ledger.state.snapshot import Clerk
+R = TypeVar("R")
+
+_NOTHING_PRIVATE = Private()
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -35,7 +36,7 @@ class Options(Struct, frozen=True, kw_only=True):
     as_json: bool = False
     logs: str | None = None
     key: str | None = None
-    signers: tuple[str, ...] = ()
+    signers: Sequence[str] = ()
     happened: str | None = None
 
     def under(self, given: dict[str, Any]) -> "Options":
@@ -44,38 +45,38 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 class Doing(Struct):
-    """What is known of the running command, for its log line and its refusal."""
+    """What is known of the running command, for its log line and its reply."""
 
     command: str = "pitbook"
-    writes: bool = False
+    records: bool = False
     table: str | None = None
     actor: str | None = None
+    warnings: list[str] = []
 
 
-class Podium:
+class Session:
     def __init__(
         self,
-        ask_secret: Callable[[str, str], str] = terminal.ask_secret,
+        ask_secret: Callable[[str, str], str] = credentials.ask_secret,
         *,
-        now: Callable[[], datetime] = clock.now,
+        now: Callable[[], datetime] = local.now,
+        connect: Callable[[str, Callable[[], datetime]], Client] = local.connect,
     ) -> None:
         """`ask_secret` is given what to ask for, and the environment variable that would have spared asking."""
-        self.ask_secret = ask_secret
-        self.now = now
+        self.ask_secret, self.now, self._connect = ask_secret, now, connect
         self.options = Options()
         self.nested = False
         """Inside `run` or the console."""
         self.doing = Doing()
-        self._ledgers: dict[str, Ledger] = {}
-        self._proofs: dict[tuple[str, str], Proof | Refusal] = {}
+        self._clients: dict[str, Client] = {}
+        self._tickets: dict[tuple[str, str], Ticket | Refusal] = {}
 
     def close(self) -> None:
-        for ledger in self._ledgers.values():
-            ledger.close()
-        self._ledgers.clear()
+        for client in self._clients.values():
+            client.close()
 
     def forget_pins(self) -> None:
-        self._proofs.clear()
+        self._tickets.clear()
 
     @property
     def named_database(self) -> str | None:
@@ -84,126 +85,168 @@ class Podium:
     @property
     def address(self) -> str:
         named = self.named_database
-        return terminal.default_database() if named is None else named
+        return credentials.default_database() if named is None else named
 
     @property
-    def ledger(self) -> Ledger:
+    def client(self) -> Client:
         address = self.address
-        if address not in self._ledgers:
-            self._ledgers[address] = Ledger(Store.open(address), terminal.name(), self.now)
-        return self._ledgers[address]
+        if address not in self._clients:
+            self._clients[address] = self._connect(address, self.now)
+        return self._clients[address]
+
+    @cached_property
+    def terminal(self) -> str:
+        return credentials.terminal_name()
 
     @property
-    def login(self) -> terminal.Login:
-        return terminal.Login(self.ledger.store.backend.identity)
+    def login_file(self) -> LoginFile:
+        return LoginFile(self.client.identity)
 
-    # Reading what was typed
+    # Reading
+
+    def ask(self, query: Query[R]) -> R:
+        return self.client.query(query, self.terminal)
+
+    def follow(self, subscription: Subscription[R]) -> Iterator[R]:
+        return self.client.subscribe(subscription, self.terminal)
 
     @property
-    def casino(self) -> Casino:
-        with self.ledger.reading() as pit:
-            return pit.casino
+    def currency(self) -> Currency:
+        return self.ask(GetOverview()).currency
 
     def amount(self, text: str) -> int:
-        return self.casino.currency.parse(text)
+        return self.currency.parse(text)
 
     def maybe_amount(self, text: str | None) -> int | None:
         return None if text is None else self.amount(text)
 
     def chips(self, text: str) -> Chips:
-        casino = self.casino
-        return casino.currency.parse_chips(text, casino.settings.chips)
+        casino = self.ask(GetOverview())
+        return casino.currency.parse_chips(text, casino.chips)
 
     def maybe_chips(self, text: str | None) -> Chips | None:
         return None if text is None else self.chips(text)
 
-    @contextmanager
-    def clerk(self) -> Iterator["Clerk"]:
-        """For reading, all in one snapshot."""
-        from ledger.state.snapshot import Clerk
-
-        with self.ledger.reading() as pit:
-            yield Clerk(pit, self.now())
-
     # Writing
 
-    def record(self, command: Command, private: Private | Callable[[], Private] | None = None) -> Answer:
-        """Where `private` has to ask for a new PIN, it is called once the command is known to be allowed."""
-        names = [self.actor, *self.options.signers]
-        request = self.request(command, names, None if callable(private) else private)
-        if callable(private) or not all(
-            isinstance(self._proofs.get((self.address, key(name))), Proof) for name in names
-        ):
-            if request.key and (first := self.ledger.repeat(request)):
+    def record(self, command: Command, private: Private = _NOTHING_PRIVATE, *, new_pin: Sequence[str] = ()) -> Receipt:
+        """`new_pin` is the environment variables that may hold one."""
+        return cast(Receipt, self._send(command, private, new_pin))
+
+    def play(self, command: Play | Undo) -> Played:
+        return cast(Played, self._send(command, _NOTHING_PRIVATE, ()))
+
+    def record_in_person(
+        self, command: Command, name: str, offer: Callable[[], Credential], *, new_pin: Sequence[str] = ()
+    ) -> Receipt:
+        """For a command that no ticket will do for. `offer` is called only if the command still needs it."""
+        self.doing.actor, request = name, self._request(command, [Name(name)])
+        first = self._before_asking(request, must_ask=pin_variable(name) not in os.environ)
+        return cast(Receipt, first or self._execute(replace(request, actor=offer()), new_pin))
+
+    def preview(self, command: Command) -> Answer:
+        return self.client.preview(self._request(command, [Name(name) for name in self._people]))
+
+    @property
+    def _people(self) -> list[str]:
+        return [self.actor, *self.options.signers]
+
+    def _request(self, command: Command, people: Sequence[Credential], private: Private = _NOTHING_PRIVATE) -> Request:
+        return Request(
+            command=command,
+            actor=people[0],
+            signers=tuple(people[1:]),
+            terminal=self.terminal,
+            happened=self.options.happened,
+            key=self.options.key,
+            private=private,
+        )
+
+    def _send(self, command: Command, private: Private, new_pin: Sequence[str]) -> Answer:
+        names = self._people
+        if not all(isinstance(self._tickets.get((self.address, key(name))), Ticket) for name in names):
+            unproved = self._request(command, [Name(name) for name in names], private)
+            if first := self._before_asking(unproved, must_ask=not all(map(self._needs_no_asking, names))):
                 return first
-            if not request.key and (callable(private) or not all(map(self._needs_no_asking, names))):
-                # Nobody should type four PINs to learn that the table's name was wrong.
-                with suppress(Recorded):
-                    self.ledger.rehearse(request)
-        request = self._proved(request)
-        request = replace(request, private=private()) if callable(private) else request
         try:
-            return self.ledger.record(request)
-        except Lapsed:
-            self.forget_pins()
-            return self.ledger.record(self._proved(request))
+            return self._execute(self._request(command, [self.ticket(name) for name in names], private), new_pin)
+        except Refusal as refusal:
+            if refusal.facts.remedy != "give-pin":
+                raise
+        self.forget_pins()
+        return self._execute(self._request(command, [self.ticket(name) for name in names], private), new_pin)
 
-    def rehearse(self, command: Command) -> Answer:
-        return self.ledger.rehearse(self.request(command, [self.actor, *self.options.signers]))
+    def _before_asking(self, unproved: Request, *, must_ask: bool) -> Answer | None:
+        """A repeat needs no PIN, and nobody should type four to learn that the table's name was wrong."""
+        try:
+            if unproved.key:
+                return self.client.execute(unproved)
+            if must_ask:
+                self.client.preview(unproved)
+        except Refusal as refusal:
+            goes_on_the_record = refusal.facts.recorded and not unproved.key
+            if refusal.code != "pin-needed" and not goes_on_the_record:
+                raise
+        return None
 
-    def request(self, command: Command, names: list[str], private: Private | None = None) -> Request:
-        """In these names, which have yet to be proved."""
-        actor, *signers = map(Proof, names)
-        return Request(command, actor, tuple(signers), self.options.happened, self.options.key, private)
-
-    def _proved(self, request: Request) -> Request:
-        actor, *signers = (self.proof(named.name) for named in (request.actor, *request.signers))
-        return replace(request, actor=actor, signers=tuple(signers))
+    def _execute(self, request: Request, new_pin: Sequence[str]) -> Answer:
+        """A new PIN is asked for last, once the service has found nothing else wrong."""
+        try:
+            return self.client.execute(request)
+        except Refusal as refusal:
+            if refusal.facts.remedy != "choose-pin":
+                raise
+            name = str(refusal.facts.name)
+        return self.client.execute(replace(request, private=Private(new_pin=self.new_pin(name, *new_pin))))
 
     # Who is who
 
     @property
     def actor(self) -> str:
         name = self.options.actor or os.environ.get("PITBOOK_AS")
-        if not name and (login := self.login.read()):
-            name = login[0]
+        if not name and (login := self.login_file.read()):
+            name = login.name
         if not name:
             raise Refusal("no-actor", "Who is doing this? Add --as NAME, set PITBOOK_AS, or `pitbook login NAME`.")
         self.doing.actor = name
         return name
 
     def _needs_no_asking(self, name: str) -> bool:
-        return (
-            (self.address, key(name)) in self._proofs
-            or terminal.pin_variable(name) in os.environ
-            or self._resumed(name)
-        )
+        return (self.address, key(name)) in self._tickets or pin_variable(name) in os.environ or self._resumed(name)
 
     def _resumed(self, name: str) -> bool:
-        login = self.login.read()
-        if login and key(login[0]) == key(name) and (proof := identity.resume(self.ledger, *login)):
-            self._proofs[self.address, key(name)] = proof
-            return True
-        return False
+        login = self.login_file.read()
+        ticket = self.ticket_for(login) if login and key(login.name) == key(name) else None
+        if ticket:
+            self._tickets[self.address, key(name)] = ticket
+        return ticket is not None
 
-    def proof(self, name: str) -> Proof:
+    def ticket_for(self, login: Login) -> Ticket | None:
+        """While it lasts."""
+        try:
+            return self.client.authenticate(login, self.terminal)
+        except Refusal as refusal:
+            if refusal.code != "pin-needed":
+                raise
+            return None
+
+    def ticket(self, name: str) -> Ticket:
         """A PIN is checked once a name. So is a wrong one in the environment, or a script would lock the name."""
         who = self.address, key(name)
-        if who not in self._proofs and (terminal.pin_variable(name) in os.environ or not self._resumed(name)):
+        if who not in self._tickets and (pin_variable(name) in os.environ or not self._resumed(name)):
             try:
-                self._proofs[who] = self.prove(name)
+                self._tickets[who] = self.client.authenticate(self.pin(name), self.terminal)
             except Refusal as refusal:
-                if refusal.code != "wrong-pin" or terminal.pin_variable(name) not in os.environ:
+                if refusal.code != "wrong-pin" or pin_variable(name) not in os.environ:
                     raise
-                self._proofs[who] = refusal
-        found = self._proofs[who]
+                self._tickets[who] = refusal
+        found = self._tickets[who]
         if isinstance(found, Refusal):
             raise found
         return found
 
-    def prove(self, name: str) -> Proof:
-        """By the PIN itself, whatever login there may be."""
-        return identity.prove(self.ledger, name, lambda name: self.secret(f"{name}'s PIN", terminal.pin_variable(name)))
+    def pin(self, name: str) -> Pin:
+        return Pin(name, self.secret(f"{name}'s PIN", pin_variable(name)))
 
     def secret(self, what: str, variable: str) -> str:
         return os.environ[variable] if variable in os.environ else self.ask_secret(what, variable)
@@ -215,6 +258,3 @@ class Podium:
         if pin != self.ask_secret("The same PIN again", variables[0]):
             raise Refusal("bad-pin", "The two PINs differ. Try again.")
         return pin
-
-    def with_new_pin(self, name: str, *variables: str) -> Callable[[], Private]:
-        return lambda: Private({key(name): pins.hash_pin(self.new_pin(name, *variables))})

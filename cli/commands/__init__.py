@@ -1,1 +1,1 @@
-"""The commands. Each parses its arguments, makes one call into `ledger`, and replies."""
+"""One module a command group. Each command parses its arguments, sends the service a request, and replies."""

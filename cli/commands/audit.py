@@ -1,34 +1,104 @@
+from pathlib import Path
 from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from cli.app.arguments import DayName, MaybeTable, Out, ShiftName, ShiftOption, argument, flag, number, option
-from cli.app.options import reads, writes
+from cli.app.arguments import (
+    DayName,
+    MaybeTable,
+    Out,
+    ShiftName,
+    ShiftOption,
+    argument,
+    flag,
+    number,
+    option,
+)
+from cli.app.options import SIGNED
 from cli.app.reply import Reply
-from cli.app.showing import report
-from cli.client.session import Podium
+from cli.app.showing import asked, presented, sections
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.render.document import Grid, columns, rows
+from cli.render.layouts import review
 from engine.commands.shifts import AddNote, Explain, SignOff
-from engine.refusal import Status
-from ledger.reports.shift import reconciliation
-from ledger.state.clock import read_day
+from engine.refusal import Refusal, Status
+from engine.times import read_day
+from ledger.api import queries as q
+from ledger.api.results.log import Verification
+from ledger.api.results.report import Head
+
+Key = Annotated[
+    Path | None, option("--key", "FILE", "The signing key, made on first use. Default: PITBOOK_SEAL_KEY, or your own.")
+]
 
 
-@reads("audit reconcile", "audit reconcile 2026-12-25/swing")
-def reconcile(podium: Podium, shift: ShiftName = None, out: Out = None) -> Reply:
+@verb("audit reconcile", "audit reconcile 2026-12-25/swing")
+def reconcile(session: Session, shift: ShiftName = None, out: Out = None) -> Reply:
     """Set the counts against the log, and say what could explain a variance. Default: the newest closed shift.
 
     Ends with status 4 on an unexplained variance, an uncounted box or an unfinished slip.
     """
-    reply = report(podium, lambda clerk: reconciliation(clerk, shift), out)
-    return reply if reply.data and reply.data["reconciled"] else replace(reply, status=Status.FINDING)
+    found = asked(session, q.Reconcile(shift), out)
+    reply = presented(found, review.reconciliation, out)
+    return reply if found.figures.reconciled else replace(reply, status=Status.FINDING)
 
 
-@writes(
+@verb("audit verify", "audit verify --since seals/pitbook-812.seal", "audit verify --bundle 2026-12-25.zip")
+def verify(
+    session: Session,
+    head: Annotated[
+        list[str] | None, option("--head", "POSITION:HASH", "A head from a signed report, which must still be there.")
+    ] = None,
+    seal: Annotated[list[Path] | None, option("--seal", "FILE", "The same, from a seal.")] = None,
+    since: Annotated[
+        Path | None, option("--since", "FILE", "Check a seal, and verify only what came after it.")
+    ] = None,
+    shift: ShiftOption = None,
+    bundle: Annotated[Path | None, option("--bundle", "FILE", "Verify an export, with no database.")] = None,
+    signer: Annotated[str | None, option("--signer", "FINGERPRINT", "The key that must have signed the seals.")] = None,
+) -> Reply:
+    """Prove the log: its chain, every command decided again, the books, the lookups and the guards.
+
+    Only a head or a seal kept elsewhere can show a cut-off tail or a wholly rewritten log. Status 4 on any finding.
+    """
+    from cli.client import evidence
+
+    heads = [evidence.read_head(each) for each in head or ()]
+    if bundle and (shift or since or seal):
+        raise Refusal("usage", "A bundle is verified whole, against its own seal. It takes only --head and --signer.")
+    if signer and not (bundle or seal or since):
+        raise Refusal("usage", "--signer goes with --seal, --since or --bundle.")
+    if bundle:
+        found, signers, day = evidence.verify_a_bundle(bundle, signer, heads)
+        return _verified(found, signers, day=day)
+    return _verified(*evidence.verify_the_log(session, shift, heads, seal or (), since, signer))
+
+
+def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
+    data = more | asdict(found) | {"verified": not found.findings, "signers": signers}
+    count = len(found.findings) + found.unlisted
+    lines = [
+        f"Not verified: {count:,} {'findings' if count > 1 else 'finding'}." if count else "Verified: no findings.",
+        f"{found.entries:,} entries from position {found.first}; "
+        f"{found.commands:,} commands and {found.rounds:,} rounds decided again.",
+        *(f"Sealed by the key {signer}" for signer in signers),
+        f"Head {found.head}",
+    ]
+    if not count:
+        return Reply(data, "\n".join(lines))
+    shown = columns(position="Entry") + columns("table", "round", "kind", "detail")
+    grid = Grid("Findings", shown, rows(found.findings), note=f"And {found.unlisted:,} more." if found.unlisted else "")
+    return replace(sections(data, [grid]), text="\n".join(lines) + "\n", status=Status.FINDING)
+
+
+@verb(
     'audit explain BJ1 --note "Surveillance: a loser was paid in round 41" --as ada',
     'audit explain --slip 7 --note "A stack was left at the cage" --as ada',
+    takes=SIGNED,
 )
 def explain(
-    podium: Podium,
+    session: Session,
     note: Annotated[str, option("--note", "TEXT", "What happened. It stays in the log for good.")],
     table: MaybeTable = None,
     tray: Annotated[bool, flag("--tray", "Only the tray's variance.")] = False,
@@ -41,17 +111,54 @@ def explain(
     Default shift: the newest closed one.
     """
     return Reply.recorded(
-        podium.record(Explain(note, table, slip, None if tray == box else "tray" if tray else "box", shift))
+        session.record(Explain(note, table, slip, None if tray == box else "tray" if tray else "box", shift))
     )
 
 
-@writes('audit note "Asked surveillance for BJ1 at 23:40" --as ada')
-def note(podium: Podium, text: Annotated[str, argument("TEXT", "The note.")], shift: ShiftOption = None) -> Reply:
+@verb('audit note "Asked surveillance for BJ1 at 23:40" --as ada', takes=SIGNED)
+def note(session: Session, text: Annotated[str, argument("TEXT", "The note.")], shift: ShiftOption = None) -> Reply:
     """Add a note to a shift's report, before or after its sign-off. For an auditor."""
-    return Reply.recorded(podium.record(AddNote(text, shift)))
+    return Reply.recorded(session.record(AddNote(text, shift)))
 
 
-@writes("audit sign-off 2026-12-25 --as ada")
-def sign_off(podium: Podium, day: DayName = None) -> Reply:
+@verb("audit sign-off 2026-12-25 --as ada", takes=SIGNED)
+def sign_off(session: Session, day: DayName = None) -> Reply:
     """Sign off a gaming day whose shifts are final and whose findings are explained. It then takes only notes."""
-    return Reply.recorded(podium.record(SignOff(None if day is None else read_day(day))))
+    return Reply.recorded(session.record(SignOff(None if day is None else read_day(day))))
+
+
+@verb("audit seal --out /mnt/offsite/seals")
+def seal(
+    session: Session,
+    out: Annotated[Path, option("--out", "FILE|FOLDER", "Where to save it.")] = Path(),
+    key: Key = None,
+) -> Reply:
+    """Sign the head into a file to keep elsewhere. `audit verify --seal` then finds any rewriting up to here."""
+    from cli.client import evidence
+
+    return _sealed(*evidence.seal_the_head(session, out, key))
+
+
+@verb("audit export 2026-12-25 --out 2026-12-25.zip")
+def export(
+    session: Session,
+    day: DayName = None,
+    out: Annotated[Path | None, option("--out", "FILE.zip", "Default: pitbook-DAY.zip.")] = None,
+    key: Key = None,
+) -> Reply:
+    """Write a sealed bundle of a gaming day for a regulator: entries, reports and the format's description.
+
+    It has no PIN hash and no patron's name, and `audit verify --bundle` checks it with no database.
+    """
+    from cli.client import evidence
+
+    if out and out.suffix.lower() != ".zip":
+        raise Refusal("usage", "A bundle is a ZIP file. End the name in .zip.")
+    found = session.ask(q.ExportDay(day))
+    reply = _sealed(*evidence.export(session, found, out or Path(f"pitbook-{found.day}.zip"), key))
+    return reply.warned([] if found.signed_off else [f"{found.day} is not signed off."])
+
+
+def _sealed(path: Path, head: Head, signer: str) -> Reply:
+    data = {"file": str(path), "head": head, "signer": signer, "warnings": []}
+    return Reply(data, f"Saved {path}\nHead   {head}\nSigner {signer}")

@@ -4,10 +4,11 @@ from typing import Annotated
 import typer
 
 from cli.app.arguments import MaybeTable, flag
-from cli.app.options import reads
 from cli.app.reply import Reply, suits_as_letters
-from cli.client.session import Podium
+from cli.app.verbs import verb
+from cli.client.session import Session
 from engine.refusal import Refusal
+from ledger.api import queries as q
 
 LockAfter = Annotated[
     float,
@@ -22,9 +23,9 @@ LockAfter = Annotated[
 ]
 
 
-@reads("console --as bob", "console BJ1 --quick --as dan")
+@verb("console --as bob", "console BJ1 --quick --as dan")
 def console(
-    podium: Podium,
+    session: Session,
     table: MaybeTable = None,
     quick: Annotated[bool, flag("--quick", "Start in quick mode: one key a card, and no Enter.")] = False,
     letters: Annotated[bool, flag("--letters", "Show suits as letters, as PITBOOK_SUITS=letters does.")] = False,
@@ -34,21 +35,21 @@ def console(
 
     The input line takes the words of a round and every pit command, with the table implied. F1 lists the keys.
     """
-    if podium.nested:
+    if session.nested:
         raise Refusal("bad-script", "`console` cannot be run from a script or the console.")
-    if podium.options.as_json:
+    if session.options.as_json:
         raise Refusal("usage", "The console is for people, and has no --json. Programs use `pitbook run - --json`.")
     if not all(map(os.isatty, (0, 1, 2))) or os.environ.get("TERM") == "dumb":
         raise Refusal("usage", "The console needs a terminal. For a pipe or a file, use `pitbook run`.")
-    with podium.ledger.reading() as pit:
-        table = None if table is None else pit.table(table).name
-    podium.close()
+    session.ask(q.GetOverview())
+    table = None if table is None else session.ask(q.WatchTable(table)).line.table
+    session.close()
 
     from cli.console.app import Console
     from cli.console.scene import Setup
 
     setup = Setup(table=table, quick=quick, letters=letters or suits_as_letters(), lock_after=60 * lock_after)
-    app = Console(podium.options, setup, podium.now)
+    app = Console(session.options, setup, session.now)
     app.run(mouse=False)
     if app.failure:
         raise app.failure

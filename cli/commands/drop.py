@@ -1,23 +1,25 @@
 from typing import Annotated
 
 from cli.app.arguments import Reason, ShiftOption, TableName, number, option
-from cli.app.options import writes
+from cli.app.importing import DecimalMark, DryRun, Encoding, File, Worksheet, imported
+from cli.app.options import LATE, SIGNED
 from cli.app.reply import Reply
-from cli.client.session import Podium
+from cli.app.verbs import verb
+from cli.client.session import Session
 from engine.commands.drop import BoxCount, CountBoxes, RecountBox
 
 Cash = Annotated[str, option("--cash", "AMOUNT", "All the cash in the box.")]
 
 
-@writes("drop count BJ1 --cash 9000 --sign cole --as cora", late=True)
-def count(podium: Podium, table: TableName, cash: Cash, shift: ShiftOption = None) -> Reply:
+@verb("drop count BJ1 --cash 9000 --sign cole --as cora", takes=LATE)
+def count(session: Session, table: TableName, cash: Cash, shift: ShiftOption = None) -> Reply:
     """Count a table's oldest uncounted box, after its close or roll. Two counters sign."""
-    return Reply.recorded(podium.record(CountBoxes((BoxCount(table, podium.amount(cash), shift),))))
+    return Reply.recorded(session.record(CountBoxes((BoxCount(table, session.amount(cash), shift),))))
 
 
-@writes('drop recount BJ1 --cash 9100 --reason "A note was stuck in the box" --sign cole --as cora')
+@verb('drop recount BJ1 --cash 9100 --reason "A note was stuck in the box" --sign cole --as cora', takes=SIGNED)
 def recount(
-    podium: Podium,
+    session: Session,
     table: TableName,
     cash: Cash,
     reason: Reason,
@@ -27,4 +29,25 @@ def recount(
     ] = None,
 ) -> Reply:
     """Mend the count of a table's latest counted box. Two counters sign, and a manager if the change is large."""
-    return Reply.recorded(podium.record(RecountBox(table, podium.amount(cash), reason, shift, opening)))
+    return Reply.recorded(session.record(RecountBox(table, session.amount(cash), reason, shift, opening)))
+
+
+@verb("drop import counts.xlsx --sign cole --as cora --dry-run", takes=LATE)
+def import_sheet(
+    session: Session,
+    file: File,
+    dry_run: DryRun = False,
+    decimal: DecimalMark = None,
+    encoding: Encoding = None,
+    sheet: Worksheet = None,
+) -> Reply:
+    """Count many boxes from the count room's sheet: all of them or none, and never twice.
+
+    Its columns are `table`, optionally `shift`, and `cash` or one column a banknote. Two counters sign.
+    """
+    from cli.importers.drop import read_drop_sheet
+
+    read = read_drop_sheet(file, session.currency, decimal=decimal, encoding=encoding, sheet=sheet)
+    command = CountBoxes(tuple(BoxCount(row.table, row.cash, row.shift, row.row) for row in read.rows), read.digest)
+    answer = session.preview(command) if dry_run else session.record(command)
+    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)

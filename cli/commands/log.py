@@ -1,29 +1,23 @@
-import time
-from itertools import islice
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from cli.app.arguments import TableFilter, flag, number, option
-from cli.app.options import reads
 from cli.app.reply import Reply, show
-from cli.client.session import Podium
+from cli.app.verbs import verb
+from cli.client.session import Session
 from engine.refusal import Refusal
-from ledger.reports.events import Filter, events, latest_events
-from ledger.reports.model import Row
-
-POLL = 0.25
+from ledger.api import queries as q
+from ledger.api.results.log import LoggedEvent
 
 
-def _line(event: Row) -> str:
-    place = (event["table"] or "") + (f" #{event['round']}" if event["round"] else "")
-    told = event["text"] + (f" Late, for {event['happened']:%m-%d %H:%M}." if event["happened"] else "")
-    return f"{event['position']:>5}  {event['time']:%m-%d %H:%M}  {event['actor']:<5} {place:<7} {told}"
+def _line(event: LoggedEvent) -> str:
+    place = (event.table or "") + (f" #{event.round}" if event.round else "")
+    told = event.text + (f" Late, for {event.happened:%m-%d %H:%M}." if event.happened else "")
+    return f"{event.position:>5}  {event.time:%m-%d %H:%M}  {event.actor:<5} {place:<7} {told}"
 
 
-@reads("log --table BJ1 --money", "log --type RoundVoided --by bob", "log --follow --json")
+@verb("log --table BJ1 --money", "log --type RoundVoided --by bob", "log --follow --json")
 def log(
-    podium: Podium,
+    session: Session,
     table: TableFilter = None,
     round: Annotated[int | None, number("--round", "NUMBER", "Only this round.")] = None,
     by: Annotated[str | None, option("--by", "NAME", "Only what this person made or signed.")] = None,
@@ -37,20 +31,13 @@ def log(
     follow: Annotated[bool, flag("--follow", "Go on listing, until Ctrl-C. With --json, a line an event.")] = False,
 ) -> Reply:
     """List the latest events. With --json each has the event as `stored`, where amounts are in minor units."""
-    if follow and (podium.nested or last):
+    if follow and (session.nested or last):
         raise Refusal("usage", "--follow never ends, so it cannot go with --to, or in a script or the console.")
-    wanted = Filter(table=table, round=round, by=by, types=tuple(types or ()), money=money, first=first or 1, last=last)
-    with podium.clerk() as clerk:
-        found = (
-            list(islice(events(clerk, wanted), None if follow else limit))
-            if first
-            else latest_events(clerk, wanted, limit)
-        )
-    while follow:
-        for event in found:
-            show(Reply(event, _line(event)), as_json=podium.options.as_json)
-        wanted = replace(wanted, first=max(wanted.first, clerk.pit.position + 1))
-        time.sleep(POLL)
-        with podium.clerk() as clerk:
-            found = list(events(clerk, wanted))
-    return Reply({"events": found}, "\n".join(map(_line, found)) or "No event fits.")
+    wanted = q.EventFilter(
+        table=table, round=round, by=by, types=tuple(types or ()), money=money, first=first, last=last
+    )
+    if follow:
+        for event in session.follow(q.FollowEvents(wanted, limit)):
+            show(Reply(event, _line(event)), as_json=session.options.as_json)
+    found = session.ask(q.ListEvents(wanted, limit))
+    return Reply(found, "\n".join(map(_line, found.events)) or "No event fits.")

@@ -3,15 +3,14 @@ from typing import Annotated
 from msgspec.structs import asdict
 
 from cli.app.arguments import argument
-from cli.app.options import reads
-from cli.app.reply import Reply
+from cli.app.reply import Reply, to_json
 from cli.app.showing import sections
-from cli.client.session import Podium
+from cli.app.verbs import verb
+from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
+from cli.render.document import Column, Figures, Grid, columns
 from engine.blackjack.rules import ALLOWED, PRESETS, Rules
 from ledger.analysis.odds import odds_of
-from ledger.log.codec import to_json
-from ledger.reports.model import Column, Figures, Grid, columns
 
 RuleSet = Annotated[str, argument("PRESET|FILE", "A preset, such as house, or a TOML file.")]
 
@@ -21,28 +20,28 @@ def _differences(rules: Rules) -> list[str]:
     return [f"{option}={to_json(setting)}" for option, setting in asdict(rules).items() if setting != house[option]]
 
 
-@reads("rules list")
-def list_rules(podium: Podium) -> Reply:
+@verb("rules list")
+def list_rules(session: Session) -> Reply:
     """List the presets, and how each differs from the house game."""
-    rows = [{"name": name, "differences": _differences(rules)} for name, rules in PRESETS.items()]
+    lines = [{"name": name, "differences": _differences(rules)} for name, rules in PRESETS.items()]
     note = 'Your own rule set is a TOML file: extends = "house", then any of the keys of `pitbook rules show house`.'
     return sections(
-        {"rule_sets": rows}, [Grid("Rule sets", columns(name="Preset", differences="Against house"), rows, note=note)]
+        {"rule_sets": lines}, [Grid("Rule sets", columns(name="Preset", differences="Against house"), lines, note=note)]
     )
 
 
-@reads("rules show vegas", "rules show my-rules.toml")
-def show(podium: Podium, rules: RuleSet) -> Reply:
+@verb("rules show vegas", "rules show my-rules.toml")
+def show(session: Session, rules: RuleSet) -> Reply:
     """Show every option of a preset or a rule file."""
     name, read = rule_set(rules)
-    rows = [
+    lines = [
         {"key": option, "value": to_json(setting), "takes": ALLOWED[option]} for option, setting in asdict(read).items()
     ]
-    return sections({"name": name, "rules": read}, [Grid(f"Rules: {name}", columns("key", "value", "takes"), rows)])
+    return sections({"name": name, "rules": read}, [Grid(f"Rules: {name}", columns("key", "value", "takes"), lines)])
 
 
-@reads("rules edge house")
-def edge(podium: Podium, rules: RuleSet) -> Reply:
+@verb("rules edge house")
+def edge(session: Session, rules: RuleSet) -> Reply:
     """The house edge under basic strategy off a fresh shoe, by exact analysis. It needs no database."""
     name, read = rule_set(rules)
     odds = odds_of(read)
@@ -67,8 +66,8 @@ def edge(podium: Podium, rules: RuleSet) -> Reply:
     return sections(data, [figures])
 
 
-@reads("rules strategy house")
-def strategy(podium: Podium, rules: RuleSet) -> Reply:
+@verb("rules strategy house")
+def strategy(session: Session, rules: RuleSet) -> Reply:
     """The basic strategy chart of a rule set."""
     name, read = rule_set(rules)
     chart = odds_of(read).chart()

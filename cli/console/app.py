@@ -15,13 +15,12 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cli.client.session import Options
-from cli.console.controller import Desk
+from cli.console.controller import Controller
 from cli.console.draw.frame import waiting
 from cli.console.keys import REDRAW, Keys
 from cli.console.scene import Scene, Setup
-from cli.console.screen import Booth, Quit
-from cli.console.session import ConsolePodium
-from ledger.state import clock
+from cli.console.screen import Quit, Screen
+from cli.console.session import ConsoleSession
 
 SLOW = 1.0
 # Some terminals report Shift and its kind as keys of their own.
@@ -42,7 +41,7 @@ class Left(Message):
     pass
 
 
-class Glass(Widget):
+class Rows(Widget):
     """Repaints only the rows that changed."""
 
     def __init__(self) -> None:
@@ -64,29 +63,29 @@ class Console(App[None], inherit_bindings=False):
     TITLE = "Pitbook"
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, options: Options, setup: Setup, now: Callable[[], datetime] = clock.now) -> None:
+    def __init__(self, options: Options, setup: Setup, now: Callable[[], datetime]) -> None:
         super().__init__(ansi_color=True)
-        self.keys, self.glass = Keys(), Glass()
+        self.keys, self.drawn = Keys(), Rows()
         self.scene = Scene(table=setup.table, quick=setup.quick, letters=setup.letters)
-        self.booth = Booth(self.scene, self.keys, self._drawn, self._rung, setup.lock_after)
-        self.podium = ConsolePodium(self.booth, options, now)
+        self.worker_screen = Screen(self.scene, self.keys, self._drawn, self._rung, setup.lock_after)
+        self.session = ConsoleSession(self.worker_screen, options, now)
         self.failure: Exception | None = None
         # A daemon, so that a database that never answers cannot keep the program from ending.
-        self.attendant = Thread(target=self._attend, name="console", daemon=True)
+        self.thread = Thread(target=self._attend, name="console", daemon=True)
 
     def compose(self) -> ComposeResult:
-        yield self.glass
+        yield self.drawn
 
     def on_mount(self) -> None:
         self.scene.size = self.size.width, self.size.height
-        self.attendant.start()
+        self.thread.start()
         self.set_interval(SLOW / 2, self._show_the_wait)
         # Otherwise some key pays for a collection that walks through all that was imported.
         gc.freeze()
 
     def on_unmount(self) -> None:
         self.keys.put("ctrl+q")
-        self.attendant.join(SLOW)
+        self.thread.join(SLOW)
 
     def on_resize(self, event: events.Resize) -> None:
         self.scene.size = event.size.width, event.size.height
@@ -117,11 +116,11 @@ class Console(App[None], inherit_bindings=False):
         return (self.keys.busy_for or 0) > SLOW
 
     def _show_the_wait(self) -> None:
-        if self._is_slow and self.glass.rows:
-            self.glass.show([*self.glass.rows[:-1], waiting(len(self.keys), self.size.width)])
+        if self._is_slow and self.drawn.rows:
+            self.drawn.show([*self.drawn.rows[:-1], waiting(len(self.keys), self.size.width)])
 
     def on_drawn(self, message: Drawn) -> None:
-        self.glass.show(message.rows)
+        self.drawn.show(message.rows)
 
     def on_rung(self) -> None:
         self.bell()
@@ -139,12 +138,12 @@ class Console(App[None], inherit_bindings=False):
 
     def _attend(self) -> None:
         try:
-            Desk(self.booth, self.podium).attend()
+            Controller(self.worker_screen, self.session).attend()
         except Quit:
             pass
         except Exception as error:
             # Textual's own report would print local variables, and one of them may be a PIN.
             self.failure = error
         finally:
-            self.podium.close()
+            self.session.close()
             self.post_message(Left())

@@ -9,34 +9,38 @@ import shlex
 
 from cli.app import script
 from cli.app.reply import Reply
+from cli.app.verbs import Call, Verb
+from cli.app.ways_on import worded
+from cli.commands.corrections import undo
+from cli.commands.play import play
 from cli.console import dialogs, grammar, quick
-from cli.console.answers import present
 from cli.console.help import HELP
 from cli.console.keys import RETURN, keys_of
 from cli.console.line import History
+from cli.console.notices import present
 from cli.console.replay import step_through
-from cli.console.screen import Booth, Idle, Quit
-from cli.console.session import ConsolePodium
+from cli.console.screen import Idle, Quit, Screen
+from cli.console.session import ConsoleSession
 from engine.refusal import Refusal
 from engine.text import key as folded
-from ledger.reports import live
+from ledger.api.queries import GetOverview, ListNames
 
 _OWN_KEYS = {"f1": "help", "f2": "quick", "f3": "replay", "f4": "floor", "f5": "lock"}
 _HISTORY = {"up": 1, "ctrl+p": 1, "down": -1, "ctrl+n": -1}
 _PAGES = {"pageup": -1, "pagedown": 1}
 
 
-class Desk:
-    def __init__(self, booth: Booth, podium: ConsolePodium) -> None:
-        self.booth, self.podium, self.scene, self.line = booth, podium, booth.scene, booth.scene.line
+class Controller:
+    def __init__(self, screen: Screen, session: ConsoleSession) -> None:
+        self.screen, self.session, self.scene, self.line = screen, session, screen.scene, screen.scene.line
         self.history = History()
         self.typed = ""
         """What to put back in the line, if the work in hand is refused."""
 
     def attend(self) -> None:
         """Until Quit is raised."""
-        self.podium.look()
-        step = self.podium.greet
+        self.session.look()
+        step = self.session.greet
         while True:
             try:
                 step()
@@ -48,8 +52,8 @@ class Desk:
             step = self._next_key
 
     def _next_key(self) -> None:
-        self.typed, self.booth.unforeseen = "", False
-        key, scene, line = self.booth.key(self.podium.look), self.scene, self.line
+        self.typed, self.screen.unforeseen = "", False
+        key, scene, line = self.screen.key(self.session.look), self.scene, self.line
         if key in _OWN_KEYS:
             self._own(_OWN_KEYS[key])
         elif key == "enter":
@@ -58,12 +62,12 @@ class Desk:
             self._escape()
         elif key == "tab":
             self._complete()
-        elif key in _PAGES and scene.sheet:
-            scene.sheet.top += _PAGES[key] * max(1, scene.size[1] - 6)
+        elif key in _PAGES and scene.pager:
+            scene.pager.top += _PAGES[key] * max(1, scene.size[1] - 6)
         elif key in ("up", "down") and scene.table is None and not line.text:
-            scene.chosen = max(0, min(scene.chosen - _HISTORY[key], len(scene.seen.get("tables", ())) - 1))
+            scene.chosen = max(0, min(scene.chosen - _HISTORY[key], len(scene.open_tables) - 1))
         elif key in _HISTORY:
-            line.set(self.history.step(_HISTORY[key], line.text, "/" * scene.in_quick))
+            line.set(self.history.step(_HISTORY[key], line.text, scene.slash))
         elif key == "left" and scene.table and not line.text:
             self._own("replay")
         elif len(key) == 1 and scene.in_quick and not line.text:
@@ -72,14 +76,14 @@ class Desk:
             line.edit(key)
 
     def _escape(self) -> None:
-        if not self.scene.sheet:
+        if not self.scene.pager:
             self.line.set("")
             self.history.rewind()
             self.scene.warnings = {}
         self._wipe()
 
     def _wipe(self) -> None:
-        self.scene.sheet = None
+        self.scene.pager = None
         self.scene.say("")
 
     # Lines
@@ -88,25 +92,27 @@ class Desk:
         scene, text, holding = self.scene, self.line.text, self.scene.holding
         self.line.set("")
         if holding:
-            self.booth.keys.put_first(*keys_of(text + RETURN * ("/" in text.rpartition(RETURN)[2])))
+            self.screen.keys.put_first(*keys_of(text + RETURN if "/" in text.rpartition(RETURN)[2] else text))
         elif text:
             first, _, later = text.partition(RETURN)
-            self.booth.keys.put_first(*keys_of(later.removesuffix(RETURN) + RETURN if later.strip() else ""))
+            self.screen.keys.put_first(*keys_of(later.removesuffix(RETURN) + RETURN if later.strip() else ""))
             self._line(first.removeprefix("/").strip())
-        elif scene.sheet:
+        elif scene.pager:
             self._wipe()
-        elif scene.table is None and (tables := scene.seen.get("tables")):
-            self._go_to(tables[min(scene.chosen, len(tables) - 1)]["table"])
+        elif scene.table is None and (tables := scene.open_tables):
+            self._go_to(tables[min(scene.chosen, len(tables) - 1)].table)
 
     def _line(self, text: str) -> None:
-        slash = "/" * self.scene.in_quick
+        slash = self.scene.slash
         self._wipe()
         self.typed = f"{slash}{text} "
         words = script.split(text)
         if words and not self._without_a_command(words):
-            arguments = grammar.command_line(words, self.scene.table, self.scene.seen.get("table_names", ()))
+            arguments = grammar.command_line(words, self.scene.table, self.scene.table_names)
             if grammar.lacks_chips(arguments):
-                chips = dialogs.chips(self.booth, f"Chips: {grammar.title(arguments)}", self.podium.casino)
+                chips = dialogs.chips(
+                    self.screen, f"Chips: {grammar.title(arguments)}", self.session.ask(GetOverview())
+                )
                 arguments += ["--chips", chips]
                 self.typed = f"{slash}{shlex.join(words)} --chips {chips} "
             self._command(arguments, words[0])
@@ -115,7 +121,7 @@ class Desk:
 
     def _without_a_command(self, words: list[str]) -> bool:
         """Do it, if it is something that the console does by itself."""
-        tables = {folded(name): name for name in self.scene.seen.get("table_names", ())}
+        tables = {folded(name): name for name in self.scene.table_names}
         match [folded(word) for word in words]:
             case [word] if word in (*grammar.OWN, "replay"):
                 self.typed = ""
@@ -125,33 +131,39 @@ class Desk:
             case [name] if self.scene.table is None and name in tables:
                 self._go_to(tables[name])
             case ["replay", number] if self.scene.table and _is_a_number(number):
-                step_through(self.podium, self.booth, self.scene.table, int(number))
+                step_through(self.session, self.screen, self.scene.table, int(number))
             case ["replay", name, number] if name in tables and _is_a_number(number):
-                step_through(self.podium, self.booth, tables[name], int(number))
+                step_through(self.session, self.screen, tables[name], int(number))
             case _:
                 return False
         return True
 
-    def _command(self, arguments: list[str], first_word: str = "") -> None:
-        self.booth.unforeseen = not grammar.is_command(first_word) and "--sign" not in arguments
+    def _command(self, arguments: list[str], first_word: str) -> None:
+        self.screen.unforeseen = not grammar.is_command(first_word) and "--sign" not in arguments
         if arguments[0] != "play":
             # It may be slow, and keys that were typed ahead of it have not been drawn yet.
-            self.booth.paint()
-        reply = self.podium.run(arguments)
-        self.podium.look()
-        if error := reply.error:
-            raise grammar.refusal(error["code"], error["message"], first_word)
+            self.screen.paint()
+        self._run(arguments, first_word)
+
+    def _run(self, call: list[str] | Call, first_word: str = "") -> None:
+        reply = self.session.run(call)
+        self.session.look()
+        if reply.refusal:
+            refusal, felt = grammar.as_a_misspelt_command(reply.refusal, first_word), self.scene.felt
+            records = self.session.doing.records and refusal is reply.refusal
+            text = worded(refusal, records=records, prompt_in_view=felt.prompt if felt else None)
+            raise dialogs.Cancelled(text) if isinstance(refusal, dialogs.Cancelled) else Refusal(refusal.code, text)
         present(self.scene, reply)
-        if self.booth.set_aside:
-            self.line.set(self.booth.set_aside)
-            self.booth.set_aside = ""
+        if self.screen.set_aside:
+            self.line.set(self.screen.set_aside)
+            self.screen.set_aside = ""
             self.scene.say("These keys were typed before the dialog opened. Enter sends them.", "warn")
 
     def _keep(self, refusal: Refusal) -> None:
-        cancelled = refusal.message.startswith(dialogs.Cancelled.MESSAGE)
-        later, self.booth.set_aside, message = self.booth.set_aside, "", refusal.message
+        cancelled = isinstance(refusal, dialogs.Cancelled)
+        later, self.screen.set_aside, message = self.screen.set_aside, "", worded(refusal)
         if self.typed and not cancelled:
-            ahead = self.booth.keys.take_text()
+            ahead = self.screen.keys.take_text()
             if ahead and (refusal.code == "wrong-pin" or "--sign" in self.typed):
                 message += f" {len(ahead)} keys typed ahead were dropped, because they may hold a PIN."
             else:
@@ -161,18 +173,16 @@ class Desk:
             self.line.set(self.typed.rstrip() + RETURN + later if later and is_a_line else self.typed + later)
         self.scene.say(message, "warn" if cancelled else "bad")
         if not cancelled:
-            self.booth.ring()
+            self.screen.ring()
 
     def _complete(self) -> None:
-        def names(kind: str) -> list[str]:
-            with self.podium.clerk() as clerk:
-                return live.names(clerk, kind)
-
         line = self.line
         if self.scene.holding or (self.scene.in_quick and not line.text):
             return
         before = line.text[: line.cursor].removeprefix("/")
-        found = grammar.completions(before, names, at_a_table=self.scene.table is not None)
+        found = grammar.completions(
+            before, lambda kind: self.session.ask(ListNames(kind)), at_a_table=self.scene.table is not None
+        )
         started = before.rpartition(" ")[2]
         shared = f"{found[0]} " if len(found) == 1 else os.path.commonprefix(found)  # noqa: RUF071
         if len(shared) >= len(started):
@@ -184,38 +194,42 @@ class Desk:
 
     def _quick(self, key: str) -> None:
         self._wipe()
-        self.typed, key, table, felt = key, key.lower(), str(self.scene.table), self.scene.seen.get("felt")
+        self.typed, key, felt = key, key.lower(), self.scene.felt
         if key == "/" or (felt and quick.starts_a_line(key, felt)):
             self.line.set("/" + key.removeprefix("/"))
         elif felt is None:
             raise Refusal("database-unreachable", "The table cannot be read. Nothing was recorded.")
         elif key == quick.UNDO:
-            self._command(["undo", table, "--reason", quick.UNDO_REASON])
+            self._pressed("undo", undo, reason=quick.UNDO_REASON)
         elif key in quick.FOR_A_SEAT:
             seat = self._second_key(f"Which seat? It is for `{quick.FOR_A_SEAT[key]}`: 1 to 7.", "1234567")
-            self._command(["play", table, f"{seat}.{quick.FOR_A_SEAT[key]}"])
+            self._pressed("play", play, words=[f"{seat}.{quick.FOR_A_SEAT[key]}"])
         elif word := quick.word(key, felt):
             try:
-                self._command(["play", table, word])
+                self._pressed("play", play, words=[word])
             except Refusal as refusal:
                 if refusal.code != "suit-needed":
                     raise
                 suit = self._second_key(f"A side bet looks at this {word}. Its suit: s, h, d or c.", quick.SUITS)
-                self._command(["play", table, word + suit.upper()])
+                self._pressed("play", play, words=[word + suit.upper()])
         else:
             raise quick.unknown(key)
+
+    def _pressed(self, name: str, verb: Verb, **own: object) -> None:
+        self.screen.unforeseen = True
+        self._run(Call(f"pitbook {name}", verb, own | {"table": self.scene.table}, {}))
 
     def _second_key(self, question: str, allowed: str) -> str:
         self.scene.question = question
         try:
-            key = self.booth.key(self.podium.look)
+            key = self.screen.key(self.session.look)
         finally:
             self.scene.question = ""
         if key in ("escape", "backspace", "ctrl+c"):
             self.typed = ""
             raise dialogs.Cancelled
         if len(key) > 1 or key.lower() not in allowed:
-            self.booth.keys.put_first(key)
+            self.screen.keys.put_first(key)
             raise Refusal("bad-word", f"{question} Nothing was recorded.")
         self.typed += key
         return key
@@ -234,20 +248,20 @@ class Desk:
                 scene.quick = not scene.quick
             case "floor":
                 self._go_to(None)
-            case "replay" if scene.table and scene.seen.get("last_number"):
-                over = [row["round"] for row in scene.seen["last_rounds"]]
-                step_through(self.podium, self.booth, scene.table, over[0] if over else scene.seen["last_number"])
+            case "replay" if scene.table and scene.live and scene.live.last_number:
+                last = scene.last_rounds[0].round if scene.last_rounds else scene.live.last_number
+                step_through(self.session, self.screen, scene.table, last)
             case "replay":
                 scene.say("There is no round to replay here. `replay TABLE ROUND` finds any.")
             case "lock":
-                self.podium.lock()
+                self.session.lock()
             case "quit":
                 raise Quit
 
     def _go_to(self, table: str | None) -> None:
-        self.scene.table, self.scene.seen = table, {}
+        self.scene.table, self.scene.floor, self.scene.live = table, None, None
         self._wipe()
-        self.podium.look()
+        self.session.look()
 
 
 def _is_a_number(word: str) -> bool:

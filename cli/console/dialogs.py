@@ -3,40 +3,38 @@
 from collections.abc import Sequence
 
 from cli.console.scene import Field, Form
-from cli.console.screen import Booth
+from cli.console.screen import Screen
 from engine.accounting.money import MAX_CHIPS, stacked
 from engine.refusal import Refusal
-from engine.streams.casino import Casino
+from ledger.api.results.floor import Overview
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "enter": 1}
 
 
 class Cancelled(Refusal):
-    MESSAGE = "Cancelled."
-
-    def __init__(self) -> None:
-        super().__init__("pin-needed", self.MESSAGE)
+    def __init__(self, message: str = "Cancelled.") -> None:
+        super().__init__("pin-needed", message)
 
 
-def fill_in(booth: Booth, form: Form) -> list[str]:
+def fill_in(screen: Screen, form: Form) -> list[str]:
     """Enter goes to the next field, and after the last, answers."""
-    if booth.unforeseen:
-        booth.unforeseen, booth.set_aside = False, booth.keys.take_text()
-        booth.ring()
-    booth.scene.form = form
+    if screen.unforeseen:
+        screen.unforeseen, screen.set_aside = False, screen.keys.take_text()
+        screen.ring()
+    screen.scene.form = form
     try:
-        while (key := booth.key()) != "enter" or form.focus < len(form.fields) - 1:
+        while (key := screen.key()) != "enter" or form.focus < len(form.fields) - 1:
             field = form.fields[form.focus]
             if key in ("escape", "ctrl+c"):
                 raise Cancelled
             if key in _MOVES:
                 form.focus = (form.focus + _MOVES[key]) % len(form.fields)
             elif field.digits and len(key) == 1 and not _fits(key, field):
-                booth.ring()
+                screen.ring()
             else:
                 field.line.edit(key)
     finally:
-        booth.scene.form = None
+        screen.scene.form = None
     return [field.value for field in form.fields]
 
 
@@ -44,24 +42,24 @@ def _fits(key: str, field: Field) -> bool:
     return key in "0123456789" and len(field.line.text) < len(str(MAX_CHIPS))
 
 
-def secret(booth: Booth, what: str) -> str:
-    return fill_in(booth, Form(what, [Field("Code" if "code" in what.split() else "PIN", masked=True)]))[0]
+def secret(screen: Screen, what: str) -> str:
+    return fill_in(screen, Form(what, [Field("Code" if "code" in what.split() else "PIN", masked=True)]))[0]
 
 
-def name_and_pin(booth: Booth, title: str, name: str | None, error: str) -> list[str]:
+def name_and_pin(screen: Screen, title: str, name: str | None, error: str) -> list[str]:
     fields = [Field("Name", name or ""), Field("PIN", masked=True)]
-    return fill_in(booth, Form(title, fields, error=error, focus=int(bool(name))))
+    return fill_in(screen, Form(title, fields, error=error, focus=int(bool(name))))
 
 
-def signers(booth: Booth, text: str, due: Sequence[tuple[str, str]], error: str) -> list[str]:
+def signers(screen: Screen, text: str, due: Sequence[tuple[str, str]], error: str) -> list[str]:
     """`due` is each signer's role, and who that is, if it is known."""
-    return fill_in(booth, Form("Signatures", [Field(role.capitalize(), name) for role, name in due], text, error))
+    return fill_in(screen, Form("Signatures", [Field(role.capitalize(), name) for role, name in due], text, error))
 
 
-def chips(booth: Booth, title: str, casino: Casino) -> str:
+def chips(screen: Screen, title: str, casino: Overview) -> str:
     """Blind: it adds up what is typed, and knows no other figure."""
     currency = casino.currency
-    fields = {chip: Field(f"{currency.word(chip)} ×", digits=True) for chip in sorted(casino.settings.chips)[::-1]}
+    fields = {chip: Field(f"{currency.word(chip)} ×", digits=True) for chip in sorted(casino.chips)[::-1]}
 
     def counts() -> dict[int, int]:
         return {chip: int(field.value or 0) for chip, field in fields.items()}
@@ -70,5 +68,5 @@ def chips(booth: Booth, title: str, casino: Casino) -> str:
         values = [chip * count for chip, count in counts().items()]
         return [*(currency.show(value) if value else "" for value in values), currency.show(sum(values))]
 
-    fill_in(booth, Form(title, list(fields.values()), figures=figures))
+    fill_in(screen, Form(title, list(fields.values()), figures=figures))
     return currency.spell_chips(stacked(counts()))

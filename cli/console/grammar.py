@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from inspect import signature
-from typing import Any
+from typing import Any, Literal
 
 from cli.app.arguments import ChipsOption
 from cli.app.dispatch import commands
@@ -14,9 +14,17 @@ from engine.text import key
 OWN = ("floor", "quick", "lock", "help", "quit")
 """What the console does by itself."""
 
+Named = Literal["table", "staff", "patron"]
+
 _PATHS = paths()
 _WORDS = (*MOVES, "same", "go", "clear", "shuffle", "burn")
-_NAMED = {"--sign": "staff", "--as": "staff", "--dealer": "staff", "--patron": "patron", "--to": "table"}
+_NAMED: dict[str, Named] = {
+    "--sign": "staff",
+    "--as": "staff",
+    "--dealer": "staff",
+    "--patron": "patron",
+    "--to": "table",
+}
 
 
 def is_command(word: str) -> bool:
@@ -47,12 +55,11 @@ def title(arguments: Sequence[str]) -> str:
     return " ".join([*path, *list(_positionals(path, arguments[len(path) :]))[:1]])
 
 
-def refusal(code: str, message: str, first_word: str) -> Refusal:
+def as_a_misspelt_command(refusal: Refusal, first_word: str) -> Refusal:
     """A misspelt command is taken for a word of a round, and the engine knows no commands to suggest."""
-    unknown = code == "bad-word" and message.startswith(quoted(first_word)) and "Did you mean" not in message
-    if unknown and (hint := did_you_mean(first_word, [*commands().listed, *OWN])):
+    if refusal.facts.unknown_word == first_word and (hint := did_you_mean(first_word, [*commands().listed, *OWN])):
         return Refusal("usage", f"{quoted(first_word)} is neither a word of a round nor a command.{hint}")
-    return Refusal(code, message)
+    return refusal
 
 
 def _path(words: Sequence[str]) -> list[str]:
@@ -86,13 +93,15 @@ def _lacks_its_table(path: Sequence[str], rest: Sequence[str], tables: Sequence[
     return len(given) < len(wanted)
 
 
-def completions(before: str, names: Callable[[str], Sequence[str]], *, at_a_table: bool) -> list[str]:
+def completions(before: str, names: Callable[[Named], Sequence[str]], *, at_a_table: bool) -> list[str]:
     """For the last word of `before`, which may be empty."""
     *words, last = [*before.split(), ""] if not before or before[-1] == " " else before.split()
     return sorted({each for each in _candidates(words, last, names, at_a_table) if key(each).startswith(key(last))})
 
 
-def _candidates(words: list[str], last: str, names: Callable[[str], Sequence[str]], at_a_table: bool) -> Sequence[str]:
+def _candidates(
+    words: list[str], last: str, names: Callable[[Named], Sequence[str]], at_a_table: bool
+) -> Sequence[str]:
     if not words:
         return [*commands().listed, *OWN, *(_WORDS if at_a_table else names("table"))]
     if words[-1] in _NAMED:
@@ -105,4 +114,4 @@ def _candidates(words: list[str], last: str, names: Callable[[str], Sequence[str
         return [*options, "--help"]
     if path[0] in ("play", "amend"):
         return _WORDS
-    return names(path[0] if path[0] in ("staff", "patron") else "table")
+    return names("staff" if path[0] == "staff" else "patron" if path[0] == "patron" else "table")

@@ -1,7 +1,7 @@
 """Quick mode's keys. Each stands for a word of a round, and the engine judges it as it would that word."""
 
 from engine.refusal import Refusal
-from ledger.reports.felt import Felt
+from ledger.api.results.felt import Felt
 
 UNDO = "u"
 UNDO_REASON = "Mis-keyed at the console"
@@ -24,7 +24,7 @@ _WORDS = {
 
 
 def no_bets_yet(felt: Felt) -> bool:
-    return bool(felt["settled"] or felt["void"] or not felt["boxes"])
+    return bool(felt.settled or felt.void or not felt.boxes)
 
 
 def starts_a_line(key: str, felt: Felt) -> bool:
@@ -35,11 +35,11 @@ def starts_a_line(key: str, felt: Felt) -> bool:
 def word(key: str, felt: Felt) -> str | None:
     if key != " ":
         return _WORDS.get(key)
-    return "same" if no_bets_yet(felt) else "clear" if felt["awaiting"] == "peek" else "go"
+    return "same" if no_bets_yet(felt) else "clear" if felt.awaiting == "peek" else "go"
 
 
 def unknown(key: str) -> Refusal:
-    mistaken = " If the number before it was a seat, it went down as a card: Esc, then u takes it back."
-    return Refusal(
-        "bad-word", f"{key!r} is not a quick key. / starts a line, and F1 lists the keys." + mistaken * (key in "=.")
-    )
+    message = f"{key!r} is not a quick key. / starts a line, and F1 lists the keys."
+    if key in "=.":
+        message += " If the number before it was a seat, it went down as a card: Esc, then u takes it back."
+    return Refusal("bad-word", message)

@@ -7,7 +7,9 @@ from msgspec import Struct, field
 
 from cli.app.reply import Picture
 from cli.console.line import Line
-from ledger.reports.model import Row
+from ledger.api.results.felt import Felt
+from ledger.api.results.floor import FloorView, LiveTable, Overview, RecentRound, TableLine
+from ledger.api.results.rounds import Replay
 
 Tone = Literal["plain", "good", "warn", "bad"]
 
@@ -43,15 +45,15 @@ class Form(Struct):
     """One beside each field, and last their total."""
 
 
-class Sheet(Struct):
+class Pager(Struct):
     """An answer too long for the notice. It covers the felt, and takes no key but those that scroll and close it."""
 
     picture: Picture
     top: int = 0
 
 
-class Replay(Struct):
-    told: Row
+class Stepping(Struct):
+    told: Replay
     step: int = 0
 
 
@@ -61,8 +63,11 @@ class Scene(Struct, kw_only=True):
     letters: bool
     size: tuple[int, int] = (80, 24)
     operator: str | None = None
-    seen: Row = {}
-    """The floor or the table, as last read."""
+    overview: Overview | None = None
+    floor: FloorView | None = None
+    live: LiveTable | None = None
+    """These three are as last read. Only the floor or the table is, whichever is shown."""
+    recent: dict[int, RecentRound] = {}
     lost: str = ""
     """Why the database cannot be read."""
     chosen: int = 0
@@ -73,14 +78,36 @@ class Scene(Struct, kw_only=True):
     tone: Tone = "plain"
     warnings: dict[str, float] = {}
     """Each until when. They outlast the next key, or a fast dealer would never see one."""
-    sheet: Sheet | None = None
-    replay: Replay | None = None
+    pager: Pager | None = None
+    replay: Stepping | None = None
     form: Form | None = None
     locked: bool = False
 
     @property
+    def felt(self) -> Felt | None:
+        return self.live.felt if self.live else None
+
+    @property
+    def table_names(self) -> list[str]:
+        return list(self.overview.tables) if self.overview else []
+
+    @property
+    def open_tables(self) -> list[TableLine]:
+        return self.floor.tables if self.floor else []
+
+    @property
+    def last_rounds(self) -> list[RecentRound]:
+        """Those that are over, newest first."""
+        return [each for _, each in sorted(self.recent.items(), reverse=True) if each.status != "running"]
+
+    @property
     def in_quick(self) -> bool:
         return self.quick and self.table is not None
+
+    @property
+    def slash(self) -> str:
+        """What an ordinary line starts with."""
+        return "/" if self.in_quick else ""
 
     @property
     def holding(self) -> bool:

@@ -21,7 +21,7 @@ class Idle(BaseException):
     """Nobody has pressed a key for too long."""
 
 
-class Booth:
+class Screen:
     def __init__(
         self, scene: Scene, keys: Keys, show: Callable[[list[Strip]], None], ring: Callable[[], None], lock_after: float
     ) -> None:

@@ -1,4 +1,4 @@
-"""A podium that stays open all shift. It asks in dialogs, locks, and outlives its database."""
+"""A session that stays open all shift. It asks in dialogs, locks, and outlives its database."""
 
 import io
 import secrets
@@ -8,79 +8,101 @@ from datetime import datetime
 
 from cli.app.dispatch import execute
 from cli.app.reply import Reply
-from cli.client import credentials as terminal
-from cli.client.session import Options, Podium
+from cli.app.verbs import Call
+from cli.app.ways_on import worded
+from cli.client.credentials import LoginFile
+from cli.client.session import Options, Session
 from cli.console import dialogs
-from cli.console.screen import Booth
+from cli.console.screen import Screen
 from cli.console.signing import gather_signers
 from engine.commands.command import Command
 from engine.commands.play import Play
 from engine.refusal import Refusal, Status
 from engine.text import key
-from ledger.auth import identity
-from ledger.auth.private import Private
-from ledger.reports import live
-from ledger.service.receipts import Answer
+from ledger.api.credentials import Pin
+from ledger.api.queries import GetOverview, ShowFloor, WasRecorded, WatchTable
+from ledger.api.requests import Private
+from ledger.api.results.receipts import Answer, Receipt
+
+ROUNDS_SHOWN = 13
 
 
-class ConsolePodium(Podium):
-    def __init__(self, booth: Booth, options: Options, now: Callable[[], datetime]) -> None:
-        super().__init__(lambda what, variable: dialogs.secret(booth, what), now=now)
-        self.booth, self.scene, self.nested, self.options = booth, booth.scene, True, options
+class ConsoleSession(Session):
+    def __init__(self, screen: Screen, options: Options, now: Callable[[], datetime]) -> None:
+        super().__init__(lambda what, variable: dialogs.secret(screen, what), now=now)
+        self.screen, self.scene, self.nested, self.options = screen, screen.scene, True, options
         self.options = self.defaults = Options(db=self.address, actor=options.actor)
-        self._watch = live.Watch()
-        self._login: terminal.Login | None = None
+        self._moment: object = None
+        self._login: LoginFile | None = None
 
-    def run(self, arguments: Sequence[str]) -> Reply:
+    def run(self, arguments: Sequence[str] | Call) -> Reply:
         """Whatever the command prints, such as its help, comes back as the reply's text."""
         try:
             with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
                 reply = execute(self, arguments, self.defaults)
-            if reply.error and reply.error["code"] == "outcome-unknown" and self.options.key:
+            if reply.refusal and reply.refusal.code == "outcome-unknown" and self.options.key:
                 reply = self._find_out(self.options.key)
         finally:
             self.options = self.defaults
             self._forget_other_people()
-        if not reply.error and reply.data and arguments[0] in ("login", "logout"):
-            self._hand_over(reply.data.get("name"))
+        if isinstance(reply.data, Receipt) and self.doing.command in ("pitbook login", "pitbook logout"):
+            self._hand_over(reply.data.name)
         return reply if reply.data is not None else Reply(None, printed.getvalue())
 
-    def record(self, command: Command, private: Private | Callable[[], Private] | None = None) -> Answer:
+    def _send(self, command: Command, private: Private, new_pin: Sequence[str]) -> Answer:
         if self.options.key is None:
             if not isinstance(command, Play) or command.override:
-                gather_signers(self, self.booth, command)
+                gather_signers(self, self.screen, command)
             if "://" in self.address:
                 # Only a server can lose the answer to a commit, so only there does every write pay for a key.
                 self.options = self.options.under({"key": f"console-{secrets.token_hex(12)}"})
-        return super().record(command, private)
+        return super()._send(command, private, new_pin)
 
     # The database
 
     def look(self) -> None:
         try:
-            with self.clerk() as clerk:
-                self.scene.seen = self._watch.look(clerk, self.scene.table)
+            self._read()
         except Refusal as refusal:
-            self.scene.lost = refusal.message
+            self.scene.lost = worded(refusal)
             self._reconnect()
             return
         if self.scene.lost:
             self.scene.lost = ""
-            self.scene.say("The database is back." + " Enter sends what was kept." * bool(self.scene.line.text), "good")
+            kept = " Enter sends what was kept." if self.scene.line.text else ""
+            self.scene.say(f"The database is back.{kept}", "good")
+
+    def _read(self) -> None:
+        """The floor or the table is read again only when the log or the minute has moved on."""
+        scene, overview = self.scene, self.ask(GetOverview())
+        moment = scene.table, overview.head, overview.time.replace(second=0)
+        if moment != self._moment or not (scene.floor or scene.live):
+            if scene.table is None:
+                scene.floor = self.ask(ShowFloor()).figures
+            else:
+                self._read_the_table(scene.table, overview.head.position)
+        self._moment, scene.overview = moment, overview
+
+    def _read_the_table(self, table: str, head: int) -> None:
+        scene, before = self.scene, self.scene.live
+        since = before.position if before and self._moment and before.position <= head else 0
+        live = scene.live = self.ask(WatchTable(table, since))
+        known = scene.recent if since and before and before.opening == live.opening else {}
+        scene.recent = dict(sorted((known | {each.round: each for each in live.rounds}).items())[-ROUNDS_SHOWN:])
 
     def _reconnect(self) -> None:
         self.close()
-        self._watch = live.Watch()
+        self._moment = None
 
     def _find_out(self, request: str) -> Reply:
         """No key can be judged until it is known whether the one before it was recorded."""
         while True:
             try:
-                recorded = self.ledger.was_recorded(request)
+                recorded = self.ask(WasRecorded(request))
             except Refusal:
                 self.scene.lost = "The last entry may or may not be recorded. Keys wait until that is known."
                 self._reconnect()
-                self.booth.pause()
+                self.screen.pause()
                 continue
             self.scene.lost = ""
             if recorded:
@@ -92,7 +114,7 @@ class ConsolePodium(Podium):
     def greet(self) -> None:
         """Ask for the PIN now, rather than in the middle of the first deal."""
         with suppress(Refusal):
-            self._login = self.login
+            self._login = self.login_file
             self._hand_over(name := super().actor)
             if not self._needs_no_asking(name):
                 self._sign_in("Sign in")
@@ -113,7 +135,7 @@ class ConsolePodium(Podium):
         """The terminal's login ends too, or quitting and starting again would open the lock."""
         self.forget_pins()
         with suppress(Refusal, OSError):
-            (self._login or self.login).remove()
+            (self._login or self.login_file).remove()
         self.scene.locked = True
         while self.scene.locked:
             with suppress(dialogs.Cancelled):
@@ -124,20 +146,20 @@ class ConsolePodium(Podium):
         """By a PIN that is typed now: neither a login nor the environment will do."""
         error = ""
         while True:
-            name, pin = dialogs.name_and_pin(self.booth, title, self.scene.operator, error)
+            name, pin = dialogs.name_and_pin(self.screen, title, self.scene.operator, error)
             try:
                 if pin:
                     self._prove_typed(name, pin)
                     return
             except Refusal as refusal:
-                error = refusal.message
+                error = worded(refusal)
                 if refusal.status == Status.UNAVAILABLE:
                     self._reconnect()
 
     def _prove_typed(self, name: str, pin: str) -> None:
-        proof = identity.prove(self.ledger, name, lambda _: pin)
-        self._hand_over(proof.name)
-        self._proofs[self.address, key(name)] = proof
+        ticket = self.client.authenticate(Pin(name, pin), self.terminal)
+        self._hand_over(ticket.name)
+        self._tickets[self.address, key(name)] = ticket
 
     def _hand_over(self, name: str | None) -> None:
         self.scene.operator = name
@@ -151,4 +173,4 @@ class ConsolePodium(Podium):
     def _forget_other_people(self) -> None:
         """Only the operator's PIN is remembered. So is a wrong one in the environment, or it would lock the name."""
         own = self.defaults.db, key(self.scene.operator or "")
-        self._proofs = {who: kept for who, kept in self._proofs.items() if who == own or isinstance(kept, Refusal)}
+        self._tickets = {who: kept for who, kept in self._tickets.items() if who == own or isinstance(kept, Refusal)}

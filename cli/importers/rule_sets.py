@@ -19,7 +19,7 @@ def rule_set(named: str) -> tuple[str, Rules]:
     from cli.importers.text import read_text
 
     try:
-        return path.name, parse_rules(read_text(path, limit=MAX_RULE_FILE).translate(_AS_TYPED))
+        # Only its comments can have accented letters, so a wrong guess at its encoding changes no rule.
+        return path.name, parse_rules(read_text(path, [], limit=MAX_RULE_FILE).translate(_AS_TYPED))
     except Refusal as refusal:
-        where = f"In {path.name}: " if refusal.code == "bad-rules" else ""
-        raise Refusal(refusal.code, where + refusal.message) from None
+        raise (refusal.at(f"In {path.name}") if refusal.code == "bad-rules" else refusal) from None

@@ -107,9 +107,7 @@ def _grids(
     data = read_bytes(path, MAX_BYTES)
     if is_workbook(data):
         return read_workbook(data, label(path), sheet)
-    content, guessed = decode(data, label(path), encoding)
-    if guessed:
-        notes.append(f"The file is not UTF-8, and was read as {guessed}. If letters look wrong, give --encoding.")
+    content = decode(data, label(path), notes, encoding)
     if sheet is not None:
         notes.append("--sheet was ignored: the file is not a workbook.")
     return [read_csv(content, score, HEAD)]

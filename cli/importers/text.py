@@ -1,50 +1,39 @@
-"""Text in whatever encoding it was saved, with LF line ends."""
+"""A user's file as text, with LF line ends."""
 
 import codecs
 import re
 from pathlib import Path
 
-from cli.importers.code_pages import guess_code_page
+from charset_normalizer import from_bytes
+
 from cli.importers.source import label, read_bytes
 from engine.refusal import Refusal, quoted
 
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-_BINARY = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+# Each further code page takes short western files for its own more often than it reads one rightly.
+_GUESSED = ["utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp1253"]
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _WAY_ON = "Save it as UTF-8, or name its encoding with --encoding, such as --encoding cp1250."
 
 
-def read_text(path: Path, *, limit: int, encoding: str | None = None) -> str:
-    text, _ = decode(read_bytes(path, limit), label(path), encoding)
-    return text
+def read_text(path: Path, warnings: list[str], *, limit: int, encoding: str | None = None) -> str:
+    return decode(read_bytes(path, limit), label(path), warnings, encoding)
 
 
-def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, str | None]:
-    """The text, and the code page if one had to be guessed."""
-    named = _known(encoding) if encoding else None
-    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    certain = marked or (named if named != "utf-16" else None) or _utf16(data) or named or _utf8(data)
-    chosen = certain or guess_code_page(data)
-    if chosen is None:
-        raise Refusal("unreadable-file", f"{file} is not text in an encoding that can be told. {_WAY_ON}")
-    try:
-        text = data.decode(chosen)
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Refusal("unreadable-file", f"Line {line} of {file} is not {chosen} text. {_WAY_ON}") from None
+def decode(data: bytes, file: str, warnings: list[str], encoding: str | None) -> str:
+    candidates = _UNICODE + ([_known(encoding)] if encoding else _GUESSED)
+    readings = from_bytes(data, cp_isolation=candidates, threshold=10, language_threshold=1, preemptive_behaviour=False)
+    # The library ranks by how tidy the text looks, and would put sound UTF-8 second for a no-break space.
+    sound = [each for each in readings if not _BINARY.search(str(each))]
+    reading = min(sound, key=lambda each: each.encoding != "utf_8", default=None)
+    if reading is None:
+        raise Refusal("unreadable-file", f"{file} is not text in {encoding or 'a known encoding'}. {_WAY_ON}")
+    if not encoding and reading.encoding not in _UNICODE:
+        warnings.append(
+            f"The file is not UTF-8, and was read as {reading.encoding}. If letters look wrong, give --encoding."
+        )
     # Files that were joined have a mark at each seam, and DOS programs end theirs with Ctrl-Z.
-    text = text.replace("\ufeff", "").removesuffix("\x1a")
-    text = re.sub(r"\r\r\n|\r\n?", "\n", text)
-    if binary := _BINARY.search(text):
-        line = text.count("\n", 0, binary.start()) + 1
-        raise Refusal("unreadable-file", f"{file} is not text: line {line} has the character {binary[0]!a}. {_WAY_ON}")
-    return text, None if certain else chosen
+    return re.sub(r"\r\r\n|\r\n?", "\n", str(reading).replace("\ufeff", "").removesuffix("\x1a"))
 
 
 def _known(encoding: str) -> str:
@@ -56,19 +45,3 @@ def _known(encoding: str) -> str:
             "unreadable-file",
             f"{quoted(encoding)} is not an encoding. Give --encoding one such as utf-8, utf-16 or cp1252.",
         ) from None
-
-
-def _utf16(data: bytes) -> str | None:
-    """Digits, delimiters and line ends put a zero in every other byte, whatever the script."""
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if len(data) % 2 or max(even, odd) * 8 <= len(data):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _utf8(data: bytes) -> str | None:
-    """A file that is mostly UTF-8 is damaged UTF-8: a code page would garble its sound part."""
-    text = data.decode("utf-8", "surrogateescape")
-    broken = len(text) - len(data.decode("utf-8", "ignore"))
-    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return "utf-8" if sound >= broken else None

@@ -8,19 +8,19 @@ from datetime import datetime
 from decimal import Decimal
 
 from cli.render.cells import TRAINING, is_number, particulars, rows_and_totals, show
-from ledger.reports.model import Chart, Figures, Grid, Report, Section
+from cli.render.document import Chart, Document, Figures, Grid, Section
 
 # Where the decimal mark is a comma, Excel starts a new cell after a semicolon.
 _FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@])')
 
 
-def render(report: Report) -> bytes:
+def render(report: Document) -> bytes:
     file = io.StringIO()
     csv.writer(file).writerows([_plain(cell) for cell in row] for row in _rows(report))
     return file.getvalue().encode("utf-8-sig")
 
 
-def _rows(report: Report) -> Iterator[Sequence[object]]:
+def _rows(report: Document) -> Iterator[Sequence[object]]:
     yield [report.title]
     if report.training:
         yield [TRAINING]

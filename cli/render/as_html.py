@@ -3,8 +3,8 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cli.render import palette
+from cli.render.document import Document
 from cli.render.paper import paper
-from ledger.reports.model import Report
 
 templates = Environment(
     loader=PackageLoader("cli.render"),
@@ -16,5 +16,5 @@ templates = Environment(
 templates.globals["palette"] = palette.NAMED
 
 
-def render(report: Report) -> bytes:
+def render(report: Document) -> bytes:
     return templates.get_template("report.html").render(paper(report)).encode()

@@ -9,16 +9,16 @@ import msgspec
 import typst
 
 from cli.render import palette
+from cli.render.document import Document
 from cli.render.fit import LONGEST_WORD
 from cli.render.paper import half_ems, paper
-from ledger.reports.model import Report
 
 _TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
 # Thai and the scripts of East Asia have no spaces, and break by rules of their own.
 _WORD = re.compile("[^\\s\u0e00-\u0eff\u2e80-\U0010ffff]{16,}")
 
 
-def render(report: Report) -> bytes:
+def render(report: Document) -> bytes:
     page = paper(report)
     data = _breakable(msgspec.to_builtins(page)) | {"head": page["head"], "palette": palette.NAMED}
     return typst.compile(_TEMPLATE, sys_inputs={"report": msgspec.json.encode(data).decode()})

@@ -11,10 +11,10 @@ from xlsxwriter import Workbook
 
 from cli.render import palette
 from cli.render.cells import TRAINING, is_finding, is_number, particulars, rows_and_totals, show, shown
+from cli.render.document import Chart, Column, Document, Figures, Grid
 from cli.render.lines import measure, wrap
 from cli.render.plot import NOTHING, plot
 from engine.refusal import Refusal
-from ledger.reports.model import Chart, Column, Figures, Grid, Report
 
 MAX_ROWS = 1_048_570
 _EXACT_DIGITS = 15
@@ -30,7 +30,7 @@ _HEADER: Look = {"bold": True, "font_color": "white", "bg_color": palette.ACCENT
 _TOTAL: Look = {"bold": True, "top": 1, "bottom": 6}
 
 
-def render(report: Report) -> bytes:
+def render(report: Document) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True, "remove_timezone": True}) as workbook:
         workbook.set_properties({"title": show(report.title), "company": show(report.casino)})
@@ -39,7 +39,7 @@ def render(report: Report) -> bytes:
 
 
 class _Book:
-    def __init__(self, workbook: Workbook, report: Report) -> None:
+    def __init__(self, workbook: Workbook, report: Document) -> None:
         self.workbook = workbook
         self.report = report
         self.formats: dict[frozenset[tuple[str, object]], object] = {}

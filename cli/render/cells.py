@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cli.render.document import Cells, Column, Document, Grid
 from engine.text import harmless
-from ledger.reports.model import Column, Grid, Report, Row
 
 UNKNOWN = "—"
 TRAINING = "TRAINING DATA"
@@ -61,7 +61,7 @@ def spans_days(cells: Iterable[object]) -> bool:
     return bool(times) and max(times) - min(times) >= timedelta(days=1)
 
 
-def rows_and_totals(grid: Grid) -> list[Row]:
+def rows_and_totals(grid: Grid) -> list[Cells]:
     if not (grid.rows and grid.totals and grid.columns):
         return grid.rows
     return [*grid.rows, {grid.columns[0].key: "Total"} | grid.totals]
@@ -93,11 +93,11 @@ def kind(column: Column, cells: list[object]) -> Kind:
     return "time" if any(isinstance(cell, datetime) for cell in cells) else "text"
 
 
-def byline(report: Report) -> str:
-    return show(f"Made {report.made:%Y-%m-%d %H:%M %Z} · Amounts in {report.currency}")
+def byline(report: Document) -> str:
+    return show(f"Made {report.made:%Y-%m-%d %H:%M} {report.zone} · Amounts in {report.currency}")
 
 
-def particulars(report: Report) -> list[tuple[str, object]]:
+def particulars(report: Document) -> list[tuple[str, object]]:
     """What a spreadsheet says of its report, under the title."""
     return [
         ("Casino", report.casino),

@@ -1,16 +1,21 @@
 """The felt in the terminal: each hand with its total, stake and result, and what is awaited."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.segment import Segment
+from rich.table import Table
 from rich.text import Text
 
+from cli.render.lines import trimmed
 from engine.blackjack.cards import face
 from engine.text import harmless
-from ledger.reports.felt import Felt
+from ledger.api.results.felt import Extra, Felt, Nets, RoundFelt, ShownDealer, ShownHand, WhoseTurn
+from ledger.api.results.rounds import Replay
 
-HEADINGS = ("", "Seat", "Player", "Cards", "Total", "Stake", "Result", "Net")
+HEADINGS = ("  Seat", "Player", "Cards", "Total", "Stake", "Result", "Net")
 _RIGHT = ("Stake", "Net")
 _RESULTS = {"dealer-bust": "win", "dealer-blackjack": "lose", "even-money": "even money"}
 
@@ -21,12 +26,10 @@ def cards(shown: Sequence[str], *, letters: bool) -> Text:
     )
 
 
-def gain(net: Decimal | str | None) -> Text:
-    """A stored answer has its amounts as strings."""
+def gain(net: Decimal | None) -> Text:
     if net is None:
         return Text()
-    amount = Decimal(net)
-    return Text(f"{amount:+,}" if amount else f"{amount:,}", "green" if amount > 0 else "red" if amount else "")
+    return Text(f"{net:+,}" if net else f"{net:,}", "green" if net > 0 else "red" if net else "")
 
 
 def short_name(player: str | None, table: str) -> str:
@@ -34,68 +37,72 @@ def short_name(player: str | None, table: str) -> str:
     return harmless((player or "").replace(f"guest {table}-", "guest "))
 
 
-def total(hand: Felt) -> str:
-    return f"{'soft ' if hand.get('soft') and hand['total'] < 21 else ''}{hand['total'] or ''}"
+def total(hand: ShownHand) -> str:
+    return f"{'soft ' if hand.soft and hand.total < 21 else ''}{hand.total or ''}"
 
 
-def draw_felt(felt: Felt, *, letters: bool = False) -> Text:
-    state = "void" if felt["void"] else "settled" if felt["settled"] else "running" if felt["boxes"] else "not begun"
-    lines = [Text.assemble((f"{felt['table']} round {felt['round']}", "bold"), f", {state}")]
-    if felt["boxes"]:
-        lines += _aligned([[Text(heading, "dim") for heading in HEADINGS], *_rows(felt, letters)])
-    if felt["net"] and not felt["void"] and any(box["extras"] or len(box["hands"]) > 1 for box in felt["boxes"]):
-        lines.append(
-            Text("Net: ") + Text(", ").join(Text(f"seat {seat} ") + gain(net) for seat, net in felt["net"].items())
-        )
-    if felt["prompt"]:
-        lines.append(Text(felt["prompt"], "bold cyan"))
-    return Text("\n", no_wrap=True, overflow="ignore").join(lines)
+def ending(dealer: ShownDealer) -> str:
+    return "bust" if dealer.total > 21 else "blackjack" if (dealer.total, len(dealer.cards)) == (21, 2) else ""
 
 
-def _rows(felt: Felt, letters: bool) -> Iterator[list[Text]]:
-    dealer, none = felt["dealer"], Text()
-    shown = cards([*dealer["cards"], *(["?"] if dealer["hole_card"] else [])], letters=letters)
-    blackjack = dealer["total"] == 21 and len(dealer["cards"]) == 2
-    ends = "bust" if dealer["total"] > 21 else "blackjack" if blackjack else ""
-    yield [
-        none,
-        Text("Dealer"),
-        Text(short_name(dealer["name"], felt["table"])),
-        shown,
-        Text(total(dealer)),
-        none,
-        Text(ends),
-        none,
-    ]
-    for box in felt["boxes"]:
-        for number, hand in enumerate(box["hands"], 1):
+def seat_nets(label: str, nets: Nets) -> Text:
+    return Text(f"{label}: ") + Text(", ").join(Text(f"seat {seat} ") + gain(net) for seat, net in nets.items())
+
+
+def draw_felt(felt: Felt, *, letters: bool = False) -> RenderableType:
+    below = []
+    if felt.net and not felt.void and any(box.extras or len(box.hands) > 1 for box in felt.boxes):
+        below.append(seat_nets("Net", felt.net))
+    if felt.prompt:
+        below.append(Text(felt.prompt, "bold cyan"))
+    for line in below:
+        line.no_wrap, line.overflow = True, "ignore"
+    return Group(draw_round(felt, felt, letters=letters), *below)
+
+
+def draw_round(round: Felt | Replay, felt: RoundFelt, *, letters: bool) -> RenderableType:
+    state = "void" if round.void else "settled" if round.settled else "running" if felt.boxes else "not begun"
+    title = Text.assemble((f"{round.table} round {round.round}", "bold"), f", {state}", no_wrap=True, overflow="ignore")
+    if not felt.boxes:
+        return title
+    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+    for heading in HEADINGS:
+        table.add_column(heading, justify="right" if heading in _RIGHT else "left", no_wrap=True)
+    for row in _rows(felt, round.table, letters):
+        table.add_row(*row)
+    return Group(title, Unsqueezed(table))
+
+
+def _rows(felt: RoundFelt, table: str, letters: bool) -> Iterator[list[Text]]:
+    dealer, none, indent = felt.dealer, Text(), Text("  ")
+    shown = cards([*dealer.cards, *(["?"] if dealer.hole_card else [])], letters=letters)
+    name, points = Text(short_name(dealer.name, table)), Text(str(dealer.total or ""))
+    yield [indent + "Dealer", name, shown, points, none, Text(ending(dealer)), none]
+    for box in felt.boxes:
+        for number, hand in enumerate(box.hands, 1):
+            mark = Text.assemble(("> ", "bold cyan")) if felt.turn == WhoseTurn(box.seat, number) else indent
             yield [
-                Text(">" if felt["turn"] == {"seat": box["seat"], "hand": number} else "", "bold cyan"),
-                Text(str(box["seat"]) + ("abcd"[number - 1] if len(box["hands"]) > 1 else "")),
-                Text(short_name(box["player"], felt["table"]) if number == 1 else ""),
-                cards(hand["cards"], letters=letters),
+                mark + str(box.seat) + ("abcd"[number - 1] if len(box.hands) > 1 else ""),
+                Text(short_name(box.player, table) if number == 1 else ""),
+                cards(hand.cards, letters=letters),
                 Text(total(hand)),
                 *_money(hand),
             ]
-        for extra in box["extras"]:
-            yield [none, none, none, Text(extra["bet"], "italic"), none, *_money(extra)]
+        for extra in box.extras:
+            yield [none, none, Text(extra.bet, "italic"), none, *_money(extra)]
 
 
-def _money(bet: Felt) -> list[Text]:
-    outcome = bet["outcome"] or ""
-    return [Text(f"{Decimal(bet['stake']):,}"), Text(_RESULTS.get(outcome, outcome)), gain(bet["net"])]
+def _money(bet: ShownHand | Extra) -> list[Text]:
+    outcome = bet.outcome or ""
+    return [Text(f"{bet.stake:,}"), Text(_RESULTS.get(outcome, outcome)), gain(bet.net)]
 
 
-def _aligned(rows: list[list[Text]]) -> Iterator[Text]:
-    widths = [max(1, *(cell_len(cell.plain) for cell in column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        line = Text()
-        for heading, cell, width in zip(HEADINGS, row, widths, strict=True):
-            gap = " " * (width - cell_len(cell.plain))
-            line += (
-                Text.assemble(gap, cell, "  ")
-                if heading in _RIGHT
-                else Text.assemble(cell, gap, "  " if heading else " ")
-            )
-        line.rstrip()
-        yield line
+class Unsqueezed:
+    """A table at its full width however narrow the window, so that no amount is cut, and with no spaces at the end."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        for line in console.render_lines(self.table, options.update(width=sys.maxsize), pad=False):
+            yield from (*trimmed(line), Segment.line())

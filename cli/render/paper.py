@@ -5,10 +5,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from cli.render.cells import TRAINING, Shown, byline, is_number, show, shown
+from cli.render.document import Chart, Document, Figures, Grid, Section
 from cli.render.fit import GAP, NARROWEST_PROSE, fit, span
 from cli.render.lines import measure
 from cli.render.plot import NOTHING, plot
-from ledger.reports.model import Chart, Figures, Grid, Report, Section
 
 Paper = dict[str, Any]
 
@@ -19,7 +19,7 @@ _LINE = 504  # points between the margins of A4
 _SIZES = (9.5, 8.5, 7.5)
 
 
-def paper(report: Report) -> Paper:
+def paper(report: Document) -> Paper:
     verdict = report.verdict
     return {
         "title": show(report.title),

@@ -7,7 +7,7 @@ from math import ceil, floor
 from msgspec import Struct
 
 from cli.render.cells import show, spans_days
-from ledger.reports.model import Chart
+from cli.render.document import Chart
 
 NOTHING = "Nothing to draw."
 

@@ -4,36 +4,41 @@ from base64 import b64encode
 from functools import partial
 from hashlib import sha256
 
+from msgspec.structs import asdict
+
 from cli.render.as_html import templates
 from cli.render.cells import TRAINING, show
+from cli.render.document import Cells
 from cli.render.felt import short_name, total
 from engine.blackjack.cards import SUITS
 from engine.blackjack.round import SEATS
-from ledger.reports.model import Row
+from ledger.api.results.report import Report
+from ledger.api.results.rounds import Replay
 
 
-def render(replay: Row) -> bytes:
+def render(report: Report[Replay]) -> bytes:
     """Every step's felt is drawn here. The script only chooses which one shows, so it never handles typed text."""
+    replay = report.figures
     script = templates.get_template("replay.js").render()
     page = templates.get_template("replay.html").render(
-        replay,
-        training=TRAINING if replay["training"] else "",
+        asdict(report) | asdict(replay),
+        training=TRAINING if report.training else "",
         results=_results(replay),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         seats=SEATS,
         suits=SUITS,
         show=show,
-        short_name=partial(short_name, table=replay["table"]),
+        short_name=partial(short_name, table=replay.table),
         total=total,
     )
     return page.encode()
 
 
-def _results(replay: Row) -> list[Row]:
-    players = {str(box["seat"]): box["player"] for box in replay["steps"][-1]["felt"]["boxes"]}
+def _results(replay: Replay) -> list[Cells]:
+    players = {str(box.seat): box.player for box in replay.felts[-1].boxes}
     rows = []
-    for seat, paid in (replay["net"] or {}).items():
-        due = paid if replay["void"] else replay["due"][seat]
+    for seat, paid in (replay.net or {}).items():
+        due = paid if replay.void or not replay.due else replay.due[seat]
         rows.append({"seat": seat, "player": players.get(seat), "due": due, "paid": paid, "difference": paid - due})
     return rows

@@ -11,8 +11,8 @@ from typing import IO
 
 import msgspec
 
+from cli.render.document import Document
 from engine.refusal import Refusal, listed, quoted
-from ledger.reports.model import Report
 
 # Imported on use: Jinja2, typst and XlsxWriter would slow down every other command.
 _RENDERERS = {".csv": "as_csv", ".xlsx": "as_xlsx", ".html": "as_html", ".pdf": "as_pdf", ".txt": "terminal"}
@@ -35,15 +35,15 @@ def checked(suffix: str) -> str:
     return suffix.lower()
 
 
-def render(report: Report, suffix: str) -> bytes:
+def render(report: Document, suffix: str) -> bytes:
     suffix = checked(suffix)
     if suffix == ".json":
-        return msgspec.json.encode(report.json())
+        return msgspec.json.encode(report.data)
     data: bytes = import_module(f"cli.render.{_RENDERERS[suffix]}").render(report)
     return data
 
 
-def save(report: Report, path: Path) -> None:
+def save(report: Document, path: Path) -> None:
     write_file(path, render(report, path.suffix))
 
 

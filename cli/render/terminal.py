@@ -5,15 +5,16 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from cli.render.cells import TRAINING, byline, show
+from cli.render.document import Chart, Document, Figures, Grid, Section
 from cli.render.lines import BOLD, DIM, Line, paragraph, trimmed, wrap
 from cli.render.text_chart import chart_lines
 from cli.render.text_grid import figure_lines, grid_lines
-from ledger.reports.model import Chart, Figures, Grid, Report, Section, Verdict
+from ledger.api.results.report import Verdict
 
 _TONES = {"good": ("✓", "green"), "warn": ("!", "yellow"), "bad": ("✗", "red")}
 
 
-def draw(report: Report, width: int) -> RenderableType:
+def draw(report: Document, width: int) -> RenderableType:
     return _segments(_report(report, width))
 
 
@@ -21,7 +22,7 @@ def draw_section(section: Section, width: int) -> RenderableType:
     return _segments(_section(section, width))
 
 
-def render(report: Report) -> bytes:
+def render(report: Document) -> bytes:
     return "".join(segment.text for segment in _segments(_report(report, 80)).segments).encode()
 
 
@@ -29,7 +30,7 @@ def _segments(lines: list[Line]) -> Segments:
     return Segments(segment for line in lines for segment in (*trimmed(line), Segment.line()))
 
 
-def _report(report: Report, width: int) -> list[Line]:
+def _report(report: Document, width: int) -> list[Line]:
     lines = paragraph(show(report.title), width, BOLD)
     lines += paragraph(f"{show(report.casino)} · {byline(report)}", width, DIM)
     if report.training:

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from rich.segment import Segment
 from rich.style import Style
 
+from cli.render.document import Chart
 from cli.render.lines import DIM, Line, paragraph
 from cli.render.plot import NOTHING, Plot, plot
-from ledger.reports.model import Chart
 
 _CURVE = Style(color="cyan")
 _WIDEST = 100

@@ -7,9 +7,9 @@ from rich.segment import Segment
 from rich.style import Style
 
 from cli.render.cells import Shown, is_number, show, shown
+from cli.render.document import Figures, Grid
 from cli.render.fit import GAP, Panel, breadth, fit, span
 from cli.render.lines import BOLD, DIM, FINDING, Line, measure, pad, paragraph, wrap
-from ledger.reports.model import Figures, Grid
 
 MARK = " !"
 """Follows a finding, so that it stands out with no colour."""

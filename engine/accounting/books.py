@@ -1,12 +1,12 @@
 """Double-entry books, as a view of the log: each event's postings follow from the event alone."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from engine.accounting.money import value
 from engine.accounting.reconcile import GameSheet
-from engine.blackjack.events import Payout
-from engine.log import Event
-from engine.streams import patron, slip
+from engine.blackjack import events as felt
+from engine.events import AnyEvent
+from engine.streams import casino, day, patron, slip, staff
 from engine.table import events as table
 
 TRAY, BOX, WIN = "tray", "drop box", "win"
@@ -39,14 +39,22 @@ def _flow(flow: table.Flow, amount: int) -> list[Posting]:
             return transfer(TRAY, PIT_MARKERS, amount)
         case "markers_repaid_cash":
             return transfer(BOX, PIT_MARKERS, amount)
-        case _:
+        case "tokes":
             return transfer(TOKES, TOKES_OWED, amount)
+        case "fills":
+            return transfer(TRAY, TRANSIT, amount)
+        case "credits":
+            return transfer(TRANSIT, TRAY, amount)
+        case _:
+            assert_never(flow)
 
 
-def postings(event: Event) -> list[Posting]:
+def postings(event: AnyEvent) -> list[Posting]:
     match event:
-        case Payout():
+        case felt.Payout():
             return transfer(WIN, TRAY, event.net)
+        case felt.CardDealt() | felt.BetPlaced() | felt.Decision() | table.RoundSettled():
+            return []
         case table.RoundCorrection():
             return transfer(WIN, TRAY, sum(change.net for change in event.changes))
         case table.ChipsBought() | table.TokeGiven() | table.MarkerIssued() | table.MarkerRepaid():
@@ -67,13 +75,13 @@ def postings(event: Event) -> list[Posting]:
         case slip.FillSent():
             return transfer(TRANSIT, CAGE, event.amount)
         case table.FillReceived():
-            return transfer(TRAY, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
+            return _flow("fills", event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
         case table.FillRecounted():
             return transfer(TRAY, OVER_SHORT, event.more)
         case slip.SlipRecounted():
             return transfer(CAGE, OVER_SHORT, event.to_cage)
         case table.CreditSent():
-            return transfer(TRANSIT, TRAY, event.amount)
+            return _flow("credits", event.amount)
         case slip.CreditReceived():
             return transfer(CAGE, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
         case table.CreditReturned():
@@ -88,8 +96,27 @@ def postings(event: Event) -> list[Posting]:
             return transfer(CAGE_MARKERS, CAGE, event.amount)
         case patron.MarkerCancelled():
             return transfer(PIT_MARKERS, CAGE_MARKERS, event.at_cage)
-        case _:
+        case (
+            # A stake is the player's until it is settled.
+            felt.SideBetPlaced() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
+            # The table's own event posts these.
+            | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
+            # These move no money.
+            | felt.BettingClosed() | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned()
+            | felt.ShoeShuffled() | felt.DiscardsShuffled()
+            | table.TrayCounted() | table.DealerChanged() | table.LimitsChanged() | table.LimitOverridden()
+            | table.PlayerSeated() | table.GuestIdentified() | table.PlayerMoved() | table.PlayerLeft()
+            | table.LargeCashAlerted() | slip.SlipRaised() | slip.SlipSigned() | slip.SlipFinished()
+            | patron.PatronRegistered() | patron.CreditLimitSet() | patron.DetailsChanged() | patron.DetailsErased()
+            | patron.PatronExcluded() | patron.PatronReinstated() | patron.PatronTurnedAway()
+            | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinChanged()
+            | staff.PinRefused() | staff.LockedOut() | staff.LoggedIn() | staff.LoggedOut()
+            | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
+            | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.SettingsChanged()
+        ):  # fmt: skip
             return []
+        case _:
+            assert_never(event)
 
 
 def closing_postings(sheet: GameSheet) -> list[Posting]:

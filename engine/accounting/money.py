@@ -37,6 +37,9 @@ class Currency(Struct, frozen=True):
         minor = self.bounded(int("0" + whole[:20] + fraction.ljust(self.digits, "0")))
         return -minor if match[1] == "-" else minor
 
+    def parse_list(self, text: str) -> tuple[int, ...]:
+        return tuple(map(self.parse, text.split(",")))
+
     def bounded(self, minor: int) -> int:
         if abs(minor) > self.whole(MAX_AMOUNT):
             raise Refusal("too-large", f"An amount may be {MAX_AMOUNT:,} {self.code} at most.")

@@ -139,6 +139,8 @@ class CardBurned(RoundEvent, frozen=True, tag="CardBurned"):
     impossible: bool = False
 
 
+AnyDecision = HandHit | HandStood | HandDoubled | HandSplit | HandSurrendered
+AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned
 AnyRoundEvent = (
     BetPlaced
     | SideBetPlaced
@@ -148,15 +150,8 @@ AnyRoundEvent = (
     | EvenMoneyTaken
     | InsuranceClosed
     | PeekCleared
-    | HandHit
-    | HandStood
-    | HandDoubled
-    | HandSplit
-    | HandSurrendered
-    | HandSettled
-    | SideBetSettled
-    | InsuranceSettled
-    | StakesReturned
+    | AnyDecision
+    | AnyPayout
     | ShoeShuffled
     | DiscardsShuffled
     | CardBurned

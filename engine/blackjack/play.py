@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec.structs import replace
+
 from engine.blackjack import events as e
 from engine.blackjack import settlement, side_bets
 from engine.blackjack.cards import Card, count, face, make_blackjack
@@ -15,6 +17,7 @@ from engine.blackjack.turn import (
     PEEK,
     Move,
     hand_name,
+    legal_moves,
     next_in_the_deal,
     prompt,
     shown,
@@ -25,7 +28,7 @@ from engine.blackjack.turn import (
 )
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, Word
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 
 Bet = e.BetPlaced | e.SideBetPlaced
 
@@ -41,7 +44,7 @@ class Call:
         self.rules = game.rules
         self.last_bets = last_bets
         self.check_bet = check_bet
-        self.events: list[e.RoundEvent] = []
+        self.events: list[e.AnyRoundEvent] = []
         self.turn = whose_turn(self.round, self.rules)
 
     @property
@@ -57,9 +60,8 @@ class Call:
             try:
                 self._take(word)
             except Refusal as refusal:
-                where = f"At word {number}, {word.text}: " if len(words) > 1 else ""
-                again = "\nThe words before it do not stand either, so key the whole call again." if self.events else ""
-                raise Refusal(refusal.code, where + refusal.message + again) from None
+                refusal.facts = replace(refusal.facts, words_lost=bool(self.events))
+                raise (refusal.at(f"At word {number}, {word.text}") if len(words) > 1 else refusal) from None
         for check in checks:
             self._check(check)
         while self._shoe_must_deal():
@@ -82,16 +84,18 @@ class Call:
             _VERBS[verb](self, word)
         self.turn = whose_turn(self.round, self.rules)
 
-    def _emit(self, event: e.RoundEvent) -> None:
+    def _emit(self, event: e.AnyRoundEvent) -> None:
         evolve(self.round, event)
         self.events.append(event)
 
-    def _pay(self, payouts: Iterable[e.Payout]) -> None:
+    def _pay(self, payouts: Iterable[e.AnyPayout]) -> None:
         for payout in payouts:
             self._emit(payout)
 
     def _refuse(self, code: str, why: str) -> Refusal:
-        return Refusal(code, f"{why}\n{prompt(self.round, self.rules, virtual=self.game.virtual)}")
+        awaited = prompt(self.round, self.rules, virtual=self.game.virtual)
+        moves = tuple(legal_moves(self.round, self.rules))
+        return Refusal(code, why, Facts(seat=self.turn.seat or None, moves=moves, prompt=awaited))
 
     def _in_chips(self, amount: int) -> int:
         if amount <= 0 or amount % self.game.chip:
@@ -284,16 +288,20 @@ class Call:
 
     def _check(self, word: Word) -> None:
         if word.verb == "staked":
-            staked = sum(box.staked for box in self.round.boxes.values())
-            holds, found = staked == word.amount, f"the stakes come to {self.game.currency.show(staked)}"
+            actual = sum(box.staked for box in self.round.boxes.values())
+            found = f"the stakes come to {self.game.currency.show(actual)}"
         elif self._shoe_must_deal():
             # A check that fails after the draw would be a way to refuse a card.
             raise Refusal("virtual-shoe", f"{word.text} cannot check cards that a virtual shoe has yet to deal.")
         else:
-            total = self.round.dealer_total
-            holds, found = total == word.amount, f"the dealer has {total}"
-        if not holds:
-            raise Refusal("check-failed", f"{word.text} does not hold: {found}. Look for a dropped or doubled word.")
+            actual = self.round.dealer_total
+            found = f"the dealer has {actual}"
+        if actual != word.amount:
+            raise Refusal(
+                "check-failed",
+                f"{word.text} does not hold: {found}. Look for a dropped or doubled word.",
+                Facts(expected=actual, given=word.amount),
+            )
 
     # The virtual shoe
 

@@ -1,6 +1,7 @@
 """The felt, and how each event changes it. No rule is applied here: events carry their results."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, assert_never
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -9,7 +10,9 @@ from engine.blackjack import events as e
 from engine.blackjack.cards import Card
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.side_bets import SideBet
-from engine.log import Event
+
+if TYPE_CHECKING:
+    from engine.events import AnyEvent
 
 SEATS = range(1, 8)
 
@@ -79,7 +82,7 @@ class Round(Struct, gc=False):
         return {seat: box.net for seat, box in self.boxes.items()}
 
 
-def fold(events: Iterable[Event], shoe: Shoe | None = None) -> Round:
+def fold(events: Iterable["AnyEvent"], shoe: Shoe | None = None) -> Round:
     round = Round(shoe.copy() if shoe else Shoe())
     for event in events:
         if isinstance(event, e.RoundEvent):
@@ -87,7 +90,7 @@ def fold(events: Iterable[Event], shoe: Shoe | None = None) -> Round:
     return round
 
 
-def evolve(round: Round, event: e.RoundEvent) -> None:
+def evolve(round: Round, event: e.AnyRoundEvent) -> None:
     """The commonest events come first, because every replay runs through here."""
     match event:
         case e.CardDealt():
@@ -134,9 +137,13 @@ def evolve(round: Round, event: e.RoundEvent) -> None:
             round.shoe.take(round.cards)
         case e.CardBurned():
             round.shoe.take([event.card])
+        case e.EvenMoneyTaken():
+            pass
+        case _:
+            assert_never(event)
 
 
-def _decided(box: Box, event: e.Decision) -> None:
+def _decided(box: Box, event: e.AnyDecision) -> None:
     hand = box.hands[event.hand]
     match event:
         case e.HandStood():
@@ -153,3 +160,5 @@ def _decided(box: Box, event: e.Decision) -> None:
             ]
         case e.HandSurrendered():
             hand.surrendered = hand.done = True
+        case _:
+            assert_never(event)

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from engine.refusal import Refusal, did_you_mean, listed, quoted
+from engine.refusal import Facts, Refusal, did_you_mean, listed, quoted
 
 Odds = Annotated[int, Meta(ge=1, le=10_000)]
 Ratio = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,2}:[1-9][0-9]{0,2}\Z")]
@@ -129,8 +129,8 @@ def _with(rules: Rules, option: str, setting: Any) -> Rules:
     if option not in ALLOWED:
         raise Refusal(
             "bad-rules",
-            f"There is no rule {quoted(option)}.{did_you_mean(option, [*ALLOWED, 'extends'])} "
-            "`pitbook rules show house` lists them all.",
+            f"There is no rule {quoted(option)}.{did_you_mean(option, [*ALLOWED, 'extends'])}",
+            Facts("list-rules"),
         )
     out_of_range = Refusal("bad-rules", f"The rule {option} is out of range. It takes {ALLOWED[option]}.")
     try:

@@ -26,7 +26,7 @@ class Game(Struct, frozen=True):
         return (chips + (rest > 0 and self.rules.rounding == "up")) * self.chip
 
 
-def after_the_deal(round: Round, game: Game) -> Iterator[e.Payout]:
+def after_the_deal(round: Round, game: Game) -> Iterator[e.AnyPayout]:
     up, rules = round.dealer[0], game.rules
     waits = blackjack_possible(round) and (
         up[0] == "A" or rules.hole_card == "peek" or rules.natural_waits == "ace-or-ten"
@@ -40,19 +40,19 @@ def after_the_deal(round: Round, game: Game) -> Iterator[e.Payout]:
         yield from _what_waited(round, game)
 
 
-def after_no_blackjack(round: Round, game: Game) -> Iterator[e.Payout]:
+def after_no_blackjack(round: Round, game: Game) -> Iterator[e.AnyPayout]:
     for seat, box in round.boxes.items():
         if box.insurance:
             yield e.InsuranceSettled(seat, -box.insurance)
     yield from _what_waited(round, game)
 
 
-def after_a_surrender(round: Round, game: Game, seat: int) -> Iterator[e.Payout]:
+def after_a_surrender(round: Round, game: Game, seat: int) -> Iterator[e.AnyPayout]:
     if game.rules.surrender == "except-ace" or not blackjack_possible(round):
         yield _half_back(seat, round.boxes[seat], game)
 
 
-def after_a_dealers_card(round: Round, game: Game) -> Iterator[e.Payout]:
+def after_a_dealers_card(round: Round, game: Game) -> Iterator[e.AnyPayout]:
     """Each payout must be applied before the next is asked for: what still stands decides the draw."""
     if len(round.dealer) == 2 and round.dealer_total == 21:
         yield from _dealers_blackjack(round, game)
@@ -63,7 +63,7 @@ def after_a_dealers_card(round: Round, game: Game) -> Iterator[e.Payout]:
         yield from _showdown(round)
 
 
-def _what_waited(round: Round, game: Game) -> Iterator[e.Payout]:
+def _what_waited(round: Round, game: Game) -> Iterator[e.AnyPayout]:
     for seat, box in round.boxes.items():
         first = box.hands[0]
         if first.done and not first.settled:
@@ -73,11 +73,11 @@ def _what_waited(round: Round, game: Game) -> Iterator[e.Payout]:
                 yield _half_back(seat, box, game)
 
 
-def _half_back(seat: int, box: Box, game: Game) -> e.Payout:
+def _half_back(seat: int, box: Box, game: Game) -> e.AnyPayout:
     return e.HandSettled(seat, game.share(box.bet, 1, 2) - box.bet, "surrender")
 
 
-def _dealers_blackjack(round: Round, game: Game) -> Iterator[e.Payout]:
+def _dealers_blackjack(round: Round, game: Game) -> Iterator[e.AnyPayout]:
     for seat, box in round.boxes.items():
         if box.insurance:
             yield e.InsuranceSettled(seat, 2 * box.insurance)
@@ -92,7 +92,7 @@ def _dealers_blackjack(round: Round, game: Game) -> Iterator[e.Payout]:
             yield e.StakesReturned(seat, box.added)
 
 
-def _showdown(round: Round) -> Iterator[e.Payout]:
+def _showdown(round: Round) -> Iterator[e.AnyPayout]:
     dealer = round.dealer_total
     for seat, box in round.boxes.items():
         for number, hand in enumerate(box.hands):

@@ -12,7 +12,7 @@ from engine.blackjack.cards import POINTS, SUITS, Card
 from engine.blackjack.round import SEATS
 from engine.blackjack.turn import MOVES, Move
 from engine.log import Event
-from engine.refusal import Refusal, did_you_mean, quoted
+from engine.refusal import Facts, Refusal, did_you_mean, quoted
 
 MAX_WORDS = 500
 MAX_WORD = 40
@@ -64,21 +64,22 @@ def read_word(text: str, currency: Currency) -> Word:
     match = _WORD.fullmatch(text.lower())
     verb = _SHORT.get(match["verb"], match["verb"] or "bet") if match else ""
     if not match or verb not in _FORMS:
-        raise _not_a_word(text, did_you_mean(verb, _FORMS))
+        hint = did_you_mean(verb, _FORMS)
+        raise _not_a_word(text, hint, Facts(unknown_word=None if hint else text))
     seat, value = match["seat"], match["value"]
     if any(takes == (part is None) for takes, part in zip(_FORMS[verb], (seat, value), strict=True)):
-        raise _not_a_word(text, "")
+        raise _not_a_word(text, "", Facts())
     if seat and int(seat) not in SEATS:
         raise Refusal("bad-word", f"{quoted(text)} names seat {seat}, and the seats are 1 to 7.")
     if value is None:
         return Word(text, verb, int(seat or 0))
     if verb == "burn":
         if not (card := _card(value)):
-            raise _not_a_word(text, "")
+            raise _not_a_word(text, "", Facts())
         return Word(text, verb, card=card)
     if verb == "dealer":
         if not (value.isascii() and value.isdigit()):
-            raise _not_a_word(text, "")
+            raise _not_a_word(text, "", Facts())
         return Word(text, verb, amount=int(value))
     return Word(text, verb, int(seat or 0), currency.parse(value))
 
@@ -89,12 +90,13 @@ def _card(text: str) -> Card | None:
     return card if card in POINTS else None
 
 
-def _not_a_word(text: str, hint: str) -> Refusal:
+def _not_a_word(text: str, hint: str, facts: Facts) -> Refusal:
     return Refusal(
         "bad-word",
         f"{quoted(text)} is not a word of a round.{hint}\nThe words: bets (3=50, 3.pairs=5, 3.three=5, same), "
         "cards (KS, 10h, 7), hit, stand, double, split, surrender, 3.insure, 3.even, clear, go, shuffle, burn, "
         "and the checks dealer=19 and staked=85.",
+        facts,
     )
 
 

@@ -9,7 +9,7 @@ from engine.accounting.money import Currency
 from engine.commands.command import Command
 from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import casino, staff
 from engine.streams.casino import Settings
 
@@ -37,7 +37,8 @@ class FoundCasino(Command, frozen=True, tag="FoundCasino"):
         if pit.state(casino.STREAM):
             raise Refusal(
                 "already-exists",
-                f"This database already holds {pit.casino.name}. To start another, name it with --db.",
+                f"This database already holds {pit.casino.name}.",
+                Facts("new-database"),
             )
         return self.founding()
 
@@ -60,7 +61,7 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
         was = pit.casino.settings
         settings = _sound(replace(was, **self.changes))
         if settings == was:
-            raise Refusal("no-change", "The settings are already so. `pitbook settings show` lists them.")
+            raise Refusal("no-change", "The settings are already so.", Facts("show-settings"))
         return [Write(casino.STREAM, [casino.SettingsChanged(settings, was)])]
 
 
@@ -69,9 +70,9 @@ def _sound(settings: Settings) -> Settings:
     if not 0 < len(chips) <= MAX_DENOMINATIONS or min(chips) <= 0 or len(set(chips)) < len(chips):
         raise Refusal(
             "bad-setting",
-            f"--chips takes up to {MAX_DENOMINATIONS} different denominations above zero, like 1,5,25,100.",
+            f"The chips are up to {MAX_DENOMINATIONS} different denominations above zero, like 1,5,25,100.",
         )
     for setting, (least, most) in RANGES.items():
         if not least <= getattr(settings, setting) <= most:
-            raise Refusal("bad-setting", f"--{setting.replace('_', '-')} goes from {least} to {most}.")
+            raise Refusal("bad-setting", f"The setting {setting.replace('_', '-')} goes from {least} to {most}.")
     return replace(settings, chips=tuple(sorted(chips)))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal, listed
+from engine.refusal import Facts, Refusal, listed
 from engine.streams.day import day_of
 from engine.streams.staff import Person, Role
 from engine.table.events import TableClosed, TrayCounted
@@ -33,11 +33,11 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
         if not actor.may_be(*command.roles):
             raise Refusal(
                 "not-permitted",
-                f"{actor.name} is {a(actor.role)}, and this is for {listed(map(a, command.roles), 'or')}. "
-                "Name who acts with --as.",
+                f"{actor.name} is {a(actor.role)}, and this is for {listed(map(a, command.roles), 'or')}.",
+                Facts("name-actor", name=actor.name, roles=command.roles),
             )
     if stamp.happened and stamp.happened > stamp.at:
-        raise Refusal("outside-time", "--happened is in the future. It is for what is keyed late, from paper.")
+        raise Refusal("outside-time", "That time is in the future.", Facts("key-late"))
     writes = command.decide(pit, stamp)
     for write in writes if stamp.happened else ():
         if isinstance(table := pit.state(write.stream), Table):
@@ -51,29 +51,31 @@ def _check_late(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:
     if previous and pit.opening(previous).counts[-1].came_after(stamp.happened):
         raise Refusal(
             "outside-time",
-            f"--happened is before {table.name} last closed or rolled, so it is no part of this tray. "
-            "If the time is right, an auditor explains the earlier variance with `pitbook audit explain`.",
+            f"That time is before {table.name} last closed or rolled, so it is no part of this tray. Check the time.",
+            Facts("explain", table=table.name),
         )
     if table.counts[0].came_after(stamp.happened) and stamp.day < day_of(table.opening.shift):
-        raise Refusal("outside-time", f"--happened is on gaming day {stamp.day}, before {table.name} opened.")
+        raise Refusal("outside-time", f"That time is on gaming day {stamp.day}, before {table.name} opened.")
     is_a_count = isinstance(write.events[0], TrayCounted | TableClosed)
     if is_a_count and len(table.counts) > 1 and table.counts[-1].came_after(stamp.happened):
         raise Refusal(
             "outside-time",
-            f"--happened is before {table.name}'s latest count, and counts are keyed in their order. "
-            f"`pitbook table counts {table.name}` lists them.",
+            f"That time is before {table.name}'s latest count, and counts are keyed in their order.",
+            Facts("list-counts", table=table.name),
         )
 
 
 def in_good_standing(person: Person, now: datetime) -> Person:
     if person.dismissed:
-        raise Refusal("dismissed", f"{person.name} has been dismissed, and can neither act nor sign.")
+        raise Refusal(
+            "dismissed", f"{person.name} has been dismissed, and can neither act nor sign.", Facts(name=person.name)
+        )
     if person.locked_until and person.locked(now):
         minutes = -int((now - person.locked_until).total_seconds() // 60)
         raise Refusal(
             "locked-out",
-            f"{person.name} is locked out for {minutes} more minutes, after too many wrong PINs. "
-            f"Wait, or have a manager run `pitbook staff reset-pin {person.name}`.",
+            f"{person.name} is locked out for {minutes} more minutes, after too many wrong PINs.",
+            Facts("reset-pin", name=person.name),
         )
     return person
 
@@ -88,13 +90,17 @@ def signed_as(pit: Pit, stamp: Stamp, *roles: Role) -> list[str]:
 
 def need(pit: Pit, stamp: Stamp, role: Role, why: str = "This") -> None:
     if not signed_as(pit, stamp, role):
-        raise Refusal("signature-needed", f"{why} needs {a(role)}'s signature. Add --sign NAME.")
+        raise Refusal("signature-needed", f"{why} needs {a(role)}'s signature.", Facts("add-signer", roles=(role,)))
 
 
 def need_boss_and_dealer(pit: Pit, stamp: Stamp, table: str, dealer: str) -> None:
     need(pit, stamp, "boss")
     if dealer not in stamp.people:
-        raise Refusal("signature-needed", f"This needs the signature of {table}'s dealer. Add --sign {dealer}.")
+        raise Refusal(
+            "signature-needed",
+            f"This needs the signature of {table}'s dealer.",
+            Facts("add-signer", table=table, name=dealer, roles=("dealer",)),
+        )
 
 
 def need_correction_signed(pit: Pit, stamp: Stamp, moves: int, *, past_a_count: bool) -> None:
@@ -102,7 +108,8 @@ def need_correction_signed(pit: Pit, stamp: Stamp, moves: int, *, past_a_count: 
     if len(signed_as(pit, stamp, *FLOOR_STAFF)) < 2:
         raise Refusal(
             "signature-needed",
-            "A correction needs a second signature: a dealer's, a boss's or a manager's. Add --sign NAME.",
+            "A correction needs a second signature: a dealer's, a boss's or a manager's.",
+            Facts("add-signer", roles=FLOOR_STAFF),
         )
     if past_a_count:
         need(pit, stamp, "manager", "This correction reaches back past a count, so it")
@@ -119,6 +126,6 @@ def between_rounds(table: Table, doing: str) -> None:
     if table.deal.running:
         raise Refusal(
             "mid-round",
-            f"{table.name} cannot {doing} while round {table.deal.number} is running. "
-            f"Play it out, or `pitbook void {table.name} --round {table.deal.number}`.",
+            f"{table.name} cannot {doing} while round {table.deal.number} is running.",
+            Facts("finish-round", table=table.name, round=table.deal.number),
         )

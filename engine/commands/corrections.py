@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import cast
 
 from engine import text
 from engine.blackjack import events as round_events
 from engine.blackjack.cards import Card
-from engine.blackjack.events import AnyRoundEvent, CardBurned, CardDealt, Payout, PeekCleared, ShoeShuffled
+from engine.blackjack.events import CardBurned, CardDealt, Payout, PeekCleared, ShoeShuffled
 from engine.blackjack.play import Bet, Call
 from engine.blackjack.round import Round, fold
 from engine.blackjack.shoe import Shoe
@@ -18,7 +17,7 @@ from engine.commands.play import BetLimits
 from engine.commands.players import new_guest
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.players import Player
@@ -35,8 +34,8 @@ def correctable(pit: Pit, name: str) -> Table:
 def too_late(table: str) -> Refusal:
     return Refusal(
         "too-late",
-        f"{table} has closed or rolled since, so that can no longer be corrected. "
-        "An auditor explains the variance with `pitbook audit explain`.",
+        f"{table} has closed or rolled since, so that can no longer be corrected.",
+        Facts("explain", table=table),
     )
 
 
@@ -45,11 +44,11 @@ def _on_record(pit: Pit, table: Table, number: int, *, settled: bool) -> History
         raise too_late(table.name)
     history = pit.history(table, number) if 0 < number <= table.deal.number else None
     if history is None or not history.round.boxes:
-        raise Refusal("unknown-round", f"{table.name} has no round {number}. `pitbook rounds {table.name}` lists them.")
+        raise Refusal("unknown-round", f"{table.name} has no round {number}.", Facts("list-rounds", table=table.name))
     if history.void:
         raise Refusal("round-void", f"Round {number} is void, and takes no more corrections.")
     if settled and not history.settled:
-        raise Refusal("mid-round", f"Round {number} is still running. Play it out, or `pitbook undo {table.name}`.")
+        raise Refusal("mid-round", f"Round {number} is still running.", Facts("undo", table=table.name, round=number))
     return history
 
 
@@ -84,13 +83,14 @@ class Undo(Command, frozen=True, tag="Undo"):
             why = "A count or a correction came after the last call" if deal.calls else "The round is back at its start"
             raise Refusal(
                 "nothing-to-undo",
-                f"{why}, so there is nothing to undo. Use `pitbook amend` or `pitbook void`.",
+                f"{why}, so there is nothing to undo.",
+                Facts("amend-or-void", table=table.name),
             )
         call = deal.calls[-1]
         if table.game.virtual and any(
             isinstance(event, CardDealt | PeekCleared | ShoeShuffled) for event in call.events
         ):
-            raise Refusal("virtual-shoe", "A virtual card is never taken back. `pitbook void` cancels the round.")
+            raise Refusal("virtual-shoe", "A virtual card is never taken back.", Facts("void", table=table.name))
         gains = Counter[int]()
         for event in call.events:
             if isinstance(event, Payout):
@@ -132,7 +132,8 @@ class Amend(Command, frozen=True, tag="Amend"):
         if table.game.virtual:
             raise Refusal(
                 "virtual-shoe",
-                "A virtual shoe's cards were not keyed. Use `pitbook void` or `pitbook mispay`.",
+                "A virtual shoe's cards were not keyed.",
+                Facts("void-or-mispay", table=table.name),
             )
         history = _on_record(pit, table, self.round, settled=True)
         limits = next(limits for limits in reversed(table.limits) if limits.position < history.calls[0].position)
@@ -151,7 +152,7 @@ class Amend(Command, frozen=True, tag="Amend"):
             reason,
             changes,
             table.stretch_of(history.calls[-1]),
-            tuple(cast("list[AnyRoundEvent]", call.events)),
+            tuple(call.events),
             tuple(e.Result(seat, players[seat], net) for seat, net in call.round.net.items()),
             _shoe_difference(history.events, call.events) if self.round >= table.shuffled_in else {},
         )
@@ -239,14 +240,14 @@ class Mispay(Command, frozen=True, tag="Mispay"):
         history = _on_record(pit, table, self.round, settled=True)
         if self.seat not in history.due:
             raise Refusal(
-                "no-bet", f"Seat {self.seat} had no bet in round {self.round}. If it played, `pitbook amend`."
+                "no-bet", f"Seat {self.seat} had no bet in round {self.round}.", Facts("amend", seat=self.seat)
             )
         gain = pit.casino.in_chips(self.net, may_be_zero=True) - history.paid[self.seat]
         if not gain:
             raise Refusal(
                 "no-change",
-                f"Seat {self.seat} already stands at {pit.casino.currency.signed(self.net)} for round {self.round}. "
-                "--net is the whole of what the seat really gained.",
+                f"Seat {self.seat} already stands at {pit.casino.currency.signed(self.net)} for round {self.round}.",
+                Facts("whole-net", seat=self.seat),
             )
         changes = _changes({self.seat: gain}, _players(history))
         _need_signed(pit, stamp, table, history, changes)

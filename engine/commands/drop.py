@@ -7,7 +7,7 @@ from engine.commands.command import Command, need_manager_if_large, signed_as
 from engine.commands.recounts import not_signed_off
 from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.state import Table, shift_of, table_of
 
@@ -33,8 +33,8 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
                 return []
             raise Refusal(
                 "no-change",
-                "These very counts were already imported, and are not counted twice. If later boxes really "
-                "hold the same, add a shift column to the sheet, or key them with `pitbook drop count`.",
+                "These very counts were already imported, and are not counted twice.",
+                Facts("add-shift-column"),
             )
         writes = []
         for count in self.boxes:
@@ -42,7 +42,7 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
                 table = _oldest_box(pit, count, waiting)
                 _need_two_counters(pit, stamp, table)
             except Refusal as refusal:
-                raise Refusal(refusal.code, (f"Row {count.row}: " if count.row else "") + refusal.message) from None
+                raise (refusal.at(f"Row {count.row}") if count.row else refusal) from None
             waiting.remove(table.stream)
             writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet)]))
         return writes
@@ -58,18 +58,16 @@ def _oldest_box(pit: Pit, count: BoxCount, waiting: list[str]) -> Table:
     if boxes := _boxes_for(pit, count, waiting):
         return pit.opening(boxes[0])
     table = pit.table(count.table)
-    way_on = (
-        f"`pitbook drop recount {table.name}` mends a miscount."
-        if table.closer
-        else "A box is counted after its table closes or rolls."
-    )
-    raise Refusal("no-box", f"{table.name} has no uncounted box{f' in {count.shift}' if count.shift else ''}. {way_on}")
+    missing = f"{table.name} has no uncounted box{f' in {count.shift}' if count.shift else ''}."
+    if table.closer:
+        raise Refusal("no-box", missing, Facts("recount-box", table=table.name))
+    raise Refusal("no-box", f"{missing} A box is counted after its table closes or rolls.")
 
 
 def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
     counters = signed_as(pit, stamp, "counter")
     if len(counters) < 2:
-        raise Refusal("signature-needed", "A box is counted by two counters. Add --sign NAME.")
+        raise Refusal("signature-needed", "A box is counted by two counters.", Facts("add-signer", roles=("counter",)))
     for name in counters:
         if name in table.worked:
             raise Refusal("not-permitted", f"{name} worked {table.name}, so another counter must count its box.")
@@ -86,7 +84,7 @@ class RecountBox(Command, frozen=True, tag="RecountBox"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = self._counted(pit)
         if table is None or table.box is None:
-            raise Refusal("no-box", f"{pit.table(self.table).name} has no such counted box. Use `pitbook drop count`.")
+            raise Refusal("no-box", f"{pit.table(self.table).name} has no such counted box.", Facts("count-box"))
         not_signed_off(pit, table)
         if self.cash == table.box:
             raise Refusal("no-change", f"The box already stands at {pit.casino.currency.show(self.cash)}.")

@@ -5,9 +5,10 @@ from typing import Literal
 
 from engine.commands.command import FLOOR_STAFF, Command, need, need_boss_and_dealer
 from engine.commands.players import admitted, cash_in
-from engine.log import Event, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.streams.patron import Patron
 from engine.table import events as e
@@ -27,8 +28,8 @@ class IssueMarker(Command, frozen=True, tag="IssueMarker"):
             raise Refusal(
                 "over-credit-limit",
                 f"{debtor.id} owes {show(debtor.owed)} of a limit of {show(debtor.credit)}, which leaves "
-                f"{show(max(debtor.credit - debtor.owed, 0))}, not {show(amount)}. "
-                f"A manager can raise it with `pitbook patron credit {debtor.id} AMOUNT`.",
+                f"{show(max(debtor.credit - debtor.owed, 0))}, not {show(amount)}.",
+                Facts("raise-credit", patron=debtor.id, expected=max(debtor.credit - debtor.owed, 0), given=amount),
             )
         need_boss_and_dealer(pit, stamp, table.name, table.dealer)
         serial = pit.floor.markers + 1
@@ -54,7 +55,9 @@ class RepayMarker(Command, frozen=True, tag="RepayMarker"):
         amount = pit.casino.in_chips(self.amount) if self.paid_in == "chips" else self.amount
         parts = _oldest_first(pit, debtor, "in the pit", self.serial, amount)
         need_boss_and_dealer(pit, stamp, table.name, table.dealer)
-        reduced: list[Event] = [patron.MarkerReduced(debtor.id, *part, debtor.owed - amount) for part in parts.items()]
+        reduced: list[AnyEvent] = [
+            patron.MarkerReduced(debtor.id, *part, debtor.owed - amount) for part in parts.items()
+        ]
         tally, alert = cash_in(pit, table, debtor.id, stamp.day, amount) if self.paid_in == "cash" else ([], [])
         return [
             Write(patron.stream(debtor.id), reduced + [event for write in tally for event in write.events]),
@@ -103,7 +106,7 @@ def _oldest_first(
 ) -> Mapping[int, int]:
     """How an amount, or all that is owed there, spreads over the patron's markers."""
     if serial is not None and serial not in debtor.markers:
-        raise Refusal("unknown-marker", f"{debtor.id} has no marker {serial}. See `pitbook marker list`.")
+        raise Refusal("unknown-marker", f"{debtor.id} has no marker {serial}.", Facts("list-markers", patron=debtor.id))
     if amount == 0:
         raise Refusal("not-in-chips", "A repayment must be more than nothing.")
     owed = {
@@ -117,8 +120,8 @@ def _oldest_first(
         raise Refusal(
             "not-owed",
             f"{debtor.id} owes {show(sum(owed.values()))} {where}{f' on marker {serial}' if serial else ''}"
-            f"{f', not {show(left)}' if left else ''}. "
-            "`pitbook marker list` shows what is in the pit and what is at the cage.",
+            f"{f', not {show(left)}' if left else ''}.",
+            Facts("list-markers", patron=debtor.id, expected=sum(owed.values()), given=left),
         )
     parts = {}
     for each, balance in owed.items():

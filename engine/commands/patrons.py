@@ -4,14 +4,15 @@ from msgspec import Struct
 
 from engine import text
 from engine.commands.command import Command, need
-from engine.log import Event, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.streams.patron import Patron
 
 
-def _about(id: str, *events: Event) -> list[Write]:
+def _about(id: str, *events: AnyEvent) -> list[Write]:
     return [Write(patron.stream(id), events)] if events else []
 
 
@@ -25,7 +26,8 @@ class Register(Command, frozen=True, tag="Register"):
         if taken := pit.state(patron.stream(id)):
             raise Refusal(
                 "patron-exists",
-                f"There is already a patron {taken.id}. See `pitbook patron show {taken.id}`.",
+                f"There is already a patron {taken.id}.",
+                Facts("show-patron", patron=taken.id),
             )
         if self.credit:
             need(pit, stamp, "manager", "Credit")
@@ -99,13 +101,14 @@ class ImportPatrons(Command, frozen=True, tag="ImportPatrons"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         if len({text.key(listing.patron) for listing in self.listings}) < len(self.listings):
             raise Refusal("bad-sheet", "A patron is listed twice. Give each patron one row.")
+        pit.prefetch([patron.stream(listing.patron) for listing in self.listings])
         return [write for listing in self.listings for write in _listed(pit, listing)]
 
 
 def _listed(pit: Pit, listing: Listing) -> list[Write]:
     id = text.name(listing.patron, "a patron's id")
     known: Patron | None = pit.state(patron.stream(id))
-    events: list[Event] = []
+    events: list[AnyEvent] = []
     if known is None:
         known = Patron(id, listing.credit or 0)
         events.append(patron.PatronRegistered(id, known.credit))

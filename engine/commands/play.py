@@ -8,9 +8,10 @@ from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
 from engine.commands.command import FLOOR_STAFF, Command, need
 from engine.commands.players import new_guest
-from engine.log import Event, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.state import Limits, Table
 
@@ -34,7 +35,8 @@ class Play(Command, frozen=True, tag="Play"):
         if not table.logged:
             raise Refusal(
                 "no-hand-log",
-                f"{table.name}'s hand log is off. `pitbook table log {table.name} on` starts it, with a count.",
+                f"{table.name}'s hand log is off.",
+                Facts("start-log", table=table.name),
             )
         deal = table.deal
         goes_on = not deal.over or all(word.verb in CHECKS for word in words)
@@ -51,7 +53,7 @@ class Play(Command, frozen=True, tag="Play"):
                 if event.seat not in table.seats:
                     guests.append(new_guest(table, event.seat, earlier=len(guests)))
                 bettors[event.seat] = table.seats.get(event.seat) or guests[-1].player
-        events: list[Event] = [*guests, *limits.overridden, *call.events]
+        events: list[AnyEvent] = [*guests, *limits.overridden, *call.events]
         if call.settled:
             results = tuple(e.Result(seat, bettors[seat], box.net) for seat, box in call.round.boxes.items())
             events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results))
@@ -70,9 +72,11 @@ class BetLimits:
         if limits.minimum <= bet.amount <= limits.maximum:
             return
         if not self.override:
+            nearest = limits.minimum if bet.amount < limits.minimum else limits.maximum
             raise Refusal(
                 "outside-limits",
                 f"Seat {bet.seat}'s bet of {show(bet.amount)} is outside {self.table.name}'s limits of "
-                f"{show(limits.minimum)} to {show(limits.maximum)}. A boss can let it stand with --override.",
+                f"{show(limits.minimum)} to {show(limits.maximum)}.",
+                Facts("override", seat=bet.seat, expected=nearest, given=bet.amount),
             )
         self.overridden.append(e.LimitOverridden(bet.seat, bet.amount, text.reason(self.reason)))

@@ -5,9 +5,10 @@ from typing import Literal
 
 from engine.blackjack.round import SEATS
 from engine.commands.command import FLOOR_STAFF, Command
-from engine.log import Event, Recorded, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Recorded, Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.table import events as e
 from engine.table.players import guest_name, is_guest
@@ -20,6 +21,7 @@ def admitted(pit: Pit, id: str, table: Table, attempt: Literal["seat", "buy-in",
         raise Recorded(
             "patron-excluded",
             f"{found.id} is excluded, and may not sit, buy in or draw credit. Call a manager.",
+            Facts(patron=found.id),
             [Write(patron.stream(id), [patron.PatronTurnedAway(found.id, table.name, attempt)])],
         )
     return found
@@ -29,7 +31,7 @@ def new_guest(table: Table, seat: int, earlier: int = 0, brought: int = 0) -> e.
     return e.PlayerSeated(seat, guest_name(table.name, table.guests + earlier + 1), brought, new_guest=True)
 
 
-def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tuple[list[Write], list[Event]]:
+def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tuple[list[Write], list[AnyEvent]]:
     """The patron's tally, and the alert if this is the transaction that crosses the threshold."""
     if is_guest(player):
         writes, before = [], table.players[player].cash_on(day) if player in table.players else 0
@@ -49,7 +51,7 @@ def _a_seat(seat: int) -> int:
 
 def _sitter(table: Table, seat: int) -> str:
     if _a_seat(seat) not in table.seats:
-        raise Refusal("seat-empty", f"Nobody is in seat {seat}. `pitbook table show {table.name}` shows who is where.")
+        raise Refusal("seat-empty", f"Nobody is in seat {seat}.", Facts("show-table", table=table.name, seat=seat))
     return table.seats[seat]
 
 
@@ -57,7 +59,8 @@ def _free(table: Table, seat: int) -> None:
     if _a_seat(seat) in table.seats:
         raise Refusal(
             "seat-taken",
-            f"{table.seats[seat]} is in seat {seat}. If they have gone, `pitbook leave {table.name} {seat}`.",
+            f"{table.seats[seat]} is in seat {seat}.",
+            Facts("leave", table=table.name, seat=seat),
         )
 
 
@@ -80,7 +83,7 @@ class Seat(Command, frozen=True, tag="Seat"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
         if self.patron is not None and self.same_as is not None:
-            raise Refusal("usage", "Give --patron or --same-as, not both.")
+            raise Refusal("usage", "Name a patron, or a seat whose player takes another box, not both.")
         brought = pit.casino.in_chips(self.brought, may_be_zero=True)
         player = self.patron if self.same_as is None else _sitter(table, self.same_as)
         if player is not None and (self.same_as is None or not is_guest(player)):

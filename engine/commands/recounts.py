@@ -5,7 +5,7 @@ from engine.accounting.money import Chips, value
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.log import Stamp, Write, stream_kind
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import slip
 from engine.table import events as e
 from engine.table.state import Table, table_of
@@ -43,7 +43,7 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
         if self.position is None:
             table = table if self.shift is None else pit.openings(self.table, pit.shift(self.shift))[-1]
             if len(table.counts) == 1 and not (self.opener or table.opening.carried):
-                raise Refusal("unknown-count", f"{table.name}'s only count is its opener. To mend that, add --opener.")
+                raise Refusal("unknown-count", f"{table.name}'s only count is its opener.", Facts("mend-opener"))
             return table, 0 if self.opener else len(table.counts) - 1
         entry = pit.entry(self.position)
         if entry and stream_kind(entry.stream) == "table" and table_of(entry.stream) == table.name:
@@ -53,7 +53,8 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
                     return table, number
         raise Refusal(
             "unknown-count",
-            f"Position {self.position} is not a count of {table.name}. `pitbook table counts {table.name}` lists them.",
+            f"Position {self.position} is not a count of {table.name}.",
+            Facts("list-counts", table=table.name),
         )
 
 
@@ -103,4 +104,4 @@ class RecountSlip(Command, frozen=True, tag="RecountSlip"):
 
 def not_signed_off(pit: Pit, table: Table) -> None:
     if pit.shift(table.opening.shift).signed_off:
-        raise Refusal("too-late", f"{table.opening.shift} is signed off. Only `pitbook audit note` can add to it now.")
+        raise Refusal("too-late", f"{table.opening.shift} is signed off.", Facts("note", shift=table.opening.shift))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from engine import text
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.commands.corrections import too_late
-from engine.log import Event, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.table import events as e
 from engine.table.players import is_guest
@@ -22,7 +23,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         entry = pit.entry(self.position)
         if entry is None:
-            raise Refusal("unknown-position", f"The log has no entry {self.position}. `pitbook log` lists them.")
+            raise Refusal("unknown-position", f"The log has no entry {self.position}.", Facts("list-entries"))
         if isinstance(entry.events[0], patron.MarkerSettled):
             return self._settlement(
                 pit, stamp, [event for event in entry.events if isinstance(event, patron.MarkerSettled)]
@@ -31,8 +32,8 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         if event is None:
             raise Refusal(
                 "not-reversible",
-                f"Entry {self.position} is not a buy-in, marker, repayment or toke: `pitbook log --money` lists those. "
-                "A round takes amend, void or mispay, a count a recount, and a slip `slip void` or `slip recount`.",
+                f"Entry {self.position} is not a buy-in, marker, repayment or toke.",
+                Facts("correct-otherwise"),
             )
         table = pit.opening(entry.stream)
         if self.position in table.reversed:
@@ -91,7 +92,7 @@ def _openings_since(pit: Pit, position: int) -> Iterator[Table]:
             stream = table.opening.previous
 
 
-def _markers_mended(debtor: patron.Patron, event: e.Movement) -> list[Event]:
+def _markers_mended(debtor: patron.Patron, event: e.Movement) -> list[AnyEvent]:
     if isinstance(event, e.MarkerRepaid):
         owed = debtor.owed + event.amount
         return [patron.MarkerReduced(debtor.id, serial, -amount, owed) for serial, amount in event.markers]

@@ -8,7 +8,7 @@ from engine.accounting.findings import Finding, findings
 from engine.commands.command import Command
 from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal, listed
+from engine.refusal import Facts, Refusal, listed
 from engine.streams import day
 from engine.table.state import label, shift_of, table_of
 
@@ -27,7 +27,8 @@ class OpenShift(Command, frozen=True, tag="OpenShift"):
         if len(pit.floor.open_shifts) >= MOST_OPEN:
             raise Refusal(
                 "too-many-shifts",
-                f"{listed(pit.floor.open_shifts)} are both open. First `pitbook shift close`.",
+                f"{listed(pit.floor.open_shifts)} are both open.",
+                Facts("close-shift"),
             )
         return [Write(day.stream(shift), [day.ShiftOpened(shift)])]
 
@@ -46,8 +47,8 @@ class CloseShift(Command, frozen=True, tag="CloseShift"):
         if tables := [table_of(post.opening) for post in posts if post.dealer and shift_of(post.opening) == shift.name]:
             raise Refusal(
                 "tables-open",
-                f"{shift.name} still has {listed(tables)} open. `pitbook table close` each, "
-                "or `pitbook table roll` it into a newer shift.",
+                f"{shift.name} still has {listed(tables)} open.",
+                Facts("close-tables", shift=shift.name),
             )
         return [Write(day.stream(shift.name), [day.ShiftClosed(shift.name)])]
 
@@ -68,12 +69,12 @@ class Explain(Command, frozen=True, tag="Explain"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         if (self.table is None) == (self.slip is None):
-            raise Refusal("usage", "Name either a table or a --slip.")
+            raise Refusal("usage", "Name either a table or a slip.")
         note = text.prose(self.note, "The note")
         named = shift_of(pit.slip(self.slip).opening) if self.slip and not self.shift else self.shift
         shift = shift_under_audit(pit, named)
         if shift.signed_off:
-            raise Refusal("too-late", f"{shift.name} is signed off, and takes only `pitbook audit note`.")
+            raise Refusal("too-late", f"{shift.name} is signed off.", Facts("note", shift=shift.name))
         matching = [finding for finding in findings(pit, shift) if self._is_about(finding, pit)]
         events = [
             day.VarianceExplained(shift.name, finding.subject, finding.amount, note)
@@ -83,8 +84,8 @@ class Explain(Command, frozen=True, tag="Explain"):
         if not events:
             raise Refusal(
                 "nothing-to-explain",
-                f"{shift.name} has no such variance. `pitbook audit reconcile {shift.name}` lists its findings, "
-                "and --shift names another shift.",
+                f"{shift.name} has no such variance.",
+                Facts("list-findings", shift=shift.name),
             )
         return [Write(day.stream(shift.name), events)]
 
@@ -118,10 +119,8 @@ class SignOff(Command, frozen=True, tag="SignOff"):
             more = f"\n  and {len(obstacles) - 10} more" if len(obstacles) > 10 else ""
             raise Refusal(
                 "day-unfinished",
-                f"{gaming_day.day} cannot be signed off yet:\n  "
-                + "\n  ".join(obstacles[:10])
-                + more
-                + "\n`pitbook audit reconcile SHIFT` shows each, with the way on.",
+                f"{gaming_day.day} cannot be signed off yet:\n  " + "\n  ".join(obstacles[:10]) + more,
+                Facts("reconcile"),
             )
         signed = day.DaySignedOff(gaming_day.day, tuple(shift.name for shift in shifts))
         return [Write(day.stream(gaming_day.day), [signed])]

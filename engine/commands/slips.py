@@ -3,9 +3,10 @@
 from engine import text
 from engine.accounting.money import Chips, value
 from engine.commands.command import Command, a, need, signed_as
-from engine.log import Event, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal, listed
+from engine.refusal import Facts, Refusal, listed
 from engine.streams import day, slip
 from engine.streams.slip import ROUTE, Kind, Slip
 from engine.streams.staff import Role
@@ -50,7 +51,8 @@ class VoidSlip(Command, frozen=True, tag="VoidSlip"):
             raise Refusal(
                 "signature-needed",
                 f"Beside the cashier, a void needs someone who is not on the slip, as {listed(paper.signed)} "
-                f"{'are' if len(paper.signed) > 1 else 'is'}. Add --sign NAME.",
+                f"{'are' if len(paper.signed) > 1 else 'is'}.",
+                Facts("add-signer", roles=(*self.roles, "counter")),
             )
         to_cage = paper.in_transit if paper.kind == "fill" else 0
         voided = Write(
@@ -70,17 +72,21 @@ class VoidSlip(Command, frozen=True, tag="VoidSlip"):
 def _unfinished(pit: Pit, serial: int) -> Slip:
     paper = pit.slip(serial)
     if not paper.awaits:
-        mend = " `pitbook slip recount` mends what was received, and the opposite slip sends chips back."
-        way_on = "" if paper.void else mend
-        raise Refusal("slip-finished", f"Slip {serial} is {paper.status}.{way_on}")
+        raise Refusal(
+            "slip-finished", f"Slip {serial} is {paper.status}.", Facts(None if paper.void else "recount-slip")
+        )
     return paper
 
 
-def _signed(pit: Pit, stamp: Stamp, paper: Slip, received: Chips | None, events: list[Event]) -> list[Write]:
+def _signed(pit: Pit, stamp: Stamp, paper: Slip, received: Chips | None, events: list[AnyEvent]) -> list[Write]:
     signatures = _signatures(pit, stamp, paper)
     finishes = len(signatures) == len(paper.awaits)
     if received is not None and not finishes:
-        raise Refusal("signature-needed", f"--received is for the {ROUTE[paper.kind][-1]}, who signs last.")
+        raise Refusal(
+            "signature-needed",
+            f"Only the {ROUTE[paper.kind][-1]}, who signs last, can say what was received.",
+            Facts(roles=paper.awaits[len(signatures) :], signed=len(signatures)),
+        )
     came = paper.chips if received is None else received
     serial, sent, fill = paper.serial, paper.amount, paper.kind == "fill"
 
@@ -115,12 +121,19 @@ def _signatures(pit: Pit, stamp: Stamp, paper: Slip) -> list[tuple[Role, str]]:
     ]
     if not signatures or (early and len(signatures) < len(paper.awaits)):
         role = paper.awaits[len(signatures)]
-        who = f"{paper.table}'s dealer, {pit.table(paper.table).dealer}" if role == "dealer" else a(role)
+        dealer = pit.table(paper.table).dealer if role == "dealer" else None
+        who = f"{paper.table}'s dealer, {dealer}" if dealer else a(role)
         raise Refusal(
             "signature-needed",
             f"The next to sign is {who}. A {paper.kind} is signed by different people, in this order: "
-            f"{', '.join(ROUTE[paper.kind])}. Add --sign NAME"
-            + (f", or leave out {listed(early)} for now." if signatures else "."),
+            f"{', '.join(ROUTE[paper.kind])}.",
+            Facts(
+                "add-signer",
+                name=dealer,
+                roles=(role,),
+                signed=len(signatures),
+                early=tuple(early) if signatures else (),
+            ),
         )
     return signatures
 

@@ -1,17 +1,18 @@
-"""Hiring, roles, PINs and logins. The ledger checks the PINs; these commands record what came of it."""
+"""Hiring, roles, PINs and logins. The service checks the PINs; these commands record what came of it."""
 
 from datetime import timedelta
 
 from engine import text
 from engine.commands.command import Command, a
-from engine.log import Event, Stamp, Write
+from engine.events import AnyEvent
+from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import staff
 from engine.streams.staff import ROLES, Person, Role
 
 
-def _about(person: Person, *events: Event) -> list[Write]:
+def _about(person: Person, *events: AnyEvent) -> list[Write]:
     return [Write(staff.stream(person.name), events)]
 
 
@@ -26,7 +27,9 @@ def _can_be_spared(pit: Pit, person: Person) -> None:
     if pit.floor.managers == {person.name}:
         raise Refusal("last-manager", f"{person.name} is the only manager. Make someone else a manager first.")
     if table := pit.floor.table_dealt_by(person.name):
-        raise Refusal("dealer-busy", f"{person.name} is dealing {table}. First `pitbook dealer rotate {table}=NAME`.")
+        raise Refusal(
+            "dealer-busy", f"{person.name} is dealing {table}.", Facts("rotate", table=table, name=person.name)
+        )
 
 
 class Hire(Command, frozen=True, tag="Hire"):
@@ -39,8 +42,8 @@ class Hire(Command, frozen=True, tag="Hire"):
         if taken := pit.state(staff.stream(name)):
             raise Refusal(
                 "staff-exists",
-                f"The name {taken.name} is taken by {a(taken.role)}, and a name is never used twice. "
-                "Choose another, or use `pitbook staff role`.",
+                f"The name {taken.name} is taken by {a(taken.role)}, and a name is never used twice.",
+                Facts("change-role", name=taken.name),
             )
         return [Write(staff.stream(name), [staff.StaffHired(name, self.role)])]
 
@@ -83,7 +86,7 @@ class ResetPin(Command, frozen=True, tag="ResetPin"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         person = _employed(pit, self.name)
         if not stamp.signers:
-            raise Refusal("signature-needed", "A PIN reset needs a second signature. Add --sign NAME.")
+            raise Refusal("signature-needed", "A PIN reset needs a second signature.", Facts("add-signer", roles=ROLES))
         return _about(person, staff.PinChanged(person.name, "reset"))
 
 
@@ -97,7 +100,8 @@ class RecoverPin(Command, frozen=True, tag="RecoverPin"):
         if person.role != "manager":
             raise Refusal(
                 "not-permitted",
-                f"The recovery code is for a manager's PIN. A manager can `pitbook staff reset-pin {person.name}`.",
+                "The recovery code is for a manager's PIN.",
+                Facts("reset-pin", name=person.name),
             )
         return _about(person, staff.PinChanged(person.name, "recovered"))
 

@@ -11,7 +11,7 @@ from engine.blackjack.settlement import Game
 from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need, need_boss_and_dealer
 from engine.log import MAX_POSITION, Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import day
 from engine.table import events as e
 from engine.table import state
@@ -37,9 +37,9 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         if last and not last.closer:
             raise Refusal("table-open", f"{last.name} is already open, in {last.opening.shift}.")
         if not pit.floor.open_shifts:
-            raise Refusal("no-open-shift", "No shift is open. First `pitbook shift open day`.")
+            raise Refusal("no-open-shift", "No shift is open.", Facts("open-shift"))
         if self.virtual and not self.logged:
-            raise Refusal("virtual-shoe", "A virtual shoe logs every hand, so it cannot go with --log none.")
+            raise Refusal("virtual-shoe", "A virtual shoe logs every hand, so its hand log cannot be off.")
         dealer = _dealer(pit, self.dealer)
         if busy := pit.floor.table_dealt_by(dealer):
             raise Refusal("dealer-busy", f"{dealer} is dealing {busy}. Name another dealer, or rotate first.")
@@ -94,7 +94,7 @@ def _check_limits(game: Game, minimum: int, maximum: int) -> None:
         raise Refusal(
             "bad-limits",
             f"No bet fits limits of {show(minimum)} to {show(maximum)}. "
-            "--min must be above zero, and no more than --max.",
+            "The minimum must be above zero, and no more than the maximum.",
         )
 
 
@@ -173,7 +173,8 @@ class RollTable(Command, frozen=True, tag="RollTable"):
         if shift == table.opening.shift:
             raise Refusal(
                 "no-open-shift",
-                f"{table.name} is in the newest shift, {shift}. First `pitbook shift open NAME`.",
+                f"{table.name} is in the newest shift, {shift}.",
+                Facts("open-next-shift"),
             )
         shoe, limits = table.deal.round.shoe, table.limits[-1]
         carried = e.CarriedOver(
@@ -212,7 +213,7 @@ class ChangeLimits(Command, frozen=True, tag="ChangeLimits"):
         minimum = was.minimum if self.minimum is None else self.minimum
         maximum = was.maximum if self.maximum is None else self.maximum
         if (minimum, maximum) == (was.minimum, was.maximum):
-            raise Refusal("no-change", f"{table.name} already has these limits. Give a new --min or --max.")
+            raise Refusal("no-change", f"{table.name} already has these limits.", Facts("give-limits"))
         _check_limits(table.game, minimum, maximum)
         return [Write(table.stream, [e.LimitsChanged(minimum, maximum, text.reason(self.reason))])]
 

@@ -1,8 +1,9 @@
 """The casino: what is fixed at its founding, and the settings that a manager may change."""
 
+from collections.abc import Sequence
 from datetime import time
 from math import gcd
-from typing import Literal
+from typing import Literal, assert_never, cast
 
 from msgspec import Struct
 
@@ -51,6 +52,9 @@ class SettingsChanged(Event, frozen=True, tag="SettingsChanged"):
     was: Settings
 
 
+CasinoEvent = CasinoFounded | SettingsChanged
+
+
 class Casino(Struct):
     name: str
     currency: Currency
@@ -72,6 +76,11 @@ def begin(entry: Entry, event: CasinoFounded) -> Casino:
 
 
 def evolve(casino: Casino, entry: Entry) -> None:
-    for event in entry.events:
-        if isinstance(event, SettingsChanged):
-            casino.settings = event.settings
+    for event in cast("Sequence[CasinoEvent]", entry.events):
+        match event:
+            case SettingsChanged():
+                casino.settings = event.settings
+            case CasinoFounded():
+                pass
+            case _:
+                assert_never(event)

@@ -1,6 +1,8 @@
 """A gaming day: its shifts, what belongs to each, and the auditor's word on them."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
+from typing import assert_never, cast
 
 from msgspec import Struct
 
@@ -56,6 +58,9 @@ class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
     shifts: tuple[str, ...]
 
 
+DayEvent = ShiftOpened | TableJoined | SlipListed | ShiftClosed | VarianceExplained | NoteAdded | DaySignedOff
+
+
 class Remark(Struct, frozen=True):
     by: str
     at: datetime
@@ -104,7 +109,7 @@ def begin(entry: Entry, event: ShiftOpened) -> Day:
 
 def evolve(day: Day, entry: Entry) -> None:
     stamp = entry.stamp
-    for event in entry.events:
+    for event in cast("Sequence[DayEvent]", entry.events):
         match event:
             case ShiftOpened():
                 day.shifts[event.shift] = Shift(event.shift, entry.position, stamp.time)
@@ -124,3 +129,5 @@ def evolve(day: Day, entry: Entry) -> None:
             case DaySignedOff():
                 for name in event.shifts:
                     day.shifts[name].signed_off = Remark(stamp.actor, stamp.at)
+            case _:
+                assert_never(event)

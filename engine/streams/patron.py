@@ -1,7 +1,8 @@
 """A known player: credit, markers, exclusion and the day's cash. Personal details stay outside the log."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, assert_never, cast
 
 from msgspec import Struct
 
@@ -106,6 +107,22 @@ class MarkerCancelled(MarkerEvent, frozen=True, tag="MarkerCancelled"):
     at_cage: int
 
 
+AnyMarkerEvent = MarkerSigned | MarkerReduced | MarkerTransferred | MarkerSettled | SettlementReversed | MarkerCancelled
+
+
+PatronEvent = (
+    PatronRegistered
+    | CreditLimitSet
+    | DetailsChanged
+    | DetailsErased
+    | PatronExcluded
+    | PatronReinstated
+    | PatronTurnedAway
+    | CashTallied
+    | AnyMarkerEvent
+)
+
+
 class Marker(Struct):
     serial: int
     amount: int
@@ -143,7 +160,7 @@ def begin(entry: Entry, event: PatronRegistered) -> Patron:
 
 
 def evolve(patron: Patron, entry: Entry) -> None:
-    for event in entry.events:
+    for event in cast("Sequence[PatronEvent]", entry.events):
         match event:
             case CreditLimitSet():
                 patron.credit = event.credit
@@ -154,16 +171,19 @@ def evolve(patron: Patron, entry: Entry) -> None:
             case CashTallied():
                 patron.cash[event.day] = patron.cash.get(event.day, 0) + event.amount
                 patron.cash = dict(sorted(patron.cash.items())[-DAYS_OF_CASH:])
-            case MarkerSigned():
-                patron.markers[event.serial] = Marker(
-                    event.serial, event.amount, event.table, entry.stamp.time, in_pit=event.amount
-                )
             case MarkerEvent():
-                _evolve_marker(patron.markers[event.serial], event)
-                patron.reversed |= {event.of} if isinstance(event, SettlementReversed) else set()
+                _evolve_marker(patron, entry, event)
+            case PatronRegistered() | PatronTurnedAway():
+                pass
+            case _:
+                assert_never(event)
 
 
-def _evolve_marker(marker: Marker, event: MarkerEvent) -> None:
+def _evolve_marker(patron: Patron, entry: Entry, event: AnyMarkerEvent) -> None:
+    if isinstance(event, MarkerSigned):
+        patron.markers[event.serial] = Marker(event.serial, event.amount, event.table, entry.stamp.time, event.amount)
+        return
+    marker = patron.markers[event.serial]
     match event:
         case MarkerReduced():
             marker.in_pit -= event.amount
@@ -174,5 +194,8 @@ def _evolve_marker(marker: Marker, event: MarkerEvent) -> None:
             marker.at_cage -= event.amount
         case SettlementReversed():
             marker.at_cage += event.amount
+            patron.reversed.add(event.of)
         case MarkerCancelled():
             marker.in_pit, marker.at_cage, marker.cancelled = 0, 0, True
+        case _:
+            assert_never(event)

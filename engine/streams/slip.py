@@ -1,7 +1,8 @@
 """A fill or a credit, signed in the order that the chips travel."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, assert_never, cast
 
 from msgspec import Struct
 
@@ -76,6 +77,9 @@ class SlipVoided(Event, frozen=True, tag="SlipVoided"):
     to_cage: int = 0
 
 
+SlipEvent = SlipRaised | SlipSigned | FillSent | CreditReceived | SlipFinished | SlipRecounted | SlipVoided
+
+
 class Slip(Struct):
     serial: int
     kind: Kind
@@ -121,7 +125,7 @@ def begin(entry: Entry, event: SlipRaised) -> Slip:
 
 
 def evolve(slip: Slip, entry: Entry) -> None:
-    for event in entry.events:
+    for event in cast("Sequence[SlipEvent]", entry.events):
         match event:
             case SlipSigned():
                 slip.signed.append(event.name)
@@ -132,3 +136,7 @@ def evolve(slip: Slip, entry: Entry) -> None:
                 slip.received = event.received
             case SlipVoided():
                 slip.void = event.reason
+            case SlipRaised() | FillSent() | CreditReceived():
+                pass
+            case _:
+                assert_never(event)

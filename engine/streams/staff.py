@@ -1,7 +1,8 @@
 """One member of the staff: their role, and whether their name may be used. PINs stay outside the log."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Literal, assert_never, cast, get_args
 
 from msgspec import Struct
 
@@ -81,6 +82,9 @@ class LoggedOut(Event, frozen=True, tag="LoggedOut"):
     login: str
 
 
+StaffEvent = StaffHired | RoleChanged | StaffDismissed | PinChanged | PinRefused | LockedOut | LoggedIn | LoggedOut
+
+
 class Person(Struct):
     name: str
     role: Role
@@ -108,7 +112,7 @@ def begin(entry: Entry, event: StaffHired) -> Person:
 
 def evolve(person: Person, entry: Entry) -> None:
     now = entry.stamp.at
-    for event in entry.events:
+    for event in cast("Sequence[StaffEvent]", entry.events):
         match event:
             case RoleChanged():
                 person.role = event.role
@@ -130,3 +134,7 @@ def evolve(person: Person, entry: Entry) -> None:
                 person.logins[event.login] = event.until
             case LoggedOut():
                 person.logins.pop(event.login, None)
+            case StaffHired():
+                pass
+            case _:
+                assert_never(event)

@@ -1,7 +1,7 @@
 """What happens at a table, apart from the cards."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, assert_never
 
 from msgspec import Struct
 
@@ -306,6 +306,36 @@ PlayEvent = AnyRoundEvent | PlayerSeated | LimitOverridden | RoundSettled
 SlipMovement = FillReceived | CreditSent | CreditReturned
 
 
+AnyRoundCorrection = CallUndone | RoundAmended | RoundVoided | RoundMispaid
+
+
+AnyCorrection = AnyRoundCorrection | EntryReversed | TrayRecounted | FillRecounted | BoxRecounted
+
+
+Happening = (
+    TableOpened
+    | TrayCounted
+    | TableClosed
+    | BoxCounted
+    | DealerChanged
+    | LimitsChanged
+    | LimitOverridden
+    | PlayerSeated
+    | GuestIdentified
+    | PlayerMoved
+    | PlayerLeft
+    | GuestCashTallied
+    | LargeCashAlerted
+    | RoundSettled
+    | Movement
+    | SlipMovement
+)
+"""All that happens at a table, but for the cards and the corrections."""
+
+
+TableEvent = AnyRoundEvent | Happening | AnyCorrection
+
+
 def flow_of(event: Movement | SlipMovement) -> Flow:
     match event:
         case ChipsBought():
@@ -320,6 +350,8 @@ def flow_of(event: Movement | SlipMovement) -> Flow:
             return "fills"
         case CreditSent() | CreditReturned():
             return "credits"
+        case _:
+            assert_never(event)
 
 
 def amount_of(event: Movement | SlipMovement) -> int:

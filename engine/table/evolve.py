@@ -1,6 +1,8 @@
 """How each entry changes a table."""
 
+from collections.abc import Sequence
 from datetime import date
+from typing import assert_never, cast
 
 from msgspec.structs import replace
 
@@ -9,7 +11,7 @@ from engine.blackjack import round as blackjack
 from engine.blackjack.events import BetPlaced, Payout, RoundEvent, ShoeShuffled
 from engine.blackjack.round import Round
 from engine.blackjack.shoe import Shoe
-from engine.log import Entry, Event
+from engine.log import Entry
 from engine.table import events as e
 from engine.table.players import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Limits, PlayCall, Stretch, Table
@@ -41,7 +43,7 @@ def evolve(table: Table, entry: Entry) -> None:
     if entry.round and not isinstance(entry.events[0], e.Correction):
         _played(table, entry)
         return
-    for event in entry.events:
+    for event in cast("Sequence[e.Happening | e.AnyCorrection]", entry.events):
         if isinstance(event, e.Correction):
             _corrected(table, entry, event)
         else:
@@ -56,8 +58,9 @@ def _played(table: Table, entry: Entry) -> None:
     round, paid = deal.round, 0
     number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
     stretch = table.stretches[number]
-    deal.calls.append(PlayCall(number, entry.events))  # type: ignore[arg-type]
-    for event in entry.events:
+    events: Sequence[e.PlayEvent] = entry.events  # type: ignore[assignment]
+    deal.calls.append(PlayCall(number, events))
+    for event in events:
         if isinstance(event, RoundEvent):
             blackjack.evolve(round, event)
             if isinstance(event, Payout):
@@ -68,7 +71,7 @@ def _played(table: Table, entry: Entry) -> None:
                 deal.dealer = deal.dealer or table.dealer
             elif type(event) is ShoeShuffled:
                 table.shuffled_in = deal.number
-        elif type(event) is e.RoundSettled:
+        elif isinstance(event, e.RoundSettled):
             deal.settled = True
             table.rounds += 1
             stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
@@ -79,7 +82,7 @@ def _played(table: Table, entry: Entry) -> None:
         stretch.corrected -= paid
 
 
-def _happened(table: Table, entry: Entry, event: Event) -> None:
+def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
     # What is keyed after the count that it came before mends that count's variance, as a correction would.
     if stretch is not table.stretches[-1] and isinstance(event, e.Movement | e.SlipMovement):
@@ -120,6 +123,10 @@ def _happened(table: Table, entry: Entry, event: Event) -> None:
             table.seats, table.players = {}, {}
         case e.BoxCounted():
             table.box = table.box_first = event.cash
+        case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted() | e.RoundSettled():
+            pass
+        case _:
+            assert_never(event)
 
 
 def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
@@ -133,7 +140,7 @@ def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
     table.deal.fixed = len(table.deal.calls)
 
 
-def _corrected(table: Table, entry: Entry, event: e.Correction) -> None:
+def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
     match event:
         case e.RoundCorrection():
             _round_corrected(table, entry.round, event)
@@ -152,6 +159,8 @@ def _corrected(table: Table, entry: Entry, event: e.Correction) -> None:
         case e.BoxRecounted():
             table.box = event.cash
             table.box_corrected += event.cash - event.was
+        case _:
+            assert_never(event)
     if not isinstance(event, e.CallUndone):
         table.deal.fixed = len(table.deal.calls)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from engine.blackjack.events import RoundEvent
+from engine.blackjack.events import AnyRoundEvent, RoundEvent
 from engine.blackjack.round import Round, fold
 from engine.log import Entry
 from engine.table import events as e
@@ -27,11 +27,11 @@ class History(Struct):
         return bool(self.due)
 
     @property
-    def keyed(self) -> list[RoundEvent]:
+    def keyed(self) -> list[AnyRoundEvent]:
         return [event for call in self.calls for event in call.events if isinstance(event, RoundEvent)]
 
     @property
-    def events(self) -> list[RoundEvent]:
+    def events(self) -> list[AnyRoundEvent]:
         return list(self.amended.events) if self.amended else self.keyed
 
     @property

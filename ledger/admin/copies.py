@@ -12,7 +12,7 @@ from msgspec import Struct
 from engine.refusal import Refusal
 from ledger.admin import drafts
 from ledger.admin.links import checked_head, linked
-from ledger.log.chain import Head
+from ledger.api.results.report import Head
 from ledger.store import bulk, health, schema
 from ledger.store.backend import Backend
 from ledger.store.database import backend_for, file_path

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from engine.refusal import Refusal, listed
 from engine.streams import floor
-from ledger.log.chain import Head
+from ledger.api.results.report import Head
 from ledger.log.codec import to_entry, to_state
-from ledger.state.views import SNAPSHOT_EVERY
+from ledger.state.view import LOOKUP_EVERY
 from ledger.store import bulk, health, schema
 from ledger.store.health import Check, Result, check
 from ledger.store.store import Store
@@ -81,12 +81,12 @@ def _log(store: Store, head: Head) -> Check:
         for row in store.scan(head.position):
             to_entry(row)
     except Refusal as refusal:
-        return check("log", "", problem=refusal.message)
+        return check("log", "", problem=f"{refusal.message} Run `pitbook audit verify`.")
     return check("log", f"The newest entry, {head.position}, matches its hash. `pitbook audit verify` checks the rest.")
 
 
 def _lookups(store: Store, head: Head) -> Check:
-    wrong = set(store.streams_ahead_of_their_lookups(SNAPSHOT_EVERY))
+    wrong = set(store.streams_ahead_of_their_lookups(LOOKUP_EVERY))
     if not store.lookup(floor.NAME):
         wrong.add(floor.NAME)
     for batch in bulk.batches(store, schema.lookups):

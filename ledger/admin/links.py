@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 
-from ledger.log.chain import GENESIS, Head, StoredEntry, digest
+from ledger.api.results.report import Head
+from ledger.log.chain import GENESIS, StoredEntry, breaks
 from ledger.log.codec import damaged
 from ledger.store.store import Store
+
+_HOW = {
+    "gap": "is missing",
+    "broken-chain": "does not follow from the entry before",
+    "altered-entry": "does not match its hash",
+}
 
 
 def linked(store: Store) -> Iterator[StoredEntry]:
@@ -12,12 +19,8 @@ def linked(store: Store) -> Iterator[StoredEntry]:
     last, finished = Head(0, GENESIS), True
     with store.explained():
         for row in store.scan():
-            if row.position != last.position + 1:
-                raise damaged(last.position + 1, "is missing")
-            if digest(row) != row.hash:
-                raise damaged(row.position, "does not match its hash")
-            if row.previous != last.hash:
-                raise damaged(row.position, "does not follow from the entry before")
+            if broken := breaks(row, last.position, last.hash):
+                raise damaged(last.position + 1, _HOW[broken[0].kind])
             last, finished = Head(row.position, row.hash), row.part == row.parts
             yield row
         if not finished or store.tip().head != last:

@@ -5,9 +5,9 @@ from contextlib import closing
 from msgspec import Struct
 
 from ledger.admin.links import linked
-from ledger.log.chain import Head
+from ledger.api.results.report import Head
 from ledger.log.codec import to_entry_unchecked
-from ledger.state.views import Past
+from ledger.state.past import Past
 from ledger.store import bulk, schema
 from ledger.store.database import backend_for
 from ledger.store.migrate import run_migrations

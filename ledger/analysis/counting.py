@@ -16,7 +16,7 @@ from engine.accounting.money import Currency
 from engine.blackjack.events import BetPlaced
 from ledger.analysis.chance import Scatter, normal_tail
 from ledger.analysis.leads import Trial
-from ledger.analysis.record import Opening
+from ledger.analysis.openings import Opening
 from ledger.analysis.shoes import Deal, runs
 
 FEWEST_STEPS = 30

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.blackjack.cards import DECK, POINTS, Card, face
 from ledger.analysis.chance import binomial_tail
 from ledger.analysis.leads import Trial
-from ledger.analysis.record import Opening
+from ledger.analysis.openings import Opening
 from ledger.analysis.shoes import runs
 
 FEWEST_CARDS = 500

@@ -9,7 +9,7 @@ from msgspec import Struct
 from engine.accounting.money import Currency
 from ledger.analysis.chance import binomial_tail
 from ledger.analysis.leads import Trial
-from ledger.analysis.record import Opening
+from ledger.analysis.openings import Opening
 
 FEWEST = {"rounds": 30, "counts": 3}
 """Both of a subject's own, and of the others' to compare with."""
@@ -106,7 +106,7 @@ class Incidents:
             f"{'Signed for' if len(subject) > 1 else 'Dealt for'} {len(incidents)} of the floor's {tally.total} "
             f"{_WHAT[what]}, with {own / floor:.0%} of its {unit}. The house's result from them was "
             f"{self.currency.signed(-sum(incident.amount for incident in incidents))}. "
-            f"See {', '.join(places[:_MOST_NAMED])}{' and others' * (len(places) > _MOST_NAMED)}."
+            f"See {', '.join(places[:_MOST_NAMED])}{' and others' if len(places) > _MOST_NAMED else ''}."
         )
         return Trial(name, own, unit, binomial_tail(len(incidents), tally.total, own / floor), evidence)
 

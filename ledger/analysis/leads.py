@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from ledger.analysis.record import Opening
+from ledger.analysis.openings import Opening
 
 FALSE_LEADS = 0.05
 """How many leads of each kind chance alone may give in one report, on average."""

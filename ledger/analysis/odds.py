@@ -4,10 +4,8 @@ import os
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
 
 import msgspec
-from platformdirs import user_cache_path
 
 from engine.blackjack.rules import Rules
 from engine.odds.analysis import Analysis, analyse
@@ -15,6 +13,10 @@ from engine.odds.analysis import Analysis, analyse
 
 @cache
 def odds_of(rules: Rules) -> Analysis:
+    from importlib.metadata import version
+
+    from platformdirs import user_cache_path
+
     name = sha256(msgspec.json.encode([version("pitbook"), rules])).hexdigest()
     path = user_cache_path("pitbook") / "odds" / f"{name}.json"
     with suppress(OSError, msgspec.DecodeError):

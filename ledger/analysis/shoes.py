@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.blackjack import events as e
 from engine.blackjack.cards import POINTS, Card
-from ledger.analysis.record import Opening, Played
+from ledger.analysis.openings import Opening, Played
 
 HI_LO = {card: 1 if 2 <= points <= 6 else -1 if points in (1, 10) else 0 for card, points in POINTS.items()}
 

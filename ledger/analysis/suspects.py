@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from msgspec import Struct
-
 from engine.accounting.reconcile import GameSheet, reconcile, spans
 from engine.blackjack.round import Hand
 from engine.log import Entry
@@ -12,16 +10,11 @@ from engine.refusal import listed
 from engine.table import events as e
 from engine.table.history import histories
 from engine.table.state import Table, label
-from ledger.state.snapshot import Clerk
+from ledger.api.results.review import Suspect
+from ledger.state.snapshot import Snapshot
 
 STACK = 20
 MOST = 5
-
-
-class Suspect(Struct, frozen=True):
-    kind: str
-    detail: str
-    rounds: tuple[int, ...] = ()
 
 
 class _Lead(NamedTuple):
@@ -31,17 +24,17 @@ class _Lead(NamedTuple):
     suspect: Suspect
 
 
-def suspects(clerk: Clerk, table: Table, entries: Sequence[Entry], neighbours: Sequence[Table]) -> list[Suspect]:
+def suspects(pit: Snapshot, table: Table, entries: Sequence[Entry], neighbours: Sequence[Table]) -> list[Suspect]:
     """Best first. None where the table balances, or nothing in the log fits."""
     sheet = reconcile(table)
     if not sheet.tray_variance and not sheet.box_variance:
         return []
-    leads = list(_Case(clerk, table, entries, sheet, sheet.tray_variance).leads(neighbours))
+    leads = list(_Case(pit, table, entries, sheet, sheet.tray_variance).leads(neighbours))
     # Two faults between different counts add up to a figure that fits neither, so each stretch is tried as well.
     swings = [span for span in spans(table) if span.swing and span.stretch.logged]
     if len(swings) > 1:
         for span in swings:
-            case = _Case(clerk, table, entries, sheet, span.swing, span.number)
+            case = _Case(pit, table, entries, sheet, span.swing, span.number)
             leads += [_Lead(weight - 15, suspect) for weight, suspect in case.leads(neighbours)]
     return list(dict.fromkeys(lead.suspect for lead in sorted(leads, key=lambda lead: -lead.weight)))[:MOST]
 
@@ -49,14 +42,14 @@ def suspects(clerk: Clerk, table: Table, entries: Sequence[Entry], neighbours: S
 class _Case:
     def __init__(
         self,
-        clerk: Clerk,
+        pit: Snapshot,
         table: Table,
         entries: Sequence[Entry],
         sheet: GameSheet,
         tray: int | None,
         stretch: int | None = None,
     ) -> None:
-        self.clerk, self.table, self.show, self.word = clerk, table, clerk.currency.show, clerk.currency.word
+        self.pit, self.table, self.show, self.word = pit, table, pit.currency.show, pit.currency.word
         self.tray, self.box = tray, sheet.box_variance
         swung = {span.number for span in spans(table) if span.swing} if stretch is None else {stretch}
         self.entries, self.swung = entries, swung
@@ -88,7 +81,7 @@ class _Case:
             amount = max(abs(ours) for ours, _ in known)
             keyed = [
                 f"entry {entry.position} at {table.name}"
-                for table, entries in ((self.table, self.entries), (other, self.clerk.entries(other.stream)))
+                for table, entries in ((self.table, self.entries), (other, self.pit.entries(other.stream)))
                 for entry in sorted(entries, key=lambda entry: entry.round)
                 if any(_moves(event) == amount for event in entry.events)
                 if not (entry.round and (self.box or theirs.box_variance))
@@ -128,7 +121,7 @@ class _Case:
             yield from self._miscounted_box(box)
 
     def _uncounted_buy_in(self, tray: int) -> Iterator[_Lead]:
-        if self.box is None and tray < 0 and tray % self.clerk.currency.whole(10) == 0:
+        if self.box is None and tray < 0 and tray % self.pit.currency.whole(10) == 0:
             detail = f"If the box turns out {self.show(-tray)} over, a buy-in was not keyed. It has yet to be counted."
             yield _Lead(45, Suspect("unlogged-buy-in", detail))
 
@@ -145,7 +138,7 @@ class _Case:
             yield _Lead(80, Suspect("swapped-digits", detail))
 
     def _slips(self, tray: int) -> Iterator[_Lead]:
-        pit, amount = self.clerk.pit, abs(tray)
+        pit, amount = self.pit, abs(tray)
         missing, extra = ("fill", e.CreditSent) if tray > 0 else ("credit", e.FillReceived)
         for slip in map(pit.slip, pit.shift(self.table.opening.shift).slips):
             unsigned = "dealer" in slip.awaits or slip.void
@@ -165,9 +158,9 @@ class _Case:
                 88 if len(same) > 1 else 72,
                 Suspect("doubled-slip", f"{'Slips' if len(same) > 1 else 'Slip'} {listed(same)} {how}."),
             )
-        in_stacks = any(amount % (STACK * chip) == 0 for chip in self.clerk.casino.settings.chips)
+        in_stacks = any(amount % (STACK * chip) == 0 for chip in self.pit.casino.settings.chips)
         share = amount / max(self.table.counts[0].total, 1)
-        if share >= 0.02 and (in_stacks or amount % self.clerk.currency.whole(100) == 0):
+        if share >= 0.02 and (in_stacks or amount % self.pit.currency.whole(100) == 0):
             detail = (
                 f"{self.show(amount)} could be a {missing}. One may not have been keyed: compare the cage's copies."
             )
@@ -181,7 +174,7 @@ class _Case:
             if stretch not in self.swung or (name == "opener" and self._opener_is_proved(tray)):
                 continue
             discount = 8 * (name == "opener")
-            for chip in self.clerk.casino.settings.chips:
+            for chip in self.pit.casino.settings.chips:
                 keyed, (off, rest) = dict(count.chips).get(chip, 0), divmod(excess, chip)
                 if rest or keyed < off:
                     continue
@@ -193,7 +186,7 @@ class _Case:
                     )
                 elif _swapped(keyed, keyed - off):
                     yield _Lead(82 - discount, Suspect("swapped-digits", f"{said}: two digits swapped."))
-        previous = table.opening.previous and self.clerk.pit.opening(table.opening.previous).closer
+        previous = table.opening.previous and self.pit.opening(table.opening.previous).closer
         if previous and table.counts[0].total - previous.total == -tray:
             detail = (
                 f"The opener differs from the last closer, {self.show(previous.total)}, by just this much. "
@@ -204,7 +197,7 @@ class _Case:
     def _opener_is_proved(self, tray: int) -> bool:
         """A roll's count was also the last shift's closer, where a miscount would show the other way."""
         opening = self.table.opening
-        before = self.clerk.pit.opening(opening.previous) if opening.carried and opening.previous else None
+        before = self.pit.opening(opening.previous) if opening.carried and opening.previous else None
         return before is not None and reconcile(before).tray_variance not in (None, -tray)
 
     def _mispayments(self, tray: int) -> Iterator[_Lead]:

@@ -33,7 +33,7 @@ class Action(Struct, gc=False):
 
     @property
     def deviations(self) -> float:
-        return (self.win - self.theoretical) / sqrt(self.variance) if self.variance else 0
+        return (self.win - self.theoretical) / sqrt(self.variance) if self.variance else 0.0
 
 
 def wagers(events: Iterable[e.RoundEvent]) -> list[Wager]:

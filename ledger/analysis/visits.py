@@ -10,7 +10,7 @@ from engine.blackjack.round import Round, evolve
 from engine.blackjack.rules import Rules
 from engine.table.players import is_guest
 from ledger.analysis.odds import odds_of
-from ledger.analysis.record import Opening, Played
+from ledger.analysis.openings import Opening, Played
 from ledger.analysis.strategy import departure
 from ledger.analysis.theory import action_of, wagers
 

@@ -8,7 +8,7 @@ from engine.blackjack.events import SideBetPlaced, SideBetSettled
 from ledger.analysis.chance import normal_tail
 from ledger.analysis.leads import Trial
 from ledger.analysis.odds import odds_of
-from ledger.analysis.record import Opening
+from ledger.analysis.openings import Opening
 from ledger.analysis.theory import Action, action_of, wagers
 
 FEWEST_ROUNDS = 30

@@ -19,9 +19,11 @@ from engine.refusal import Refusal, quoted
 from engine.streams.fold import fold
 from engine.table.events import RoundSettled, TableClosed
 from engine.table.state import Table
-from ledger.audit.checks import BROKEN_STATE, Chain, Verification, difference
+from ledger.api.results.log import Verification
+from ledger.api.results.report import Head
+from ledger.audit.checks import BROKEN_STATE, Chain, difference, find
 from ledger.audit.seal import MAX_SEAL, Seal, read_seal
-from ledger.log.chain import Head, StoredEntry
+from ledger.log.chain import StoredEntry
 from ledger.log.codec import to_command
 
 ENTRIES, MANIFEST, SEAL, DESCRIPTION = "entries.jsonl", "manifest.json", "seal.json", "FORMAT.md"
@@ -45,7 +47,7 @@ def write_bundle(
     out: IO[bytes],
     day: date,
     follows: Head,
-    rows: Iterable[StoredEntry],
+    lines: Iterable[str],
     reports: Mapping[str, bytes],
     seal: Callable[[str], Seal],
 ) -> Seal:
@@ -54,8 +56,8 @@ def write_bundle(
     hashed = sha256()
     with ZipFile(out, "w", ZIP_DEFLATED) as bundle:
         with bundle.open(ENTRIES, "w", force_zip64=True) as entries:
-            for row in rows:
-                line = msgspec.json.encode(row._asdict()) + b"\n"
+            for text in lines:
+                line = f"{text}\n".encode()
                 hashed.update(line)
                 entries.write(line)
         hashes = {ENTRIES: hashed.hexdigest()} | {name: sha256(data).hexdigest() for name, data in documents.items()}
@@ -96,9 +98,9 @@ def _verify(bundle: ZipFile, signer: str | None, kept: Iterable[Head]) -> tuple[
 
     found = Verification(manifest.follows.position + 1)
     if objection := seal.objection(signer):
-        found.find("bad-seal", objection)
+        find(found, "bad-seal", objection)
     if sha256(text).hexdigest() != seal.contents:
-        found.find("altered-file", f"{MANIFEST} is not the one that was sealed.")
+        find(found, "altered-file", f"{MANIFEST} is not the one that was sealed.")
     hashes = {
         each.filename: _hash(bundle, each)
         for each in members
@@ -106,9 +108,9 @@ def _verify(bundle: ZipFile, signer: str | None, kept: Iterable[Head]) -> tuple[
     }
     for name in sorted(hashes.keys() | manifest.files.keys()):
         if hashes.get(name) != manifest.files.get(name):
-            found.find("altered-file", f"{quoted(name)} was changed, added or removed after the bundle was sealed.")
+            find(found, "altered-file", f"{quoted(name)} was changed, added or removed after the bundle was sealed.")
     if len({each.filename for each in members}) < len(members):
-        found.find("altered-file", "The bundle has two files of one name.")
+        find(found, "altered-file", "The bundle has two files of one name.")
 
     chain = Chain(found, manifest.follows, [seal.head, *kept])
     tables: dict[str, Table] = {}
@@ -133,7 +135,7 @@ def _rows(bundle: ZipFile, found: Verification) -> Iterator[StoredEntry]:
             try:
                 yield StoredEntry(*msgspec.structs.astuple(msgspec.json.decode(line, type=_Stored)))
             except (ValueError, RecursionError):
-                found.find("unreadable-entry", f"Line {number} of {ENTRIES} is not an entry.")
+                find(found, "unreadable-entry", f"Line {number} of {ENTRIES} is not an entry.")
 
 
 def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, entry: Entry) -> None:
@@ -147,10 +149,10 @@ def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, ent
             found.commands += 1
             found.rounds += isinstance(entry.events[-1], RoundSettled)
             if wrong := difference([entry], command.on(table, as_recorded(entry.events))):
-                found.find("wrong-decision", wrong, row)
+                find(found, "wrong-decision", wrong, row)
         tables[row.stream] = fold(row.stream, [entry], table)
     except (Refusal, *BROKEN_STATE) as error:
-        found.find("unreplayable", f"The table cannot be replayed from here on: {str(error)[:200]}", row)
+        find(found, "unreplayable", f"The table cannot be replayed from here on: {str(error)[:200]}", row)
         tables.pop(row.stream, None)
     if isinstance(entry.events[-1], TableClosed):
         tables.pop(row.stream, None)

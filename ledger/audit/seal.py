@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
-from ledger.log.chain import Head
+from ledger.api.results.report import Head
 from ledger.log.codec import instant
 
 MAX_SEAL = 64 * 1024

@@ -1,11 +1,10 @@
 """Proving a database: the chain, every command decided again, the books, the lookups and the guards."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.accounting import books
 from engine.accounting.reconcile import reconcile
-from engine.blackjack.events import Payout
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.log import Entry, Recorded
@@ -14,39 +13,44 @@ from engine.streams import floor, slip
 from engine.streams.day import Shift
 from engine.table import events as e
 from engine.table.state import Table
-from ledger.audit.checks import BROKEN_STATE, Chain, Verification, difference
-from ledger.log.chain import GENESIS, Head, StoredEntry
+from ledger.api.results.log import Progress, Verification
+from ledger.api.results.report import Head
+from ledger.audit.checks import BROKEN_STATE, Chain, difference, find
+from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.codec import to_command, to_entry_unchecked, to_state
-from ledger.state.views import SNAPSHOT_EVERY, Past
+from ledger.state.past import Past
+from ledger.state.snapshot import Snapshot
+from ledger.state.view import LOOKUP_EVERY
 from ledger.store.store import BATCH, LAST, Lookup, Store
 
 
-def verify(
-    store: Store,
-    *,
-    first: int = 1,
-    last: int = LAST,
-    kept: Sequence[Head] = (),
-    progress: Callable[[int], None] = lambda position: None,
-) -> Verification:
+def verify(store: Store, *, first: int = 1, last: int = LAST, kept: Sequence[Head] = ()) -> Verification:
+    return next(step.outcome for step in verifying(store, first=first, last=last, kept=kept) if step.outcome)
+
+
+def verifying(store: Store, *, first: int, last: int, kept: Sequence[Head]) -> Iterator[Progress]:
     """In one snapshot and flat memory. What lies before `first` is taken on trust."""
-    found = Verification(first)
     with store.reading():
         store.backend.read_damaged_text(store.connection)
+        head = store.tip().position
+        # A seal beyond the end is a cut tail, and then nothing can be taken on trust.
+        found = Verification(first if first <= head + 1 else 1)
+        total = min(last, head) - found.first + 1
         try:
-            _Audit(store, found, first, kept).run(last, progress)
+            for position in _Audit(store, found, found.first, kept).run(last):
+                yield Progress(position - found.first, total)
         except Refusal as refusal:
             if refusal.code != "database-damaged":
                 raise
-            found.find("damaged-database", refusal.message)
-    return found
+            find(found, "damaged-database", refusal.message)
+    yield Progress(total, total, found)
 
 
-def extent(store: Store, shifts: Sequence[Shift], *more: str) -> tuple[int, int]:
+def extent(pit: Snapshot, shifts: Sequence[Shift], *more: str) -> tuple[int, int]:
     """The first and the last position of all that concerns these shifts and any more streams, in whole commands."""
     streams = [stream for shift in shifts for stream in (*shift.openings, *map(slip.stream, shift.slips))]
     marks = [shift.closed or shift.opened for shift in shifts]
-    row = store.row(max(marks + [store.last_position_of(stream) for stream in (*streams, *more)]))
+    row = pit.store.row(max(marks + [pit.last_position_of(stream) for stream in (*streams, *more)]))
     return min(shift.opened for shift in shifts), row.position + row.parts - row.part if row else LAST
 
 
@@ -71,12 +75,21 @@ class _Audit:
         self.balances: dict[str, Counter[str]] = {}
         self.saved: dict[int, list[Lookup]] = {}
 
-    def run(self, last: int, progress: Callable[[int], None]) -> None:
+    def run(self, last: int) -> Iterator[int]:
+        """Yields the position that it has reached, now and then."""
         for guard in self.store.backend.broken_guards(self.store.connection):
-            self.found.find(
-                "missing-guard", f"The guard {guard}, which keeps the log append-only, is missing or altered."
+            find(
+                self.found,
+                "missing-guard",
+                f"The guard {guard}, which keeps the log append-only, is missing or altered.",
             )
-        for row in self._rows(last, progress):
+        reach = -LAST
+        for row in self.store.scan(self.first if self.first > 1 else -LAST, last):
+            if row.position > reach:
+                yield row.position
+                reach = min(row.position + BATCH, LAST)
+                for lookup in self.store.lookups_between(row.position, reach):
+                    self.saved.setdefault(lookup.position, []).append(lookup)
             entry = self.chain.follow(row)
             if self.parts and (entry is None or (row.part, row.parts) != (len(self.parts) + 1, self.parts[0][0].parts)):
                 self._command()
@@ -87,27 +100,23 @@ class _Audit:
             if row.part >= row.parts:
                 self._command()
         self._command()
+        self._finish(last)
+
+    def _finish(self, last: int) -> None:
         beyond = [head for head in self.chain.kept if head.position > last]
         self.chain.kept = [head for head in self.chain.kept if head.position <= last]
         self.chain.finish()
         for head in self.earlier + beyond:
             outside = self.store.row(head.position)
             if outside is None or outside.hash != head.hash:
-                self.found.find(
-                    "rewritten-log" if outside else "cut-tail", f"The log no longer has the head {head}.", outside
+                find(
+                    self.found,
+                    "rewritten-log" if outside else "cut-tail",
+                    f"The log no longer has the head {head}.",
+                    outside,
                 )
         if self.chain.position >= self.store.tip().position:
             self._lookups_are_current()
-
-    def _rows(self, last: int, progress: Callable[[int], None]) -> Iterator[StoredEntry]:
-        reach = -LAST
-        for row in self.store.scan(self.first if self.first > 1 else -LAST, last):
-            if row.position > reach:
-                progress(row.position)
-                reach = min(row.position + BATCH, LAST)
-                for lookup in self.store.lookups_between(row.position, reach):
-                    self.saved.setdefault(lookup.position, []).append(lookup)
-            yield row
 
     def _command(self) -> None:
         parts, self.parts = self.parts, []
@@ -115,8 +124,11 @@ class _Audit:
             return
         row = parts[-1][0]
         if len(parts) != row.parts or row.part != row.parts or parts[0][1].stamp != parts[-1][1].stamp:
-            self.found.find(
-                "broken-command", f"It is part {row.part} of {row.parts}, and the other parts are not with it.", row
+            find(
+                self.found,
+                "broken-command",
+                f"It is part {row.part} of {row.parts}, and the other parts are not with it.",
+                row,
             )
         elif not self.lost or self.lost.isdisjoint(entry.stream for _, entry in parts):
             self._decide_again(row, [entry for _, entry in parts])
@@ -142,7 +154,7 @@ class _Audit:
         except BROKEN_STATE as error:
             wrong = f"The command cannot be decided again ({type(error).__name__}: {str(error)[:100]})."
         if wrong:
-            self.found.find(*self._blame(row, wrong), row)
+            find(self.found, *self._blame(row, wrong), row)
 
     def _blame(self, row: StoredEntry, wrong: str) -> tuple[str, str]:
         slot = self.pit.slots.get(row.stream)
@@ -162,15 +174,18 @@ class _Audit:
         try:
             slot = self.pit.slot(entry.stream)
             if row.version != slot.version + 1:
-                self.found.find(
-                    "wrong-version", f"It says it is entry {row.version} of its stream, and is {slot.version + 1}.", row
+                find(
+                    self.found,
+                    "wrong-version",
+                    f"It says it is entry {row.version} of its stream, and is {slot.version + 1}.",
+                    row,
                 )
                 slot.version = row.version - 1
             due = self.pit.apply(entry)
             self._keep_the_books(row, entry, slot.state)
         except (Refusal, *BROKEN_STATE) as error:
-            self.found.find(
-                "unreplayable", f"Its stream cannot be replayed from here on ({type(error).__name__}).", row
+            find(
+                self.found, "unreplayable", f"Its stream cannot be replayed from here on ({type(error).__name__}).", row
             )
             self.lost.add(entry.stream)
             self.pit.position = row.position
@@ -189,16 +204,15 @@ class _Audit:
         if balance is None or not isinstance(state, Table):
             return
         for event in entry.events:
-            if not entry.round or isinstance(event, _MOVES_MONEY):
-                for account, amount in books.postings(event):
-                    balance[account] += amount
+            for account, amount in books.postings(event):
+                balance[account] += amount
         if isinstance(last, e.BoxCounted):
             sheet = reconcile(state)
             for account, amount in books.closing_postings(sheet):
                 balance[account] += amount
             won = sheet.win_unlogged if sheet.win_logged is None else sheet.win_logged
             if balance.total() or balance[books.TRAY] or balance[books.BOX] or -balance[books.WIN] != won:
-                self.found.find("books-disagree", "The table's postings do not add up to its sheet.", row)
+                find(self.found, "books-disagree", "The table's postings do not add up to its sheet.", row)
             del self.balances[entry.stream]
 
     def _holds(self, lookup: Lookup) -> bool:
@@ -209,8 +223,11 @@ class _Audit:
             return False
 
     def _wrong_lookup(self, name: str, how: str, row: StoredEntry | None = None) -> None:
-        self.found.find(
-            "wrong-lookup", f"The lookup {name} {how}. If the log is sound, `pitbook rebuild` mends it.", row
+        find(
+            self.found,
+            "wrong-lookup",
+            f"The lookup {name} {how}. If the log is sound, `pitbook rebuild` mends it.",
+            row,
         )
 
     def _lookups_are_current(self) -> None:
@@ -219,11 +236,8 @@ class _Audit:
         strays += self.store.lookups_between(head + 1, LAST) + self.store.lookups_between(-LAST, 0)
         for name in dict.fromkeys(lookup.name for lookup in strays if lookup.name not in self.lost):
             self._wrong_lookup(name, "comes from an entry that the log does not have")
-        for stream in self.store.streams_ahead_of_their_lookups(SNAPSHOT_EVERY):
+        for stream in self.store.streams_ahead_of_their_lookups(LOOKUP_EVERY):
             self._wrong_lookup(stream, "is missing, or behind the log")
         saved, the_floor = self.store.lookup(floor.NAME), self.pit.slots.get(floor.NAME)
         if saved is None or (the_floor and saved.position < the_floor.position):
             self._wrong_lookup(floor.NAME, "is missing, or behind the log")
-
-
-_MOVES_MONEY = (Payout, e.RoundCorrection)

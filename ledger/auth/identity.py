@@ -1,67 +1,132 @@
-"""Proving who someone is. Asking and hashing are slow, so they happen before the write lock is taken."""
+"""From credentials to principals. Hashing is slow, so it happens before the write lock is taken."""
 
+import hmac
+import secrets
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import assert_never
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from engine.commands.command import in_good_standing
-from engine.commands.staff import RecoverPin, RefusePin
-from engine.refusal import Refusal
+from engine.commands.command import Command, in_good_standing
+from engine.commands.staff import ChangePin, LogIn, LogOut, RecoverPin
+from engine.refusal import Facts, Refusal
 from engine.streams import staff
-from engine.text import key
+from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket
+from ledger.api.requests import Request
 from ledger.auth import pins
-from ledger.auth.private import Private
-from ledger.service.receipts import Answer
-from ledger.service.writer import Ledger, Proof, Request
+from ledger.log.codec import to_json
+from ledger.state.present import Present
+from ledger.state.snapshot import Snapshot
 
 
-def prove(ledger: Ledger, name: str, ask: Callable[[str], str]) -> Proof:
-    with ledger.reading() as pit:
-        person = in_good_standing(pit.person(name), ledger.now())
-        proof, hashed = Proof(person.name, person.pin_set), ledger.store.pin_hash(key(name))
-    if not pins.matches(hashed, ask(proof.name)):
-        raise _refused(ledger, proof.name, f"That is not {proof.name}'s PIN.")
-    return proof
+class Principal(Struct, frozen=True):
+    """Someone who has proved who they are, and what that proof rests on."""
+
+    name: str
+    pin_set: int | None = None
+    login: str | None = None
+    recovery_hash: str | None = None
+
+    def check_it_holds(self, pit: Present, now: datetime) -> None:
+        """Under the write lock, because a PIN may have changed or a login ended since it was checked."""
+        person = pit.person(self.name)
+        if (
+            self.pin_set not in (None, person.pin_set)
+            or (self.login and person.logins.get(self.login, now) <= now)
+            or (self.recovery_hash and self.recovery_hash != pit.pin_hash(pins.RECOVERY))
+        ):
+            raise _lapsed(person.name)
 
 
-def resume(ledger: Ledger, name: str, token: str) -> Proof | None:
-    """The proof that a login gives, while it lasts."""
-    with ledger.reading() as pit:
-        person, login, now = pit.state(staff.stream(name)), pins.login_of(token), ledger.now()
-        return Proof(person.name, person.pin_set, login) if person and person.logins.get(login, now) > now else None
+class WrongSecret(Exception):
+    """The service puts it on the record, and only then refuses."""
+
+    def __init__(self, name: str, what: str) -> None:
+        super().__init__(what)
+        self.name, self.what = name, what
 
 
-def recover(ledger: Ledger, name: str, code: str, new_pin: Callable[[], str], request_key: str | None) -> Answer:
-    """The code works once: the answer has its successor."""
-    with ledger.reading() as pit:
-        name, hashed = pit.person(name).name, ledger.store.pin_hash(pins.RECOVERY)
-    request = Request(RecoverPin(), Proof(name), key=request_key)
-    if first := ledger.repeat(request):
-        return first | {"recovery_code": None}
-    if not pins.matches(hashed, pins.recovery_pin(code)):
-        raise _refused(ledger, name, "That is not the recovery code.")
-    ledger.rehearse(request)
-    return with_a_recovery_code(ledger, request, pins.hash_pin(new_pin()))
+class Authenticator:
+    def __init__(self, snapshot: Callable[[], AbstractContextManager[Snapshot]]) -> None:
+        self._snapshot = snapshot
+        self._ticket_key = secrets.token_bytes(32)
+
+    def admit(self, request: Request) -> list[Principal]:
+        """The actor, and then each signer."""
+        if request.command.roles and any(isinstance(each, Name) for each in request.people):
+            # Nobody should be asked for a PIN that could not help.
+            with self._snapshot() as pit:
+                for each in request.people:
+                    in_good_standing(pit.person(each.name), pit.now)
+        actor = self._actor(request.command, request.actor, request.terminal)
+        return [actor, *(self.principal(signer, request.terminal) for signer in request.signers)]
+
+    def _actor(self, command: Command, offered: Credential, terminal: str) -> Principal:
+        match command, offered:
+            case RecoverPin(), RecoveryCode():
+                return self._by_recovery_code(offered)
+            case RecoverPin(), _:
+                raise Refusal("pin-needed", "This takes the recovery code.", Facts(name=offered.name))
+            case LogOut(), Login() if offered.id == command.login:
+                # Whoever holds a token may give it up, even after it has expired.
+                return Principal(offered.name)
+            case LogOut(), _:
+                raise Refusal("pin-needed", "Only the terminal that holds a login can end it.")
+            case ChangePin() | LogIn(), Login() | Ticket():
+                # A terminal that was left open must neither give a PIN away nor stay open for good.
+                raise _needed(offered.name, f"This takes {offered.name}'s PIN itself.")
+        return self.principal(offered, terminal)
+
+    def principal(self, offered: Credential, terminal: str) -> Principal:
+        match offered:
+            case Ticket():
+                signed = self._signature(offered.name, offered.pin_set, offered.login, terminal)
+                if not hmac.compare_digest(signed.encode(), offered.signature.encode(errors="replace")):
+                    raise _lapsed(offered.name)
+                return Principal(offered.name, offered.pin_set, offered.login)
+            case Pin() | Login():
+                return self.principal(self.ticket(offered, terminal), terminal)
+            case Name() | RecoveryCode():
+                raise _needed(offered.name, f"{offered.name}'s PIN is needed.")
+            case _:
+                assert_never(offered)
+
+    def ticket(self, offered: Pin | Login, terminal: str) -> Ticket:
+        person, login = (
+            (self._by_pin(offered), None) if isinstance(offered, Pin) else (self._by_login(offered), offered.id)
+        )
+        return Ticket(person.name, person.pin_set, login, self._signature(person.name, person.pin_set, login, terminal))
+
+    def _signature(self, name: str, pin_set: int, login: str | None, terminal: str) -> str:
+        return hmac.digest(self._ticket_key, to_json([name, pin_set, login, terminal]).encode(), "sha256").hex()
+
+    def _by_pin(self, offered: Pin) -> staff.Person:
+        with self._snapshot() as pit:
+            person, hashed = in_good_standing(pit.person(offered.name), pit.now), pit.pin_hash(offered.name)
+        if not pins.matches(hashed, offered.pin):
+            raise WrongSecret(person.name, f"That is not {person.name}'s PIN.")
+        return person
+
+    def _by_login(self, offered: Login) -> staff.Person:
+        with self._snapshot() as pit:
+            person: staff.Person | None = pit.state(staff.stream(offered.name))
+        if person is None or person.logins.get(offered.id, pit.now) <= pit.now:
+            raise _lapsed(offered.name)
+        return person
+
+    def _by_recovery_code(self, offered: RecoveryCode) -> Principal:
+        with self._snapshot() as pit:
+            name, hashed = pit.person(offered.name).name, pit.pin_hash(pins.RECOVERY)
+        if not pins.matches(hashed, pins.recovery_pin(offered.code)):
+            raise WrongSecret(name, "That is not the recovery code.")
+        return Principal(name, recovery_hash=hashed)
 
 
-def with_a_recovery_code(ledger: Ledger, request: Request, pin_hash: str) -> Answer:
-    """Record a request that sets the actor's PIN and a new recovery code. A repeat of it cannot show the code."""
-    code = pins.new_recovery_code()
-    hashes = {key(request.actor.name): pin_hash, pins.RECOVERY: pins.hash_pin(pins.recovery_pin(code))}
-    answer = ledger.record(replace(request, private=Private(hashes)))
-    with ledger.reading():
-        stored = ledger.store.pin_hash(pins.RECOVERY) == hashes[pins.RECOVERY]
-    return answer | {"recovery_code": code if stored else None}
+def _needed(name: str, message: str) -> Refusal:
+    return Refusal("pin-needed", message, Facts("give-pin", name=name))
 
 
-def _refused(ledger: Ledger, name: str, what: str) -> Refusal:
-    ledger.record(Request(RefusePin(), Proof(name)))
-    with ledger.reading() as pit:
-        person, settings = pit.person(name), pit.casino.settings
-    left = settings.pin_tries - len(person.wrong_pins)
-    then = (
-        f"{name} is now locked out for {settings.lock_minutes} minutes."
-        if person.locked(ledger.now())
-        else f"{left} more will lock the name."
-    )
-    return Refusal("wrong-pin", f"{what} The attempt is on the record. {then}")
+def _lapsed(name: str) -> Refusal:
+    return _needed(name, f"{name}'s PIN has changed, or their login has ended.")

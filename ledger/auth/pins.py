@@ -1,9 +1,8 @@
-"""PINs, the recovery code and login tokens. None of them is ever stored, logged or answered twice."""
+"""PINs and the recovery code. Neither is ever stored, logged or answered twice."""
 
 import secrets
 from functools import cache
-from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.refusal import Refusal
 
@@ -17,24 +16,36 @@ RECOVERY = "*recovery"
 _UNMISTAKABLE = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
 
 
+class Strength(NamedTuple):
+    """Of Argon2id. A hash names its own, so any can be checked."""
+
+    passes: int
+    kibibytes: int
+
+
+STRONG = Strength(2, 19 * 1024)
+PUBLISHED = Strength(1, 8)
+"""For a training casino, whose one PIN is in the manual."""
+
+
 @cache
-def _argon2id() -> "PasswordHasher":
+def _argon2id(strength: Strength) -> "PasswordHasher":
     from argon2 import PasswordHasher
 
-    return PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+    return PasswordHasher(time_cost=strength.passes, memory_cost=strength.kibibytes, parallelism=1)
 
 
-def hash_pin(pin: str) -> str:
+def hash_pin(pin: str, strength: Strength) -> str:
     if not (SHORTEST <= len(pin) <= LONGEST and pin.isprintable()):
         raise Refusal("bad-pin", f"A PIN has {SHORTEST} to {LONGEST} characters, and no control keys. Choose another.")
-    return _argon2id().hash(_bytes(pin))
+    return _argon2id(strength).hash(_bytes(pin))
 
 
 def matches(hashed: str | None, pin: str) -> bool:
     from argon2.exceptions import InvalidHashError, VerificationError
 
     try:
-        return hashed is not None and _argon2id().verify(hashed, _bytes(pin))
+        return hashed is not None and _argon2id(STRONG).verify(hashed, _bytes(pin))
     except (VerificationError, InvalidHashError):
         return False
 
@@ -50,11 +61,3 @@ def new_recovery_code() -> str:
 def recovery_pin(code: str) -> str:
     """As it is hashed, so that case, dashes and spaces do not matter."""
     return "".join(filter(str.isalnum, code.upper()))
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(32)
-
-
-def login_of(token: str) -> str:
-    return sha256(token.encode()).hexdigest()

@@ -1,56 +1,84 @@
-"""What must be secret or erasable. It is saved outside the log, in the transaction of the entry that it goes with."""
+"""What must be secret or erasable. It is saved outside the log, in the transaction of the entry that it goes with.
 
-from collections.abc import Mapping, Sequence
+The events say whose PIN or details are saved. A request only offers the values.
+"""
+
+from collections.abc import Sequence
+from typing import Self
 
 from msgspec import Struct
 
-from engine.log import Entry
-from engine.streams import patron
+from engine.commands.casino import FoundCasino
+from engine.commands.command import Command
+from engine.commands.staff import RecoverPin
+from engine.log import Write
+from engine.refusal import Facts, Refusal
+from engine.streams import patron, staff
 from engine.text import key, prose
-from ledger.state.views import Present
-from ledger.store.store import Store
+from ledger.api.requests import Private, Request
+from ledger.auth import pins
+from ledger.state.present import Present
+from ledger.state.writer import Writer
 
 
-class Private(Struct, frozen=True):
-    """Names and reasons are by the key of the patron's id, and are saved only where an event calls for them."""
+def makes_a_recovery_code(command: Command) -> bool:
+    return isinstance(command, FoundCasino | RecoverPin)
 
-    pin_hashes: dict[str, str] = {}
-    names: dict[str, str | None] = {}
-    exclusions: dict[str, str | None] = {}
-    erases: bool = False
+
+class Prepared(Struct, frozen=True):
+    """A request's private part, checked and hashed before the write lock is taken."""
+
+    names: dict[str, str] = {}
+    reasons: dict[str, str] = {}
+    pin_hash: str | None = None
+    recovery_code: str | None = None
+    recovery_hash: str | None = None
 
     @classmethod
-    def of_patrons(
-        cls, names: Mapping[str, str] | None = None, exclusions: Mapping[str, str] | None = None
-    ) -> "Private":
-        return cls(
-            names={key(id): prose(name, "The name") for id, name in (names or {}).items()},
-            exclusions={key(id): prose(reason, "The reason") for id, reason in (exclusions or {}).items()},
-        )
+    def of(cls, request: Request, strength: pins.Strength) -> Self:
+        private = request.private
+        names = {key(id): prose(name, "The name") for id, name in private.names.items()}
+        reasons = {key(id): prose(reason, "The reason") for id, reason in private.reasons.items()}
+        if private.new_pin is None:
+            return cls(names, reasons)
+        pin_hash = pins.hash_pin(private.new_pin, strength)
+        if not makes_a_recovery_code(request.command):
+            return cls(names, reasons, pin_hash)
+        code = pins.new_recovery_code()
+        return cls(names, reasons, pin_hash, code, pins.hash_pin(pins.recovery_pin(code), strength))
 
-    def differs(self, pit: Present, position: int | None) -> bool:
-        """Whether a repeated request has another name for its patron. A fingerprint of a name could not be erased."""
-        if len(self.names) != 1 or position is None:
-            return False
-        ((id, name),) = self.names.items()
-        about = [
-            entry.position
-            for entry in pit.entries(patron.stream(id))
-            if isinstance(entry.events[0], patron.PatronRegistered | patron.DetailsChanged | patron.DetailsErased)
-        ]
-        return about[-1:] == [position] and pit.store.details(id).get(id, (name,))[0] != name
-
-    def save(self, store: Store, entries: Sequence[Entry]) -> None:
+    def save(self, pit: Writer, writes: Sequence[Write]) -> None:
         names: dict[str, str | None] = {}
         exclusions: dict[str, str | None] = {}
-        for event in (event for entry in entries for event in entry.events):
+        erases = False
+        for event in (event for write in writes if not write.round for event in write.events):
             match event:
+                case staff.StaffHired(name) | staff.PinChanged(name):
+                    pit.keep_pin_hashes(self._hashes(name))
                 case patron.PatronRegistered(id) | patron.DetailsChanged(id):
                     names[key(id)] = self.names.get(key(id))
                 case patron.PatronExcluded(id) | patron.PatronReinstated(id):
-                    exclusions[key(id)] = self.exclusions.get(key(id))
+                    exclusions[key(id)] = self.reasons.get(key(id))
                 case patron.DetailsErased(id):
                     names[key(id)] = exclusions[key(id)] = None
-        store.save_pin_hashes(self.pin_hashes)
-        store.save_details("name", names)
-        store.save_details("exclusion", exclusions)
+                    erases = True
+        if names or exclusions:
+            pit.keep_details(names, exclusions, erases=erases)
+
+    def _hashes(self, name: str) -> dict[str, str]:
+        if self.pin_hash is None:
+            raise Refusal("pin-needed", f"A new PIN for {name} is needed.", Facts("choose-pin", name=name))
+        return {key(name): self.pin_hash} | ({pins.RECOVERY: self.recovery_hash} if self.recovery_hash else {})
+
+
+def names_another(private: Private, pit: Present, position: int | None) -> bool:
+    """Whether a repeated request has another name for its patron. A fingerprint of a name could not be erased."""
+    if len(private.names) != 1 or position is None:
+        return False
+    ((id, name),) = private.names.items()
+    about = [
+        entry.position
+        for entry in pit.entries(patron.stream(id))
+        if isinstance(entry.events[0], patron.PatronRegistered | patron.DetailsChanged | patron.DetailsErased)
+    ]
+    return about[-1:] == [position] and pit.details(id).name != prose(name, "The name")

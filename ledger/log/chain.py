@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from msgspec import Struct
-
 FORMAT = 1
 GENESIS = "0" * 64
 
@@ -30,19 +28,28 @@ class StoredEntry(NamedTuple):
     hash: str
 
 
-class Head(Struct, frozen=True):
-    """The newest entry. Its hash stands for all history."""
-
-    position: int
-    hash: str
-
-    def __str__(self) -> str:
-        return f"{self.position}:{self.hash}"
-
-
 _LAYOUT = "%s\n" * (len(StoredEntry._fields) - 1)
 
 
 def digest(row: Sequence[Any]) -> str:
     """Every column but the hash, each ended by a line feed. No column holds one, so none can pass for another."""
     return sha256((_LAYOUT % row[: len(StoredEntry._fields) - 1]).encode()).hexdigest()
+
+
+class Break(NamedTuple):
+    kind: str
+    detail: str
+
+
+def breaks(row: StoredEntry, position: int, hash: str) -> list[Break]:
+    """How an entry fails to follow the one that has this position and hash."""
+    found = []
+    if row.position != position + 1:
+        detail = f"Entry {position} is followed by entry {row.position}: entries are missing or out of place."
+        found.append(Break("gap", detail))
+    elif row.previous != hash:
+        detail = "It does not follow from the entry before: one of the two was replaced or moved."
+        found.append(Break("broken-chain", detail))
+    if digest(row) != row.hash:
+        found.append(Break("altered-entry", "It does not match its hash: it was changed after it was written."))
+    return found

@@ -8,16 +8,17 @@ from typing import Any, Union
 import msgspec
 from msgspec.json import Decoder, Encoder
 
-from engine.catalogue import COMMANDS, EVENTS
+from engine.catalogue import COMMANDS
 from engine.commands.command import Command
+from engine.events import AnyEvent
 from engine.log import Entry, Stamp, Write, stream_kind
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import floor
 from engine.streams.fold import KINDS
 from ledger.log.chain import FORMAT, StoredEntry, digest
 
 _ENCODER = Encoder()
-_EVENTS = Decoder(list[Union[*EVENTS.values()]])  # type: ignore[misc]
+_EVENTS = Decoder(list[AnyEvent])
 
 
 def to_json(value: object) -> str:
@@ -76,11 +77,11 @@ def to_entry_unchecked(row: Sequence[Any]) -> Entry:
 
 
 def damaged(position: int, how: str) -> Refusal:
-    return Refusal("damaged-entry", f"Entry {position} {how}. `pitbook audit verify` shows how far the damage goes.")
+    return Refusal("damaged-entry", f"Entry {position} {how}.", Facts("verify"))
 
 
 def _from_a_newer_release(position: int, how: str) -> Refusal:
-    return Refusal("newer-database", f"Entry {position} {how}. Install the newer Pitbook that wrote it.")
+    return Refusal("newer-database", f"Entry {position} {how}.", Facts("install-newer"))
 
 
 @cache

@@ -1,25 +1,28 @@
-"""What happens away from the tables. Each answers with nothing for an event that is not its own."""
+"""What happens away from the tables."""
+
+from typing import Any, assert_never
 
 from msgspec.structs import asdict
 
 from engine.accounting.money import Currency, value
 from engine.commands.command import a
-from engine.log import Event
 from engine.streams import casino, day, patron, slip, staff
 from engine.streams.casino import Settings
 from engine.table.state import label
+from ledger.api.results.people import ShownSettings
 from ledger.narration.phrases import arrived, because
 from ledger.state.clock import Calendar
 
-_AMOUNT_SETTINGS = ("manager_above", "large_cash", "large_win")
+
+def shown_settings(settings: Settings, currency: Currency) -> ShownSettings:
+    amounts: dict[str, Any] = {
+        name: currency.decimal(getattr(settings, name)) for name in ("manager_above", "large_cash", "large_win")
+    }
+    amounts["chips"] = [currency.decimal(chip) for chip in settings.chips]
+    return ShownSettings(**asdict(settings) | amounts)
 
 
-def settings_shown(settings: Settings, currency: Currency) -> dict[str, object]:
-    amounts = {name: currency.decimal(getattr(settings, name)) for name in _AMOUNT_SETTINGS}
-    return {**asdict(settings), **amounts, "chips": [currency.decimal(chip) for chip in settings.chips]}
-
-
-def of_paper(event: Event, currency: Currency) -> str:
+def of_a_slip(event: slip.SlipEvent, currency: Currency) -> str:
     show = currency.show
     match event:
         case slip.SlipRaised():
@@ -39,27 +42,31 @@ def of_paper(event: Event, currency: Currency) -> str:
         case slip.SlipVoided():
             back = f", and {show(event.to_cage)} goes back to the cage" if event.to_cage else ""
             return f"Slip {event.serial} is void{back}.{because(event.reason)}"
+        case _:
+            assert_never(event)
+
+
+def _of_a_marker(event: patron.MarkerEvent, what: str, currency: Currency) -> str:
+    show = currency.show
+    return f"Marker {event.serial} {what} {show(abs(event.amount))}. {event.patron} owes {show(event.owed)} in all."
+
+
+def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
+    show = currency.show
+    match event:
         case patron.SettlementReversed():
             paid = f"{show(event.amount)} paid on marker {event.serial}, entry {event.of},"
             return f"The {paid} is reversed. {event.patron} owes {show(event.owed)} in all.{because(event.reason)}"
-        case patron.MarkerEvent():
-            what = {
-                patron.MarkerSigned: "is signed for",
-                patron.MarkerReduced: "goes down by" if event.amount > 0 else "goes back up by",
-                patron.MarkerTransferred: "goes to the cage, at",
-                patron.MarkerSettled: "is paid at the cage:",
-                patron.MarkerCancelled: "is cancelled, at",
-            }[type(event)]
-            return (
-                f"Marker {event.serial} {what} {show(abs(event.amount))}. "
-                f"{event.patron} owes {show(event.owed)} in all."
-            )
-    return ""
-
-
-def of_people(event: Event, currency: Currency, calendar: Calendar) -> str:
-    show, local = currency.show, calendar.local
-    match event:
+        case patron.MarkerSigned():
+            return _of_a_marker(event, "is signed for", currency)
+        case patron.MarkerReduced():
+            return _of_a_marker(event, "goes down by" if event.amount > 0 else "goes back up by", currency)
+        case patron.MarkerTransferred():
+            return _of_a_marker(event, "goes to the cage, at", currency)
+        case patron.MarkerSettled():
+            return _of_a_marker(event, "is paid at the cage:", currency)
+        case patron.MarkerCancelled():
+            return _of_a_marker(event, "is cancelled, at", currency)
         case patron.PatronRegistered():
             return f"{event.patron} is registered" + (
                 f", with credit of {show(event.credit)}." if event.credit else "."
@@ -78,6 +85,13 @@ def of_people(event: Event, currency: Currency, calendar: Calendar) -> str:
             return f"{event.patron}, who is excluded, is refused a {event.attempt} at {event.table}."
         case patron.CashTallied():
             return f"{event.patron}'s cash in for {event.day}: {currency.signed(event.amount)}."
+        case _:
+            assert_never(event)
+
+
+def of_staff(event: staff.StaffEvent, calendar: Calendar) -> str:
+    local = calendar.local
+    match event:
         case staff.StaffHired():
             return f"{event.name} joins the staff as {a(event.role)}."
         case staff.RoleChanged():
@@ -94,10 +108,11 @@ def of_people(event: Event, currency: Currency, calendar: Calendar) -> str:
             return f"{event.name} is logged in until {local(event.until):%H:%M}."
         case staff.LoggedOut():
             return f"{event.name} is logged out."
-    return ""
+        case _:
+            assert_never(event)
 
 
-def of_the_casino(event: Event, currency: Currency) -> str:
+def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
     match event:
         case casino.CasinoFounded():
             return (
@@ -108,7 +123,7 @@ def of_the_casino(event: Event, currency: Currency) -> str:
             now, was = (
                 {
                     name: " ".join(map(str, shown)) if isinstance(shown, list) else shown
-                    for name, shown in settings_shown(each, currency).items()
+                    for name, shown in asdict(shown_settings(each, currency)).items()
                 }
                 for each in (event.settings, event.was)
             )
@@ -116,6 +131,12 @@ def of_the_casino(event: Event, currency: Currency) -> str:
                 f"{name.replace('_', '-')} from {was[name]} to {now[name]}" for name in now if now[name] != was[name]
             ]
             return f"Settings changed: {'; '.join(changes)}."
+        case _:
+            assert_never(event)
+
+
+def of_a_day(event: day.DayEvent, currency: Currency) -> str:
+    match event:
         case day.ShiftOpened():
             return f"Shift {event.shift} is open."
         case day.ShiftClosed():
@@ -132,4 +153,5 @@ def of_the_casino(event: Event, currency: Currency) -> str:
             return f"Note on {event.shift}: {event.note}"
         case day.DaySignedOff():
             return f"Gaming day {event.day} is signed off."
-    return ""
+        case _:
+            assert_never(event)

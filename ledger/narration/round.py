@@ -1,5 +1,7 @@
 """What happens on the felt."""
 
+from typing import assert_never
+
 from engine.accounting.money import Currency
 from engine.blackjack import events as felt
 from engine.blackjack.cards import face
@@ -22,7 +24,7 @@ def _who(seat: int, hand: int = 0) -> str:
     return "The dealer" if not seat else f"Seat {seat}" + (f", hand {hand + 1}," if hand else "")
 
 
-def of_a_round(event: felt.RoundEvent, currency: Currency) -> str:
+def of_a_round(event: felt.AnyRoundEvent, currency: Currency) -> str:
     show, signed = currency.show, currency.signed
     match event:
         case felt.CardDealt():
@@ -36,7 +38,7 @@ def of_a_round(event: felt.RoundEvent, currency: Currency) -> str:
             return f"{_who(event.seat, event.hand)} {_OUTCOMES[event.outcome]}: {signed(event.net)}."
         case felt.HandDoubled():
             return f"{_who(event.seat, event.hand)} doubles, adding {show(event.amount)}."
-        case felt.Decision():
+        case felt.HandHit() | felt.HandStood() | felt.HandSplit() | felt.HandSurrendered():
             return f"{_who(event.seat, event.hand)} {spell([event], currency)[0]}s."
         case felt.SideBetSettled():
             return (
@@ -54,10 +56,15 @@ def of_a_round(event: felt.RoundEvent, currency: Currency) -> str:
         case felt.CardBurned():
             odd = " The shoe cannot hold this card." if event.impossible else ""
             return f"{face(event.card) if event.card else 'A card'} is burned.{odd}"
-    return {
-        felt.BettingClosed: "No more bets.",
-        felt.InsuranceClosed: "Insurance is closed.",
-        felt.PeekCleared: "The dealer peeks: no blackjack.",
-        felt.ShoeShuffled: "The shoe is shuffled.",
-        felt.DiscardsShuffled: "The shoe ran out, and takes back its discards.",
-    }[type(event)]
+        case felt.BettingClosed():
+            return "No more bets."
+        case felt.InsuranceClosed():
+            return "Insurance is closed."
+        case felt.PeekCleared():
+            return "The dealer peeks: no blackjack."
+        case felt.ShoeShuffled():
+            return "The shoe is shuffled."
+        case felt.DiscardsShuffled():
+            return "The shoe ran out, and takes back its discards."
+        case _:
+            assert_never(event)

@@ -1,22 +1,31 @@
-"""What happens at a table, apart from the cards. Each answers with nothing for an event that is not its own."""
+"""What happens at a table, apart from the cards."""
+
+from typing import assert_never
 
 from engine.accounting.money import Currency, value
 from engine.blackjack.words import spell
-from engine.log import Event
 from engine.table import events as table
 from engine.table.state import shift_of
 from ledger.narration.phrases import arrived, because
 
-_FLOWS: dict[table.Flow, str] = {
-    "buy_ins": "buy-in",
-    "markers_issued": "marker",
-    "markers_repaid_chips": "repayment in chips",
-    "markers_repaid_cash": "repayment in cash",
-    "tokes": "toke",
-}
+
+def _flow(flow: table.Flow) -> str:
+    match flow:
+        case "buy_ins":
+            return "buy-in"
+        case "markers_issued":
+            return "marker"
+        case "markers_repaid_chips":
+            return "repayment in chips"
+        case "markers_repaid_cash":
+            return "repayment in cash"
+        case "tokes" | "fills" | "credits":
+            return flow.removesuffix("s")
+        case _:
+            assert_never(flow)
 
 
-def of_a_correction(event: table.Correction, currency: Currency) -> str:
+def of_a_correction(event: table.AnyCorrection, currency: Currency) -> str:
     show, signed = currency.show, currency.signed
     moved = ""
     if isinstance(event, table.RoundCorrection):
@@ -33,17 +42,18 @@ def of_a_correction(event: table.Correction, currency: Currency) -> str:
         case table.RoundMispaid():
             return f"Seat {event.seat} was due {signed(event.due)}, and really got {signed(event.paid)}."
         case table.EntryReversed():
-            return f"The {_FLOWS[event.flow]} of {show(event.amount)} by {event.player}, entry {event.of}, is reversed."
+            return f"The {_flow(event.flow)} of {show(event.amount)} by {event.player}, entry {event.of}, is reversed."
         case table.TrayRecounted():
             return f"The {event.of} is recounted: {show(value(event.chips))}, not {show(event.was)}."
         case table.FillRecounted():
             return f"Fill {event.serial} is recounted, which changes the tray by {signed(event.more)}."
         case table.BoxRecounted():
             return f"The box is recounted: {show(event.cash)}, not {show(event.was)}."
-    return ""
+        case _:
+            assert_never(event)
 
 
-def of_a_table(event: Event, currency: Currency) -> str:
+def of_a_table(event: table.Happening, currency: Currency) -> str:
     show = currency.show
     match event:
         case table.TableOpened():
@@ -74,12 +84,6 @@ def of_a_table(event: Event, currency: Currency) -> str:
             return f"Credit {event.serial} leaves the tray: {show(event.amount)}."
         case table.CreditReturned():
             return f"Credit {event.serial} comes back to the tray: {show(event.amount)}."
-    return ""
-
-
-def of_a_player(event: Event, currency: Currency) -> str:
-    show = currency.show
-    match event:
         case table.PlayerSeated():
             return f"Seat {event.seat} goes to {event.player}" + (
                 f", who brings {show(event.brought)}." if event.brought else "."
@@ -106,7 +110,8 @@ def of_a_player(event: Event, currency: Currency) -> str:
             return f"{event.player}'s cash in for {event.day}: {currency.signed(event.amount)}."
         case table.LargeCashAlerted():
             return f"Large cash: {event.player} has brought {show(event.total)} in cash on {event.day}."
-    return ""
+        case _:
+            assert_never(event)
 
 
 def _results(results: tuple[table.Result, ...], currency: Currency) -> str:

@@ -1,1 +1,1 @@
-"""Reports as data. The renderers in `cli.render` give each of them every format."""
+"""Each report's figures, from one snapshot. How they are laid out is the business of whoever shows them."""

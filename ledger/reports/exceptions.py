@@ -3,80 +3,61 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from typing import assert_never
 
 from engine.accounting.money import value
 from engine.accounting.reconcile import spans
+from engine.blackjack import events as felt
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, ShoeShuffled
 from engine.commands.command import a
-from engine.log import Entry, Event, stream_kind
-from engine.streams import casino, patron, slip, staff
+from engine.events import AnyEvent
+from engine.log import Entry, stream_kind
+from engine.streams import casino, day, patron, slip, staff
 from engine.streams.day import day_of
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.players import is_guest
 from engine.table.state import Table, label, shift_of
+from ledger.api.results.review import ExceptionLine, SignerLine
+from ledger.narration.events import tell
 from ledger.narration.phrases import because
-from ledger.reports.model import Grid, Row, columns
 from ledger.reports.paper import open_markers
-from ledger.state.snapshot import Clerk
+from ledger.state.snapshot import Snapshot
 
-_KINDS: dict[type[Event], str] = {
-    e.CallUndone: "undo",
-    e.RoundAmended: "amend",
-    e.RoundVoided: "void",
-    e.RoundMispaid: "mispay",
-    e.EntryReversed: "reversal",
-    e.TrayRecounted: "recount",
-    e.BoxRecounted: "recount",
-    slip.SlipRecounted: "recount",
-    patron.SettlementReversed: "reversal",
-    e.LimitOverridden: "override",
-    e.LimitsChanged: "limits-change",
-    e.LargeCashAlerted: "large-cash",
-    slip.SlipVoided: "voided-slip",
-    patron.PatronTurnedAway: "excluded-patron",
-    staff.LockedOut: "lock-out",
-    casino.SettingsChanged: "settings-change",
-}
-_Correction = e.Correction | slip.SlipRecounted | patron.SettlementReversed
+_Correction = e.AnyCorrection | slip.SlipRecounted | patron.SettlementReversed
 
 
 class Exceptions:
-    def __init__(self, clerk: Clerk) -> None:
-        self.clerk = clerk
-        self.rows: list[Row] = []
+    def __init__(self, pit: Snapshot) -> None:
+        self.pit = pit
+        self._lines: list[ExceptionLine] = []
         self.signed, self.moved = Counter[str](), Counter[str]()
         self._late: set[object] = set()
         self._recounts: set[object] = set()
 
     def _add(self, kind: str, detail: str, entry: Entry | None = None, table: str | None = None) -> None:
-        self.rows.append(
-            {
-                "position": entry.position if entry else None,
-                "time": self.clerk.time(entry.stamp.time) if entry else None,
-                "table": table,
-                "round": (entry.round or None) if entry else None,
-                "kind": kind,
-                "detail": detail,
-                "by": entry.stamp.people if entry else (),
-            }
-        )
+        if entry is None:
+            line = ExceptionLine(None, None, table, None, kind, detail, ())
+        else:
+            time = self.pit.time(entry.stamp.time)
+            line = ExceptionLine(entry.position, time, table, entry.round or None, kind, detail, entry.stamp.people)
+        self._lines.append(line)
 
     def add_entry(self, entry: Entry, table: str | None = None) -> None:
         # A command's parts share a stamp, and are one late entry.
         if entry.stamp.happened and (entry.stamp, entry.round) not in self._late:
             self._late.add((entry.stamp, entry.round))
-            keyed = self.clerk.calendar.local(entry.stamp.at)
+            keyed = self.pit.calendar.local(entry.stamp.at)
             self._add(
                 "late-entry",
-                f"Keyed at {keyed:%H:%M} on {keyed.date()}. {self.clerk.tell(entry.events[-1])}",
+                f"Keyed at {keyed:%H:%M} on {keyed.date()}. {tell(entry.events[-1], self.pit.casino)}",
                 entry,
                 table,
             )
         for event in entry.events:
             if kind := _kind(event):
-                self._add(kind, _occasion(entry) + self.clerk.tell(event), entry, table)
+                self._add(kind, _occasion(entry) + tell(event, self.pit.casino), entry, table)
                 if isinstance(event, _Correction):
                     self._total(entry, event)
 
@@ -105,13 +86,13 @@ class Exceptions:
     def _opening(self, table: Table, opened: Entry) -> Iterator[tuple[str, str, Entry]]:
         if table.opening.previous is None:
             return
-        before, now, show = self.clerk.pit.opening(table.opening.previous), table.opening, self.clerk.currency.show
+        before, now, show = self.pit.opening(table.opening.previous), table.opening, self.pit.currency.show
         closer, opener, limits = before.counts[-1], table.counts[0], before.limits[-1]
         if closer.chips != opener.chips:
             how = (
                 "in other chips"
                 if closer.total == opener.total
-                else f"a difference of {self.clerk.currency.signed(opener.total - closer.total)}"
+                else f"a difference of {self.pit.currency.signed(opener.total - closer.total)}"
             )
             yield (
                 "opener-differs",
@@ -122,7 +103,7 @@ class Exceptions:
             yield (
                 "rules-change",
                 f"The rules or the shoe differ from the last opening's, under {before.opening.rules_name}. "
-                f"{self.clerk.tell(now)}",
+                f"{tell(now, self.pit.casino)}",
                 opened,
             )
         if (limits.minimum, limits.maximum) != (now.minimum, now.maximum):
@@ -140,10 +121,10 @@ class Exceptions:
                 entry, span = at[stretch.count.position], counted.get(number)
                 detail = "No hand log, and no count since."
                 if span:
-                    until = self.clerk.calendar.local(span.end.time)
+                    until = self.pit.calendar.local(span.end.time)
                     detail = (
                         f"No hand log until {until:%H:%M}. "
-                        f"The win of {self.clerk.currency.show(span.swing)} is from the counts."
+                        f"The win of {self.pit.currency.show(span.swing)} is from the counts."
                     )
                 yield "unlogged-stretch", detail + because(getattr(entry.events[0], "reason", None)), entry
 
@@ -183,15 +164,15 @@ class Exceptions:
                     won[player] += net
                     last[player] = history.calls[-1]
         for player, net in won.items():
-            if net >= self.clerk.casino.settings.large_win and is_guest(table.known_as(player)):
+            if net >= self.pit.casino.settings.large_win and is_guest(table.known_as(player)):
                 detail = (
-                    f"{player} won {self.clerk.currency.show(net)} and never bought in here. "
+                    f"{player} won {self.pit.currency.show(net)} and never bought in here. "
                     "Only surveillance can show that the hands were dealt."
                 )
                 yield "large-win", detail, last[player]
 
     def add_slip(self, paper: slip.Slip, entries: Sequence[Entry]) -> None:
-        what, show = f"{paper.kind.capitalize()} {paper.serial}", self.clerk.currency.show
+        what, show = f"{paper.kind.capitalize()} {paper.serial}", self.pit.currency.show
         for entry in entries:
             self.add_entry(entry, paper.table)
         if paper.awaits:
@@ -206,41 +187,90 @@ class Exceptions:
             self._add("transit-variance", detail, entries[-1], paper.table)
 
     def add_overdue_markers(self, until: datetime) -> None:
-        for row in open_markers(self.clerk):
-            if row["overdue"] and row["issued"] <= until:
+        for marker in open_markers(self.pit):
+            if marker.overdue and marker.issued <= until:
                 detail = (
-                    f"Marker {row['serial']}, of {row['day']}, is still in the pit: "
-                    f"{row['patron']} owes {row['in_pit']:,}."
+                    f"Marker {marker.serial}, of {marker.day}, is still in the pit: "
+                    f"{marker.patron} owes {marker.in_pit:,}."
                 )
-                self._add("overdue-marker", detail, table=row["table"])
+                self._add("overdue-marker", detail, table=marker.table)
 
-    def grids(self) -> list[Grid]:
-        rows = sorted(self.rows, key=lambda row: row["position"] or 0)
-        signers = [
-            {"name": name, "corrections": count, "moved": self.clerk.money(self.moved[name])}
-            for name, count in self.signed.most_common()
-        ]
-        return [
-            Grid(
-                "Exceptions",
-                columns(position="Entry", time="Time", table="Table", kind="Kind", detail="Detail", by="By"),
-                rows,
-                "exceptions",
-            ),
-            Grid(
-                "Corrections by signer",
-                columns("name", "corrections", moved="Money moved"),
-                signers,
-                "corrections_by_signer",
-            ),
-        ]
+    @property
+    def lines(self) -> list[ExceptionLine]:
+        return sorted(self._lines, key=lambda line: line.position or 0)
+
+    @property
+    def by_signer(self) -> list[SignerLine]:
+        return [SignerLine(name, count, self.pit.money(self.moved[name])) for name, count in self.signed.most_common()]
 
 
 _CARDS = (CardDealt, CardBurned)
 
 
-def _kind(event: Event) -> str | None:
-    return "pin-reset" if isinstance(event, staff.PinChanged) and event.how != "changed" else _KINDS.get(type(event))
+def _kind(event: AnyEvent) -> str | None:
+    """What sort of exception an event is, by itself."""
+    match event:
+        # The commonest come first, because a shift has a great many.
+        case (
+            felt.CardDealt()
+            | felt.BetPlaced()
+            | felt.HandSettled()
+            | felt.HandStood()
+            | felt.HandHit()
+            | e.RoundSettled()
+        ):
+            return None
+        case e.CallUndone():
+            return "undo"
+        case e.RoundAmended():
+            return "amend"
+        case e.RoundVoided():
+            return "void"
+        case e.RoundMispaid():
+            return "mispay"
+        case e.EntryReversed() | patron.SettlementReversed():
+            return "reversal"
+        case e.TrayRecounted() | e.BoxRecounted() | slip.SlipRecounted():
+            return "recount"
+        case e.FillRecounted():
+            return None  # The slip's own event tells it.
+        case e.LimitOverridden():
+            return "override"
+        case e.LimitsChanged():
+            return "limits-change"
+        case e.LargeCashAlerted():
+            return "large-cash"
+        case slip.SlipVoided():
+            return "voided-slip"
+        case patron.PatronTurnedAway():
+            return "excluded-patron"
+        case staff.LockedOut():
+            return "lock-out"
+        case staff.PinChanged():
+            return None if event.how == "changed" else "pin-reset"
+        case casino.SettingsChanged():
+            return "settings-change"
+        case (
+            felt.SideBetPlaced() | felt.BettingClosed() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
+            | felt.InsuranceClosed() | felt.PeekCleared() | felt.HandDoubled() | felt.HandSplit()
+            | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled() | felt.StakesReturned()
+            | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned()
+            | e.TableOpened() | e.TrayCounted() | e.TableClosed() | e.BoxCounted() | e.DealerChanged()
+            | e.PlayerSeated() | e.GuestIdentified() | e.PlayerMoved() | e.PlayerLeft() | e.GuestCashTallied()
+            | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid()
+            | e.FillReceived() | e.CreditSent() | e.CreditReturned()
+            | slip.SlipRaised() | slip.SlipSigned() | slip.FillSent() | slip.CreditReceived() | slip.SlipFinished()
+            | patron.PatronRegistered() | patron.CreditLimitSet() | patron.DetailsChanged() | patron.DetailsErased()
+            | patron.PatronExcluded() | patron.PatronReinstated() | patron.CashTallied() | patron.MarkerSigned()
+            | patron.MarkerReduced() | patron.MarkerTransferred() | patron.MarkerSettled() | patron.MarkerCancelled()
+            | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinRefused()
+            | staff.LoggedIn() | staff.LoggedOut()
+            | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
+            | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded()
+        ):  # fmt: skip
+            return None
+        case _:
+            assert_never(event)
 
 
 def _occasion(entry: Entry) -> str:
@@ -263,4 +293,7 @@ def _moved(correction: _Correction) -> int:
             return abs(value(correction.received) - correction.was)
         case e.EntryReversed() | patron.SettlementReversed():
             return correction.amount
-    return 0
+        case e.FillRecounted():
+            return abs(correction.more)
+        case _:
+            assert_never(correction)

@@ -1,99 +1,95 @@
 """The staff, the patrons and the settings."""
 
+from msgspec.structs import asdict
+
 from engine.streams import staff
 from engine.streams.patron import Patron
 from engine.streams.staff import DUTIES, ROLES, Person
 from engine.text import key
-from ledger.narration.pit import settings_shown
-from ledger.reports.model import Figures, Grid, Report, Row, columns, particulars
-from ledger.reports.paper import marker_grid, marker_row, story
-from ledger.state.snapshot import Clerk
+from ledger.api.results.people import (
+    Duty,
+    PatronLine,
+    PatronList,
+    PatronView,
+    PersonLine,
+    PersonView,
+    SettingsView,
+    StaffDuties,
+    StaffList,
+)
+from ledger.api.results.report import Report
+from ledger.narration.pit import shown_settings
+from ledger.reports.paper import history, marker_lines
+from ledger.state.present import Details
+from ledger.state.snapshot import Snapshot
 
 
-def _person(clerk: Clerk, person: Person) -> Row:
-    return {
-        "name": person.name,
-        "role": person.role,
-        "status": "dismissed" if person.dismissed else "locked out" if person.locked(clerk.now) else "active",
-        "table": clerk.pit.floor.table_dealt_by(person.name),
-    }
+def _person(pit: Snapshot, person: Person) -> PersonLine:
+    status = "dismissed" if person.dismissed else "locked out" if person.locked(pit.now) else "active"
+    return PersonLine(person.name, person.role, status, pit.floor.table_dealt_by(person.name))
 
 
-def _staff(clerk: Clerk) -> Grid:
-    people = sorted(clerk.pit.every("staff"), key=lambda person: (ROLES.index(person.role), key(person.name)))
-    return Grid(
-        "Staff",
-        columns("name", "role", "status", table="Dealing"),
-        [_person(clerk, person) for person in people],
-        "staff",
+def _staff(pit: Snapshot) -> list[PersonLine]:
+    people = sorted(pit.saved_states("staff/"), key=lambda person: (ROLES.index(person.role), key(person.name)))
+    return [_person(pit, person) for person in people]
+
+
+def staff_list(pit: Snapshot) -> Report[StaffList]:
+    return pit.report(StaffList(_staff(pit)))
+
+
+def staff_duties(pit: Snapshot) -> Report[StaffDuties]:
+    return pit.report(StaffDuties(_staff(pit), [Duty(role, may) for role, may in DUTIES.items()]))
+
+
+def person_view(pit: Snapshot, name: str) -> Report[PersonView]:
+    person = pit.person(name)
+    return pit.report(
+        PersonView(**asdict(_person(pit, person)), may=DUTIES[person.role], history=history(pit, staff.stream(name)))
     )
 
 
-def staff_list(clerk: Clerk) -> Report:
-    return clerk.report("Staff", [_staff(clerk)])
-
-
-def staff_report(clerk: Clerk) -> Report:
-    duties = Grid(
-        "What each role may do",
-        columns("role", "may"),
-        [{"role": role, "may": may} for role, may in DUTIES.items()],
-        "roles",
-    )
-    return clerk.report("Staff and what each may do", [_staff(clerk), duties], signatures=["Manager", "Auditor"])
-
-
-def person_view(clerk: Clerk, name: str) -> Report:
-    person = clerk.pit.person(name)
-    row = _person(clerk, person) | {"may": DUTIES[person.role]}
-    return clerk.report(person.name, [particulars(row), story(clerk, staff.stream(name))], row)
-
-
-def _patron(clerk: Clerk, patron: Patron, details: dict[str, tuple[str | None, str | None]]) -> Row:
-    name, exclusion = details.get(key(patron.id), (None, None))
-    return {
-        "patron": patron.id,
-        "name": name,
-        "credit": clerk.money(patron.credit),
-        "owed": clerk.money(patron.owed),
-        "excluded": patron.excluded,
-        "exclusion_reason": exclusion,
-        "erased": patron.erased,
-    }
-
-
-def patron_list(clerk: Clerk, search: str | None, *, excluded: bool) -> Report:
-    details = clerk.store.details()
-    rows = [_patron(clerk, patron, details) for patron in clerk.pit.every("patron") if patron.excluded or not excluded]
-    rows = [row for row in rows if key(search or "") in key(f"{row['patron']} {row['name'] or ''}")]
-    return clerk.report(
-        "Patrons", [Grid("Patrons", columns("patron", "name", "credit", "owed", "excluded"), rows, "patrons")]
+def _patron(pit: Snapshot, patron: Patron, details: Details) -> PatronLine:
+    return PatronLine(
+        patron=patron.id,
+        name=details.name,
+        credit=pit.money(patron.credit),
+        owed=pit.money(patron.owed),
+        excluded=patron.excluded,
+        exclusion_reason=details.exclusion,
+        erased=patron.erased,
     )
 
 
-def patron_view(clerk: Clerk, id: str) -> Report:
-    patron = clerk.pit.patron(id)
-    row = _patron(clerk, patron, clerk.store.details(key(id))) | {
-        "available": clerk.money(max(patron.credit - patron.owed, 0)),
-        "seated": [
-            f"{table.name} seat {seat}" for table in clerk.pit.open_tables() for seat in table.seats_of(patron.id)
-        ],
-    }
-    markers = [marker_row(clerk, patron, marker) for marker in patron.markers.values() if marker.owed]
-    return clerk.report(patron.id, [particulars(row), marker_grid("Open markers", markers)], row)
-
-
-def settings_view(clerk: Clerk) -> Report:
-    casino = clerk.casino
-    fixed = {
-        "decimals": casino.currency.digits,
-        "timezone": casino.timezone,
-        "day_starts": f"{casino.day_starts:%H:%M}",
-    }
-    shown: Row = settings_shown(casino.settings, casino.currency)
-    changeable = [(name.replace("_", "-"), value) for name, value in shown.items()]
-    sections = [
-        particulars({"currency": casino.currency.code, **fixed}, casino.name),
-        Figures("Settings", changeable, "`pitbook settings set --help` explains each."),
+def patron_list(pit: Snapshot, search: str | None, *, excluded: bool) -> Report[PatronList]:
+    details = pit.all_details()
+    lines = [
+        _patron(pit, patron, details.get(key(patron.id), Details()))
+        for patron in pit.saved_states("patron/")
+        if patron.excluded or not excluded
     ]
-    return clerk.report("Settings", sections, fixed | shown)
+    return pit.report(
+        PatronList([line for line in lines if key(search or "") in key(f"{line.patron} {line.name or ''}")])
+    )
+
+
+def patron_view(pit: Snapshot, id: str) -> Report[PatronView]:
+    patron = pit.patron(id)
+    view = PatronView(
+        **asdict(_patron(pit, patron, pit.details(id))),
+        available=pit.money(max(patron.credit - patron.owed, 0)),
+        seated=[f"{table.name} seat {seat}" for table in pit.open_tables() for seat in table.seats_of(patron.id)],
+        markers=marker_lines(pit, ((patron, marker) for marker in patron.markers.values() if marker.owed)),
+    )
+    return pit.report(view)
+
+
+def settings_view(pit: Snapshot) -> Report[SettingsView]:
+    casino = pit.casino
+    view = SettingsView(
+        **asdict(shown_settings(casino.settings, casino.currency)),
+        decimals=casino.currency.digits,
+        timezone=casino.timezone,
+        day_starts=f"{casino.day_starts:%H:%M}",
+    )
+    return pit.report(view)

@@ -1,130 +1,128 @@
 """One round, step by step, with who keyed what and when, why each payout was what it was, and its corrections."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from engine.blackjack import events as felt
 from engine.blackjack import side_bets
 from engine.blackjack.round import Round, evolve, fold
 from engine.blackjack.settlement import Game
 from engine.blackjack.words import spell
+from engine.events import AnyEvent
 from engine.log import Entry, Event
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.state import Table
 from ledger.analysis.strategy import departure
+from ledger.api.results.felt import RoundFelt
+from ledger.api.results.report import Report
+from ledger.api.results.rounds import BetterMove, Replay, RoundStatus, Step, StepKind
+from ledger.narration.events import tell
 from ledger.reports.felt import nets, round_felt
-from ledger.reports.model import Row
-from ledger.state.snapshot import Clerk
+from ledger.state.snapshot import Snapshot
 
 
-def find_round(clerk: Clerk, name: str, number: int) -> tuple[Table, History]:
-    table = next((table for table in clerk.openings(name) if table.opening.next_round <= number), None)
-    history = clerk.pit.history(table, number) if table else None
+def find_round(pit: Snapshot, name: str, number: int) -> tuple[Table, History]:
+    table = next((table for table in pit.openings_backwards(name) if table.opening.next_round <= number), None)
+    history = pit.history(table, number) if table else None
     if table is None or history is None:
-        name = clerk.pit.table(name).name
-        raise Refusal("unknown-round", f"{name} has no round {number}. `pitbook rounds {name}` lists them.")
+        name = pit.table(name).name
+        raise Refusal("unknown-round", f"{name} has no round {number}.", Facts("list-rounds", table=name))
     return table, history
 
 
-def status_of(history: History) -> str:
+def status_of(history: History) -> RoundStatus:
     if history.void or not history.settled:
         return "void" if history.void else "running"
     return "mispaid" if history.mispaid else "amended" if history.amended else "settled"
 
 
-def replay(clerk: Clerk, name: str, number: int) -> Row:
-    table, history = find_round(clerk, name, number)
-    currency, over = clerk.currency, history.settled or history.void
+def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
+    table, history = find_round(pit, name, number)
+    currency, over = pit.currency, history.settled or history.void
     players = {seat: due.player for seat, due in history.due.items()}
     if number == table.deal.number:
         players, history.dealer = table.deal.bettors | players, table.deal.dealer or history.dealer
-    steps = list(
-        _Stepper(clerk, table.game, history, {seat: table.known_as(player) for seat, player in players.items()}).steps()
+    stepper = _Stepper(pit, table.game, history, {seat: table.known_as(player) for seat, player in players.items()})
+    stepper.step_through()
+    time = pit.time(history.entries[0].stamp.time)
+    told = Replay(
+        table=table.name,
+        round=number,
+        shift=table.opening.shift,
+        rules=table.opening.rules_name,
+        dealer=history.dealer,
+        time=time,
+        zone=f"{time:%Z}",
+        status=status_of(history),
+        settled=history.settled and not history.void,
+        void=history.void,
+        words=spell(history.events, currency),
+        keyed_words=spell(history.keyed, currency) if history.amended else None,
+        net=nets(history.paid or dict.fromkeys(history.round.boxes, 0), currency) if over else None,
+        due=nets({seat: due.net for seat, due in history.due.items()}, currency) if history.settled else None,
+        corrections=[step for step in stepper.steps if step.kind == "correction"],
+        steps=stepper.steps,
+        felts=stepper.felts,
     )
-    return {
-        "casino": clerk.casino.name,
-        "currency": currency.code,
-        "training": clerk.casino.training,
-        "head": clerk.pit.tip.head,
-        "table": table.name,
-        "round": number,
-        "shift": table.opening.shift,
-        "rules": table.opening.rules_name,
-        "dealer": history.dealer,
-        "time": clerk.time(history.entries[0].stamp.time),
-        "status": status_of(history),
-        "settled": history.settled and not history.void,
-        "void": history.void,
-        "words": spell(history.events, currency),
-        "keyed_words": spell(history.keyed, currency) if history.amended else None,
-        "net": nets(history.paid or dict.fromkeys(history.round.boxes, 0), currency) if over else None,
-        "due": nets({seat: due.net for seat, due in history.due.items()}, currency) if history.settled else None,
-        "corrections": [without_felt(step) for step in steps if step["kind"] == "correction"],
-        "steps": steps,
-    }
-
-
-def without_felt(step: Row) -> Row:
-    """The felt at each step is for drawing, and no part of the JSON."""
-    return {name: value for name, value in step.items() if name != "felt"}
+    return pit.report(told)
 
 
 class _Stepper:
-    def __init__(self, clerk: Clerk, game: Game, history: History, players: dict[int, str]) -> None:
-        self.clerk, self.game, self.history, self.players = clerk, game, history, players
+    def __init__(self, pit: Snapshot, game: Game, history: History, players: dict[int, str]) -> None:
+        self.pit, self.game, self.history, self.players = pit, game, history, players
         self.round = Round()
+        self.steps: list[Step] = []
+        self.felts: list[RoundFelt] = []
 
-    def steps(self) -> Iterator[Row]:
+    def step_through(self) -> None:
         so_far, standing = History(self.history.number), {call.position for call in self.history.calls}
         for entry in self.history.entries:
             so_far.add(entry)
             correction = entry.events[0]
             if not isinstance(correction, e.RoundCorrection):
-                stands = entry.position in standing and not self.history.amended
-                yield from self._played(entry, entry.events, stands=stands)
+                self._played(entry, entry.events, stands=entry.position in standing and not self.history.amended)
                 continue
             self.round = Round() if isinstance(correction, e.RoundAmended) else fold(so_far.events)
-            yield self._step(entry, correction, "correction", stands=True)
+            self._step(entry, correction, stands=True)
             if isinstance(correction, e.RoundAmended):
-                yield from self._played(entry, correction.events, stands=correction is self.history.amended)
+                self._played(entry, correction.events, stands=correction is self.history.amended)
 
-    def _played(self, entry: Entry, events: Iterable[Event], *, stands: bool) -> Iterator[Row]:
+    def _played(self, entry: Entry, events: Iterable[AnyEvent], *, stands: bool) -> None:
         for event in events:
-            more: Row = {}
+            better = None
             if isinstance(event, felt.Decision) and (departed := departure(self.round, event, self.game.rules)):
-                more["departure"] = {"best": departed.best, "cost": self.clerk.money(round(departed.cost))}
+                better = BetterMove(departed.best, self.pit.money(round(departed.cost)))
             if isinstance(event, felt.RoundEvent):
                 evolve(self.round, event)
-            if isinstance(event, felt.Payout):
-                more["why"] = self._why(event)
             if not isinstance(event, e.PlayerSeated | e.RoundSettled):
-                yield self._step(entry, event, _kind(event), stands=stands) | more
+                self._step(entry, event, stands=stands, better=better)
 
-    def _step(self, entry: Entry, event: Event, kind: str, *, stands: bool) -> Row:
+    def _step(self, entry: Entry, event: AnyEvent, *, stands: bool, better: BetterMove | None = None) -> None:
         stamp = entry.stamp
-        return {
-            "position": entry.position,
-            "time": self.clerk.time(stamp.at),
-            "happened": self.clerk.time(stamp.happened),
-            "by": stamp.actor,
-            "signers": stamp.signers,
-            "kind": kind,
-            "text": self.clerk.tell(event),
-            "why": None,
-            "departure": None,
-            "stands": stands,
-            "felt": round_felt(self.round, self.game, self.players, self.history.dealer, over=False),
-        }
+        step = Step(
+            position=entry.position,
+            time=self.pit.time(stamp.at),
+            happened=self.pit.time(stamp.happened),
+            by=stamp.actor,
+            signers=stamp.signers,
+            kind=_kind(event),
+            text=tell(event, self.pit.casino),
+            why=self._why(event) if isinstance(event, felt.Payout) else None,
+            departure=better,
+            stands=stands,
+        )
+        self.steps.append(step)
+        self.felts.append(round_felt(self.round, self.game, self.players, self.history.dealer, over=False))
 
-    def _why(self, payout: felt.Payout) -> str:
+    def _why(self, payout: felt.AnyPayout) -> str:
         box, rules, show = self.round.boxes[payout.seat], self.game.rules, self.game.currency.show
         if isinstance(payout, felt.SideBetSettled):
             odds = side_bets.paytable(rules, payout.side).get(payout.category or "")
             return f"{odds}:1 on {show(box.sides[payout.side])}" if odds else "No paying category"
         if isinstance(payout, felt.InsuranceSettled):
             return f"The dealer has {'a' if payout.net > 0 else 'no'} blackjack"
-        if not isinstance(payout, felt.HandSettled):
+        if isinstance(payout, felt.StakesReturned):
             return "A late blackjack takes the original bet only"
         hand, dealer = box.hands[payout.hand], self.round.dealer_total
         stake, against = show(hand.stake), f"{hand.total} against {dealer}"
@@ -141,8 +139,10 @@ class _Stepper:
         }[payout.outcome]
 
 
-def _kind(event: Event) -> str:
+def _kind(event: Event) -> StepKind:
     match event:
+        case e.RoundCorrection():
+            return "correction"
         case felt.BetPlaced() | felt.SideBetPlaced() | felt.InsuranceTaken() | e.LimitOverridden():
             return "bet"
         case felt.CardDealt():

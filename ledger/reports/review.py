@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from engine.accounting.findings import Finding, findings
@@ -20,10 +19,11 @@ from engine.table import events as e
 from engine.table.history import History, histories
 from engine.table.state import Table, label, opening_of
 from ledger.analysis.suspects import suspects
+from ledger.api.results.floor import ShiftLine
+from ledger.api.results.review import Point, SheetLine, StretchLine, Suspect
 from ledger.reports.exceptions import Exceptions
-from ledger.reports.floor import shift_row
-from ledger.reports.model import Row
-from ledger.state.snapshot import Clerk
+from ledger.reports.floor import shift_line
+from ledger.state.snapshot import Snapshot
 
 MOST_POINTS = 300
 
@@ -32,41 +32,41 @@ class Review:
     """One table's entries are in memory at a time. `also` is shown each table and its rounds."""
 
     def __init__(
-        self, clerk: Clerk, shifts: Sequence[Shift], also: Callable[[Table, list[History]], None] | None = None
+        self, pit: Snapshot, shifts: Sequence[Shift], also: Callable[[Table, list[History]], None] | None = None
     ) -> None:
-        self.clerk, self.also = clerk, also
-        day, _ = clerk.replayed(days.stream(shifts[0].name))
+        self.pit, self.also = pit, also
+        day, _ = pit.replayed(days.stream(shifts[0].name))
         self.shifts: list[Shift] = [day.shifts[shift.name] for shift in shifts]
-        self.tables: list[Row] = []
+        self.tables: list[Table] = []
+        self.lines: list[SheetLine] = []
         self.slips: dict[int, Slip] = {}
         self.markers: set[tuple[str, int]] = set()
-        self.exceptions = Exceptions(clerk)
+        self.exceptions = Exceptions(pit)
         self._won_by_minute = Counter[datetime]()
         for shift in self.shifts:
             self._read(shift)
-        self.exceptions.add_overdue_markers(self.shifts[-1].closed_at or clerk.now)
-        self.findings: dict[str, list[Finding]] = {shift.name: findings(clerk.pit, shift) for shift in self.shifts}
+        self.exceptions.add_overdue_markers(self.shifts[-1].closed_at or pit.now)
+        self.findings: dict[str, list[Finding]] = {shift.name: findings(pit, shift) for shift in self.shifts}
 
-    def row_of(self, shift: Shift) -> Row:
-        return shift_row(self.clerk, shift, self.findings[shift.name])
+    def line_of(self, shift: Shift) -> ShiftLine:
+        return shift_line(self.pit, shift, self.findings[shift.name])
 
     @property
     def outstanding(self) -> list[Finding]:
         return [finding for found in self.findings.values() for finding in found if not finding.explanation]
 
     def _read(self, shift: Shift) -> None:
-        clerk = self.clerk
+        pit = self.pit
         for serial in shift.slips:
             if serial not in self.slips:
-                self.slips[serial], entries = clerk.replayed(slips.stream(serial))
+                self.slips[serial], entries = pit.replayed(slips.stream(serial))
                 self.exceptions.add_slip(self.slips[serial], entries)
-        neighbours = [clerk.pit.opening(stream) for stream in shift.openings]
+        neighbours = [pit.opening(stream) for stream in shift.openings]
         for stream in shift.openings:
-            table, entries = clerk.replayed(stream)
+            table, entries = pit.replayed(stream)
             rounds = list(histories(entries).values())
-            self.tables.append(
-                self._row(table) | {"suspects": to_builtins(suspects(clerk, table, entries, neighbours))}
-            )
+            self.tables.append(table)
+            self.lines.append(self._line(table, suspects(pit, table, entries, neighbours)))
             self.exceptions.add_table(table, entries, rounds)
             self._note_markers(entries)
             for history in rounds:
@@ -79,7 +79,7 @@ class Review:
                     self._won_by_minute[span.end.time.replace(second=0, microsecond=0)] += span.swing
             if self.also:
                 self.also(table, rounds)
-        for entry in clerk.elsewhere(shift, "casino", "staff", "patron", "day"):
+        for entry in pit.elsewhere(shift, "casino", "staff", "patron", "day"):
             self.exceptions.add_entry(entry)
 
     def _note_markers(self, entries: Sequence[Entry]) -> None:
@@ -89,45 +89,47 @@ class Review:
             elif isinstance(event, e.MarkerRepaid):
                 self.markers.update((event.player, serial) for serial, _ in event.markers)
 
-    def _row(self, table: Table) -> Row:
-        clerk, sheet = self.clerk, reconcile(table)
+    def _line(self, table: Table, suspects: list[Suspect]) -> SheetLine:
+        pit, sheet = self.pit, reconcile(table)
         paper = [slip for slip in self.slips.values() if slip.opening == table.stream]
-        return {
-            "table": table.name,
-            "opening": opening_of(table.stream),
-            "label": label(table.stream) + (f" {days.name_of(table.opening.shift)}" if len(self.shifts) > 1 else ""),
-            "shift": table.opening.shift,
-            "rounds": table.rounds,
-            **{name: clerk.money(amount) for name, amount in asdict(sheet).items()},
-            "hold_percent": sheet.hold_percent,
-            "fills_in_transit": clerk.money(sum(slip.in_transit for slip in paper if slip.kind == "fill")),
-            "credits_in_transit": clerk.money(sum(slip.in_transit for slip in paper if slip.kind == "credit")),
-            "tokes": clerk.money(table.flow("tokes")),
-            "logged_percent": self._logged(table),
-            "stretches": [
-                {
-                    "from": clerk.time(span.stretch.count.time),
-                    "to": clerk.time(span.end.time),
-                    "first_round": span.stretch.first_round or None,
-                    "last_round": span.stretch.last_round or None,
-                    "dealers": span.stretch.dealers,
-                    "logged": span.stretch.logged,
-                    "variance": clerk.money(span.swing if span.stretch.logged else None),
-                }
-                for span in spans(table)
-            ],
-        }
+        stretches = [
+            StretchLine(
+                began=pit.time(span.stretch.count.time),
+                ended=pit.time(span.end.time),
+                first_round=span.stretch.first_round or None,
+                last_round=span.stretch.last_round or None,
+                dealers=span.stretch.dealers,
+                logged=span.stretch.logged,
+                variance=pit.money(span.swing if span.stretch.logged else None),
+            )
+            for span in spans(table)
+        ]
+        return SheetLine(
+            table=table.name,
+            opening=opening_of(table.stream),
+            label=label(table.stream) + (f" {days.name_of(table.opening.shift)}" if len(self.shifts) > 1 else ""),
+            shift=table.opening.shift,
+            rounds=table.rounds,
+            **{name: pit.money(amount) for name, amount in asdict(sheet).items()},
+            hold_percent=sheet.hold_percent,
+            fills_in_transit=pit.money(sum(slip.in_transit for slip in paper if slip.kind == "fill")),
+            credits_in_transit=pit.money(sum(slip.in_transit for slip in paper if slip.kind == "credit")),
+            tokes=pit.money(table.flow("tokes")),
+            logged_percent=self._logged(table),
+            stretches=stretches,
+            suspects=suspects,
+        )
 
     def _logged(self, table: Table) -> Decimal | None:
         """The share of the time that the table was open."""
-        times = [count.time for count in table.counts] + [self.clerk.now]
+        times = [count.time for count in table.counts] + [self.pit.now]
         lasted = [
             (max(int((end - start).total_seconds() * 1000), 1), stretch.logged)
             for stretch, start, end in zip(table.stretches, times, times[1:], strict=False)
         ]
         return percent(sum(length for length, logged in lasted if logged), sum(length for length, _ in lasted))
 
-    def win_through_time(self) -> list[tuple[datetime, Decimal]]:
+    def win_through_time(self) -> list[Point]:
         if not self._won_by_minute:
             return []
         won, points = 0, [(min(self.shifts[0].opened_at, *self._won_by_minute), 0)]
@@ -135,4 +137,4 @@ class Review:
             won += amount
             points.append((minute, won))
         thinned = [*points[: -1 : 1 + len(points) // MOST_POINTS], points[-1]]
-        return [(self.clerk.calendar.local(time), self.clerk.currency.decimal(amount)) for time, amount in thinned]
+        return [Point(self.pit.time(time), self.pit.money(amount)) for time, amount in thinned]

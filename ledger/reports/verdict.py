@@ -3,16 +3,17 @@
 from engine.accounting.findings import Finding
 from engine.commands.command import a
 from engine.table.state import label, shift_of, table_of
+from ledger.api.results.report import Verdict
+from ledger.api.results.review import FindingLine
 from ledger.narration.phrases import off_by
-from ledger.reports.model import Grid, Verdict, columns
 from ledger.reports.review import Review
 
 MOST_IN_A_VERDICT = 3
 
 
 def _said(review: Review, finding: Finding) -> str:
-    clerk, table = review.clerk, label(finding.opening)
-    off = off_by(finding.amount, clerk.currency) if finding.amount else ""
+    pit, table = review.pit, label(finding.opening)
+    off = off_by(finding.amount, pit.currency) if finding.amount else ""
     match finding.kind:
         case "tray-variance" | "box-variance":
             return f"{table}'s {finding.kind.removesuffix('-variance')} is {off}."
@@ -20,9 +21,7 @@ def _said(review: Review, finding: Finding) -> str:
             return f"Slip {finding.serial} arrived {off}."
         case "uncounted-box":
             return (
-                f"{table}'s box is not counted."
-                if clerk.pit.opening(finding.opening).closer
-                else f"{table} is still open."
+                f"{table}'s box is not counted." if pit.opening(finding.opening).closer else f"{table} is still open."
             )
         case "unfinished-slip":
             return f"Slip {finding.serial} waits for {a(review.slips[finding.serial or 0].awaits[0])}."
@@ -40,7 +39,7 @@ def _way_on(review: Review, finding: Finding) -> str:
         case "transit-variance":
             return f"audit explain --slip {finding.serial} --note TEXT --as NAME, or slip recount"
         case "uncounted-box":
-            return f"drop count {table}" if review.clerk.pit.opening(finding.opening).closer else f"table close {table}"
+            return f"drop count {table}" if review.pit.opening(finding.opening).closer else f"table close {table}"
         case "unfinished-slip":
             return f"slip sign {finding.serial}, or slip void {finding.serial}"
 
@@ -57,7 +56,7 @@ def verdict(review: Review) -> Verdict:
         said = " ".join(_said(review, finding) for finding in shown[:MOST_IN_A_VERDICT]) + more
         return Verdict("bad", f"Does not reconcile. {said}") if variances else Verdict("warn", f"Provisional. {said}")
     explained = sum(map(len, review.findings.values()))
-    unlogged = sum(row["tray_variance"] is None for row in review.tables)
+    unlogged = sum(line.tray_variance is None for line in review.lines)
     said = "Reconciled: every count agrees with the log."
     if explained:
         said = f"Reconciled, with {explained} {'variances' if explained > 1 else 'variance'} explained."
@@ -69,27 +68,21 @@ def verdict(review: Review) -> Verdict:
     return Verdict("good", said)
 
 
-def findings_grid(review: Review) -> Grid:
-    rows = [
-        {
-            "shift": shift,
-            "kind": finding.kind,
-            "table": table_of(finding.opening),
-            "serial": finding.serial,
-            "amount": review.clerk.money(finding.amount),
-            "detail": _said(review, finding),
-            "explained_by": finding.explanation.by if finding.explanation else None,
-            "explanation": finding.explanation.text if finding.explanation else None,
-            "standing": f"Explained by {finding.explanation.by}: {finding.explanation.text}"
+def finding_lines(review: Review) -> list[FindingLine]:
+    return [
+        FindingLine(
+            shift=shift,
+            kind=finding.kind,
+            table=table_of(finding.opening),
+            serial=finding.serial,
+            amount=review.pit.money(finding.amount),
+            detail=_said(review, finding),
+            explained_by=finding.explanation.by if finding.explanation else None,
+            explanation=finding.explanation.text if finding.explanation else None,
+            standing=f"Explained by {finding.explanation.by}: {finding.explanation.text}"
             if finding.explanation
             else f"Open. Next: pitbook {_way_on(review, finding)}",
-        }
+        )
         for shift, found in review.findings.items()
         for finding in found
     ]
-    return Grid(
-        "Findings",
-        columns(*["shift"] * (len(review.shifts) > 1), detail="Finding", standing="Standing"),
-        rows,
-        "findings",
-    )

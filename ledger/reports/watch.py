@@ -1,54 +1,25 @@
-"""Game protection: every kind of lead, over one reading of the period."""
+"""Game protection: the leads, and what was tested to find them."""
 
-from collections.abc import Iterable
-
-from engine.accounting.money import Currency
-from ledger.analysis.counting import Counting
-from ledger.analysis.decks import Decks
-from ledger.analysis.incidents import Incidents
-from ledger.analysis.leads import Lead, Lookout, Sifted, sift
-from ledger.analysis.record import Opening, openings, period
-from ledger.analysis.winning import Winning
-from ledger.reports.model import Grid, Report, Row, Verdict, columns
-from ledger.state.snapshot import Clerk
-
-_LEADS = (
-    "A lead is a reason to look, and shows nobody's intent: luck, habit, training or a keying error may explain it. "
-    "The chance given is at most how often a clean floor would give a lead of that kind as strong."
-)
-_CHECKS = "Too few hands means that no test was made, which clears nobody. --days gathers more."
+from ledger.analysis.leads import Lead, Lookout, Sifted
+from ledger.analysis.lookouts import keep_watch
+from ledger.analysis.openings import openings, period
+from ledger.api.results.players import CheckLine, GameProtection, LeadLine, Untested
+from ledger.api.results.report import Report, Verdict
+from ledger.state.snapshot import Snapshot
 
 
-def keep_watch(floor: Iterable[Opening], currency: Currency) -> dict[Lookout, Sifted]:
-    lookouts: list[Lookout] = [Counting(currency), Winning(currency), Incidents(currency), Decks()]
-    for opening in floor:
-        for lookout in lookouts:
-            lookout.add(opening)
-    return {lookout: sift(lookout.trials()) for lookout in lookouts}
-
-
-def watch_report(clerk: Clerk, typed: str | None, days: int = 1) -> Report:
-    name, shifts = period(clerk, typed, days)
-    found = keep_watch(openings(clerk, shifts), clerk.currency)
+def game_protection(pit: Snapshot, typed: str | None, days: int) -> Report[GameProtection]:
+    name, shifts = period(pit, typed, days)
+    found = keep_watch(openings(pit, shifts), pit.currency)
     leads = [_lead(lookout, lead) for lookout, sifted in found.items() for lead in sifted.leads]
     checks = [_check(lookout, sifted) for lookout, sifted in found.items()]
     too_few = [
-        {"kind": lookout.kind, "subject": trial.subject, "sample": trial.sample, "unit": trial.unit}
+        Untested(lookout.kind, trial.subject, trial.sample, trial.unit)
         for lookout, sifted in found.items()
         for trial in dict.fromkeys(sifted.too_few)
     ]
-    sections = [
-        Grid("Leads", columns("subject", "evidence"), leads, "leads", note=_LEADS * bool(leads)),
-        Grid(
-            "What was tested",
-            columns("check", "tests", "leads", too_few="Too few hands", needs="A test needs"),
-            checks,
-            "checks",
-            note=_CHECKS,
-        ),
-    ]
     verdict = _verdict(len(leads), sum(sifted.tests for sifted in found.values()))
-    return clerk.report(f"Game protection, {name}", sections, {"period": name, "too_few": too_few}, verdict)
+    return pit.report(GameProtection(name, leads, checks, too_few), verdict)
 
 
 def _verdict(leads: int, tests: int) -> Verdict:
@@ -60,30 +31,30 @@ def _verdict(leads: int, tests: int) -> Verdict:
 
 
 def _many(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
-def _lead(lookout: Lookout, lead: Lead) -> Row:
+def _lead(lookout: Lookout, lead: Lead) -> LeadLine:
     trial = lead.trial
     odds = "under 1 in a million" if lead.chance < 1e-6 else f"1 in {float(f'{1 / lead.chance:.2g}'):,.0f}"
-    return {
-        "kind": lookout.kind,
-        "subject": trial.subject,
-        "evidence": f"{lookout.title}, over {trial.sample:,} {trial.unit}. {trial.evidence} "
+    return LeadLine(
+        kind=lookout.kind,
+        subject=trial.subject,
+        evidence=f"{lookout.title}, over {trial.sample:,} {trial.unit}. {trial.evidence} "
         f"By chance: {odds}, allowing for {_many(lead.tests, 'test')}.",
-        "sample": trial.sample,
-        "unit": trial.unit,
-        "tests": lead.tests,
-        "chance": lead.chance,
-    }
+        sample=trial.sample,
+        unit=trial.unit,
+        tests=lead.tests,
+        chance=lead.chance,
+    )
 
 
-def _check(lookout: Lookout, sifted: Sifted) -> Row:
-    return {
-        "kind": lookout.kind,
-        "check": lookout.title,
-        "tests": sifted.tests,
-        "leads": len(sifted.leads),
-        "too_few": len(sifted.too_few),
-        "needs": lookout.needs,
-    }
+def _check(lookout: Lookout, sifted: Sifted) -> CheckLine:
+    return CheckLine(
+        kind=lookout.kind,
+        check=lookout.title,
+        tests=sifted.tests,
+        leads=len(sifted.leads),
+        too_few=len(sifted.too_few),
+        needs=lookout.needs,
+    )

@@ -1,21 +1,25 @@
 """Starting a casino: the only way, beside a restore or a copy, that a database comes to be."""
 
 from collections.abc import Callable
+from contextlib import closing
 from datetime import datetime
+from typing import cast
 
 from babel.numbers import get_currency_precision, is_currency
 
 from engine.accounting.money import Currency
 from engine.commands.casino import FoundCasino
 from engine.refusal import Refusal, quoted
+from ledger.admin.creating import create
+from ledger.api.credentials import Name
+from ledger.api.requests import Private, Request
+from ledger.api.results.receipts import Receipt
 from ledger.auth import pins
-from ledger.auth.identity import with_a_recovery_code
-from ledger.service.receipts import Answer
-from ledger.service.writer import Ledger, Proof, Request
+from ledger.auth.private import Prepared
+from ledger.service.logging import Logged
+from ledger.service.recording import record
 from ledger.state import clock
-from ledger.store.database import backend_for
-from ledger.store.migrate import migrate
-from ledger.store.store import Store
+from ledger.state.source import Source
 
 MOST_DIGITS = 3
 
@@ -30,32 +34,29 @@ def currency(code: str, digits: int | None = None) -> Currency:
     return Currency(code.upper(), digits)
 
 
-def create(address: str) -> Store:
-    """A database with the schema in it, new or not."""
-    store = Store(backend_for(address, create=True))
-    try:
-        migrate(store)
-    except BaseException:
-        store.close()
-        raise
-    return store
+def check(command: FoundCasino) -> None:
+    """All that can be wrong with the command, before a PIN is asked for or a file is made."""
+    command.founding()
+    clock.zone(command.timezone)
 
 
 def found(
     address: str,
     command: FoundCasino,
-    ask_pin: Callable[[], str],
+    pin: str,
     terminal: str,
     *,
     key: str | None = None,
     now: Callable[[], datetime] = clock.now,
-) -> Answer:
-    # All that can be wrong with the command comes out before a file is made.
-    command.founding()
-    clock.zone(command.timezone)
-    pin_hash = pins.hash_pin(ask_pin())
-    ledger = Ledger(create(address), terminal, now)
-    try:
-        return with_a_recovery_code(ledger, Request(command, Proof(command.manager), key=key), pin_hash)
-    finally:
-        ledger.close()
+    strength: pins.Strength | None = None,
+) -> Receipt:
+    """Nobody can prove a PIN yet, so it is for whoever may create the database."""
+    check(command)
+    request = Request(
+        command=command, actor=Name(command.manager), terminal=terminal, key=key, private=Private(new_pin=pin)
+    )
+    with Logged.of("execute", request) as logged:
+        private = Prepared.of(request, strength or pins.STRONG)
+        create(address)
+        with closing(Source(address)) as source:
+            return cast(Receipt, logged.answered(record(source, request, [], private, now, logged)))

@@ -1,9 +1,10 @@
 """What a command that writes says back: its position, its own fields, a message and any warnings."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from engine.accounting.money import Currency, value
+from msgspec.structs import asdict
+
+from engine.accounting.money import value
 from engine.accounting.reconcile import reconcile, spans, variance_so_far
 from engine.commands.command import Command, a
 from engine.commands.corrections import Undo
@@ -13,13 +14,12 @@ from engine.pit import Pit
 from engine.refusal import listed
 from engine.streams import day, patron, slip, staff
 from engine.table import events as e
-from engine.table.state import Table, table_of
-from ledger.narration.narrator import Narrator
+from engine.table.state import Table
+from ledger.api.results.receipts import Answer, Played, Receipt
+from ledger.narration.events import tell
 from ledger.narration.phrases import off_by
 from ledger.reports.felt import nets, table_felt
 from ledger.service.warnings import warnings
-
-Answer = dict[str, Any]
 
 _BOOKKEEPING = (
     day.TableJoined,
@@ -34,35 +34,37 @@ _MOST_TOLD = 250
 
 def answer(pit: Pit, command: Command, entries: Sequence[Entry], *, blind: bool = False) -> Answer:
     """`pit` has been evolved through the entries. `blind` is for those that are not stored."""
-    said: Answer = {"position": entries[-1].position if entries else None}
-    if isinstance(command, Play | Undo):
-        said |= table_felt(pit.table(command.table))
-    if not isinstance(command, Play):
-        said |= _told(pit, entries, blind)
-    said["warnings"] = list(dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry)))
-    return said
+    position = entries[-1].position if entries else None
+    warned = list(dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry)))
+    if isinstance(command, Play):
+        return Played(**asdict(table_felt(pit.table(command.table))), position=position, warnings=warned)
+    receipt = _receipt(pit, entries, Receipt(position, "", warned), blind)
+    if isinstance(command, Undo):
+        felt = asdict(table_felt(pit.table(command.table)))
+        return Played(**felt, position=position, warnings=warned, message=receipt.message, shift=receipt.shift)
+    return receipt
 
 
-def _told(pit: Pit, entries: Sequence[Entry], blind: bool) -> Answer:
-    narrator, lines = Narrator.of(pit.casino), []
-    fields: Answer = {}
+def _receipt(pit: Pit, entries: Sequence[Entry], receipt: Receipt, blind: bool) -> Receipt:
+    lines = []
     for entry in sorted(entries, key=_in_the_telling):
-        at_a_table = stream_kind(entry.stream) == "table"
-        place = (table_of(entry.stream) + (f", round {entry.round}: " if entry.round else ": ")) if at_a_table else ""
-        lines += [place + narrator.tell(event) for event in entry.events if not isinstance(event, _BOOKKEEPING)]
+        table = pit.opening(entry.stream) if stream_kind(entry.stream) == "table" else None
+        place = (table.name + (f", round {entry.round}: " if entry.round else ": ")) if table else ""
+        lines += [place + tell(event, pit.casino) for event in entry.events if not isinstance(event, _BOOKKEEPING)]
         for event in entry.events:
-            fields |= _fields(pit, entry, event)
-            if at_a_table and not blind and (verdict := _verdict(pit.opening(entry.stream), event)):
-                lines.append(place + verdict)
-    fields = {name: value for name, value in fields.items() if not (blind and name.endswith("_variance"))}
-    if fields.get("awaits"):
-        serial, role = fields["serial"], fields["awaits"][0]
-        dealer = pit.table(fields["table"]).dealer
-        who, name = (f"the dealer, {dealer}", dealer) if role == "dealer" else (a(role), "NAME")
-        signed = listed(pit.slip(serial).signed)
-        lines.append(f"Signed by {signed}. It waits for {who}: pitbook slip sign {serial} --as {name}")
+            if table is None:
+                _note_the_subject(receipt, pit, event)
+                continue
+            _note_the_table(receipt, pit, table, entry, event)
+            if not blind:
+                _note_the_variance(receipt, table, event)
+                if verdict := _verdict(table, event):
+                    lines.append(place + verdict)
+    if receipt.awaits and receipt.serial:
+        lines.append(_waiting(pit, pit.slip(receipt.serial)))
     more = [f"And {len(lines) - _MOST_TOLD:,} more."] if len(lines) > _MOST_TOLD else []
-    return fields | {"message": "\n".join(lines[:_MOST_TOLD] + more) or "There was nothing new to record."}
+    receipt.message = "\n".join(lines[:_MOST_TOLD] + more) or "There was nothing new to record."
+    return receipt
 
 
 def _in_the_telling(entry: Entry) -> tuple[bool, bool]:
@@ -70,50 +72,53 @@ def _in_the_telling(entry: Entry) -> tuple[bool, bool]:
     return not isinstance(entry.events[0], slip.SlipRaised), stream_kind(entry.stream) != "table"
 
 
-def _fields(pit: Pit, entry: Entry, event: Event) -> Answer:
-    currency = pit.casino.currency
-    if stream_kind(entry.stream) == "table":
-        table = pit.opening(entry.stream)
-        return {"table": table.name, "shift": table.opening.shift} | _table_fields(pit, table, entry, event, currency)
+def _waiting(pit: Pit, paper: slip.Slip) -> str:
+    role, dealer = paper.awaits[0], pit.table(paper.table).dealer
+    who, name = (f"the dealer, {dealer}", dealer) if role == "dealer" else (a(role), "NAME")
+    return f"Signed by {listed(paper.signed)}. It waits for {who}: pitbook slip sign {paper.serial} --as {name}"
+
+
+def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
+    money = pit.casino.currency.decimal
     match event:
         case day.ShiftOpened() | day.ShiftClosed() | day.VarianceExplained() | day.NoteAdded():
-            return {"shift": event.shift}
+            receipt.shift = event.shift
         case day.DaySignedOff():
-            return {"day": event.day}
+            receipt.day = event.day
         case slip.SlipSigned() | slip.SlipVoided() | slip.SlipRecounted():
             paper = pit.slip(event.serial)
-            return {
-                "serial": paper.serial,
-                "table": paper.table,
-                "amount": currency.decimal(paper.amount),
-                "status": paper.status,
-                "awaits": paper.awaits,
-            }
+            receipt.serial, receipt.table, receipt.amount = paper.serial, paper.table, money(paper.amount)
+            receipt.status, receipt.awaits = paper.status, paper.awaits
         case patron.MarkerEvent():
-            return {"patron": event.patron, "serial": event.serial, "owed": currency.decimal(event.owed)}
+            receipt.patron, receipt.serial, receipt.owed = event.patron, event.serial, money(event.owed)
         case patron.PatronRegistered() | patron.CreditLimitSet() | patron.PatronExcluded():
-            return {"patron": event.patron}
+            receipt.patron = event.patron
         case staff.StaffHired() | staff.RoleChanged():
-            return {"name": event.name, "role": event.role}
-    return {}
+            receipt.name, receipt.role = event.name, event.role
 
 
-def _table_fields(pit: Pit, table: Table, entry: Entry, event: Event, currency: Currency) -> Answer:
+def _note_the_table(receipt: Receipt, pit: Pit, table: Table, entry: Entry, event: Event) -> None:
+    currency = table.game.currency
+    receipt.table, receipt.shift = table.name, table.opening.shift
     match event:
-        case e.RoundCorrection() if not isinstance(event, e.CallUndone):
+        case e.RoundAmended() | e.RoundVoided() | e.RoundMispaid():
             history = pit.history(table, entry.round)
-            changes = nets({change.seat: change.net for change in event.changes}, currency)
-            return {"round": entry.round, "net": nets(history.paid, currency) if history else None, "changes": changes}
+            receipt.round, receipt.net = entry.round, nets(history.paid, currency) if history else None
+            receipt.changes = nets({change.seat: change.net for change in event.changes}, currency)
         case e.ChipsBought() | e.TokeGiven() | e.PlayerSeated():
-            return {"seat": event.seat, "player": event.player}
+            receipt.seat, receipt.player = event.seat, event.player
         case e.TrayCounted() | e.TableClosed() | e.TrayRecounted():
-            return {
-                "counted": currency.decimal(value(event.chips)),
-                "tray_variance": currency.maybe(variance_so_far(table)),
-            }
+            receipt.counted = currency.decimal(value(event.chips))
         case e.BoxCounted() | e.BoxRecounted():
-            return {"box": currency.maybe(table.box), "box_variance": currency.maybe(reconcile(table).box_variance)}
-    return {}
+            receipt.box = currency.maybe(table.box)
+
+
+def _note_the_variance(receipt: Receipt, table: Table, event: Event) -> None:
+    match event:
+        case e.TrayCounted() | e.TableClosed() | e.TrayRecounted():
+            receipt.tray_variance = table.game.currency.maybe(variance_so_far(table))
+        case e.BoxCounted() | e.BoxRecounted():
+            receipt.box_variance = table.game.currency.maybe(reconcile(table).box_variance)
 
 
 def _verdict(table: Table, event: Event) -> str:

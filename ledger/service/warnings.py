@@ -12,7 +12,7 @@ from engine.streams import day, patron, slip
 from engine.table import events as e
 from engine.table.players import is_guest
 from engine.table.state import Table
-from ledger.narration.narrator import Narrator
+from ledger.narration.events import tell
 from ledger.narration.phrases import off_by
 from ledger.state.clock import Calendar
 
@@ -65,7 +65,7 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
         elif isinstance(event, e.LimitOverridden):
             yield f"Seat {event.seat}'s bet of {show(event.amount)} stands by override. The auditor will see it."
         elif isinstance(event, e.LargeCashAlerted):
-            yield Narrator.of(pit.casino).tell(event) + " Identify the player, and tell a manager."
+            yield tell(event, pit.casino) + " Identify the player, and tell a manager."
         elif isinstance(event, e.TableOpened) and event.previous:
             closer = pit.opening(event.previous).counts[-1]
             if closer.total != table.counts[0].total:

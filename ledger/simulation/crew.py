@@ -11,13 +11,14 @@ from engine.commands.patrons import Register
 from engine.commands.staff import Hire
 from engine.streams.casino import Settings
 from engine.streams.staff import Role
+from ledger.api.credentials import Pin, Ticket
+from ledger.api.requests import Private, Request
+from ledger.api.results.receipts import Answer
 from ledger.auth import pins
-from ledger.auth.private import Private
-from ledger.service.receipts import Answer
-from ledger.service.writer import Ledger, Proof, Request
+from ledger.service.founding import found
+from ledger.service.service import Service
 from ledger.simulation.plan import PIN
 from ledger.state.clock import Calendar, to_the_millisecond, zone
-from ledger.store.store import Store
 
 EURO = Currency("EUR", 2)
 CHIPS = (50, 100, 250, 500, 2_500, 10_000, 50_000, 100_000)
@@ -34,29 +35,48 @@ STAFF: dict[str, Role] = {
     "ada": "auditor",
 }
 FIRST_DEALERS = ("dan", "eve", "fay", "gus", "hal", "ivy")
+TERMINAL = "simulator"
 
 
 class Crew:
-    def __init__(self, store: Store, start: datetime, tables: int) -> None:
+    def __init__(self, address: str, start: datetime, tables: int, strength: pins.Strength = pins.PUBLISHED) -> None:
         self.now = start
-        self.ledger = Ledger(store, "simulator", lambda: to_the_millisecond(self.now))
+        found(address, CASINO, PIN, TERMINAL, now=self._clock, strength=strength)
+        self.service = Service(address, now=self._clock, open_to_readers=True, strength=strength)
         self.patrons = 0
+        self._tickets: dict[str, Ticket] = {}
         # An hour on and twenty minutes off takes four dealers for three tables.
         dealers = [*FIRST_DEALERS, *(f"dealer{n}" for n in range(len(FIRST_DEALERS) + 1, 2 * tables + 2))]
         self.resting = deque(dealers[: tables + tables // 3 + 1])
-        pin = pins.hash_pin(PIN)
-        self.key(CASINO, "mia", private=Private({"mia": pin}))
         roles: dict[str, Role] = STAFF | dict.fromkeys(self.resting, "dealer")
         for name, role in roles.items():
-            self.key(Hire(name, role), "mia", private=Private({name: pin}))
+            self.key(Hire(name, role), "mia", private=Private(new_pin=PIN))
+
+    def close(self) -> None:
+        self.service.close()
+
+    def _clock(self) -> datetime:
+        return to_the_millisecond(self.now)
+
+    def _ticket(self, name: str) -> Ticket:
+        if name not in self._tickets:
+            self._tickets[name] = self.service.authenticate(Pin(name, PIN), TERMINAL)
+        return self._tickets[name]
 
     def key(self, command: Command, actor: str, *signers: str, private: Private | None = None) -> Answer:
-        return self.ledger.record(Request(command, Proof(actor), tuple(map(Proof, signers)), private=private))
+        request = Request(
+            command=command,
+            actor=self._ticket(actor),
+            signers=tuple(map(self._ticket, signers)),
+            terminal=TERMINAL,
+            private=private or Private(),
+        )
+        return self.service.execute(request)
 
     def register(self, credit: int) -> str:
         self.patrons += 1
         id = f"P{self.patrons}"
-        self.key(Register(id, credit), "mia", private=Private.of_patrons({id: f"Example Patron {self.patrons}"}))
+        self.key(Register(id, credit), "mia", private=Private(names={id: f"Example Patron {self.patrons}"}))
         return id
 
 

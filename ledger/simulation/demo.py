@@ -6,10 +6,10 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.refusal import Refusal
-from ledger.service.writer import Ledger
+from ledger.api.queries import GetOverview
+from ledger.service.service import Service
 from ledger.simulation.plan import Plan, Planted
 from ledger.simulation.run import simulate
-from ledger.store.store import Store
 
 PLAN = Plan(tables=4, rounds=150, seed=7, faults=("mispaid-round",), shortage=15_000)
 ROUNDS = PLAN.tables * PLAN.rounds
@@ -35,7 +35,7 @@ def play(folder: Path, progress: Callable[[int], None]) -> tuple[Path, Planted]:
 def _is_training(database: Path) -> bool:
     """Or empty, as an interrupted demo may leave it."""
     try:
-        with closing(Ledger(Store.open(str(database)), "demo")) as ledger, ledger.reading() as pit:
-            return pit.casino.training
+        with closing(Service(str(database))) as service:
+            return service.query(GetOverview(), "demo").training
     except Refusal as refusal:
         return refusal.code == "no-database"

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable
+from contextlib import closing
 from datetime import timedelta
 from random import Random
 
@@ -9,7 +10,6 @@ from engine.commands.drop import BoxCount, CountBoxes
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.refusal import Refusal
-from ledger.service import founding
 from ledger.simulation import faults
 from ledger.simulation.crew import CALENDAR, Crew
 from ledger.simulation.plan import Fault, Plan, Planted
@@ -24,19 +24,9 @@ MOST_PLAY = timedelta(hours=7, minutes=30)
 def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda rounds: None) -> list[Planted]:
     if len(plan.faults) + plan.faults.count("wrong-table") > plan.tables:
         raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two. Raise --tables.")
-    store = founding.create(address)
-    try:
-        with store.reading():
-            if store.tip().position:
-                raise Refusal(
-                    "already-exists",
-                    f"{store.backend.address} already holds a casino. A simulation needs a new database: "
-                    "name one with --db.",
-                )
-        day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
-        return _Floor(Crew(store, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables), plan, progress).run()
-    finally:
-        store.close()
+    day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
+    with closing(Crew(address, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables)) as crew:
+        return _Floor(crew, plan, progress).run()
 
 
 class _Floor:
@@ -63,7 +53,7 @@ class _Floor:
 
     def _open_shift(self, number: int) -> str:
         self.crew.now = max(self.crew.now, self.start + number * SHIFT)
-        return str(self.crew.key(OpenShift(SHIFTS[number % len(SHIFTS)]), "bob")["shift"])
+        return str(self.crew.key(OpenShift(SHIFTS[number % len(SHIFTS)]), "bob").shift)
 
     def _choose_faults(self) -> None:
         free = self.luck.sample(self.tables, len(self.tables))

@@ -1,6 +1,5 @@
 """The casino's time: the gaming day, and the times that people type."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
@@ -8,9 +7,7 @@ from msgspec import Struct
 
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.streams.casino import Casino
-
-_CLOCK = re.compile(r"([0-9]{1,2})[:.]([0-9]{2})(?::([0-9]{2}))?")
-_YEARS = range(1971, 9000)
+from engine.times import TIME_OF_DAY, YEARS, read_clock
 
 
 def now() -> datetime:
@@ -32,23 +29,6 @@ def zone(name: str) -> ZoneInfo:
         ) from None
 
 
-def read_clock(text: str) -> time:
-    match = _CLOCK.fullmatch(text.strip())
-    if not match or int(match[1]) > 23 or int(match[2]) > 59 or int(match[3] or 0) > 59:
-        raise Refusal("bad-time", f"{quoted(text)} is not a time. Write it like 06:00 or 23:40.")
-    return time(int(match[1]), int(match[2]), int(match[3] or 0))
-
-
-def read_day(text: str) -> date:
-    try:
-        day = date.fromisoformat(text.strip())
-    except ValueError:
-        day = date.min
-    if day.year not in _YEARS:
-        raise Refusal("bad-time", f"{quoted(text)} is not a day. Write it like 2026-12-25.")
-    return day
-
-
 class Calendar(Struct, frozen=True):
     zone: ZoneInfo
     day_starts: time
@@ -60,9 +40,6 @@ class Calendar(Struct, frozen=True):
     def local(self, at: datetime) -> datetime:
         return at.astimezone(self.zone).replace(microsecond=0)
 
-    def maybe(self, at: datetime | None) -> datetime | None:
-        return None if at is None else self.local(at)
-
     def start_of(self, day: date) -> datetime:
         return datetime.combine(day, self.day_starts, self.zone).astimezone(UTC)
 
@@ -73,7 +50,7 @@ class Calendar(Struct, frozen=True):
 
     def read(self, text: str, latest: datetime) -> datetime:
         """A whole time, or a time of day, which is the last one before `latest`."""
-        if not _CLOCK.fullmatch(text.strip()):
+        if not TIME_OF_DAY.fullmatch(text.strip()):
             return to_the_millisecond(self._instant(self._whole(text), text))
         wall = datetime.combine(self.local(latest).date(), read_clock(text))
         if wall.replace(tzinfo=self.zone) > latest:
@@ -83,7 +60,7 @@ class Calendar(Struct, frozen=True):
     def read_past(self, text: str, now: datetime) -> datetime:
         """A time of day that is soon to come is a slip of the finger more often than it is yesterday's."""
         at = self.read(text, now)
-        if _CLOCK.fullmatch(text.strip()) and now - at > timedelta(hours=21):
+        if TIME_OF_DAY.fullmatch(text.strip()) and now - at > timedelta(hours=21):
             raise Refusal(
                 "outside-time",
                 f"It is {self.local(now):%H:%M}, so {text} is yet to come. "
@@ -96,7 +73,7 @@ class Calendar(Struct, frozen=True):
             typed = datetime.fromisoformat(text.strip())
         except ValueError:
             typed = None
-        if typed is None or typed.year not in _YEARS or ":" not in text:
+        if typed is None or typed.year not in YEARS or ":" not in text:
             raise Refusal("bad-time", f'{quoted(text)} is not a time. Write it like 23:40, or "2026-12-25 23:40".')
         return typed
 

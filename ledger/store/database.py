@@ -9,6 +9,7 @@ from sqlalchemy import Connection, inspect, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.refusal import Refusal
+from ledger.api import telemetry
 from ledger.store import schema
 from ledger.store.backend import Backend
 from ledger.store.sqlite import SQLite
@@ -81,6 +82,7 @@ class Database:
 
     def _leave_if_moved(self) -> None:
         if self._connection and self.backend.moved():
+            telemetry.warn("reconnecting", database=self.backend.address, cause="moved")
             self.close()
 
     @contextmanager
@@ -145,6 +147,7 @@ class Database:
             if fresh or not error.connection_invalidated:
                 raise
             # The server went away while this terminal was idle, and may be back.
+            telemetry.warn("reconnecting", database=self.backend.address, cause="dropped")
             self._disconnect()
             self.connection.exec_driver_sql(begin)
 
@@ -154,6 +157,7 @@ class Database:
         except DBAPIError as error:
             if not error.connection_invalidated:
                 raise
+            telemetry.warn("commit-unknown", database=self.backend.address)
             raise CommitUnknown(
                 "outcome-unknown",
                 f"The connection to {self.backend.address} was lost during the commit, so this may be recorded. "

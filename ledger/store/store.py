@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, cast
 from sqlalchemy import ColumnElement, Table, bindparam, delete, func, or_, select
 
 from engine.log import MAX_POSITION
-from ledger.log.chain import GENESIS, Head, StoredEntry
+from ledger.api.results.report import Head
+from ledger.log.chain import GENESIS, StoredEntry
 from ledger.store.database import Database, backend_for
 from ledger.store.schema import entries, lookups, patron_details, pins, requests
 
@@ -21,6 +22,13 @@ _TAIL = (
     .where(e.stream == bindparam("stream"), e.version > bindparam("after"), e.position <= bindparam("last"))
     .order_by(e.version)
     .limit(BATCH)
+)
+_LAST_VERSION = 2**31 - 1
+_TAIL_BACKWARDS = (
+    select(entries)
+    .where(e.stream == bindparam("stream"), e.version < bindparam("before"))
+    .order_by(e.version.desc())
+    .limit(32)
 )
 _NEWS = (
     select(e.position, e.hash, e.at, e.stream, e.round)
@@ -93,6 +101,13 @@ class Store(Database):
                 return
             after = batch[-1].version
 
+    def rows_backwards(self, stream: str) -> Iterator[StoredEntry]:
+        """A stream's entries from its newest, a few at a time, for a caller that stops early."""
+        before = _LAST_VERSION
+        while batch := self.connection.execute(_TAIL_BACKWARDS, {"stream": stream, "before": before}).all():
+            yield from cast("Sequence[StoredEntry]", batch)
+            before = batch[-1].version
+
     def scan(
         self,
         first: int = -LAST,
@@ -124,6 +139,11 @@ class Store(Database):
     def lookup(self, name: str) -> Lookup | None:
         found = self.connection.execute(_LOOKUP, {"name": name}).first()
         return Lookup(*found) if found else None
+
+    def lookups_named(self, names: Sequence[str]) -> Iterator[Lookup]:
+        for start in range(0, len(names), BATCH):
+            query = select(lookups).where(lookups.c.name.in_(names[start : start + BATCH]))
+            yield from map(Lookup._make, self.connection.execute(query).all())
 
     def lookup_names(self, prefix: str) -> Sequence[str]:
         query = select(lookups.c.name).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)

@@ -9,10 +9,11 @@ from pathlib import Path
 from random import Random
 
 from engine.commands.play import Play
-from ledger.audit.verify import verify
-from ledger.service.writer import Ledger, Proof, Request
-from ledger.store.store import Store
-from ops.bench.rig import Figures, casino, dealt
+from ledger.api.credentials import Pin
+from ledger.api.requests import Request
+from ledger.service.service import Service
+from ledger.simulation.plan import PIN
+from ops.bench.rig import Figures, casino, check_the_log, dealt
 from ops.cluster import Cluster
 
 TABLES, TERMINALS, SECONDS = 200, 8, 15
@@ -23,14 +24,16 @@ def _terminal(url: str, number: int, rate: float, start: float) -> list[float]:
     """Commands fall due at random, and wait their turn: a latency counts from when one fell due."""
     luck, latencies = Random(number), []
     words = {f"BJ{table}": chain.from_iterable(dealt(100)) for table in range(number + 1, TABLES + 1, TERMINALS)}
-    with closing(Ledger(Store.open(url), f"terminal-{number}")) as ledger:
+    terminal = f"terminal-{number}"
+    with closing(Service(url)) as service:
+        bob = service.authenticate(Pin("bob", PIN), terminal)
         for table, keyed in words.items():
-            ledger.record(Request(Play(table, next(keyed)), Proof("bob")))
+            service.execute(Request(command=Play(table, next(keyed)), actor=bob, terminal=terminal))
         due = max(start, time.time())
         while (due := due + luck.expovariate(rate / TERMINALS)) < start + SECONDS and time.time() < start + SECONDS:
             time.sleep(max(0, due - time.time()))
             table = luck.choice(list(words))
-            ledger.record(Request(Play(table, next(words[table])), Proof("bob")))
+            service.execute(Request(command=Play(table, next(words[table])), actor=bob, terminal=terminal))
             latencies.append(time.time() - due)
     return latencies
 
@@ -40,8 +43,7 @@ def _load(url: str, rate: float) -> list[float]:
         start = time.time() + 10
         terminals = [pool.submit(_terminal, url, number, rate, start) for number in range(TERMINALS)]
         latencies = sorted(latency for terminal in terminals for latency in terminal.result())
-        if verify(crew.ledger.store).findings:
-            raise RuntimeError("The benchmark's own log does not verify.")
+        check_the_log(crew)
     return latencies
 
 

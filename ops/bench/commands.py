@@ -8,12 +8,9 @@ from pathlib import Path
 
 from engine.commands.play import Play
 from ledger.reports.shift import shift_report
-from ledger.service.writer import Ledger
+from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ledger.state import clock
-from ledger.state.snapshot import Clerk
-from ledger.store.store import Store
 from ops.bench.rig import PITBOOK, Figures, by_turns, casino, dealt, run
 
 EMPTY = "import typer, sqlalchemy, structlog\napp = typer.Typer()\napp.command()(lambda: None)\napp()"
@@ -36,8 +33,8 @@ def _report(database: Path) -> Callable[[], None]:
     """In this process, so that start-up time cannot hide a difference."""
 
     def report() -> None:
-        with closing(Ledger(Store.open(str(database)), "bench")) as ledger, ledger.reading() as pit:
-            shift_report(Clerk(pit, clock.now()), pit.floor.last_closed)
+        with closing(Service(str(database))) as service, service.snapshot() as pit:
+            shift_report(pit, pit.floor.last_closed)
 
     return report
 

@@ -20,7 +20,8 @@ from pathlib import Path
 
 from cli.app.dispatch import execute
 from cli.app.script import split
-from cli.client.session import Options, Podium
+from cli.client.session import Options, Session
+from ledger.api.queries import GetOverview
 
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
 PIN = "1234"
@@ -42,11 +43,11 @@ def _shift(database: Path, rounds: int) -> int:
         "table open BJ1 --min 5 --max 500 --dealer dan --chips 100x300 --sign dan",
         *[f"play BJ1 {WORDS}"] * rounds,
     ]
-    with closing(Podium(lambda what, variable: PIN)) as podium:
+    with closing(Session(lambda what, variable: PIN)) as session:
         for line in lines:
-            if error := execute(podium, split(line), Options(db=str(database), actor="mia")).error:
-                raise RuntimeError(error["message"])
-        return podium.ledger.pit.position
+            if refusal := execute(session, split(line), Options(db=str(database), actor="mia")).refusal:
+                raise refusal
+        return session.ask(GetOverview()).head.position
 
 
 def _environment(database: Path) -> dict[str, str]:

@@ -38,14 +38,14 @@ def measure(folder: Path) -> Figures:
             shifts += 1
             crew.key(OpenShift(f"shift{shifts}"), "bob")
             for name in names:
-                with crew.ledger.reading() as pit:
+                with crew.service.snapshot() as pit:
                     dealer = pit.table(name).dealer
                 crew.key(RollTable(name, OPENER), "bob", dealer)
                 crew.key(CountBoxes((BoxCount(name, 0),)), "cora", "cole")
             crew.key(CloseShift(), "bob")
-            events = crew.ledger.store.connection.exec_driver_sql(
-                "SELECT sum(json_array_length(events)) FROM entries"
-            ).scalar_one()
+            with crew.service.snapshot() as pit:
+                count = "SELECT sum(json_array_length(events)) FROM entries"
+                events = pit.store.connection.exec_driver_sql(count).scalar_one()
             if shifts == 1 or events >= EVENTS:
                 figures[f"audit verify at {events:,} events, peak MB (target 200)"] = _peak(database)
     return figures

@@ -15,7 +15,8 @@ from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import OpenTable
-from ledger.service import founding
+from ledger.audit.verify import verify
+from ledger.auth import pins
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import PIN
@@ -36,11 +37,14 @@ def dealt(rounds: int) -> list[list[str]]:
 
 @contextmanager
 def casino(address: str | Path, tables: int = 1, *, durable: bool = True) -> Iterator[Crew]:
-    """With BJ1 and so on open. A database that is only there to be read need not be written durably."""
-    with closing(founding.create(str(address))) as store:
+    """With BJ1 and so on open. A database that is only there to be read need not be written durably.
+
+    A casino of one table has real PIN hashes, because one-shot commands are timed on it.
+    """
+    with closing(Crew(str(address), datetime.now(UTC), tables, pins.STRONG if tables == 1 else pins.PUBLISHED)) as crew:
         if not durable:
-            store.connection.exec_driver_sql("PRAGMA synchronous=OFF")
-        crew = Crew(store, datetime.now(UTC), tables)
+            with crew.service.source.pool.lend() as store:
+                store.connection.exec_driver_sql("PRAGMA synchronous=OFF")
         crew.key(OpenShift("day"), "bob")
         for number in range(1, tables + 1):
             open_table(crew, f"BJ{number}", crew.resting.popleft())
@@ -61,6 +65,12 @@ def by_turns(turns: int, **works: Callable[[], object]) -> dict[str, float]:
     """The median seconds of each. They take turns, so that a slow minute falls on all of them alike."""
     times = [{name: timed(work) for name, work in works.items()} for _ in range(turns)]
     return {name: sorted(each[name] for each in times)[turns // 2] for name in works}
+
+
+def check_the_log(crew: Crew) -> None:
+    with crew.service.snapshot() as pit:
+        if verify(pit.store).findings:
+            raise RuntimeError("The benchmark's own log does not verify.")
 
 
 def run(*command: str | Path) -> None:

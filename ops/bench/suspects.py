@@ -3,23 +3,20 @@
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
-from ledger.reports.shift import reconciliation
-from ledger.service.writer import Ledger
+from ledger.api.queries import Reconcile
+from ledger.api.results.review import Suspect
+from ledger.service.service import Service
 from ledger.simulation.plan import FAULTS, Plan, Planted
 from ledger.simulation.run import simulate
-from ledger.state import clock
-from ledger.state.snapshot import Clerk
-from ledger.store.store import Store
 
 
-def audited(database: Path, plan: Plan) -> tuple[list[Planted], dict[str, list[dict[str, Any]]]]:
+def audited(database: Path, plan: Plan) -> tuple[list[Planted], dict[str, list[Suspect]]]:
     """What was planted, and each table's suspects."""
     planted = simulate(str(database), plan)
-    with closing(Ledger(Store.open(str(database)), "bench")) as ledger, ledger.reading() as pit:
-        tables = reconciliation(Clerk(pit, clock.now()), None).json()["tables"]
-    return planted, {table["table"]: table["suspects"] for table in tables}
+    with closing(Service(str(database), open_to_readers=True)) as service:
+        tables = service.query(Reconcile(), "bench").figures.tables
+    return planted, {table.table: table.suspects for table in tables}
 
 
 def measure(folder: Path, shifts: int = 30, rounds: int = 200) -> dict[str, float]:
@@ -30,7 +27,7 @@ def measure(folder: Path, shifts: int = 30, rounds: int = 200) -> dict[str, floa
             folder / f"suspects-{seed}.db", Plan(tables=10, rounds=rounds, seed=seed, faults=FAULTS)
         )
         for fault in faults:
-            kinds = [suspect["kind"] for suspect in suspects.pop(fault.table)]
+            kinds = [suspect.kind for suspect in suspects.pop(fault.table)]
             planted[fault.kind] += 1
             first[fault.kind] += kinds[:1] == [fault.kind]
             among_three[fault.kind] += fault.kind in kinds[:3]

@@ -19,10 +19,10 @@ from engine.blackjack.settlement import Game
 from ledger.analysis.counting import Counting
 from ledger.analysis.decks import Decks
 from ledger.analysis.leads import Lookout, Trial, sift
+from ledger.analysis.lookouts import keep_watch
 from ledger.analysis.odds import odds_of
-from ledger.analysis.record import Counted, Mishap, Opening, Played
+from ledger.analysis.openings import Counted, Mishap, Opening, Played
 from ledger.analysis.theory import Action, action_of, wagers
-from ledger.reports.watch import keep_watch
 from ledger.simulation.crew import CHIPS, EURO
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.players import HONEST, Punter, Style

@@ -5,7 +5,7 @@ from engine.blackjack.round import Round
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_words
 from ledger.analysis.leads import sift
-from ledger.analysis.record import Opening, Played
+from ledger.analysis.openings import Opening, Played
 from ledger.simulation.crew import EURO
 from ops.bench.watch import HOUSE, SHIFT, TIME
 

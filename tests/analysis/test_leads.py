@@ -10,7 +10,7 @@ from ledger.analysis.counting import Counting
 from ledger.analysis.decks import Decks
 from ledger.analysis.incidents import Incidents
 from ledger.analysis.leads import Trial, sift
-from ledger.analysis.record import Counted, Mishap
+from ledger.analysis.openings import Counted, Mishap
 from ledger.analysis.shoes import runs
 from ledger.analysis.winning import Winning
 from ledger.simulation.crew import EURO

@@ -4,10 +4,9 @@ from math import sqrt
 import pytest
 from msgspec.structs import replace
 
-from engine.table.history import histories
-from ledger.analysis.luck import Luck
 from ledger.analysis.odds import odds_of
 from ledger.analysis.theory import action_of, wagers
+from ledger.api.queries import ReportShift
 from ops.bench.watch import HOUSE
 from tests.analysis.rounds import LOSES, WINS, played
 
@@ -19,12 +18,7 @@ def action(words, game=HOUSE):
 
 
 def luck(pit):
-    with pit.podium.clerk() as clerk:
-        luck = Luck(clerk)
-        for stream in clerk.pit.shift().openings:
-            table, entries = clerk.replayed(stream)
-            luck.add(table, histories(entries).values())
-        return {grid.key: grid.rows for grid in luck.sections()}
+    return pit.service.query(ReportShift(), "test").figures.review
 
 
 def test_theoretical_is_the_edge_on_the_opening_bet_even_when_it_is_doubled():
@@ -54,9 +48,9 @@ def test_even_money_is_worth_as_much_to_the_house_as_full_insurance():
 def test_four_straight_wins_are_nearly_two_deviations(pit):
     for _ in range(4):
         pit(f"play BJ1 1=100 {LOSES}")
-    [row] = luck(pit)["luck_by_table"]
-    assert (row["rounds"], row["staked"], row["win"], row["theoretical"]) == (4, 400, 400, Decimal("1.78"))
-    assert row["deviations"] == round((400 - 1.78) / (100 * DEVIATION * sqrt(4)), 1)
+    [row] = luck(pit).luck_by_table
+    assert (row.rounds, row.staked, row.win, row.theoretical) == (4, 400, 400, Decimal("1.78"))
+    assert row.deviations == round((400 - 1.78) / (100 * DEVIATION * sqrt(4)), 1)
 
 
 def test_luck_follows_corrections_and_leaves_out_void_and_running_rounds(pit):
@@ -65,8 +59,8 @@ def test_luck_follows_corrections_and_leaves_out_void_and_running_rounds(pit):
     pit("void BJ1 --round 1 --reason misdeal --sign dan")
     pit("mispay BJ1 --round 2 --seat 1 --net 150 --reason overpaid --sign dan")
     pit("play BJ1 1=100 T 9")
-    [row] = luck(pit)["luck_by_table"]
-    assert (row["rounds"], row["staked"], row["win"]) == (1, 100, -150)
+    [row] = luck(pit).luck_by_table
+    assert (row.rounds, row.staked, row.win) == (1, 100, -150)
 
 
 def test_each_table_is_judged_by_its_own_rules_and_each_round_goes_to_its_dealer(pit):
@@ -76,5 +70,5 @@ def test_each_table_is_judged_by_its_own_rules_and_each_round_goes_to_its_dealer
     pit(f"play BJ1 1=500 {LOSES}")
     pit(f"play BJ2 1=500 {WINS}")
     found = luck(pit)
-    assert [str(row["theoretical"]) for row in found["luck_by_table"]] == ["4.45", "3.07"]
-    assert [(row["dealer"], row["win"]) for row in found["luck_by_dealer"]] == [("dan", -1_000), ("eve", 500)]
+    assert [str(row.theoretical) for row in found.luck_by_table] == ["4.45", "3.07"]
+    assert [(row.dealer, row.win) for row in found.luck_by_dealer] == [("dan", -1_000), ("eve", 500)]

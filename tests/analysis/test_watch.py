@@ -1,7 +1,7 @@
 import re
 from random import Random
 
-from ledger.analysis.record import Counted, Mishap, openings
+from ledger.analysis.openings import Counted, Mishap, openings
 from ledger.analysis.shoes import runs
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.players import Punter
@@ -11,8 +11,8 @@ from tests.floor import OPENER, chips
 
 
 def on_record(pit):
-    with pit.podium.clerk() as clerk:
-        return list(openings(clerk, clerk.period(None)[1]))
+    with pit.service.snapshot() as snapshot:
+        return list(openings(snapshot, snapshot.period(None)[1]))
 
 
 def test_a_floor_with_no_play_has_too_few_hands(pit):

@@ -26,7 +26,7 @@ def tamper(day):
     """Runs SQL as someone with the file in hand would: the guards come off, and go back on."""
 
     def run(*statements, rehash=False):
-        day.podium.close()
+        day.session.close()
         with closing(sqlite3.connect(day.database)) as file, file:
             for guard in GUARDS:
                 file.execute(f"DROP TRIGGER {guard}")

@@ -78,7 +78,7 @@ def test_planted_faults_are_found_and_clean_tables_have_no_suspects(tmp_path):
     planted, found = audited(tmp_path / "planted.db", Plan(tables=10, rounds=40, seed=3, faults=FAULTS))
     assert sorted(fault.kind for fault in planted) == sorted(FAULTS)
     for fault in planted:
-        assert fault.kind in [suspect["kind"] for suspect in found[fault.table][:3]]
+        assert fault.kind in [suspect.kind for suspect in found[fault.table][:3]]
     assert sum(not leads for leads in found.values()) == 2
 
 

@@ -189,8 +189,8 @@ def test_a_simulated_day_is_seeded_marked_and_balances(tmp_path):
         assert Decimal(report["totals"]["win_counted"]) == Decimal(report["totals"]["win_logged"])
         assert all("TRAINING DATA" in floor.screen(line) for line in [*REPORTS, "replay BJ1 1", "status"])
         floor("audit verify")
-        with floor.podium.clerk() as clerk:
-            postings = [books.postings(event) for row in clerk.store.scan() for event in to_entry(row).events]
+        with floor.service.snapshot() as snapshot:
+            postings = [books.postings(event) for row in snapshot.rows() for event in to_entry(row).events]
         assert {sum(posting.amount for posting in each) for each in postings if each} == {0}
 
 

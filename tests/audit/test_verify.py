@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 from ledger.log.chain import StoredEntry, digest
-from ledger.state.views import Past
+from ledger.state.past import Past
 
 REWRITE = """UPDATE entries SET events = replace(events, '"net":10000', '"net":20000') WHERE position = {}"""
 

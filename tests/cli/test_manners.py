@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from cli.app import dispatch as shell
 from cli.app import registry as menu
 from cli.app import script
-from cli.commands.training import YOUR_TURN
+from cli.commands.demo import YOUR_TURN
 from cli.main import main
 from engine.refusal import CODES
 from tests.floor import Floor, process
@@ -27,7 +28,9 @@ def command(path):
 @pytest.mark.parametrize(("path", "place"), menu.paths().items())
 def test_every_command_has_help_and_an_example_that_parses(path, place, capsys):
     assert main([*path.split(), "--help"]) == 0
-    assert f"pitbook {path}" in capsys.readouterr().out.partition("Example:")[2]
+    printed = capsys.readouterr().out
+    assert f"pitbook {path}" in printed.partition("Example:")[2]
+    assert not re.search(r"<(bool|str|int|path|list)", printed)
     assert all(parameter.help for parameter in command(path).params)
     for example in menu.verb(place).examples:
         command(path).make_context(path, script.split(example)[len(path.split()) :])
@@ -70,6 +73,8 @@ def test_every_refusal_code_is_listed_and_every_listed_one_is_used():
         ("report shift dya", 3, "unknown-shift", "Did you mean day"),
         ("report day 2026-02-30", 2, "bad-time", "2026-12-25"),
         ("play BJ1 stnd", 2, "bad-word", "Did you mean stand"),
+        ("play BJ1 3=10 7S 6 5D double", 3, "cannot-double", "11.\nSeat 3 may: hit, stand.\nThe words before it"),
+        ("table count BJ1 --chips 5x1", 3, "signature-needed", "dealer. Add --sign dan. Nothing was recorded."),
         ("fill BJ1 --chips 20x100", 2, "bad-chips", "denomination comes first"),
         ("replay BJ1 99999999999999999999", 2, "usage", "goes from 1"),
         ("replay BJ1 7", 3, "unknown-round", "pitbook rounds"),
@@ -119,6 +124,7 @@ def test_results_go_to_standard_output_and_all_else_to_standard_error(pit):
     assert ("buys in for 10,001.00" in ran.stdout, warning.startswith("Warning: Large cash")) == (True, True)
     logged = {"command": "buy-in", "actor": "dan", "table": "BJ1", "position": pit.head, "outcome": "done"}
     assert json.loads(log).items() >= logged.items()
+    assert json.loads(log).keys() >= {"timestamp", "level", "status", "ms", "request", "terminal", "waited_ms"}
 
 
 def test_a_refusal_is_logged_with_its_code_and_never_a_pin(pit, capsys, monkeypatch):
@@ -147,7 +153,7 @@ def test_a_bug_is_status_1_and_writes_nothing(pit, monkeypatch):
     head = pit.head
     with monkeypatch.context() as patch:
         patch.delenv("PITBOOK_DEBUG")
-        patch.setattr("ledger.service.writer.answer", lambda *given: 1 / 0)
+        patch.setattr("ledger.service.recording.answer", lambda *given: 1 / 0)
         assert pit.refused("play BJ1 1=10", status=1) == "bug"
     assert (pit.head, pit("play BJ1 1=10")["position"]) == (head, head + 1)
 

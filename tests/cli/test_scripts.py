@@ -103,7 +103,7 @@ def test_a_wrong_pin_does_not_use_up_the_key(pit, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("PITBOOK_PIN_EVE", "0000")
         assert pit.refused(f"{BUY_IN} --as eve --id a") == "wrong-pin"
-    pit.podium.forget_pins()
+    pit.session.forget_pins()
     pit(f"{BUY_IN} --as eve --id a")
 
 

@@ -108,7 +108,9 @@ def test_a_terminal_that_outlives_a_restore_forgets_the_lost_entries(pit, databa
 @contextmanager
 def frozen_with_the_lock(terminal, line):
     """Yields the future of its status and answer. It thaws when the block ends."""
-    frozen, thaw, store = Event(), Event(), terminal.podium.ledger.store
+    frozen, thaw = Event(), Event()
+    with terminal.service.source.pool.lend() as store:
+        pass
 
     def freeze(rows):
         Store.append(store, rows)
@@ -158,7 +160,7 @@ def test_a_writer_that_cannot_get_the_lock_gives_up_and_readers_carry_on(pit, da
         since = pit.head
         monkeypatch.setattr(postgres, "PATIENCE", 0.3)
         monkeypatch.setattr(sqlite, "PATIENCE", 0.3)
-        pit.podium.close()
+        pit.session.close()
         with frozen_with_the_lock(terminal, buy_in()) as attempt:
             assert pit.refused(f"{buy_in()} --id k", 5) == "database-busy"
             assert pit.head == since
@@ -167,7 +169,7 @@ def test_a_writer_that_cannot_get_the_lock_gives_up_and_readers_carry_on(pit, da
 
 @only_sqlite
 def test_an_erasure_during_a_long_report_is_recorded_all_the_same(pit, database):
-    with another(pit) as reader, reader.podium.ledger.reading():
+    with another(pit) as reader, reader.service.snapshot():
         since = pit.head
         answer = pit("patron erase P1 --as mia")
     assert sql(database, "SELECT name FROM patron_details") == [(None,)]

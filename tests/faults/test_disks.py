@@ -90,7 +90,7 @@ def test_a_backup_that_does_not_fit_leaves_no_file(casino, database, tmp_path):
 @only_sqlite
 def test_a_read_only_file_is_refused_and_a_backup_is_read_in_a_read_only_folder(pit, database, tmp_path):
     since, backup = pit.head, Path(pit(f"backup {tmp_path}")["target"])
-    pit.podium.close()
+    pit.session.close()
     modes = {backup: 0o400, tmp_path: 0o500, Path(database): 0o400, Path(database).parent: 0o500}
     for path, mode in modes.items():
         path.chmod(mode)
@@ -117,7 +117,7 @@ def test_a_read_only_server_is_refused(pit, database):
 def test_a_damaged_file_is_never_a_bug_and_never_a_bad_backup(pit, database, tmp_path):
     since, answers = pit.head, [pit(f"play BJ1 {PUSH}") for _ in range(5)]
     good, log = pit(f"backup {tmp_path}")["target"], contents(database)["entries"]
-    pit.podium.close()
+    pit.session.close()
     whole, luck = Path(database).read_bytes(), Random(1)
     damaged = [whole[: len(whole) // 2]] + [
         whole[:start] + luck.randbytes(size) + whole[start + size :]
@@ -176,7 +176,7 @@ def test_another_program_s_database_is_left_alone(database, tmp_path):
 def test_a_database_from_a_newer_release_is_left_alone(pit, database, tmp_path):
     since, answer = pit.head, pit(buy_in())
     sql(database, "UPDATE alembic_version SET version_num = 'x' || version_num")
-    pit.podium.close()
+    pit.session.close()
     refuses_everything(pit, "newer-database", tmp_path)
     sql(database, "UPDATE alembic_version SET version_num = substr(version_num, 2)")
     nothing_lost_or_doubled(database, since, [answer])

@@ -35,7 +35,7 @@ def killed_and_run_again(database, table, key, kills):
 def test_writers_killed_at_random_instants_do_each_line_once(pit, database):
     tables, since = open_tables(pit, 2), pit.head
     # With no other connection open, SQLite has to recover its write-ahead log when both writers are dead.
-    pit.podium.close()
+    pit.session.close()
 
     def writer(table):
         each = -(-KILLS // len(tables))

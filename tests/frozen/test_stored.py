@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from engine.catalogue import COMMANDS, EVENTS
-from ledger.log.codec import to_entry
 from tests.floor import Floor
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))
+TOLD = Path(__file__).with_name("told.txt")
 WORDING = {"detail", "verdict", "text", "why", "what", "standing", "prompt", "may", "results", "label", "limits"}
 
 
@@ -74,6 +74,9 @@ def test_the_kept_databases_hold_every_event_and_every_command(tmp_path):
     assert (events, commands) == (EVENTS.keys(), COMMANDS.keys())
 
 
-def test_every_event_can_be_told(kept):
-    with kept.podium.clerk() as clerk:
-        assert all(clerk.tell(event) for row in clerk.store.scan() for event in to_entry(row).events)
+def test_every_event_is_told_as_it_should_be(kept):
+    """The first event of each kind. A sentence may be reworded, but its names and figures must be the stored ones."""
+    first = {}
+    for event in kept("log --from 1 --limit 10000")["events"]:
+        first.setdefault(event["type"], f"{event['type']}: {event['text']}")
+    assert sorted(first.values()) == TOLD.read_text(encoding="utf-8").splitlines()

@@ -41,7 +41,7 @@ class Tour(Floor):
     """Keeps every answer, by its command."""
 
     def __init__(self, folder):
-        super().__init__(str(folder / "pitbook.db"))
+        super().__init__(str(folder / "pitbook.db"), draw=at_random(Random(1).randrange))
         self.folder, self.answers = folder, {}
 
     def attempt(self, line):
@@ -67,7 +67,7 @@ class Tour(Floor):
         environment["PITBOOK_RECOVERY_CODE"] = self.answers["init"][0]["recovery_code"]
         environment["PITBOOK_NEW_PIN"], environment["PITBOOK_PIN_FAY"] = PIN, "0000"
         for _ in range(5):
-            self.podium.forget_pins()
+            self.session.forget_pins()
             self.refused("staff pin --as fay")
         environment["PITBOOK_PIN_FAY"] = PIN
         for line in (
@@ -153,7 +153,6 @@ class Tour(Floor):
         self(f"reverse {self.answers['marker settle'][0]['position']} {FIXED} --sign cara")
 
     def _virtual_table(self):
-        self.podium.ledger.pit.draw = at_random(Random(1).randrange)
         for _ in range(4):
             felt = self("play V1 1=10 2=10 3=10 4=10 5=10 6=10 7=10 go")
             while not felt["settled"]:

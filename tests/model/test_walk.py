@@ -41,7 +41,7 @@ MUST_HAPPEN = (
 def step(walk):
     walk.floor.wait(minutes=walk.pick((2, 2, 2, 20)))
     if walk.chance(0.1):
-        walk.floor.podium.close()  # the next command starts from the database, as a new process would
+        walk.floor.session.close()  # the next command starts from the database, as a new process would
     while True:
         with suppress(Skip):
             return walk.rng.choices(list(WEIGHTS), WEIGHTS.values())[0](walk)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.client.session import Podium
+from cli.client.session import Session
 from ledger.auth import pins
 from tests.floor import Floor, process
 
@@ -139,8 +139,8 @@ def test_the_last_manager_and_a_dealer_at_a_table_cannot_be_spared(pit):
 def test_nobody_is_asked_for_a_pin_for_a_command_that_would_be_refused(pit, monkeypatch):
     monkeypatch.delenv("PITBOOK_PIN_BOB")
     asked = []
-    pit.podium.close()
-    pit.podium = Podium(lambda what, variable: asked.append(what) or "1234", now=lambda: pit.now)
+    pit.session.close()
+    pit.session = Session(lambda what, variable: asked.append(what) or "1234", now=lambda: pit.now)
     assert (pit.refused("buy-in BJ9 --seat 1 --cash 100"), asked) == ("unknown-table", [])
     pit(BUY_IN)
     pit(BUY_IN)

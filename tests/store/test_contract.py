@@ -120,7 +120,7 @@ def test_nul_is_bad_input_and_never_reaches_the_log(pit):
     head = pit.head
     for line in ("patron add P2 --name a\0b --as mia", "table show BJ\0", f"{BUY_IN} --id \0"):
         assert pit.refused(line, 2) == "bad-text"
-    with pit.podium.ledger.reading() as present:
+    with pit.service.snapshot() as present:
         assert present.state("staff/\0") is None
     assert pit.head == head
 
@@ -154,7 +154,7 @@ def test_a_new_database_and_the_files_beside_it_are_private(casino, database):
 
 @only_sqlite
 def test_the_locks_of_a_shared_database_are_shared_too(casino, database):
-    casino.podium.close()
+    casino.session.close()
     Path(database).chmod(0o660)
     Path(f"{database}-turn").unlink()
     casino("shift open day")
@@ -164,5 +164,5 @@ def test_the_locks_of_a_shared_database_are_shared_too(casino, database):
 @only_sqlite
 def test_an_erasure_leaves_no_trace_in_the_files(pit, database):
     pit("patron erase P1 --as mia")
-    pit.podium.close()
+    pit.session.close()
     assert not any(b"Example Patron" in file.read_bytes() for file in Path(database).parent.iterdir())

@@ -75,9 +75,8 @@ def test_a_guard_that_is_switched_off_or_hollowed_out_is_named(casino, database)
 
 
 def test_the_migrations_make_the_tables_that_the_queries_expect(casino):
-    store = casino.podium.ledger.store
-    with store.reading():
-        made = inspect(store.connection)
+    with casino.service.snapshot() as pit:
+        made = inspect(pit.store.connection)
         assert set(made.get_table_names()) == set(schema.metadata.tables)
         for name, table in schema.metadata.tables.items():
             columns = [(column["name"], column["type"].python_type) for column in made.get_columns(name)]

@@ -9,7 +9,7 @@ from ledger.admin import rebuild
 from ledger.log.codec import to_state
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ledger.state.views import Past
+from ledger.state.past import Past
 from ledger.store import postgres, schema
 from tests.floor import Floor
 from tests.postgres import contents, drop_guard, only_postgresql, sql
@@ -74,7 +74,7 @@ def next_release(casino, tmp_path, monkeypatch):
         (folder / "versions" / "next.py").write_text(f"{header}def upgrade():\n    {body}\n")
         monkeypatch.setattr(migrations, "__file__", str(folder / "__init__.py"))
         monkeypatch.setattr(schema, "REVISIONS", (*schema.REVISIONS, "next"))
-        casino.podium.close()
+        casino.session.close()
 
     return release
 

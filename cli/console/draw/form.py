@@ -3,7 +3,20 @@
 from rich.cells import cell_len
 from textual.strip import Strip
 
-from cli.console.draw.styles import BLANK, BOLD, CURSOR, GOLD, MUTED, PANEL, TONES, ink, left, paragraph, right, spread
+from cli.console.draw.styles import (
+    BLANK,
+    BOLD,
+    CURSOR,
+    GOLD,
+    MUTED,
+    PANEL,
+    TONES,
+    left,
+    paragraph,
+    right,
+    spread,
+    styled,
+)
 from cli.console.scene import Field, Form
 
 _WIDTH = 54
@@ -12,22 +25,25 @@ _LABEL = 12
 
 def typing(text: str, cursor: int, width: int) -> Strip:
     """Scrolled, so that the cursor is in sight."""
-    row = ink(text[:cursor], (text[cursor : cursor + 1] or " ", CURSOR), text[cursor + 1 :])
+    row = styled(text[:cursor], (text[cursor : cursor + 1] or " ", CURSOR), text[cursor + 1 :])
     hidden = cell_len(text[:cursor]) + 3 - width
-    return ink("…", row.crop(hidden + 1, row.cell_length)) if hidden > 0 else row
+    return styled("…", row.crop(hidden + 1, row.cell_length)) if hidden > 0 else row
 
 
 def with_form(rows: list[Strip], form: Form, width: int, *, may_cancel: bool) -> list[Strip]:
     inside = min(_WIDTH, width - 4)
-    title = ink((f" {form.title} ", GOLD)).crop(0, inside)
+    title = styled((f" {form.title} ", GOLD)).crop(0, inside)
     panel = [
-        ink(("╭─", GOLD), title, ("─" * (inside + 1 - title.cell_length) + "╮", GOLD)),
-        *(ink(("│ ", GOLD), left(row, inside), (" │", GOLD)) for row in _body(form, inside, len(rows) - 2, may_cancel)),
-        ink(("╰" + "─" * (inside + 2) + "╯", GOLD)),
+        styled(("╭─", GOLD), title, ("─" * (inside + 1 - title.cell_length) + "╮", GOLD)),
+        *(
+            styled(("│ ", GOLD), left(row, inside), (" │", GOLD))
+            for row in _body(form, inside, len(rows) - 2, may_cancel)
+        ),
+        styled(("╰" + "─" * (inside + 2) + "╯", GOLD)),
     ]
     x, top = (width - inside - 4) // 2, max(0, (len(rows) - len(panel)) // 2)
     covered = [
-        ink(row.crop(0, x), over.apply_style(PANEL), row.crop(x + inside + 4, width))
+        styled(row.crop(0, x), over.apply_style(PANEL), row.crop(x + inside + 4, width))
         for row, over in zip(rows[top:], panel, strict=False)
     ]
     return [*rows[:top], *covered, *rows[top + len(covered) :]]
@@ -35,17 +51,17 @@ def with_form(rows: list[Strip], form: Form, width: int, *, may_cancel: bool) ->
 
 def _body(form: Form, width: int, height: int, may_cancel: bool) -> list[Strip]:
     *figures, total = form.figures() if form.figures else [""] * (len(form.fields) + 1)
-    above = [BLANK, *paragraph(form.text, width), *[BLANK] * bool(form.text)]
+    above = [BLANK, *paragraph(form.text, width), *([BLANK] if form.text else [])]
     last = form.focus == len(form.fields) - 1
-    keys = f"Enter {'confirms' if last else 'goes on'}" + " · ↑ ↓ move" * (len(form.fields) > 1)
+    keys = f"Enter {'confirms' if last else 'goes on'}" + (" · ↑ ↓ move" if len(form.fields) > 1 else "")
     below = [
-        *[spread(right(ink(("Total", BOLD)), _LABEL), ink((total, GOLD)), width)] * bool(total),
+        *([spread(right(styled(("Total", BOLD)), _LABEL), styled((total, GOLD)), width)] if total else []),
         BLANK,
         *paragraph(form.error, width, TONES["bad"]),
-        ink((keys + (" · Esc cancels" if may_cancel else " · Ctrl+Q quits"), MUTED)),
+        styled((keys + (" · Esc cancels" if may_cancel else " · Ctrl+Q quits"), MUTED)),
     ]
     fields = [
-        spread(_field(field, width - len(figure), focused=number == form.focus), ink(figure), width)
+        spread(_field(field, width - len(figure), focused=number == form.focus), styled(figure), width)
         for number, (field, figure) in enumerate(zip(form.fields, figures, strict=True))
     ]
     room = max(1, height - len(above) - len(below))
@@ -55,7 +71,7 @@ def _body(form: Form, width: int, height: int, may_cancel: bool) -> list[Strip]:
 def _field(field: Field, width: int, *, focused: bool) -> Strip:
     text = "•" * len(field.line.text) if field.masked else field.line.text
     if not text and field.default:
-        value = ink((field.default[0], CURSOR if focused else MUTED), (field.default[1:], MUTED))
+        value = styled((field.default[0], CURSOR if focused else MUTED), (field.default[1:], MUTED))
     else:
-        value = typing(text, field.line.cursor, width - _LABEL - 2) if focused else ink(text)
-    return ink(right(ink((field.label, GOLD if focused else MUTED)), _LABEL), "  ", value)
+        value = typing(text, field.line.cursor, width - _LABEL - 2) if focused else styled(text)
+    return styled(right(styled((field.label, GOLD if focused else MUTED)), _LABEL), "  ", value)

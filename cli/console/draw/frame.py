@@ -21,15 +21,15 @@ from cli.console.draw.styles import (
     RAIL,
     ROOM,
     TONES,
-    ink,
     on,
     padded,
     paragraph,
     spread,
+    styled,
 )
 from cli.console.draw.table import draw_felt, draw_table
 from cli.console.quick import no_bets_yet
-from cli.console.scene import Replay, Scene, Sheet
+from cli.console.scene import Pager, Scene, Stepping
 from engine.blackjack.cards import SUITS
 
 NOTICE_ROWS = 5
@@ -55,7 +55,9 @@ def draw(scene: Scene) -> list[Strip]:
 
 
 def waiting(keys: int, width: int) -> Strip:
-    return on(BADGE, [ink(f" Waiting for an answer. Keys in the queue: {keys}. Ctrl+Q quits without them.")], width)[0]
+    return on(BADGE, [styled(f" Waiting for an answer. Keys in the queue: {keys}. Ctrl+Q quits without them.")], width)[
+        0
+    ]
 
 
 def _lettered(row: Strip) -> Strip:
@@ -63,60 +65,58 @@ def _lettered(row: Strip) -> Strip:
 
 
 def _rail(scene: Scene, width: int) -> Strip:
-    seen = scene.seen
+    overview = scene.overview
     if scene.replay:
         told = scene.replay.told
-        name, facts = told["table"], [f"REPLAY of round {told['round']}", told["status"], told["shift"]]
-    elif not seen:
-        name, facts = scene.table or "The floor", []
-    elif scene.table:
-        felt = seen["felt"]
-        state = " void" if felt["void"] else " settled" if felt["settled"] else ""
-        kind = "virtual" if felt["shoe"]["virtual"] else "live"
-        name, facts = scene.table, [f"round {felt['round']}{state}", seen["limits"], seen["rules"], f"{kind} shoe"]
+        name, facts = told.table, [f"REPLAY of round {told.round}", told.status, told.shift]
+    elif scene.live:
+        felt, line = scene.live.felt, scene.live.line
+        state = " void" if felt.void else " settled" if felt.settled else ""
+        kind = "virtual" if felt.shoe.virtual else "live"
+        name, facts = line.table, [f"round {felt.round}{state}", line.limits, line.rules, f"{kind} shoe"]
+    elif scene.floor and overview:
+        name, facts = "The floor", [overview.casino, *scene.floor.shifts]
     else:
-        name, facts = "The floor", [seen["casino"], *seen["shifts"]]
-    end = " · ".join(filter(None, [scene.operator, f"{seen['time']:%H:%M}" if seen else ""]))
-    training = ink((" TRAINING ", BADGE)) if seen.get("training") else BLANK
-    return spread(ink((f" {name}  ", GOLD), " · ".join(facts)), ink(training, f" {end} "), width)
+        name, facts = scene.table or "The floor", []
+    end = " · ".join(filter(None, [scene.operator, f"{overview.time:%H:%M}" if overview else ""]))
+    training = styled((" TRAINING ", BADGE)) if overview and overview.training else BLANK
+    return spread(styled((f" {name}  ", GOLD), " · ".join(facts)), styled(training, f" {end} "), width)
 
 
 def _body(scene: Scene, width: int, height: int) -> list[Strip]:
     if scene.replay:
         return _replay(scene.replay, width, height, scene.letters)
-    if scene.sheet:
-        return _sheet(scene.sheet, width, height)
-    if not scene.seen:
-        return []
-    if scene.table:
-        return draw_table(scene.seen, width, height, scene.letters)
-    return draw_floor(scene.seen, scene.chosen, width, height)
+    if scene.pager:
+        return _pager(scene.pager, width, height)
+    if scene.live:
+        return draw_table(scene.live, scene.last_rounds, width, height, scene.letters)
+    return draw_floor(scene.floor, scene.chosen, width, height) if scene.floor else []
 
 
-def _replay(replay: Replay, width: int, height: int, letters: bool) -> list[Strip]:
-    steps = replay.told["steps"]
+def _replay(replay: Stepping, width: int, height: int, letters: bool) -> list[Strip]:
+    steps = replay.told.steps
     step = steps[replay.step]
-    story = " ".join(filter(None, [step["text"], step["why"] and f"{step['why']}."]))
-    if departed := step["departure"]:
-        story += f" Basic strategy: {departed['best']}. That cost {departed['cost']:,}."
-    signed = f", signed by {', '.join(step['signers'])}" if step["signers"] else ""
-    undone = "" if step["stands"] else "Taken back: "
+    story = " ".join(filter(None, [step.text, step.why and f"{step.why}."]))
+    if departed := step.departure:
+        story += f" Basic strategy: {departed.best}. That cost {departed.cost:,}."
+    signed = f", signed by {', '.join(step.signers)}" if step.signers else ""
+    undone = "" if step.stands else "Taken back: "
     words = [
-        ink((f" {step['time']:%H:%M:%S} · entry {step['position']} · keyed by {step['by']}{signed}", MUTED)),
-        *(ink(" ", row) for row in paragraph(undone + story, width - 2, BOLD)),
+        styled((f" {step.time:%H:%M:%S} · entry {step.position} · keyed by {step.by}{signed}", MUTED)),
+        *(styled(" ", row) for row in paragraph(undone + story, width - 2, BOLD)),
     ]
     if replay.step == len(steps) - 1:
-        words += [ink(" ", row) for row in paragraph(f"Words: {' '.join(replay.told['words'])}", width - 2, MUTED)]
-    felt = draw_felt(step["felt"] | {"table": replay.told["table"]}, {}, "REPLAY", width, height - 3, letters)
+        words += [styled(" ", row) for row in paragraph(f"Words: {' '.join(replay.told.words)}", width - 2, MUTED)]
+    felt = draw_felt(replay.told.felts[replay.step], replay.told.table, {}, "REPLAY", width, height - 3, letters)
     return felt[: height - 3] + words
 
 
-def _sheet(sheet: Sheet, width: int, height: int) -> list[Strip]:
-    rows = _rendered(sheet.picture, width)
-    sheet.top = max(0, min(sheet.top, len(rows) - height))
-    more = len(rows) - sheet.top - height
-    shown = rows[sheet.top : sheet.top + height]
-    return [*shown[:-1], ink((f" {more + 1} more lines: PgDn", BADGE))] if more > 0 else shown
+def _pager(pager: Pager, width: int, height: int) -> list[Strip]:
+    rows = _rendered(pager.picture, width)
+    pager.top = max(0, min(pager.top, len(rows) - height))
+    more = len(rows) - pager.top - height
+    shown = rows[pager.top : pager.top + height]
+    return [*shown[:-1], styled((f" {more + 1} more lines: PgDn", BADGE))] if more > 0 else shown
 
 
 @lru_cache(maxsize=1)
@@ -127,66 +127,71 @@ def _rendered(picture: Picture, width: int) -> list[Strip]:
 
 
 def _notices(scene: Scene, width: int) -> list[Strip]:
-    rows = [ink(" ", row) for row in _told(scene, width - 2)]
-    banner = on(ALARM, [ink(" NO DATABASE. Nothing is recorded, and this may be out of date. Trying again.")], width)
-    return (banner * bool(scene.lost) + rows)[:NOTICE_ROWS]
+    rows = [styled(" ", row) for row in _told(scene, width - 2)]
+    banner = on(ALARM, [styled(" NO DATABASE. Nothing is recorded, and this may be out of date. Trying again.")], width)
+    return (banner + rows if scene.lost else rows)[:NOTICE_ROWS]
 
 
 def _told(scene: Scene, width: int) -> Iterator[Strip]:
-    # A refusal ends with what is awaited, which the prompt below says anyway.
-    notice = scene.notice.replace(f"\n{scene.seen['felt']['prompt']}", "") if "felt" in scene.seen else scene.notice
-    yield from paragraph(scene.lost or notice, width, TONES["bad" if scene.lost else scene.tone])
+    yield from paragraph(scene.lost or scene.notice, width, TONES["bad" if scene.lost else scene.tone])
     for warning in reversed(scene.warnings):
         yield from paragraph(f"! {warning}", width, TONES["warn"])
-    if scene.table and not scene.warnings and (alerts := scene.seen.get("alerts")):
-        yield ink(("! " + " ".join(alert["detail"] for alert in alerts), TONES["warn"]))
+    if scene.live and not scene.warnings and (alerts := scene.live.alerts):
+        yield styled(("! " + " ".join(alert.detail for alert in alerts), TONES["warn"]))
 
 
 def _prompt(scene: Scene) -> Strip:
-    seen = scene.seen
+    live = scene.live
     if scene.replay:
-        text = f"Step {scene.replay.step + 1} of {len(scene.replay.told['steps'])}."
-    elif scene.question or not seen:
+        text = f"Step {scene.replay.step + 1} of {len(scene.replay.told.steps)}."
+    elif scene.question:
         text = scene.question
-    elif scene.table is None:
-        text = "Enter opens the table. Or type any command."
-    elif seen["status"] == "closed":
+    elif live is None:
+        text = "Enter opens the table. Or type any command." if scene.floor else ""
+    elif live.line.status == "closed":
         text = f"{scene.table} is closed. F4 shows the floor."
     else:
-        text = seen["felt"]["prompt"] if seen["log"] == "hands" else "The hand log is off. Type any command."
-    return ink((f" {text}", GOLD))
+        text = live.felt.prompt if live.line.log == "hands" else "The hand log is off. Type any command."
+    return styled((f" {text}", GOLD))
 
 
 def _line(scene: Scene, width: int) -> Strip:
     line = scene.line
-    mode = ink((" HELD ", ALARM)) if scene.holding else ink((" QUICK ", BADGE)) if scene.in_quick else ink((" ›", GOLD))
+    mode = (
+        styled((" HELD ", ALARM))
+        if scene.holding
+        else styled((" QUICK ", BADGE))
+        if scene.in_quick
+        else styled((" ›", GOLD))
+    )
     text = line.text.replace(" ", "␣") if scene.holding else line.text
     busy = scene.form or scene.replay
-    return ink(mode, " ", text if busy else typing(text, line.cursor, width - mode.cell_length - 1))
+    return styled(mode, " ", text if busy else typing(text, line.cursor, width - mode.cell_length - 1))
 
 
 def _keys(scene: Scene, width: int) -> Strip:
-    keys = [ink((f" {key} ", BOLD), (f"{does} ", MUTED)) for key, does in _hints(scene).items()]
-    return spread(ink(*keys), ink((f"entry {scene.seen['position']} ", MUTED)) if scene.seen else BLANK, width)
+    keys = [styled((f" {key} ", BOLD), (f"{does} ", MUTED)) for key, does in _hints(scene).items()]
+    head = styled((f"entry {scene.overview.head.position} ", MUTED)) if scene.overview else BLANK
+    return spread(styled(*keys), head, width)
 
 
 def _hints(scene: Scene) -> dict[str, str]:
     if scene.replay:
         return {"← →": "step", "↑ ↓": "round", "Home End": "first, last", "Esc": "back"}
-    if scene.sheet:
+    if scene.pager:
         return {"PgUp PgDn": "scroll", "Esc": "back"}
     if scene.holding:
         return {"Enter": "plays these keys", "Esc": "drops them", "← → Del": "mend them"}
     if scene.table is None:
         return {"↑ ↓": "table", "Tab": "complete", "F1": "help", "F5": "lock", "^Q": "quit"}
-    if not scene.quick or not scene.seen:
+    if not scene.quick or not scene.felt:
         return {"F1": "help", "F2": "quick", "F3": "replay", "F4": "floor", "F5": "lock", "^Q": "quit"}
-    felt, always = scene.seen["felt"], {"u": "undo", "/": "line"}
-    if felt["moves"]:
-        return {{"split": "p", "surrender": "r"}.get(move, move[0]): move for move in felt["moves"]} | always
+    felt, always = scene.felt, {"u": "undo", "/": "line"}
+    if felt.moves:
+        return {{"split": "p", "surrender": "r"}.get(move, move[0]): move for move in felt.moves} | always
     keys = {
         "bets": {"Space": "same bets"} if no_bets_yet(felt) else {"Space": "go"},
         "insurance": {"i": "insure", "e": "even money", "Space": "go"},
         "peek": {"Space": "clear"},
-    }.get(felt["awaiting"], {"a 2-9 t j q k": "card"})
+    }.get(felt.awaiting, {"a 2-9 t j q k": "card"})
     return keys | always | {"F1": "help", "F2": "words"}

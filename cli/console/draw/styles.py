@@ -35,7 +35,7 @@ BLANK = Strip([])
 Part = str | tuple[str, Style] | Strip
 
 
-def ink(*parts: Part) -> Strip:
+def styled(*parts: Part) -> Strip:
     segments: list[Segment] = []
     for part in parts:
         if isinstance(part, Strip):
@@ -50,20 +50,20 @@ def ink(*parts: Part) -> Strip:
 def left(strip: Strip, width: int) -> Strip:
     """What does not fit ends in an ellipsis, so that a cut amount is never taken for a whole one."""
     if strip.cell_length > width:
-        return ink(strip.crop(0, width - 1), "…") if width > 0 else BLANK
-    return ink(strip, " " * (width - strip.cell_length))
+        return styled(strip.crop(0, width - 1), "…") if width > 0 else BLANK
+    return styled(strip, " " * (width - strip.cell_length))
 
 
 def right(strip: Strip, width: int) -> Strip:
-    return left(ink(" " * (width - strip.cell_length), strip), width)
+    return left(styled(" " * (width - strip.cell_length), strip), width)
 
 
 def centred(strip: Strip, width: int) -> Strip:
-    return left(ink(" " * ((width - strip.cell_length) // 2), strip), width)
+    return left(styled(" " * ((width - strip.cell_length) // 2), strip), width)
 
 
 def spread(start: Strip, end: Strip, width: int) -> Strip:
-    return ink(left(start, width - end.cell_length), end)
+    return styled(left(start, width - end.cell_length), end)
 
 
 def on(ground: Style, rows: Iterable[Strip], width: int) -> list[Strip]:
@@ -74,14 +74,14 @@ def flow(pieces: Iterable[Strip], width: int, gap: str = " ") -> list[Strip]:
     rows: list[Strip] = []
     for piece in pieces:
         if rows and rows[-1].cell_length + len(gap) + piece.cell_length <= width:
-            rows[-1] = ink(rows[-1], gap, piece)
+            rows[-1] = styled(rows[-1], gap, piece)
         elif piece.cell_length:
             rows.append(piece)
     return rows
 
 
 def paragraph(text: str, width: int, style: Style = PLAIN) -> list[Strip]:
-    return [ink((row, style)) for line in harmless(text).splitlines() for row in wrap(line, max(width, 8))]
+    return [styled((row, style)) for line in harmless(text).splitlines() for row in wrap(line, max(width, 8))]
 
 
 def padded(rows: list[Strip], height: int) -> list[Strip]:
@@ -94,4 +94,4 @@ def amount(money: Decimal, sign: str = "") -> str:
 
 
 def gain(net: Decimal) -> Strip:
-    return ink((amount(net, "+"), TONES["good" if net > 0 else "bad"] + BOLD) if net else "0")
+    return styled((amount(net, "+"), TONES["good" if net > 0 else "bad"] + BOLD) if net else "0")

@@ -40,7 +40,7 @@ class Sitting:
                 self.runner.run(self.app.on_event(events.Key(key, key if len(key) == 1 else None)))
 
     def settle(self):
-        self.until(lambda: self.app.glass.rows and self.app.keys.at_rest)
+        self.until(lambda: self.app.drawn.rows and self.app.keys.at_rest)
         self.runner.run(self.pilot.pause(0))
         self.until(lambda: not self.app.message_queue_size)
         return self.screen
@@ -62,7 +62,7 @@ class Sitting:
 
     @property
     def screen(self):
-        return "\n".join(row.text for row in self.app.glass.rows)
+        return "\n".join(row.text for row in self.app.drawn.rows)
 
     @property
     def line(self):
@@ -77,7 +77,7 @@ def sit(pit):
         def leave(sitting, left, staying):
             left.set()
             runner.get_loop().run_until_complete(staying)
-            sitting.app.attendant.join(PATIENCE)
+            sitting.app.thread.join(PATIENCE)
             assert not sitting.app.failure
 
         def sit(table="BJ1", actor="bob", size=(80, 24), db=pit.database, **setup):
@@ -95,5 +95,5 @@ def sit(pit):
 def typed_pins(pit, monkeypatch):
     """The console has to ask for every PIN. The `pit` has already proved those that it uses."""
     for name in ("bob", "dan", "mia", "cara", "rick"):
-        pit.podium.proof(name)
+        pit.session.ticket(name)
         monkeypatch.delenv(f"PITBOOK_PIN_{name.upper()}")

@@ -100,8 +100,8 @@ def test_the_idle_lock_needs_the_pin_itself(pit, sit, monkeypatch):
     pit("login bob")
     console, head = sit(lock_after=0.01), pit.head
     assert "BJ1" not in console.sees("Locked")
-    console.app.booth.lock_after = 0
-    assert pit.podium.login.read() is None
+    console.app.worker_screen.lock_after = 0
+    assert pit.session.login_file.read() is None
     assert "Locked" in console.press("escape", "enter")
     assert pit.head == head
     assert "not bob's PIN" in console.type("0000\n")

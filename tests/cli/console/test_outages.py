@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger.service.writer import Ledger
+from ledger.api.credentials import Name
+from ledger.service.service import Service
 from ledger.store.database import CommitUnknown
 
 
@@ -23,15 +24,17 @@ def test_a_lost_database_shows_plainly_and_the_console_carries_on(pit, sit):
 @pytest.mark.parametrize("landed", [True, False])
 def test_a_commit_whose_answer_was_lost_is_neither_doubled_nor_dropped(pit, sit, monkeypatch, landed):
     pit("play BJ1 1=10")
-    console, record = sit(quick=True, db=f"sqlite:///{pit.database}"), Ledger.record
+    console, record = sit(quick=True, db=f"sqlite:///{pit.database}"), Service.execute
 
-    def cut_off(ledger, request):
-        monkeypatch.setattr(Ledger, "record", record)
+    def cut_off(service, request):
+        if isinstance(request.actor, Name):
+            return record(service, request)
+        monkeypatch.setattr(Service, "execute", record)
         if landed:
-            record(ledger, request)
+            record(service, request)
         raise CommitUnknown("outcome-unknown", "The connection was lost during the commit.")
 
-    monkeypatch.setattr(Ledger, "record", cut_off)
+    monkeypatch.setattr(Service, "execute", cut_off)
     console.type("t79")
     assert console.line == ("" if landed else "t79")
     console.press("enter")
@@ -41,7 +44,7 @@ def test_a_commit_whose_answer_was_lost_is_neither_doubled_nor_dropped(pit, sit,
 def test_keys_wait_in_order_while_another_terminal_holds_the_lock(pit, sit):
     console = sit(quick=True)
     console.type("1=10\n")
-    with pit.podium.ledger.store.writing():
+    with pit.service.source.writing():
         console.send(*"t79")
         console.until(lambda: "Keys in the queue: 2" in console.screen)
     assert "Seat 1 may" in console.settle()

@@ -110,7 +110,7 @@ def test_replay_steps_with_the_arrows_and_gives_way_to_play(pit, sit):
 
 
 def test_the_last_rounds_follow_corrections_however_long_the_shift(pit, sit, monkeypatch):
-    monkeypatch.setattr("ledger.reports.live.ENTRIES_AT_FIRST", 8)
+    monkeypatch.setattr("ledger.reports.live.MOST_ENTRIES", 7)
     for _ in range(6):
         pit("play BJ1 1=10 T 7")
         pit("play BJ1 T stand T")
@@ -118,5 +118,5 @@ def test_the_last_rounds_follow_corrections_however_long_the_shift(pit, sit, mon
     console = sit()
     pit('void BJ1 --round 5 --reason "Misdeal" --sign dan')
     console.sees("void")
-    rounds = [(row["round"], row["status"]) for row in console.scene.seen["last_rounds"]]
+    rounds = [(row.round, row.status) for row in console.scene.last_rounds]
     assert rounds == [(6, "settled"), (5, "void"), (4, "settled")]

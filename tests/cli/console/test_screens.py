@@ -28,7 +28,7 @@ def test_seven_boxes_with_splits_fit_80_by_24_with_letters_and_no_colour(pit, si
     pit(f"play BJ2 {bets} {'8S ' * 7} 6D {'8C ' * 7} {splits} p QH")
     console = sit("BJ2", letters=True)
     rows = console.screen.splitlines()
-    assert (len(rows), {row.cell_length for row in console.app.glass.rows}) == (24, {80})
+    assert (len(rows), {row.cell_length for row in console.app.drawn.rows}) == (24, {80})
     for shown in ("4S", "9H", "TH", "QH", "▸18", "●1,000", "guest 7", "Seat 7's hand 1 may"):
         assert shown in console.screen
     assert not set("♠♥♦♣…") & set(console.screen)
@@ -42,7 +42,7 @@ def test_any_window_is_filled_exactly(pit, sit, size):
     console = sit(size=size)
     for keys in (["f1"], ["escape", "f3"], [*"fill", "enter"], ["escape", "escape", "f4"]):
         console.press(*keys)
-        assert [row.cell_length for row in console.app.glass.rows] == [size[0]] * size[1]
+        assert [row.cell_length for row in console.app.drawn.rows] == [size[0]] * size[1]
 
 
 def test_what_a_user_typed_is_never_markup(pit, sit):

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from ledger.log.chain import Head
-from ledger.reports.model import Chart, Figures, Grid, Report, Section, Verdict, columns
+from cli.render.document import Chart, Document, Figures, Grid, Section, columns
+from ledger.api.results.report import Head, Verdict
 
 START = datetime(2026, 12, 25, 18, 0, tzinfo=ZoneInfo("America/Los_Angeles"))
 HEAD = Head(18342, "9f2c41d07be3a5586c1e0f74d92ab3c8e615770d4fa9b2c3d8e1f60a5b47c9e2")
@@ -32,10 +32,10 @@ def usd(amount):
     return Decimal(amount).quantize(Decimal("0.01"))
 
 
-def report(*sections: Section, **fields) -> Report:
+def report(*sections: Section, **fields) -> Document:
     usual = {"title": "Shift report 2026-12-25/swing", "casino": "Silver Palm Casino", "currency": "USD"}
-    usual |= {"training": False, "made": at(552), "head": HEAD}
-    return Report(sections=list(sections), **usual | fields)
+    usual |= {"training": False, "made": at(552), "zone": "PST", "head": HEAD, "data": {"head": HEAD}}
+    return Document(sections=list(sections), **usual | fields)
 
 
 def reasons(*texts) -> Grid:
@@ -83,7 +83,7 @@ def grid(title, keys, *rows, **fields):
     return Grid(title, columns(*keys), [dict(zip(keys, row, strict=True)) for row in rows], **fields)
 
 
-def shift(count=6) -> Report:
+def shift(count=6) -> Document:
     rows = list(tables(count))
     money = ["opener", "fills", "credits", "closer", "drop", "win"]
     totals = {key: sum(row[key] for row in rows) for key in money}
@@ -97,9 +97,9 @@ def shift(count=6) -> Report:
     void = "Round 212 void: the dealer drew out of turn, and the cards were mixed before the boss came."
     return report(
         Figures("", [*headlines, ("Tables", count), ("Rounds", 531 * count)]),
-        Grid("Master game sheet", columns("table", *money, hold="Hold %"), rows, "tables", totals),
+        Grid("Master game sheet", columns("table", *money, hold="Hold %"), rows, totals),
         Grid("Reconciliation", columns("table", *checks), rows, note="BJ5 ran with no hand log."),
-        Chart("Win through the shift", series(*wins, totals["win"], minutes=5).points, "win"),
+        Chart("Win through the shift", series(*wins, totals["win"], minutes=5).points),
         grid(
             "Leads",
             "table kind detail",
@@ -151,7 +151,7 @@ def shift(count=6) -> Report:
     )
 
 
-def strained() -> Report:
+def strained() -> Document:
     long = ("The count was made twice and differed by 1,250.00 each time. " * 17)[:1000]
     return report(
         Figures("Headlines", [(label, -LARGEST) for label in ("Drop", "Win", "Fills", "Credits")]),

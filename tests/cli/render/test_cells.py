@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from cli.render.cells import show, shown
+from cli.render.document import Grid, columns
 from cli.render.plot import plot
-from ledger.reports.model import Grid, columns
 from tests.cli.render.samples import LARGEST, at, grid, series, usd
 
 

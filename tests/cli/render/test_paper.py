@@ -6,8 +6,9 @@ from html import unescape
 import pytest
 
 from cli.render.cells import shown
+from cli.render.document import Figures
 from cli.render.save import render
-from ledger.reports.model import Figures, Verdict
+from ledger.api.results.report import Verdict
 from tests.cli.render.samples import HEAD, TYPED, grid, reasons, report, shift, strained, widest
 
 

@@ -4,6 +4,7 @@ from engine.blackjack import events as e
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.turn import legal_moves, prompt
 from engine.blackjack.words import spell
+from engine.refusal import Facts
 from tests.engine.blackjack.felt import EURO, called, game, net, refusal, then
 
 PAIRS, THREE = {"pairs_pays": (25, 12, 6)}, {"three_card_pays": (100, 40, 30, 10, 5)}
@@ -223,10 +224,11 @@ def test_a_peek_shows_only_a_blackjack():
 
 
 def test_a_refusal_says_why_and_what_may_be_done():
-    assert refusal("3=10 7S 6 5D double").message == (
-        "At word 5, double: Seat 3 cannot double on 12 (7♠ 5♦): this table doubles on 9, 10 or 11.\nSeat 3 may: "
-        "hit, stand.\nThe words before it do not stand either, so key the whole call again."
+    refused = refusal("3=10 7S 6 5D double")
+    assert (
+        refused.message == "At word 5, double: Seat 3 cannot double on 12 (7♠ 5♦): this table doubles on 9, 10 or 11."
     )
+    assert refused.facts == Facts(seat=3, moves=("hit", "stand"), prompt="Seat 3 may: hit, stand.", words_lost=True)
 
 
 def test_the_prompt_names_the_hand():

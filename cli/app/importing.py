@@ -1,0 +1,25 @@
+"""What the commands that import a sheet have in common."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cli.app.arguments import argument, flag, option
+from cli.app.reply import Reply
+from ledger.api.results.receipts import Answer, Receipt
+
+File = Annotated[Path, argument("FILE", "A CSV or XLSX sheet.")]
+DryRun = Annotated[bool, flag("--dry-run", "Show what would be recorded, and record nothing.")]
+DecimalMark = Annotated[
+    Literal["point", "comma"] | None,
+    option("--decimal", "point|comma", "The decimal mark, where the sheet leaves it open."),
+]
+Encoding = Annotated[str | None, option("--encoding", "NAME", "A CSV's encoding, such as cp1250.")]
+Worksheet = Annotated[str | None, option("--sheet", "NAME", "Which worksheet of a workbook.")]
+
+
+def imported(answer: Answer, rows: int, notes: Sequence[str], *, dry_run: bool) -> Reply:
+    """Many rows have no one table or patron to answer with."""
+    receipt = Receipt(answer.position, answer.message or "", answer.warnings)
+    then = [*notes, "This was a dry run: nothing was recorded."] if dry_run else notes
+    return Reply.recorded(receipt, "\n".join(then), rows=rows, dry_run=dry_run, notes=notes)

@@ -1,0 +1,35 @@
+"""Reads an ordinary `play` line without Typer, whose parser costs as much as recording the round."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cli.app.verbs import Call
+from cli.commands.play import play
+
+_SHARED = {"--as": "actor", "--db": "db", "--id": "key", "--happened": "happened"}
+
+
+def parse(arguments: Sequence[str]) -> Call | None:
+    """What follows `play`. None leaves it to Typer, which also words every mistake."""
+    words: list[str] = []
+    own: dict[str, Any] = {}
+    shared: dict[str, Any] = {}
+    rest = iter(arguments)
+    for argument in rest:
+        if not argument.startswith("-"):
+            words.append(argument)
+        elif argument == "--json":
+            shared["as_json"] = True
+        elif argument == "--override":
+            own["override"] = True
+        elif (value := next(rest, None)) is None:
+            return None
+        elif argument in _SHARED:
+            shared[_SHARED[argument]] = value
+        elif argument == "--sign":
+            shared.setdefault("signers", []).append(value)
+        elif argument == "--reason":
+            own["reason"] = value
+        else:
+            return None
+    return Call("pitbook play", play, own | {"table": words[0], "words": words[1:]}, shared) if len(words) > 1 else None

@@ -1,0 +1,84 @@
+"""A refusal in words. The service says what is wrong, and this adds the command or the option that gets past it."""
+
+from msgspec.structs import asdict
+
+from engine.refusal import Facts, Refusal, Remedy, listed
+
+WAYS_ON: dict[Remedy, str] = {
+    "add-patron": "`pitbook patron list NAME` finds an id, and `pitbook patron add` makes one.",
+    "add-shift-column": "If later boxes really hold the same, add a shift column to the sheet, "
+    "or key them with `pitbook drop count`.",
+    "add-signer": "Add --sign {name}{early}.",
+    "amend": "If it played, `pitbook amend`.",
+    "amend-or-void": "Use `pitbook amend` or `pitbook void`.",
+    "change-role": "Choose another, or use `pitbook staff role`.",
+    "choose-pin": "",
+    "close-shift": "First `pitbook shift close`.",
+    "close-tables": "`pitbook table close` each, or `pitbook table roll` it into a newer shift.",
+    "correct-otherwise": "`pitbook log --money` lists those. A round takes amend, void or mispay, a count a recount, "
+    "and a slip `slip void` or `slip recount`.",
+    "count-box": "Use `pitbook drop count`.",
+    "explain": "An auditor explains the variance with `pitbook audit explain`.",
+    "finish-round": "Play it out, or `pitbook void {table} --round {round}`.",
+    "give-limits": "Give a new --min or --max.",
+    "give-pin": "Give the PIN again.",
+    "install-newer": "Install the newer Pitbook that wrote it.",
+    "key-late": "--happened is for what is keyed late, from paper.",
+    "leave": "If they have gone, `pitbook leave {table} {seat}`.",
+    "list-counts": "`pitbook table counts {table}` lists them.",
+    "list-entries": "`pitbook log` lists them.",
+    "list-findings": "`pitbook audit reconcile {shift}` lists its findings, and --shift names another shift.",
+    "list-markers": "`pitbook marker list` shows what is in the pit and what is at the cage.",
+    "list-rounds": "`pitbook rounds {table}` lists them.",
+    "list-rules": "`pitbook rules show house` lists them all.",
+    "list-shifts": "`pitbook shift list` shows the shifts and their days.",
+    "list-slips": "`pitbook slip list` shows those that wait.",
+    "list-staff": "`pitbook staff list` shows who is.",
+    "list-tables": "`pitbook table list` shows the tables.",
+    "mend-opener": "To mend that, add --opener.",
+    "name-actor": "Name who acts with --as.",
+    "name-shift": "Name its shift with --shift.",
+    "new-database": "To start another, name it with --db.",
+    "note": "Only `pitbook audit note` can add to it now.",
+    "open-next-shift": "First `pitbook shift open NAME`.",
+    "open-shift": "First `pitbook shift open day`.",
+    "open-table": "`pitbook table open {table}` opens it again.",
+    "override": "A boss can let it stand with --override.",
+    "raise-credit": "A manager can raise it with `pitbook patron credit {patron} AMOUNT`.",
+    "reconcile": "\n`pitbook audit reconcile SHIFT` shows each, with the way on.",
+    "recount-box": "`pitbook drop recount {table}` mends a miscount.",
+    "recount-slip": "`pitbook slip recount` mends what was received, and the opposite slip sends chips back.",
+    "reset-pin": "A manager can run `pitbook staff reset-pin {name}`.",
+    "rotate": "First `pitbook dealer rotate {table}=NAME`.",
+    "show-patron": "See `pitbook patron show {patron}`.",
+    "show-settings": "`pitbook settings show` lists them.",
+    "show-table": "`pitbook table show {table}` shows who is where.",
+    "start-log": "`pitbook table log {table} on` starts it, with a count.",
+    "undo": "Play it out, or `pitbook undo {table}`.",
+    "verify": "`pitbook audit verify` shows how far the damage goes.",
+    "void": "`pitbook void` cancels the round.",
+    "void-or-mispay": "Use `pitbook void` or `pitbook mispay`.",
+    "whole-net": "--net is the whole of what the seat really gained.",
+}
+_MAY_HAVE_RECORDED = ("outcome-unknown", "cannot-write")
+
+
+def worded(refusal: Refusal, *, records: bool = False, prompt_in_view: str | None = None) -> str:
+    """`records` is whether the command was meant to record something."""
+    facts = refusal.facts
+    way_on = _way_on(facts)
+    text = refusal.message + (way_on if way_on[:1] in ("", "\n") else f" {way_on}")
+    if facts.prompt not in (None, prompt_in_view):
+        text += f"\n{facts.prompt}"
+    if facts.words_lost:
+        text += "\nThe words before it do not stand either, so key the whole call again."
+    if records and not facts.recorded and refusal.code not in _MAY_HAVE_RECORDED:
+        text += " Nothing was recorded."
+    return text
+
+
+def _way_on(facts: Facts) -> str:
+    if facts.remedy is None:
+        return ""
+    early = f", or leave out {listed(facts.early)} for now" if facts.early else ""
+    return WAYS_ON[facts.remedy].format_map(asdict(facts) | {"name": facts.name or "NAME", "early": early})

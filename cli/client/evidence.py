@@ -1,0 +1,110 @@
+"""Seals and bundles. They are made and checked at this terminal, so the auditor's key never leaves it."""
+
+import os
+import re
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from platformdirs import user_config_path
+
+from cli.app.reply import progress
+from cli.app.showing import document
+from cli.client.session import Session
+from cli.importers.text import read_text
+from cli.render import save
+from cli.render.layouts.review import day_report, shift_report
+from engine.refusal import Refusal, quoted
+from engine.streams.day import name_of
+from ledger.api import queries as q
+from ledger.api.results.log import DayExport, Verification
+from ledger.api.results.report import Head
+from ledger.audit.bundle import verify_bundle, write_bundle
+from ledger.audit.checks import find
+from ledger.audit.seal import MAX_SEAL, Seal, make_seal, read_seal, signing_key
+
+
+def read_head(text: str) -> Head:
+    match = re.fullmatch(r"([0-9]{1,18}):([0-9a-f]{64})", "".join(text.lower().split()))
+    if not match:
+        raise Refusal(
+            "usage", f"{quoted(text)} is not a head. Copy it whole from a report: POSITION:HASH, with 64 digits."
+        )
+    return Head(int(match[1]), match[2])
+
+
+def verify_a_bundle(path: Path, signer: str | None, heads: Sequence[Head]) -> tuple[Verification, list[str], date]:
+    found, seal, day = verify_bundle(path, signer, heads)
+    return found, [seal.signer], day
+
+
+def verify_the_log(
+    session: Session,
+    shift: str | None,
+    heads: Sequence[Head],
+    files: Sequence[Path],
+    since: Path | None,
+    signer: str | None,
+) -> tuple[Verification, list[str]]:
+    """What was found, and who signed the seals."""
+    seals = [_seal_in(path) for path in (*files, since) if path]
+    objections = [objection for seal in seals if (objection := seal.objection(signer))]
+    after = seals[-1].position if since and not objections else 0
+    steps = session.follow(q.Verify(shift=shift, after=after, kept=(*heads, *(seal.head for seal in seals))))
+    step = next(steps)
+    with progress("Verifying", step.total) as done:
+        while (found := step.outcome) is None:
+            done(step.done)
+            step = next(steps)
+    for objection in objections:
+        find(found, "bad-seal", objection)
+    return found, sorted({seal.signer for seal in seals})
+
+
+def seal_the_head(session: Session, out: Path, key: Path | None) -> tuple[Path, Head, str]:
+    checked = session.ask(q.CheckHead())
+    seal = make_seal(_key(session, key), checked.casino, checked.head, checked.at)
+    name = f"pitbook-{checked.at:%Y%m%dT%H%M%SZ}-{seal.position}.seal"
+    path = out / name if os.path.isdir(out) else out  # noqa: PTH112 (never raises)
+    if os.path.lexists(path):
+        raise Refusal("already-exists", f"{path} is already there, and an earlier seal is evidence. Name another file.")
+    save.write_file(path, seal.to_bytes())
+    return path, seal.head, seal.signer
+
+
+def export(session: Session, day: DayExport, path: Path, key: Path | None) -> tuple[Path, Head, str]:
+    signing, last = _key(session, key), day.last
+    documents = {"day": document(day.report, day_report)} | {
+        f"shift-{name_of(each.figures.shift.shift)}": document(each, shift_report) for each in day.shifts
+    }
+    reports = {
+        f"reports/{name}{suffix}": save.render(each, suffix)
+        for name, each in documents.items()
+        for suffix in (".html", ".json")
+    }
+    entries = session.follow(q.ReadEntries(day.follows.position + 1, last.head.position))
+    with save.writing(path) as file:
+        seal = write_bundle(
+            file,
+            day.day,
+            day.follows,
+            entries,
+            reports,
+            lambda contents: make_seal(signing, last.casino, last.head, last.at, contents),
+        )
+    return path, seal.head, seal.signer
+
+
+def _seal_in(path: Path) -> Seal:
+    return read_seal(read_text(path, [], limit=MAX_SEAL), path.name)
+
+
+def _key(session: Session, named: Path | None) -> Ed25519PrivateKey:
+    path = named or Path(os.environ.get("PITBOOK_SEAL_KEY") or user_config_path("pitbook") / "seal-key.pem")
+    key, new = signing_key(path)
+    if new:
+        session.doing.warnings.append(
+            f"A new signing key was made: {path}. Keep it from the pit, and note its fingerprint."
+        )
+    return key

@@ -1,0 +1,39 @@
+from typing import Annotated
+
+from cli.app.arguments import argument
+from cli.app.reply import Reply
+from cli.app.verbs import verb
+from cli.client.session import Session
+from ledger.admin import copies
+
+
+def _copied(done: str, copied: copies.Copied) -> Reply:
+    text = f"{done} {copied.head.position:,} entries from {copied.source} to {copied.target}.\nHead: {copied.head}"
+    return Reply(copied, text, warnings=copied.warnings)
+
+
+@verb("backup /srv/backups/", "backup friday.db")
+def backup(
+    session: Session,
+    place: Annotated[str, argument("FILE|FOLDER", "A new file, or a folder in which it is named after the time.")],
+) -> Reply:
+    """Save one snapshot of the database as an SQLite file, while the tables play on.
+
+    The file is checked before it gets its name, and never replaces another. It holds PIN hashes and personal details.
+    """
+    return _copied("Backed up", copies.backup(session.address, place, session.now()))
+
+
+@verb("restore friday.db --db restored.db")
+def restore(session: Session, file: Annotated[str, argument("FILE", "A file that `pitbook backup` made.")]) -> Reply:
+    """Bring a backup back into --db, which must be new or empty. The chain is checked on the way."""
+    return _copied("Restored", copies.restore(file, session.address))
+
+
+@verb("copy postgresql://pitbook_owner@db.example/pitbook --db pit.db")
+def copy(session: Session, to: Annotated[str, argument("TO", "A file or a URL, new or empty.")]) -> Reply:
+    """Copy the casino to another database, SQLite or PostgreSQL: all of it with the same head, or nothing.
+
+    Stop the terminals first, or what they record meanwhile stays behind.
+    """
+    return _copied("Copied", copies.copy(session.address, to))

@@ -1,0 +1,91 @@
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.text import Text
+
+from cli.app.arguments import option
+from cli.app.reply import Reply, progress, suits_as_letters
+from cli.app.showing import document
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.render import save
+from cli.render.layouts import review
+from cli.render.released import released
+from cli.render.steps import draw_replay
+from cli.render.terminal import draw
+from engine.text import harmless
+from ledger.api import queries as q
+from ledger.simulation import demo as demonstration
+from ledger.simulation.plan import PIN
+
+
+@verb("demo", "demo --out /tmp/pitbook-demo")
+def demo(
+    session: Session,
+    out: Annotated[Path, option("--out", "FOLDER", "For its database and reports.")] = Path("pitbook-demo"),
+) -> Reply:
+    """See Pitbook work: a simulated shift with a planted shortage, and the audit that finds it.
+
+    It takes seconds, and uses only its own database, whatever --db and PITBOOK_DB say.
+    """
+    session.close()
+    with progress("Dealing a shift", demonstration.ROUNDS) as done:
+        database, planted = demonstration.play(out, done)
+    from cli.render import replay_page
+
+    session.options = session.options.under({"db": str(database)})
+    hand, reconciled = session.ask(q.ReplayRound(planted.table, planted.round or 1)), session.ask(q.Reconcile())
+    shift = document(session.ask(q.ReportShift()), review.shift_report)
+    files = [out / "shift-report.html", out / "shift-report.pdf", out / "replay.html"]
+    for path in files[:2]:
+        save.save(shift, path)
+    save.write_file(files[2], replay_page.render(hand))
+    data = {
+        "database": str(database),
+        "files": list(map(str, files)),
+        "planted": planted,
+        "reconciliation": released(reconciled),
+    }
+    brief = document(reconciled, partial(review.reconciliation, with_the_sums=False))
+
+    def picture(width: int) -> RenderableType:
+        return Group(
+            Rule("1. Every hand can be replayed", align="left"),
+            draw_replay(hand, letters=suits_as_letters()),
+            "",
+            Rule("2. At the end of the shift, the counts meet the log", align="left"),
+            draw(brief, width),
+            "",
+            Text(f"What was planted, and never keyed: {planted.table}, round {planted.round}. {planted.detail}"),
+            "",
+            Rule("3. Your turn", align="left"),
+            Text(harmless(_your_turn(database, files)), no_wrap=True, overflow="ignore"),
+        )
+
+    return Reply(data, picture=picture)
+
+
+def _your_turn(database: Path, files: list[Path]) -> str:
+    folder = Path(sys.argv[0]).resolve().parent
+    on_path = "" if shutil.which("pitbook") else f'  export PATH={quote(str(folder))}:"$PATH"\n'
+    return (
+        "Saved: "
+        + "\n       ".join(map(str, files))
+        + f"\nRun a table in the same database. Every PIN is {PIN}.\n\n{on_path}"
+        f"  export PITBOOK_DB={quote(str(database.resolve()))}\n" + "\n".join(f"  pitbook {line}" for line in YOUR_TURN)
+    )
+
+
+YOUR_TURN = (
+    "login bob",
+    "shift open evening",
+    "table open BJ9 --min 5 --max 50 --dealer dan --chips 25x80 --sign dan",
+    "play BJ9 1=25 3=50 KS 5H 6D 9C 6S stand double TD 9S 8C",
+    "console BJ9",
+)

@@ -1,0 +1,22 @@
+from textwrap import fill
+
+from cli.app.reply import Reply
+from cli.app.verbs import verb
+from cli.client.session import Session
+from engine.refusal import Status
+from ledger.admin.doctor import examine
+
+
+@verb("doctor")
+def doctor(session: Session) -> Reply:
+    """Check that the database and this machine are fit for use. Status 4 on a problem, and 0 on a mere warning."""
+    found = examine(session.address, session.now)
+    lines = [
+        fill(each.detail, 79, initial_indent=f"{each.result:9}{each.name:13}", subsequent_indent=" " * 22)
+        for each in found.checks
+    ]
+    return Reply(
+        found,
+        "\n".join([found.database, "", *lines, "", found.verdict]),
+        status=Status.FINDING if found.result == "problem" else Status.DONE,
+    )

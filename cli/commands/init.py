@@ -1,0 +1,42 @@
+from typing import Annotated
+
+from cli.app.arguments import Denominations, number, option
+from cli.app.options import KEYED
+from cli.app.reply import Reply, keep_the_code
+from cli.app.verbs import verb
+from cli.client.credentials import pin_variable
+from cli.client.session import Session
+from engine.commands.casino import FoundCasino
+from engine.streams.casino import Settings
+from engine.times import read_clock
+from ledger.service import founding
+
+
+@verb(
+    'init --casino "Example Casino" --currency EUR --timezone Europe/Tirane --day-starts 06:00 '
+    "--chips 0.5,1,2.5,5,25,100,500,1000 --manager mia",
+    takes=KEYED,
+)
+def init(
+    session: Session,
+    casino: Annotated[str, option("--casino", "NAME", "The casino's name, for its reports.")],
+    currency: Annotated[str, option("--currency", "CODE", "Its ISO 4217 code, such as EUR.")],
+    timezone: Annotated[str, option("--timezone", "ZONE", "Such as Europe/Tirane.")],
+    chips: Annotated[str, Denominations],
+    manager: Annotated[str, option("--manager", "NAME", "The first manager, who chooses a PIN now.")],
+    day_starts: Annotated[str, option("--day-starts", "HH:MM", "When the gaming day starts.")] = "06:00",
+    decimals: Annotated[int | None, number("--decimals", "N", "If not the currency's usual number.", 0, 3)] = None,
+) -> Reply:
+    """Create the casino's database, with its first manager.
+
+    The currency, the time zone and the start of the gaming day are fixed for good.
+    """
+    money = founding.currency(currency, decimals)
+    settings = Settings.usual(money, money.parse_list(chips))
+    command = FoundCasino(casino, money, timezone, read_clock(day_starts), settings, manager)
+    session.doing.actor = manager
+    founding.check(command)
+    pin = session.new_pin(manager, pin_variable(manager))
+    receipt = founding.found(session.address, command, pin, session.terminal, key=session.options.key, now=session.now)
+    address = session.client.address
+    return Reply.recorded(receipt, f"Database: {address}\n{keep_the_code(receipt.recovery_code)}", database=address)

@@ -1,0 +1,72 @@
+from functools import partial
+from typing import Annotated, Literal
+
+from cli.app.arguments import (
+    Amount,
+    Everything,
+    PatronOption,
+    Serial,
+    TableName,
+    number,
+    option,
+)
+from cli.app.options import LATE
+from cli.app.reply import Reply
+from cli.app.showing import listing
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.render.layouts import paper
+from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
+from ledger.api import queries as q
+
+OneMarker = Annotated[int | None, number("--serial", "SERIAL", "Only this marker. Default: the oldest first.")]
+
+
+@verb("marker issue BJ1 --patron P1 --amount 1000 --sign dan --as bob", takes=LATE)
+def issue(session: Session, table: TableName, patron: PatronOption, amount: Amount) -> Reply:
+    """Give a patron chips on credit, within their limit across all tables. A boss and the dealer sign."""
+    return Reply.recorded(session.record(IssueMarker(table, patron, session.amount(amount))))
+
+
+@verb("marker repay BJ1 --patron P1 --amount 500 --in chips --sign dan --as bob", takes=LATE)
+def repay(
+    session: Session,
+    table: TableName,
+    patron: PatronOption,
+    amount: Amount,
+    paid_in: Annotated[
+        Literal["chips", "cash"], option("--in", "chips|cash", "Chips go to the tray, cash to the box.")
+    ],
+    serial: OneMarker = None,
+) -> Reply:
+    """A patron repays markers, or part of one, at any table. A boss and the dealer sign."""
+    return Reply.recorded(session.record(RepayMarker(table, patron, session.amount(amount), paid_in, serial)))
+
+
+@verb("marker transfer --patron P1 --sign cara --as bob", takes=LATE)
+def transfer(session: Session, patron: PatronOption, serial: OneMarker = None) -> Reply:
+    """Send what a patron still owes from the pit to the cage. A boss and a cashier sign."""
+    return Reply.recorded(session.record(TransferMarkers(patron, serial)))
+
+
+@verb("marker settle --patron P1 --amount 2000 --as cara", takes=LATE)
+def settle(
+    session: Session,
+    patron: PatronOption,
+    amount: Annotated[str | None, option("--amount", "AMOUNT", "Default: all that is owed at the cage.")] = None,
+    serial: OneMarker = None,
+) -> Reply:
+    """A patron pays at the cage, which frees their limit. For a cashier."""
+    return Reply.recorded(session.record(SettleMarkers(patron, session.maybe_amount(amount), serial)))
+
+
+@verb("marker list")
+def list_markers(session: Session, everything: Everything = False) -> Reply:
+    """List the markers that are owed, in the pit and at the cage."""
+    return listing(session, q.ListMarkers(everything), partial(paper.marker_list, everything=everything))
+
+
+@verb("marker show 3")
+def show(session: Session, serial: Serial) -> Reply:
+    """Show a marker, from its issue on."""
+    return listing(session, q.ShowMarker(serial), paper.marker_view)

@@ -1,0 +1,125 @@
+from typing import Annotated
+
+from cli.app.arguments import PatronId, argument, flag, option
+from cli.app.importing import DecimalMark, DryRun, Encoding, File, Worksheet, imported
+from cli.app.options import SIGNED
+from cli.app.reply import Reply
+from cli.app.showing import listing
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.render.layouts import people
+from engine.commands.patrons import (
+    ChangeDetails,
+    EraseDetails,
+    Exclude,
+    ImportPatrons,
+    Listing,
+    Register,
+    Reinstate,
+    SetCredit,
+)
+from ledger.api import queries as q
+from ledger.api.requests import Private
+
+Name = Annotated[str, option("--name", "NAME", "The person's name. It is kept outside the log, and can be erased.")]
+
+
+Why = Annotated[str, option("--reason", "TEXT", "Why. It is a personal detail: kept outside the log, and erasable.")]
+
+
+@verb('patron add P1 --name "Example Patron" --credit 5000 --as mia', takes=SIGNED)
+def add(
+    session: Session,
+    patron: PatronId,
+    name: Name,
+    credit: Annotated[str, option("--credit", "AMOUNT", "Their credit limit, which needs a manager.")] = "0",
+) -> Reply:
+    """Register a patron. The id stays in the log for good, so do not make it their name."""
+    private = Private(names={patron: name})
+    return Reply.recorded(session.record(Register(patron, session.amount(credit)), private))
+
+
+@verb(
+    "patron import members.csv --as mia",
+    'patron import barred.xlsx --exclude --reason "State list" --as mia',
+    takes=SIGNED,
+)
+def import_sheet(
+    session: Session,
+    file: File,
+    exclude: Annotated[bool, flag("--exclude", "The sheet is an exclusion list: exclude everyone on it.")] = False,
+    reason: Annotated[str, option("--reason", "TEXT", "For exclusions whose row gives none.")] = "On an imported list",
+    dry_run: DryRun = False,
+    decimal: DecimalMark = None,
+    encoding: Encoding = None,
+    sheet: Worksheet = None,
+) -> Reply:
+    """Register patrons, set credit limits or exclude, from a sheet: all of it or none. For a manager.
+
+    Its columns are `id`, and any of `name`, `credit`, `excluded` and `reason`. It never lifts an exclusion, and never
+    changes a known patron's name.
+    """
+    from cli.importers.patrons import read_patron_sheet
+
+    read = read_patron_sheet(file, session.currency, decimal=decimal, encoding=encoding, sheet=sheet)
+    command = ImportPatrons(tuple(Listing(row.patron, row.credit, exclude or bool(row.excluded)) for row in read.rows))
+    private = Private(
+        names={row.patron: row.name for row in read.rows if row.name},
+        reasons={row.patron: row.reason or reason for row in read.rows},
+    )
+    answer = session.preview(command) if dry_run else session.record(command, private)
+    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)
+
+
+@verb("patron credit P1 10000 --as mia", takes=SIGNED)
+def credit(
+    session: Session, patron: PatronId, limit: Annotated[str, argument("AMOUNT", "The most that they may owe.")]
+) -> Reply:
+    """Set a patron's credit limit. For a manager."""
+    return Reply.recorded(session.record(SetCredit(patron, session.amount(limit))))
+
+
+@verb('patron rename P1 --name "Example Patron" --as bob', takes=SIGNED)
+def rename(session: Session, patron: PatronId, name: Name) -> Reply:
+    """Correct a patron's name."""
+    private = Private(names={patron: name})
+    return Reply.recorded(session.record(ChangeDetails(patron), private))
+
+
+@verb('patron exclude P1 --reason "Self-exclusion" --as mia', takes=SIGNED)
+def exclude(
+    session: Session,
+    patron: PatronId,
+    reason: Why,
+) -> Reply:
+    """Bar a patron from sitting, buying in and drawing credit."""
+    private = Private(reasons={patron: reason})
+    return Reply.recorded(session.record(Exclude(patron), private))
+
+
+@verb('patron reinstate P1 --reason "The term has ended" --as mia', takes=SIGNED)
+def reinstate(session: Session, patron: PatronId, reason: Why) -> Reply:
+    """Lift an exclusion. For a manager."""
+    return Reply.recorded(session.record(Reinstate(patron), Private(reasons={patron: reason})))
+
+
+@verb("patron erase P1 --as mia", takes=SIGNED)
+def erase(session: Session, patron: PatronId) -> Reply:
+    """Erase a patron's personal details for good. The id, the money and any exclusion stay. For a manager."""
+    return Reply.recorded(session.record(EraseDetails(patron)))
+
+
+@verb("patron list", "patron list arta")
+def list_patrons(
+    session: Session,
+    search: Annotated[str | None, argument("TEXT", "Only those whose id or name has this.")] = None,
+    excluded: Annotated[bool, flag("--excluded", "Only the excluded.")] = False,
+) -> Reply:
+    """List or find patrons."""
+    return listing(session, q.ListPatrons(search, excluded), people.patron_list)
+
+
+@verb("patron show P1")
+def show(session: Session, patron: PatronId) -> Reply:
+    """Show a patron: credit, markers, and where they sit."""
+    return listing(session, q.ShowPatron(patron), people.patron_view)

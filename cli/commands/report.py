@@ -1,0 +1,100 @@
+from functools import partial
+from typing import Annotated
+
+from cli.app.arguments import DayName, Out, Period, ShiftName, TableFilter, argument, flag, number, option
+from cli.app.reply import Reply
+from cli.app.showing import report
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.render.layouts import books, paper, people, players, review
+from ledger.api import queries as q
+
+RatedPeriod = Annotated[
+    str | None, argument("DAY|SHIFT", "2026-12-25, 2026-12-25/swing or swing. Default: the newest day.")
+]
+
+
+Days = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
+
+
+@verb("report shift", "report shift 2026-12-25/swing --out swing.pdf")
+def shift(session: Session, shift: ShiftName = None, out: Out = None) -> Reply:
+    """The end-of-shift report. Default: the newest shift."""
+    return report(session, q.ReportShift(shift), review.shift_report, out)
+
+
+@verb("report day 2026-12-25 --out day.xlsx")
+def day(session: Session, day: DayName = None, out: Out = None) -> Reply:
+    """A gaming day: all of its shifts."""
+    return report(session, q.ReportDay(day), review.day_report, out)
+
+
+@verb("report hold")
+def hold(session: Session, day: DayName = None, out: Out = None) -> Reply:
+    """Hold by table: for the day, the month to date and the year to date."""
+    return report(session, q.ReportHold(day), books.hold, out)
+
+
+@verb("report exceptions 2026-12-25")
+def exceptions(session: Session, period: Period = None, out: Out = None) -> Reply:
+    """Corrections, overrides, late entries and all else that was out of the ordinary."""
+    return report(session, q.ReportExceptions(period), review.exception_list, out)
+
+
+@verb("report slips")
+def slips(session: Session, period: Period = None, out: Out = None) -> Reply:
+    """Fills and credits, with any gap in their serials."""
+    return report(session, q.ReportSlips(period), paper.slip_series, out)
+
+
+@verb("report markers --out markers.csv")
+def markers(session: Session, out: Out = None) -> Reply:
+    """The markers that are owed now."""
+    return report(session, q.ListMarkers(), paper.marker_list, out)
+
+
+@verb("report cash 2026-12-25 --out cash.csv")
+def cash(
+    session: Session,
+    day: DayName = None,
+    everyone: Annotated[bool, flag("--all", "List those under the threshold too.")] = False,
+    out: Out = None,
+) -> Reply:
+    """Large cash: who brought it over a gaming day, across all tables."""
+    return report(session, q.ReportCash(day, everyone), books.large_cash, out)
+
+
+@verb("report balance")
+def balance(session: Session, period: Period = None, out: Out = None) -> Reply:
+    """The trial balance."""
+    return report(session, q.ReportBalance(period), books.trial_balance, out)
+
+
+@verb("report journal --table BJ1 --out journal.xlsx")
+def journal(session: Session, period: Period = None, table: TableFilter = None, out: Out = None) -> Reply:
+    """The journal: every posting, with the entry that caused it."""
+    return report(session, q.ReportJournal(period, table), books.journal, out)
+
+
+@verb("report staff")
+def staff(session: Session, out: Out = None) -> Reply:
+    """The staff, and what each may do."""
+    return report(session, q.ReportStaff(), people.staff_duties, out)
+
+
+@verb("report ratings", "report ratings 2026-12-25 --days 7 --patron P1")
+def ratings(
+    session: Session,
+    period: RatedPeriod = None,
+    days: Days = 1,
+    patron: Annotated[str | None, option("--patron", "ID", "Only this patron.")] = None,
+    out: Out = None,
+) -> Reply:
+    """Rate each patron's visits: average bet, theoretical win, mistakes and comps."""
+    return report(session, q.ReportRatings(period, days, patron), partial(players.ratings, days=days), out)
+
+
+@verb("report watch", "report watch --days 7 --out watch.pdf")
+def watch(session: Session, period: RatedPeriod = None, days: Days = 1, out: Out = None) -> Reply:
+    """List leads for game protection: counting, odd wins, odd corrections, short shoes."""
+    return report(session, q.ReportWatch(period, days), players.game_protection, out)

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+from cli.app.arguments import MaybeTable, Out, number, option
+from cli.app.reply import Reply
+from cli.app.showing import listing
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.render.layouts import floor
+from ledger.api import queries as q
+
+
+@verb("rounds BJ1 --around 23:40", "rounds --patron P1 --won 500 --in 2026-12-25")
+def rounds(
+    session: Session,
+    table: MaybeTable = None,
+    around: Annotated[str | None, option("--around", "TIME", "Near this time.")] = None,
+    minutes: Annotated[int, number("--minutes", "N", "How near.", most=100_000)] = 15,
+    period: Annotated[str | None, option("--in", "DAY|SHIFT", "Default: a table's latest, or the newest day.")] = None,
+    patron: Annotated[str | None, option("--patron", "ID", "That this patron played.")] = None,
+    dealer: Annotated[str | None, option("--dealer", "NAME", "That this dealer dealt.")] = None,
+    seat: Annotated[int | None, number("--seat", "SEAT", "With a bet in this seat.", most=7)] = None,
+    won: Annotated[str | None, option("--won", "AMOUNT", "Where a seat won this much or more.")] = None,
+    lost: Annotated[str | None, option("--lost", "AMOUNT", "Where a seat lost this much or more.")] = None,
+    limit: Annotated[int, number("--limit", "N", "The most to list.")] = 40,
+    out: Out = None,
+) -> Reply:
+    """Find rounds: by table, rough time, patron, dealer, seat or size."""
+    search = q.FindRounds(
+        table=table, period=period, around=around, minutes=minutes, patron=patron, dealer=dealer, seat=seat,
+        won=session.maybe_amount(won), lost=session.maybe_amount(lost), limit=limit,
+    )  # fmt: skip
+    return listing(session, search, floor.round_list, out)

@@ -1,0 +1,163 @@
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from cli.app.arguments import (
+    ChipsOption,
+    MaybeReason,
+    Reason,
+    ShiftOption,
+    TableName,
+    argument,
+    flag,
+    number,
+    option,
+)
+from cli.app.options import LATE, SIGNED
+from cli.app.reply import Reply, felt_picture
+from cli.app.showing import listing, stacked
+from cli.app.verbs import verb
+from cli.client.session import Session
+from cli.importers.rule_sets import rule_set
+from cli.render.layouts import floor
+from cli.render.released import released
+from engine.commands.recounts import RecountTray
+from engine.commands.tables import ChangeLimits, CloseTable, CountTray, OpenTable, RollTable
+from ledger.api import queries as q
+
+_MIN, _MAX = option("--min", "AMOUNT", "The least opening bet."), option("--max", "AMOUNT", "The most.")
+
+
+@verb(
+    "table open BJ1 --rules house --min 5 --max 500 --dealer dan --chips 100x200,25x400,5x400 --sign dan --as bob",
+    takes=LATE,
+)
+def open_table(
+    session: Session,
+    table: TableName,
+    minimum: Annotated[str, _MIN],
+    maximum: Annotated[str, _MAX],
+    dealer: Annotated[str, option("--dealer", "NAME", "The dealer, who signs the opener.")],
+    chips: ChipsOption,
+    rules: Annotated[str, option("--rules", "PRESET|FILE", "See `pitbook rules list`.")] = "house",
+    shoe: Annotated[
+        Literal["live", "virtual"], option("--shoe", "live|virtual", "Real cards keyed in, or dealt by Pitbook.")
+    ] = "live",
+    log: Annotated[Literal["hands", "none"], option("--log", "hands|none", "Whether each hand is recorded.")] = "hands",
+) -> Reply:
+    """Open a table in the newest shift, with its counted opener. A boss and the dealer sign."""
+    limits = session.amount(minimum), session.amount(maximum)
+    command = OpenTable(
+        table,
+        *rule_set(rules),
+        *limits,
+        dealer,
+        session.chips(chips),
+        shoe == "virtual",
+        log == "hands",
+    )
+    return Reply.recorded(session.record(command))
+
+
+@verb("table show BJ1", "table show BJ1 --at 23:40", "table show BJ1 --at 812")
+def show(
+    session: Session,
+    table: TableName,
+    at: Annotated[str | None, option("--at", "POSITION|TIME", "Rebuild the table as it was then.")] = None,
+) -> Reply:
+    """Draw a table: its felt, its players and what is awaited. Now, or at any past moment."""
+    found = session.ask(q.ShowTable(table, at))
+    view = found.figures
+    awaits = view.line.status == "open" and view.line.log == "hands"
+    felt = felt_picture(view.felt if awaits else replace(view.felt, prompt=""))
+    shown = floor.table_view(found).sections
+    return Reply(released(found), picture=lambda width: stacked(shown, width, felt(width), training=found.training))
+
+
+@verb("table list")
+def list_tables(session: Session) -> Reply:
+    """List every table, open or closed."""
+    return listing(session, q.ListTables(), floor.table_list)
+
+
+@verb("table count BJ1 --chips 100x195,25x410,5x380 --sign dan --as bob", takes=LATE)
+def count(session: Session, table: TableName, chips: ChipsOption) -> Reply:
+    """A spot count: measures the tray's variance so far, and changes nothing. A boss and the dealer sign."""
+    return Reply.recorded(session.record(CountTray(table, session.chips(chips))))
+
+
+@verb("table counts BJ1")
+def counts(session: Session, table: TableName, shift: ShiftOption = None) -> Reply:
+    """List a table's counts, with the variance between each and the one before."""
+    return listing(session, q.ListCounts(table, shift), floor.count_list)
+
+
+@verb(
+    'table recount BJ1 --chips 100x195,25x430,5x380 --reason "Missed a stack of 25s" --sign dan --as bob', takes=SIGNED
+)
+def recount(
+    session: Session,
+    table: TableName,
+    chips: ChipsOption,
+    reason: Reason,
+    shift: ShiftOption = None,
+    opener: Annotated[bool, flag("--opener", "Mend the opener, not the latest count.")] = False,
+    position: Annotated[int | None, number("--count", "POSITION", "Mend this count: see `table counts`.")] = None,
+) -> Reply:
+    """Mend a miscount, until the day is signed off. Give the whole count again.
+
+    A boss and a second person sign, and a manager if it is large or not the latest count.
+    """
+    return Reply.recorded(session.record(RecountTray(table, session.chips(chips), reason, shift, opener, position)))
+
+
+@verb("table limits BJ1 --min 10 --max 1000 --as bob", takes=LATE)
+def limits(
+    session: Session,
+    table: TableName,
+    minimum: Annotated[str | None, _MIN] = None,
+    maximum: Annotated[str | None, _MAX] = None,
+    reason: MaybeReason = None,
+) -> Reply:
+    """Change a table's limits. For a boss."""
+    return Reply.recorded(
+        session.record(ChangeLimits(table, session.maybe_amount(minimum), session.maybe_amount(maximum), reason))
+    )
+
+
+@verb(
+    'table log BJ1 off --chips 100x195,25x410 --happened 22:10 --reason "Terminal down" --sign dan --as bob',
+    "table log BJ1 on --chips 100x190,25x425 --sign dan --as bob",
+    takes=LATE,
+)
+def log(
+    session: Session,
+    table: TableName,
+    switch: Annotated[Literal["on", "off"], argument("on|off", "Whether hands are logged from here on.")],
+    chips: ChipsOption,
+    reason: MaybeReason = None,
+) -> Reply:
+    """Switch the hand log off or on, with a count: for when a terminal is down.
+
+    The win in between is taken from the two counts. Buy-ins, slips and markers of that time are still keyed, with
+    --happened if they come from paper. A boss and the dealer sign.
+    """
+    return Reply.recorded(session.record(CountTray(table, session.chips(chips), switch == "on", reason)))
+
+
+@verb("table roll BJ1 --chips 100x195,25x410,5x380 --sign dan --as bob", takes=LATE)
+def roll(session: Session, table: TableName, chips: ChipsOption) -> Reply:
+    """Move a table into the newer shift on one count. Its players and shoe stay, and its box is changed.
+
+    Correct its rounds and buy-ins first: after this, only a miscount can be mended.
+    """
+    return Reply.recorded(session.record(RollTable(table, session.chips(chips))))
+
+
+@verb("table close BJ1 --chips 100x195,25x410,5x380 --sign dan --as bob", takes=LATE)
+def close(session: Session, table: TableName, chips: ChipsOption) -> Reply:
+    """Close a table, with its counted closer. A boss and the dealer sign.
+
+    Correct its rounds and buy-ins first: after this, only a miscount can be mended.
+    """
+    return Reply.recorded(session.record(CloseTable(table, session.chips(chips))))

@@ -1,0 +1,89 @@
+"""A report as it is laid out, in any format. Amounts are Decimals, times are the casino's, and None is unknown."""
+
+from collections.abc import Container, Iterable
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from ledger.api.results.report import Head, Verdict
+
+Cell = str | int | float | bool | Decimal | datetime | date | None
+Cells = dict[str, Any]
+"""One row, by column."""
+
+
+class Column(Struct, frozen=True):
+    key: str
+    label: str
+    variance: bool = False
+    """Anything but zero here is a finding: it is shown with its sign, and stands out."""
+
+
+class Grid(Struct, frozen=True):
+    """A titled table. Rows may hold more than the columns show."""
+
+    title: str
+    columns: list[Column]
+    rows: list[Cells]
+    totals: Cells | None = None
+    note: str = ""
+    empty: str = "None."
+
+
+class Figures(Struct, frozen=True):
+    """Labelled values: a report's headline figures, or the particulars of one thing."""
+
+    title: str
+    items: list[tuple[str, Cell]]
+    note: str = ""
+
+
+class Chart(Struct, frozen=True):
+    """An amount through time."""
+
+    title: str
+    points: list[tuple[datetime, Decimal]]
+    note: str = ""
+
+
+Section = Grid | Figures | Chart
+
+
+class Outline(Struct, frozen=True):
+    title: str
+    sections: list[Section]
+    signatures: tuple[str, ...] = ()
+    """Who signs the paper."""
+
+
+class Document(Struct, frozen=True, kw_only=True):
+    title: str
+    casino: str
+    currency: str
+    training: bool
+    made: datetime
+    zone: str
+    head: Head
+    sections: list[Section]
+    verdict: Verdict | None = None
+    signatures: tuple[str, ...] = ()
+    data: Cells = {}
+    """What it is as JSON."""
+
+
+def rows(lines: Iterable[Struct]) -> list[Cells]:
+    return list(map(asdict, lines))
+
+
+def columns(*keys: str, **labelled: str) -> list[Column]:
+    """Columns in the order given, labelled after their keys unless a label is given."""
+    labels = {key: key.replace("_", " ").capitalize() for key in keys} | labelled
+    return [Column(key, label, variance="variance" in key) for key, label in labels.items()]
+
+
+def particulars(line: Struct, but: Container[str] = ()) -> Figures:
+    cells = asdict(line)
+    return Figures("", [(column.label, cells[column.key]) for column in columns(*cells) if column.key not in but])

@@ -1,0 +1,1 @@
+"""Each report's figures, set out in titled sections. Nothing is worked out here."""

@@ -1,0 +1,45 @@
+"""The accountant's reports."""
+
+from msgspec.structs import asdict
+
+from cli.render.document import Grid, Outline, columns, rows
+from engine.refusal import listed
+from ledger.api.results.books import Hold, Journal, LargeCash, TrialBalance
+from ledger.api.results.report import Report
+
+
+def _left_out(tables: list[str]) -> str:
+    return f"Counts are blind, so a table is left out until its box is counted: {listed(tables)}." if tables else ""
+
+
+def journal(report: Report[Journal]) -> Outline:
+    figures, shown = report.figures, columns(position="Entry") + columns("table", "debit", "credit", "amount", "detail")
+    grid = Grid("Journal", shown, rows(figures.journal), note=_left_out(figures.left_out))
+    return Outline(f"Journal, {figures.period}", [grid])
+
+
+def trial_balance(report: Report[TrialBalance]) -> Outline:
+    figures, shown = report.figures, columns("account", "debits", "credits", "balance")
+    grid = Grid("Accounts", shown, rows(figures.accounts), asdict(figures.totals), _left_out(figures.left_out))
+    return Outline(f"Trial balance, {figures.period}", [grid])
+
+
+def hold(report: Report[Hold]) -> Outline:
+    held = report.figures
+    shown = columns("table", "drop", "win", hold_percent="Hold %", boxes="Boxes", uncounted="Not yet counted")
+    return Outline(
+        f"Hold by table, {held.day}",
+        [
+            Grid("The day", shown, rows(held.tables), asdict(held.totals.day)),
+            Grid("Month to date", shown, rows(held.month_to_date), asdict(held.totals.month)),
+            Grid("Year to date", shown, rows(held.year_to_date), asdict(held.totals.year)),
+        ],
+    )
+
+
+def large_cash(report: Report[LargeCash]) -> Outline:
+    note = "Buy-ins, and markers repaid in cash, at the tables only. Add the cage's figures before filing anything."
+    grid = Grid(
+        "Cash in", columns("player", "name", "cash_in", "tables", "large"), rows(report.figures.players), note=note
+    )
+    return Outline(f"Large cash, {report.figures.day}", [grid])

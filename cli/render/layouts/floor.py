@@ -1,0 +1,77 @@
+"""The floor, its tables, its shifts and its rounds."""
+
+from cli.render.document import Figures, Grid, Outline, columns, particulars, rows
+from ledger.api.results.floor import CountList, FloorView, ShiftList, ShiftView, TableList, TableView
+from ledger.api.results.report import Report
+from ledger.api.results.rounds import RoundList
+
+
+def floor_view(report: Report[FloorView]) -> Outline:
+    floor = report.figures
+    figures = Figures(report.casino, [("Open shifts", ", ".join(floor.shifts) or "none")])
+    if floor.uncounted_boxes:
+        figures.items.append(("Boxes to count", ", ".join(floor.uncounted_boxes)))
+    for shift, count in floor.unexplained.items():
+        figures.items.append(("Unexplained variances", f"{count}: pitbook audit reconcile {shift}"))
+    shown = columns("table", "dealer", "players", "limits", "rounds")
+    shown += columns(pace="An hour", drop_estimate="Drop, about", win_logged="Win")
+    way_on = "`pitbook table open` opens one." if floor.shifts else "`pitbook shift open day` starts a shift."
+    tables = Grid("Open tables", shown, rows(floor.tables), empty=f"None. {way_on}")
+    return Outline("The floor", [figures, tables, Grid("Alerts", columns("table", "detail"), rows(floor.alerts))])
+
+
+def table_list(report: Report[TableList]) -> Outline:
+    shown = columns("table", "status", "shift", "dealer", "limits", "rules", "log")
+    grid = Grid("Tables", shown, rows(report.figures.tables), empty="None yet. `pitbook table open` opens one.")
+    return Outline("Tables", [grid])
+
+
+def table_view(report: Report[TableView]) -> Outline:
+    view = report.figures
+    line, shoe = view.line, view.felt.shoe
+    depth = f"{'virtual' if shoe.virtual else 'live'}, {shoe.dealt} of {shoe.cards} cards out"
+    figures = Figures(
+        f"{line.table}, {line.status}" + (f", as it was at entry {view.position}" if view.past else ""),
+        [
+            ("Shift", line.shift),
+            ("Game", f"{line.rules} rules, {line.limits}, dealt by {view.last_dealer}"),
+            ("Shoe", depth if line.log == "hands" else "the hand log is off"),
+            ("Rounds", str(line.rounds)),
+            ("Logged win", "unknown" if line.win_logged is None else f"{line.win_logged:,}"),
+        ],
+    )
+    shown = columns("seats", "player", "brought", "bought", "won", "tipped", "repaid", "position")
+    return Outline(line.table, [figures, Grid("Players", shown, rows(view.players), empty="Nobody is seated.")])
+
+
+def count_list(report: Report[CountList]) -> Outline:
+    counts = report.figures
+    title = f"Counts of {counts.table} in {counts.shift}"
+    shown = columns(position="Entry") + columns("time", "count", "total", "variance", stacks="Chips")
+    return Outline(title, [Grid(title, shown, rows(counts.counts), note="Each variance is since the count before.")])
+
+
+def shift_list(report: Report[ShiftList]) -> Outline:
+    shown = columns("shift", "status", "opened", "closed", "tables", "signed_off_by")
+    grid = Grid("Shifts", shown, rows(report.figures.shifts), empty="None yet. `pitbook shift open day` opens one.")
+    return Outline("Shifts", [grid])
+
+
+def shift_view(report: Report[ShiftView]) -> Outline:
+    shift = report.figures
+    shown = columns("table", "status", "dealer", "rounds", "box_counted", win_logged="Logged win")
+    return Outline(shift.shift, [particulars(shift, but=["tables"]), Grid("Tables", shown, rows(shift.tables))])
+
+
+def round_list(report: Report[RoundList]) -> Outline:
+    found = report.figures
+    near = f" near {found.around:%Y-%m-%d %H:%M}" if found.around else ""
+    more = "There are more: raise --limit. " if found.more else ""
+    grid = Grid(
+        "Rounds",
+        columns("table", "round", "time", "dealer", "status", results="Each seat's net"),
+        rows(found.rounds),
+        note=f"{more}`pitbook replay TABLE ROUND` steps through one." if found.rounds else "",
+        empty=f"No round fits{near}. Widen the search with --minutes, or name a day with --in.",
+    )
+    return Outline("Rounds", [grid])

@@ -1,0 +1,197 @@
+"""The shift's report, the day's, the reconciliation and the exceptions."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from cli.render.document import Chart, Column, Figures, Grid, Outline, Section, columns, rows
+from cli.render.layouts.paper import marker_grid, slip_grid
+from ledger.api.results.report import Report
+from ledger.api.results.review import (
+    DayReport,
+    ExceptionList,
+    FindingLine,
+    InFull,
+    LuckLine,
+    Reconciliation,
+    SheetLine,
+    ShiftReport,
+    Suspect,
+)
+
+_TABLE = [Column("label", "Table")]
+_NO_LEAD = Suspect("", "Nothing in the log explains this.")
+_HOW_TO_READ_LUCK = (
+    "Deviations is win less theoretical, in standard deviations; below zero, the players did better. "
+    "Chance alone puts about 1 line in 20 beyond 2 either way, and 1 in 370 beyond 3; more where rounds are few. "
+    "Theoretical assumes basic strategy. Staked leaves out doubles and splits."
+)
+
+
+def shift_report(report: Report[ShiftReport]) -> Outline:
+    shift = report.figures.shift
+    sections = _in_full(report.figures.review, several_shifts=False)
+    return Outline(f"Shift report, {shift.shift} ({shift.status})", sections, ("Pit boss", "Shift manager", "Auditor"))
+
+
+def day_report(report: Report[DayReport]) -> Outline:
+    day = report.figures
+    sections = _in_full(day.review, several_shifts=len(day.shifts) > 1)
+    shown = columns("shift", "status", "rounds", "drop")
+    shown += columns(win_counted="Win", hold_percent="Hold %", signed_off_by="Signed off")
+    sections.insert(1, Grid("Shifts", shown, [asdict(each.shift) | asdict(each.totals) for each in day.shifts]))
+    return Outline(f"Day report, {day.day} ({day.status})", sections, ("Casino manager", "Auditor"))
+
+
+def reconciliation(report: Report[Reconciliation], *, with_the_sums: bool = True) -> Outline:
+    shift = report.figures
+    sections = _against_the_log(shift.tables, shift.findings, several_shifts=False)
+    if with_the_sums:
+        sections += _sums(shift.tables)
+    return Outline(f"Reconciliation, {shift.shift} ({shift.status})", sections)
+
+
+def exception_list(report: Report[ExceptionList]) -> Outline:
+    return Outline(f"Exceptions, {report.figures.period}", _exceptions(report.figures), ("Auditor",))
+
+
+def _in_full(review: InFull, *, several_shifts: bool) -> list[Section]:
+    totals = review.totals
+    headlines = Figures(
+        "",
+        [
+            ("Drop", totals.drop),
+            ("Win, counted", totals.win_counted),
+            ("Win, logged", totals.win_logged),
+            ("Hold %", totals.hold_percent),
+            ("Rounds", totals.rounds),
+        ],
+    )
+    points = [(point.time, point.amount) for point in review.win_through_time]
+    return [
+        headlines,
+        _master_sheet(review),
+        *_against_the_log(review.tables, review.findings, several_shifts=several_shifts),
+        Chart("The win through time", points, "By the log, and by the counts where it was off."),
+        _play_and_credit(review),
+        slip_grid(review.slips),
+        marker_grid("Markers, as they stand now", review.markers),
+        *_exceptions(review),
+        _luck("table", review.luck_by_table, review.luck, _HOW_TO_READ_LUCK),
+        _luck("dealer", review.luck_by_dealer, review.luck, "The same rounds, by who dealt them."),
+        Grid("Auditor's notes", columns("time", "by", "note"), rows(review.notes)),
+    ]
+
+
+def _master_sheet(review: InFull) -> Grid:
+    repaid = {"markers_repaid_chips": "Repaid, chips"} if review.totals.markers_repaid_chips else {}
+    shown = columns("opener", "fills", "credits", "closer", "drop", **repaid, win_counted="Win", hold_percent="Hold %")
+    note = "Win is closer - opener + credits - fills + drop, less markers repaid in chips."
+    return Grid(
+        "Master game sheet", _TABLE + shown, rows(review.tables), asdict(review.totals), note, "No table opened."
+    )
+
+
+def _play_and_credit(review: InFull) -> Grid:
+    shown = columns(
+        rounds="Rounds",
+        logged_percent="Logged %",
+        win_logged="Logged win",
+        win_unlogged="By count",
+        markers_issued="Markers",
+        markers_repaid_chips="Repaid, chips",
+        markers_repaid_cash="Repaid, cash",
+        tokes="Tokes",
+    )
+    note = "By count is the win of any time when the hand log was off. It is part of the logged win."
+    return Grid("Play and credit", _TABLE + shown, rows(review.tables), asdict(review.totals), note)
+
+
+def _against_the_log(tables: list[SheetLine], findings: list[FindingLine], *, several_shifts: bool) -> list[Section]:
+    counted = columns("tray_expected", "closer", "tray_variance", "box_expected", "box", "box_variance")
+    found = (columns("shift") if several_shifts else []) + columns(detail="Finding", standing="Standing")
+    return [
+        Grid(
+            "Counts against the log",
+            _TABLE + counted,
+            rows(tables),
+            note="A minus is short. Variances are never netted.",
+        ),
+        *(grid for grid in (_corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
+        Grid("Findings", found, rows(findings)),
+    ]
+
+
+def _corrected(tables: list[SheetLine]) -> Grid:
+    changed = [
+        line
+        for line in tables
+        if (line.tray_variance_before, line.box_variance_before) != (line.tray_variance, line.box_variance)
+    ]
+    shown = columns(
+        tray_variance_before="Tray, before",
+        tray_variance="Tray, after",
+        box_variance_before="Box, before",
+        box_variance="Box, after",
+    )
+    return Grid("Variances before and after corrections", _TABLE + shown, rows(changed))
+
+
+def _placed(tables: list[SheetLine]) -> Grid:
+    stretches = [
+        asdict(stretch)
+        | {
+            "label": line.label,
+            "rounds": f"{stretch.first_round} to {stretch.last_round}" if stretch.first_round else "none",
+        }
+        for line in tables
+        for stretch in line.stretches
+        if stretch.variance
+    ]
+    shown = _TABLE + columns(began="From", ended="To") + columns("rounds", "dealers", "variance")
+    return Grid("Between which counts", shown, stretches)
+
+
+def _leads(tables: list[SheetLine]) -> Grid:
+    leads = [
+        asdict(suspect) | {"label": line.label}
+        for line in tables
+        if line.tray_variance or line.box_variance
+        for suspect in line.suspects or [_NO_LEAD]
+    ]
+    note = "Best first. A lead fits the figures: it is no proof, and accuses nobody."
+    return Grid("Leads", _TABLE + columns("kind", detail="What would fit"), leads, note=note)
+
+
+def _sums(tables: list[SheetLine]) -> list[Section]:
+    tray = columns(
+        opener="Opener",
+        fills="+ Fills",
+        credits="- Credits",
+        buy_ins="- Buy-ins",
+        markers_issued="- Markers",
+        markers_repaid_chips="+ Repaid",
+        win_logged="+ Win",
+        tray_expected="= Expected",
+    )
+    box = columns(buy_ins="Buy-ins", markers_repaid_cash="+ Repaid in cash", box_expected="= Expected")
+    blind = "Counts are blind: an expected figure is shown once its count is stored."
+    return [
+        Grid("What each tray should hold", _TABLE + tray, rows(tables)),
+        Grid("What each box should hold", _TABLE + box, rows(tables), note=blind),
+    ]
+
+
+def _exceptions(found: InFull | ExceptionList) -> list[Section]:
+    shown = columns(position="Entry") + columns("time", "table", "kind", "detail", "by")
+    signers = columns("name", "corrections", moved="Money moved")
+    return [
+        Grid("Exceptions", shown, rows(found.exceptions)),
+        Grid("Corrections by signer", signers, rows(found.corrections_by_signer)),
+    ]
+
+
+def _luck(by: str, lines: Sequence[LuckLine], total: LuckLine, note: str) -> Grid:
+    shown = columns(by, "rounds", "staked", "win", "theoretical", "deviations")
+    title = f"Win against theoretical, by {by}"
+    return Grid(title, shown, rows(lines), asdict(total), note if lines else "", "No rounds were logged.")

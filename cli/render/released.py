@@ -1,0 +1,41 @@
+"""A result as `--json` has it. Its fields are promised, so those that only a layout needs are left out."""
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from cli.render.document import Cells
+from ledger.api.results.floor import CountList, FloorView, TableView
+from ledger.api.results.players import Ratings
+from ledger.api.results.report import Report
+from ledger.api.results.review import DayReport, InFull, ShiftReport
+from ledger.api.results.rounds import Replay, RoundList
+
+_ONLY_FOR_THE_LAYOUT: dict[type, tuple[str, ...]] = {
+    CountList: ("table", "shift"),
+    FloorView: ("unexplained",),
+    InFull: ("luck",),
+    Ratings: ("total", "only", "absence_hours"),
+    Replay: ("zone", "felts"),
+    RoundList: ("around",),
+}
+
+
+def released(report: Report[Struct]) -> Cells:
+    heading = {"casino": report.casino, "currency": report.currency, "training": report.training, "head": report.head}
+    return _fields(report.figures) | heading | ({"verdict": report.verdict.text} if report.verdict else {})
+
+
+def _fields(figures: Struct) -> Cells:
+    match figures:
+        case TableView():
+            return (
+                asdict(figures.line) | asdict(figures.felt) | {"players": figures.players, "position": figures.position}
+            )
+        case ShiftReport():
+            return asdict(figures.shift) | _fields(figures.review)
+        case DayReport():
+            shifts = [asdict(each.shift) | asdict(each.totals) for each in figures.shifts]
+            day = {"day": figures.day, "status": figures.status, "signed_off": figures.signed_off, "shifts": shifts}
+            return day | _fields(figures.review)
+    left_out = _ONLY_FOR_THE_LAYOUT.get(type(figures), ())
+    return {name: value for name, value in asdict(figures).items() if name not in left_out}

@@ -1,0 +1,10 @@
+"""The closed set of events. Only these can be written, and whatever matches on them must answer each."""
+
+from engine.streams.casino import CasinoEvent
+from engine.streams.day import DayEvent
+from engine.streams.patron import PatronEvent
+from engine.streams.slip import SlipEvent
+from engine.streams.staff import StaffEvent
+from engine.table.events import TableEvent
+
+AnyEvent = TableEvent | CasinoEvent | DayEvent | PatronEvent | SlipEvent | StaffEvent

@@ -1,0 +1,26 @@
+"""The days and the times of day that people type."""
+
+import re
+from datetime import date, time
+
+from engine.refusal import Refusal, quoted
+
+TIME_OF_DAY = re.compile(r"([0-9]{1,2})[:.]([0-9]{2})(?::([0-9]{2}))?")
+YEARS = range(1971, 9000)
+
+
+def read_clock(text: str) -> time:
+    match = TIME_OF_DAY.fullmatch(text.strip())
+    if not match or int(match[1]) > 23 or int(match[2]) > 59 or int(match[3] or 0) > 59:
+        raise Refusal("bad-time", f"{quoted(text)} is not a time. Write it like 06:00 or 23:40.")
+    return time(int(match[1]), int(match[2]), int(match[3] or 0))
+
+
+def read_day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text.strip())
+    except ValueError:
+        day = date.min
+    if day.year not in YEARS:
+        raise Refusal("bad-time", f"{quoted(text)} is not a day. Write it like 2026-12-25.")
+    return day

@@ -1,0 +1,149 @@
+"""A period's openings, boiled down to what ratings and leads are drawn from."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.accounting.reconcile import reconcile, spans
+from engine.blackjack.cards import Card
+from engine.blackjack.events import AnyRoundEvent, BetPlaced
+from engine.blackjack.settlement import Game
+from engine.log import Entry
+from engine.streams.day import Shift, day_of
+from engine.table import events as e
+from engine.table.history import History, histories
+from engine.table.state import Table
+from ledger.state.snapshot import Snapshot
+
+MishapKind = Literal["void", "mispay"]
+
+_MISHAPS: dict[MishapKind, type[e.RoundCorrection]] = {"void": e.RoundVoided, "mispay": e.RoundMispaid}
+
+
+class Mishap(Struct, frozen=True, gc=False):
+    """A round's void, or its mispays. `amount` is what the players gained by it in the end."""
+
+    kind: MishapKind
+    signers: tuple[str, ...]
+    amount: int
+
+
+class Played(Struct, frozen=True, gc=False):
+    """A round after its corrections. One that is void or still running has its cards, and no players."""
+
+    number: int
+    began: datetime
+    ended: datetime
+    dealer: str
+    events: Sequence[AnyRoundEvent]
+    seats: Mapping[str, list[int]]
+    """By player."""
+    paid: Mapping[int, int]
+    mishaps: Sequence[Mishap] = ()
+    after_a_gap: bool = False
+    """The hand log was off since the round before."""
+
+
+class Counted(Struct, frozen=True):
+    """A count that had a figure to meet, and who dealt since the one before."""
+
+    of: Literal["tray", "box"]
+    dealers: Sequence[str]
+    signers: tuple[str, ...]
+    variance: int
+
+
+class Opening(Struct, frozen=True):
+    table: str
+    shift: str
+    game: Game
+    rounds: Sequence[Played]
+    counts: Sequence[Counted] = ()
+    seen: Mapping[Card, int] = {}
+    """What was out of the shoe when the table rolled into this shift."""
+
+
+def period(pit: Snapshot, typed: str | None, days: int) -> tuple[str, list[Shift]]:
+    """A day or a shift, and the same on the days before it."""
+    name, shifts = pit.period(typed)
+    if days == 1:
+        return name, shifts
+    last, ending = day_of(name), name[10:]
+    first = last - timedelta(days=days - 1)
+    shifts = [shift for day in pit.days(first, last) for shift in pit.day(day).shifts.values()]
+    return f"{first} to {name}", [shift for shift in shifts if shift.name.casefold().endswith(ending.casefold())]
+
+
+def openings(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[Opening]:
+    """One at a time, so that a long period is never in memory whole."""
+    identified = _identified(pit, shifts)
+    for stream in (stream for shift in shifts for stream in shift.openings):
+        table, entries = pit.opening(stream), pit.entries(stream)
+        opened = table.opening
+        rounds, counts = list(_rounds(table, entries, identified)), list(_counts(table, entries))
+        yield Opening(
+            table.name, opened.shift, table.game, rounds, counts, opened.carried.seen if opened.carried else {}
+        )
+
+
+def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:
+    """A guest may give a name only after a move or a roll, as late as the next gaming day."""
+    days = pit.days(day_of(shifts[0].name), day_of(shifts[-1].name) + timedelta(days=1)) if shifts else []
+    streams = (stream for day in days for shift in pit.day(day).shifts.values() for stream in shift.openings)
+    return {guest: patron for stream in streams for guest, patron in pit.opening(stream).identified.items()}
+
+
+def _rounds(table: Table, entries: Sequence[Entry], identified: Mapping[str, str]) -> Iterator[Played]:
+    found, dealer, gap = histories(entries), table.opening.dealer, not table.opening.logged
+    for entry in entries:
+        first = entry.events[0]
+        if isinstance(first, e.DealerChanged):
+            dealer = first.dealer
+        elif isinstance(first, e.TrayCounted):
+            gap = gap or not first.logged
+        elif entry.round in found and (history := found[entry.round]).calls and entry is history.calls[-1]:
+            seats: dict[str, list[int]] = {}
+            for seat, due in () if history.void else history.due.items():
+                seats.setdefault(identified.get(due.player, due.player), []).append(seat)
+            # A shuffle may be keyed long before the round that it is filed under.
+            began = next((call for call in history.calls if _has_a_bet(call)), entry).stamp.time
+            yield Played(
+                history.number,
+                began,
+                max(began, entry.stamp.time),
+                history.dealer or dealer,
+                history.events,
+                seats,
+                history.paid,
+                list(_mishaps(history)),
+                gap,
+            )
+            gap = False
+
+
+def _has_a_bet(call: Entry) -> bool:
+    return any(isinstance(event, BetPlaced) for event in call.events)
+
+
+def _mishaps(history: History) -> Iterator[Mishap]:
+    for kind, correction in _MISHAPS.items():
+        if made := [entry for entry in history.entries if isinstance(entry.events[0], correction)]:
+            yield Mishap(kind, made[0].stamp.people, _gained(made))
+
+
+def _gained(corrections: Iterable[Entry]) -> int:
+    events = (event for entry in corrections for event in entry.events if isinstance(event, e.RoundCorrection))
+    return sum(change.net for event in events for change in event.changes)
+
+
+def _counts(table: Table, entries: Sequence[Entry]) -> Iterator[Counted]:
+    signers = {entry.position: entry.stamp.people for entry in entries if not entry.round}
+    for span in spans(table):
+        if span.stretch.logged:
+            yield Counted("tray", span.stretch.dealers, signers[span.end.position], span.swing)
+    if (variance := reconcile(table).box_variance) is not None:
+        dealers = sorted({dealer for stretch in table.stretches for dealer in stretch.dealers})
+        count = next(entry for entry in entries if isinstance(entry.events[0], e.BoxCounted))
+        yield Counted("box", dealers, count.stamp.people, variance)

@@ -1,0 +1,77 @@
+"""The felt: what `play` answers, and what the terminal, the console and the replay page draw."""
+
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.blackjack.cards import Card
+from engine.blackjack.events import Outcome
+from engine.blackjack.turn import Move
+
+Nets = dict[str, Decimal]
+"""Each seat's gain, by its number."""
+
+
+class ShownHand(Struct):
+    cards: tuple[Card, ...]
+    total: int
+    soft: bool
+    stake: Decimal
+    doubled: bool
+    outcome: Outcome | None
+    net: Decimal | None
+
+
+class Extra(Struct):
+    """A side bet, insurance, or the added stakes that went back."""
+
+    bet: str
+    stake: Decimal
+    outcome: str | None = None
+    net: Decimal | None = None
+
+
+class ShownBox(Struct):
+    seat: int
+    player: str | None
+    hands: list[ShownHand]
+    extras: list[Extra]
+
+
+class ShownDealer(Struct):
+    name: str | None
+    cards: tuple[Card, ...]
+    total: int
+    hole_card: bool
+
+
+class WhoseTurn(Struct):
+    """Hands count from 1."""
+
+    seat: int
+    hand: int
+
+
+class ShoeDepth(Struct):
+    dealt: int
+    cards: int
+    virtual: bool
+
+
+class RoundFelt(Struct):
+    awaiting: Literal["bets", "card", "insurance", "peek", "decision"]
+    turn: WhoseTurn | None
+    moves: list[Move]
+    prompt: str
+    dealer: ShownDealer
+    boxes: list[ShownBox]
+
+
+class Felt(RoundFelt):
+    table: str
+    round: int
+    settled: bool
+    void: bool
+    net: Nets | None
+    shoe: ShoeDepth

@@ -1,0 +1,74 @@
+"""The staff, the patrons and the settings."""
+
+from decimal import Decimal
+
+from msgspec import Struct
+
+from engine.streams.staff import Role
+from ledger.api.results.paper import HistoryLine, MarkerLine
+
+
+class PersonLine(Struct):
+    name: str
+    role: Role
+    status: str
+    table: str | None
+
+
+class PersonView(PersonLine):
+    may: str
+    history: list[HistoryLine]
+
+
+class StaffList(Struct):
+    staff: list[PersonLine]
+
+
+class Duty(Struct):
+    role: Role
+    may: str
+
+
+class StaffDuties(StaffList):
+    roles: list[Duty]
+
+
+class PatronLine(Struct):
+    patron: str
+    name: str | None
+    credit: Decimal
+    owed: Decimal
+    excluded: bool
+    exclusion_reason: str | None
+    erased: bool
+
+
+class PatronView(PatronLine):
+    available: Decimal
+    seated: list[str]
+    markers: list[MarkerLine]
+
+
+class PatronList(Struct):
+    patrons: list[PatronLine]
+
+
+class ShownSettings(Struct):
+    """Those that a manager may change."""
+
+    chips: list[Decimal]
+    manager_above: Decimal
+    large_cash: Decimal
+    large_win: Decimal
+    large_cash_when: str
+    low_tray_percent: int
+    comp_percent: int
+    pin_tries: int
+    lock_minutes: int
+    login_minutes: int
+
+
+class SettingsView(ShownSettings):
+    decimals: int
+    timezone: str
+    day_starts: str

@@ -1,0 +1,64 @@
+"""What a command that records says back. `position` is its last entry's, or None if there was nothing to write."""
+
+from datetime import date
+from decimal import Decimal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from engine.commands.command import Command
+from engine.commands.corrections import Undo
+from engine.commands.play import Play
+from engine.streams.staff import Role
+from ledger.api.results.felt import Felt, Nets
+
+
+class Played(Felt, omit_defaults=True):
+    """The felt after a play call, or after an undo, which also says what it took back."""
+
+    position: int | None
+    warnings: list[str]
+    message: str | None = None
+    shift: str | None = None
+
+
+class Receipt(Struct, omit_defaults=True):
+    """It has the fields of whatever the command touched. Where None means unknown, UNSET means not touched."""
+
+    position: int | None
+    message: str
+    warnings: list[str]
+
+    day: date | None = None
+    shift: str | None = None
+    table: str | None = None
+    seat: int | None = None
+    player: str | None = None
+
+    round: int | None = None
+    net: Nets | UnsetType | None = UNSET
+    changes: Nets | None = None
+
+    counted: Decimal | None = None
+    tray_variance: Decimal | UnsetType | None = UNSET
+    box: Decimal | None = None
+    box_variance: Decimal | UnsetType | None = UNSET
+
+    serial: int | None = None
+    amount: Decimal | None = None
+    status: str | None = None
+    awaits: tuple[Role, ...] | None = None
+
+    patron: str | None = None
+    owed: Decimal | None = None
+
+    name: str | None = None
+    role: Role | None = None
+    recovery_code: str | UnsetType | None = UNSET
+    """It is shown once. A repeat of the request has None."""
+
+
+Answer = Played | Receipt
+
+
+def answer_type(command: Command) -> type[Answer]:
+    return Played if isinstance(command, Play | Undo) else Receipt

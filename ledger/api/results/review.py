@@ -1,0 +1,186 @@
+"""A shift or a day under review: its sheet, its findings and its exceptions."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from msgspec import Struct, field
+
+from engine.accounting.findings import Status
+from ledger.api.results.floor import ShiftLine
+from ledger.api.results.paper import MarkerLine, SlipLine
+
+
+class Suspect(Struct, frozen=True):
+    kind: str
+    detail: str
+    rounds: tuple[int, ...] = ()
+
+
+class StretchLine(Struct, kw_only=True):
+    """From one count to the next."""
+
+    began: datetime = field(name="from")
+    ended: datetime = field(name="to")
+    first_round: int | None
+    last_round: int | None
+    dealers: list[str]
+    logged: bool
+    variance: Decimal | None
+
+
+class SheetLine(Struct):
+    """One opening's line of the master game sheet. docs/money.md defines the figures."""
+
+    table: str
+    opening: int
+    label: str
+    shift: str
+    rounds: int
+    opener: Decimal
+    fills: Decimal
+    credits: Decimal
+    markers_issued: Decimal
+    markers_repaid_chips: Decimal
+    markers_repaid_cash: Decimal
+    win_logged: Decimal | None
+    win_unlogged: Decimal
+    closer: Decimal | None
+    tray_expected: Decimal | None
+    tray_variance: Decimal | None
+    tray_variance_before: Decimal | None
+    box: Decimal | None
+    buy_ins: Decimal | None
+    box_expected: Decimal | None
+    box_variance: Decimal | None
+    box_variance_before: Decimal | None
+    drop: Decimal | None
+    win_counted: Decimal | None
+    hold_percent: Decimal | None
+    fills_in_transit: Decimal
+    credits_in_transit: Decimal
+    tokes: Decimal
+    logged_percent: Decimal | None
+    stretches: list[StretchLine]
+    suspects: list[Suspect]
+
+
+class Totals(Struct):
+    """A total with an unknown part is unknown. Variances have no total, because they can cancel."""
+
+    opener: Decimal | None
+    fills: Decimal | None
+    credits: Decimal | None
+    closer: Decimal | None
+    box: Decimal | None
+    drop: Decimal | None
+    win_counted: Decimal | None
+    win_logged: Decimal | None
+    win_unlogged: Decimal | None
+    markers_issued: Decimal | None
+    markers_repaid_chips: Decimal | None
+    markers_repaid_cash: Decimal | None
+    tokes: Decimal | None
+    hold_percent: Decimal | None
+    rounds: int
+
+
+class FindingLine(Struct):
+    shift: str
+    kind: str
+    table: str
+    serial: int | None
+    amount: Decimal | None
+    detail: str
+    explained_by: str | None
+    explanation: str | None
+    standing: str
+
+
+class ExceptionLine(Struct):
+    position: int | None
+    time: datetime | None
+    table: str | None
+    round: int | None
+    kind: str
+    detail: str
+    by: tuple[str, ...]
+
+
+class SignerLine(Struct):
+    name: str
+    corrections: int
+    moved: Decimal
+
+
+class ExceptionList(Struct):
+    period: str
+    exceptions: list[ExceptionLine]
+    corrections_by_signer: list[SignerLine]
+
+
+class LuckLine(Struct):
+    rounds: int
+    staked: Decimal
+    win: Decimal
+    theoretical: Decimal
+    deviations: float
+
+
+class TableLuck(LuckLine):
+    table: str
+
+
+class DealerLuck(LuckLine):
+    dealer: str
+
+
+class Point(Struct):
+    time: datetime
+    amount: Decimal
+
+
+class Note(Struct):
+    time: datetime
+    by: str
+    note: str
+
+
+class InFull(Struct):
+    """All that a shift's report and a day's have in common."""
+
+    totals: Totals
+    tables: list[SheetLine]
+    findings: list[FindingLine]
+    win_through_time: list[Point]
+    slips: list[SlipLine]
+    markers: list[MarkerLine]
+    exceptions: list[ExceptionLine]
+    corrections_by_signer: list[SignerLine]
+    luck_by_table: list[TableLuck]
+    luck_by_dealer: list[DealerLuck]
+    luck: LuckLine
+    notes: list[Note]
+
+
+class ShiftReport(Struct):
+    shift: ShiftLine
+    review: InFull
+
+
+class ShiftTotals(Struct):
+    shift: ShiftLine
+    totals: Totals
+
+
+class DayReport(Struct):
+    day: date
+    status: Status
+    signed_off: bool
+    shifts: list[ShiftTotals]
+    review: InFull
+
+
+class Reconciliation(ShiftLine):
+    reconciled: bool
+    tables: list[SheetLine]
+    findings: list[FindingLine]

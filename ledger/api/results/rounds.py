@@ -1,0 +1,72 @@
+"""Past rounds: found, and replayed."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.blackjack.turn import Move
+from ledger.api.results.felt import Nets, RoundFelt
+
+RoundStatus = Literal["running", "settled", "amended", "mispaid", "void"]
+StepKind = Literal["bet", "card", "decision", "payout", "procedure", "correction"]
+
+
+class RoundLine(Struct):
+    table: str
+    round: int
+    shift: str
+    time: datetime
+    dealer: str | None
+    status: RoundStatus
+    players: dict[str, str]
+    net: Nets | None
+    results: str
+
+
+class RoundList(Struct):
+    rounds: list[RoundLine]
+    more: bool
+    around: datetime | None
+
+
+class BetterMove(Struct):
+    """What basic strategy does, and what doing otherwise gave away on average."""
+
+    best: Move
+    cost: Decimal
+
+
+class Step(Struct):
+    position: int
+    time: datetime
+    happened: datetime | None
+    by: str
+    signers: tuple[str, ...]
+    kind: StepKind
+    text: str
+    why: str | None
+    departure: BetterMove | None
+    stands: bool
+
+
+class Replay(Struct):
+    table: str
+    round: int
+    shift: str
+    rules: str
+    dealer: str | None
+    time: datetime
+    zone: str
+    status: RoundStatus
+    settled: bool
+    void: bool
+    words: list[str]
+    keyed_words: list[str] | None
+    net: Nets | None
+    due: Nets | None
+    corrections: list[Step]
+    steps: list[Step]
+    felts: list[RoundFelt]
+    """As it was after each step."""

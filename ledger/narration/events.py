@@ -1,0 +1,38 @@
+"""Tells any event, in the casino's money and time."""
+
+from typing import assert_never
+
+from engine.blackjack.events import RoundEvent
+from engine.events import AnyEvent
+from engine.streams.casino import Casino, CasinoEvent
+from engine.streams.day import DayEvent
+from engine.streams.patron import PatronEvent
+from engine.streams.slip import SlipEvent
+from engine.streams.staff import StaffEvent
+from engine.table.events import Correction, Happening
+from ledger.narration.phrases import because
+from ledger.narration.pit import of_a_day, of_a_patron, of_a_slip, of_staff, of_the_casino
+from ledger.narration.round import of_a_round
+from ledger.narration.table import of_a_correction, of_a_table
+from ledger.state.clock import Calendar
+
+
+def tell(event: AnyEvent, casino: Casino) -> str:
+    currency = casino.currency
+    if isinstance(event, RoundEvent):
+        return of_a_round(event, currency)
+    if isinstance(event, Correction):
+        return of_a_correction(event, currency) + because(event.reason)
+    if isinstance(event, Happening):
+        return of_a_table(event, currency)
+    if isinstance(event, SlipEvent):
+        return of_a_slip(event, currency)
+    if isinstance(event, PatronEvent):
+        return of_a_patron(event, currency)
+    if isinstance(event, StaffEvent):
+        return of_staff(event, Calendar.of(casino))
+    if isinstance(event, DayEvent):
+        return of_a_day(event, currency)
+    if isinstance(event, CasinoEvent):
+        return of_the_casino(event, currency)
+    assert_never(event)

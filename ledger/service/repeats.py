@@ -1,0 +1,58 @@
+"""A request's key. The same request with the same key gets its first answer again, and records nothing."""
+
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from engine import text
+from engine.commands.staff import LogIn
+from engine.refusal import Refusal, quoted
+from ledger.api.errors import Failure
+from ledger.api.requests import Request
+from ledger.api.results.receipts import Answer, Receipt, answer_type
+from ledger.auth.private import makes_a_recovery_code, names_another
+from ledger.log.codec import to_json
+from ledger.state.present import Present
+from ledger.state.writer import Writer
+
+
+class _Kept(Struct):
+    """What any kept answer may have."""
+
+    error: Failure | None = None
+    position: int | None = None
+
+
+def _fingerprint(request: Request) -> str:
+    actor, *signers = (text.key(each.name) for each in request.people)
+    # Each try at a login has a token of its own, and is the same request all the same.
+    command = LogIn("") if isinstance(request.command, LogIn) else request.command
+    return sha256(to_json([command, actor, sorted(signers), request.happened]).encode()).hexdigest()
+
+
+def first_answer(pit: Present, request: Request) -> Answer | None:
+    """None where the key is new. A first answer that was a refusal is raised."""
+    if request.key is None or (found := pit.kept_answer(request.key)) is None:
+        return None
+    fingerprint, said = found
+    kept = msgspec.json.decode(said, type=_Kept)
+    if fingerprint != _fingerprint(request) or names_another(request.private, pit, kept.position):
+        raise Refusal("id-reused", f"--id {quoted(request.key)} was used for another request. Use a new one.")
+    if kept.error:
+        raise kept.error.refusal()
+    first = msgspec.json.decode(said, type=answer_type(request.command))
+    if isinstance(first, Receipt) and makes_a_recovery_code(request.command):
+        first.recovery_code = None
+    return first
+
+
+def keep(pit: Writer, request: Request, outcome: Answer | Refusal) -> None:
+    if request.key is not None:
+        said = {"error": Failure.of(outcome)} if isinstance(outcome, Refusal) else outcome
+        pit.keep_answer(request.key, _fingerprint(request), to_json(said))
+
+
+def was_recorded(pit: Present, key: str) -> bool:
+    found = pit.kept_answer(key)
+    return found is not None and msgspec.json.decode(found[1], type=_Kept).error is None

@@ -1,0 +1,73 @@
+"""The pit as it is now. It starts from the lookups, so no command's cost grows with the casino's age."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from engine.log import Entry, Stamp, Write, stream_kind
+from engine.refusal import Refusal
+from engine.streams import floor
+from engine.text import key
+from ledger.log.codec import to_state
+from ledger.state.view import Slot, View
+from ledger.store.store import Lookup, Store, Tip
+
+
+class Details(NamedTuple):
+    """What is kept of a patron outside the log."""
+
+    name: str | None = None
+    exclusion: str | None = None
+
+
+class Present(View):
+    def __init__(self, store: Store, tip: Tip) -> None:
+        super().__init__(store)
+        self.tip, self.position = tip, tip.position
+
+    def load(self, name: str) -> Slot:
+        return self._from_lookup(name, self.store.lookup(name) if name.isprintable() else None)
+
+    def prefetch(self, streams: list[str]) -> None:
+        wanted = [name for name in streams if name not in self.slots and name.isprintable()]
+        saved = {lookup.name: lookup for lookup in self.store.lookups_named(wanted)}
+        self.slots |= {name: self._from_lookup(name, saved.get(name)) for name in wanted}
+
+    def _from_lookup(self, name: str, saved: Lookup | None) -> Slot:
+        if saved:
+            slot = Slot(to_state(name, saved.state), saved.position, saved.version)
+        elif name == floor.NAME and self.position:
+            raise Refusal("database-damaged", "The lookups are missing. `pitbook rebuild` remakes them from the log.")
+        else:
+            slot = Slot(floor.Floor() if name == floor.NAME else None)
+        return self.read_on(name, slot) if stream_kind(name) == "table" else slot
+
+    def saved_states(self, prefix: str) -> list[Any]:
+        """As their lookups have them, which for an open table may be some entries ago."""
+        return [to_state(saved.name, saved.state) for saved in self.store.lookups_of(prefix)]
+
+    def names(self, kind: str) -> list[str]:
+        return [name.partition("/")[2] for name in self.store.lookup_names(f"{kind}/")[:5000]]
+
+    def evolve(self, writes: Sequence[Write], stamp: Stamp) -> tuple[list[Entry], set[str]]:
+        """In memory only. Answers with the entries, and the lookups that they make due."""
+        entries = [
+            Entry(position, write.stream, write.round, stamp, write.events)
+            for position, write in enumerate(writes, self.position + 1)
+        ]
+        return entries, {name for entry in entries for name in self.apply(entry)}
+
+    # Outside the log
+
+    def details(self, patron: str) -> Details:
+        return Details(*self.store.details(key(patron)).get(key(patron), ()))
+
+    def all_details(self) -> dict[str, Details]:
+        """By the key of each patron's id."""
+        return {patron: Details(*details) for patron, details in self.store.details().items()}
+
+    def pin_hash(self, name: str) -> str | None:
+        return self.store.pin_hash(key(name))
+
+    def kept_answer(self, request_key: str) -> tuple[str, str] | None:
+        """The fingerprint of the request that used this key, and what it was answered."""
+        return self.store.request(request_key)

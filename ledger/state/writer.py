@@ -1,0 +1,118 @@
+"""The writer's own pit. It outlives each transaction, and nothing but a transaction ever touches it."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from engine.log import Entry, Stamp, Write
+from engine.refusal import Refusal
+from engine.streams import floor
+from ledger.api import telemetry
+from ledger.log.chain import GENESIS, StoredEntry
+from ledger.log.codec import to_row
+from ledger.state.present import Present
+from ledger.store.database import CommitUnknown
+from ledger.store.store import Store, Tip
+
+MOST_NEWS = 1000
+"""A writer that is further behind than this starts again from the lookups."""
+
+_NO_ENTRY = Tip(0, GENESIS, "")
+
+
+class Writer(Present):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, _NO_ENTRY)
+        self.lock_taken = 0.0
+        """When, by the performance counter."""
+        self._appended: list[StoredEntry] = []
+        self._erased = False
+
+    @contextmanager
+    def transaction(self, store: Store) -> Iterator[None]:
+        """Takes the write lock and reads what is new. It commits if the block ends well."""
+        self.store, self._appended, self._erased = store, [], False
+        try:
+            with store.writing():
+                self.lock_taken = time.perf_counter()
+                self._catch_up()
+                yield
+        except CommitUnknown:
+            self.forget()
+            if not self._landed():
+                raise
+        except BaseException:
+            if self._appended:
+                self.forget()
+            raise
+        if self._erased:
+            with store.explained():
+                store.backend.scrub(store.connection)
+
+    def forget(self) -> None:
+        self.slots, self.tip = {}, _NO_ENTRY
+
+    def _catch_up(self) -> None:
+        """One query finds the head, and what others have written up to it."""
+        news = self.store.news(self.tip.position, MOST_NEWS if self.slots else 1)
+        # A log that no longer leads here has been restored, or is a promoted replica's.
+        if not news or news[-1][:3] != self.tip:
+            self.forget()
+        for entry in news[:-1]:
+            self.slots.pop(entry.stream, None)
+            if not entry.round:
+                self.slots.pop(floor.NAME, None)
+        self.tip = Tip(*news[0][:3]) if news else self.store.tip()
+        self.position = self.tip.position
+
+    def _landed(self) -> bool:
+        """After a lost commit: once this writer has the lock again, the log says what became of it."""
+        if not self._appended:
+            return False
+        try:
+            with self.store.writing():
+                landed = self.store.row(self._appended[-1].position) == self._appended[-1]
+        except Refusal:
+            return False
+        telemetry.warn("commit-traced", landed=landed)
+        if not landed:
+            raise Refusal("database-unreachable", "The connection was lost before the commit. Try again.")
+        return True
+
+    def append(self, writes: Sequence[Write], stamp: Stamp, command: str, terminal: str) -> list[Entry]:
+        if not writes:
+            return []
+        rows, previous = self._appended, self.tip.hash
+        for part, write in enumerate(writes, 1):
+            rows.append(
+                to_row(
+                    write,
+                    stamp,
+                    position=self.position + part,
+                    version=self.slot(write.stream).version + 1,
+                    part=part,
+                    parts=len(writes),
+                    terminal=terminal,
+                    command=command if part == len(writes) else "",
+                    previous=previous,
+                )
+            )
+            previous = rows[-1].hash
+        entries, due = self.evolve(writes, stamp)
+        self.store.append(rows)
+        self.store.save_lookups([self.slot(name).lookup(name) for name in due])
+        self.tip = Tip(rows[-1].position, rows[-1].hash, rows[-1].at)
+        return entries
+
+    # Outside the log
+
+    def keep_answer(self, request_key: str, fingerprint: str, answer: str) -> None:
+        self.store.save_request(request_key, fingerprint, answer)
+
+    def keep_pin_hashes(self, hashes: Mapping[str, str]) -> None:
+        self.store.save_pin_hashes(dict(hashes))
+
+    def keep_details(self, names: dict[str, str | None], exclusions: dict[str, str | None], *, erases: bool) -> None:
+        self.store.save_details("name", names)
+        self.store.save_details("exclusion", exclusions)
+        self._erased = erases

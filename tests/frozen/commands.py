@@ -1,0 +1,17 @@
+"""A real example of every command, from the databases that the releases stored."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from ledger.log.codec import to_command
+
+
+def one_of_each():
+    found = {}
+    for path in sorted(Path(__file__).parent.glob("*/pitbook.db")):
+        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file:
+            for (text,) in file.execute("SELECT command FROM entries WHERE part = parts"):
+                command = to_command(text)
+                found.setdefault(type(command), command)
+    return list(found.values())

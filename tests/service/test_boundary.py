@@ -1,0 +1,90 @@
+"""Only data crosses between a door and the service, and none of it is changed by a trip through JSON."""
+
+import json
+import os
+from typing import get_args
+from unittest import mock
+
+import msgspec
+import pytest
+
+from engine.commands.drop import BoxCount, CountBoxes
+from engine.commands.markers import IssueMarker
+from engine.commands.play import Play
+from engine.commands.tables import CloseTable
+from engine.refusal import Facts, Refusal
+from ledger.api import queries as q
+from ledger.api.credentials import Name
+from ledger.api.errors import Failure
+from ledger.api.requests import Request
+from ledger.api.results.receipts import answer_type
+from ledger.service.service import Service
+from tests.frozen.tour import Tour
+from tests.service.casino import TERMINAL, chips, eur
+
+
+def through_json(value, kind):
+    back = msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    assert back == value
+    return back
+
+
+def result_type(question):
+    return get_args(type(question).__orig_bases__[0])[0]
+
+
+def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp_path, monkeypatch):
+    execute, query, subscribe, asked = Service.execute, Service.query, Service.subscribe, set()
+
+    def executed(service, request):
+        try:
+            return through_json(execute(service, through_json(request, Request)), answer_type(request.command))
+        except Refusal as refusal:
+            raise through_json(Failure.of(refusal), Failure).refusal() from None
+
+    def queried(service, question, terminal):
+        asked.add(type(question))
+        return through_json(query(service, through_json(question, q.AnyQuery), terminal), result_type(question))
+
+    def subscribed(service, question, terminal):
+        asked.add(type(question))
+        results = subscribe(service, through_json(question, q.AnySubscription), terminal)
+        return (through_json(each, result_type(question)) for each in results)
+
+    for name, method in {"execute": executed, "query": queried, "subscribe": subscribed}.items():
+        monkeypatch.setattr(Service, name, method)
+    with mock.patch.dict(os.environ), Tour(tmp_path) as tour:
+        tour.run(os.environ)
+        tour(f"audit seal --out {tmp_path}")
+        tour(f"audit verify --bundle {tour(f'audit export --out {tmp_path}/day.zip')['file']}")
+        assert tour.service.query(q.WasRecorded("late"), TERMINAL)
+        assert tour.service.query(q.WatchTable("BJ1"), TERMINAL).rounds[0].net == {"1": 15}
+        assert tour.service.query(q.ListNames("patron"), TERMINAL) == ["p1", "p2", "p3"]
+        assert next(tour.service.subscribe(q.FollowEvents(limit=1), TERMINAL)).type == "NoteAdded"
+    assert asked == {*get_args(q.AnyQuery), *get_args(q.AnySubscription)}
+    assert asked == {*q.Query.__subclasses__(), *q.Subscription.__subclasses__()}
+
+
+@pytest.mark.parametrize(
+    ("command", "facts"),
+    [
+        (IssueMarker("BJ1", "P1", eur(100)), Facts("add-signer", table="BJ1", name="dan", roles=("dealer",))),
+        (IssueMarker("BJ1", "P1", eur(6000)), Facts("raise-credit", patron="P1", expected=eur(5000), given=eur(6000))),
+        (Play("BJ1", "3=600"), Facts("override", seat=3, expected=eur(500), given=eur(600))),
+        (Play("BJ1", "3=10 staked=20"), Facts(expected=eur(10), given=eur(20))),
+    ],
+)
+def test_a_refusal_carries_its_facts_and_a_repeat_has_them_too(pit, command, facts):
+    assert pit.refusal(command, key="a").facts == pit.refusal(command, key="a").facts == facts
+
+
+def test_a_preview_keeps_counts_blind(pit):
+    def previewed(command, *names):
+        return json.loads(msgspec.json.encode(pit.service.preview(pit.request(command, *map(Name, names)))))
+
+    close, count = CloseTable("BJ1", chips(31_263)), CountBoxes((BoxCount("BJ1", eur(419)),))
+    seen = [previewed(close, "bob", "dan")]
+    assert pit(close, "bob", "dan").tray_variance == -737
+    seen.append(previewed(count, "cora", "cole"))
+    assert pit(count, "cora", "cole").box_variance == 419
+    assert not any(word in str(seen) for word in ("variance", "737", "short", "over", "agrees"))

@@ -1,4 +1,7 @@
-"""Grids and labelled values, as lines of text."""
+"""Grids and labelled values, as lines of text.
+
+Rich's Table renders each cell on its own, which takes over ten times as long: seconds, on a shift's journal.
+"""
 
 from itertools import groupby, zip_longest
 

@@ -3,10 +3,12 @@
 import re
 from decimal import Decimal
 
-from cli.importers.figures import Figure, Mark
+from cli.importers.figures import Figure, Mark, format_signs
 from cli.importers.grid import Row, letters
 from cli.importers.sheet import Page
+from cli.importers.signs import is_currency, is_own
 from cli.importers.totals import Values
+from engine.accounting.money import Currency
 from engine.refusal import quoted
 
 _DENOMINATION = re.compile(r"0*(?:1|2|25|3|5)0*")
@@ -40,4 +42,16 @@ def check_nothing_left_out(page: Page, boxes: list[Row]) -> None:
             raise heading.refusal(
                 f"the heading {quoted(heading.text)} is not a banknote, yet its column may hold money. "
                 "Head it with a banknote's value, such as 100, or delete it, or add a cash column."
+            )
+
+
+def check_counts_are_not_money(page: Page, boxes: list[Row], currency: Currency) -> None:
+    """With no cash column to check against, €500 under the 100s would be taken for 500 notes."""
+    if "cash" in page.columns:
+        return
+    for cell in (row.at(note.column) for row in boxes for note in page.banknotes):
+        if any(is_currency(sign) or is_own(sign, currency) for sign in format_signs(cell)):
+            raise cell.refusal(
+                f"{quoted(cell.shown)} is formatted as money, but a banknote's column counts notes. "
+                "Write how many notes there are, as a plain number, or add a cash column."
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cli.importers.banknotes import check_nothing_left_out, denominations
+from cli.importers.banknotes import check_counts_are_not_money, check_nothing_left_out, denominations
 from cli.importers.body import is_total
 from cli.importers.decimals import settle
 from cli.importers.figures import DASHES, Figure, Mark, amount, bounded, count, minor
@@ -59,6 +59,7 @@ def read_drop_sheet(
         raise Refusal("bad-sheet", "The sheet has no counts under its header. Add a row for each drop box.")
     tables = [identifier(page.cell(row, "table"), "a table's name") for row in boxes]
     check_nothing_left_out(page, boxes)
+    check_counts_are_not_money(page, boxes, currency)
 
     banknotes = [amount(cell, currency) for cell in page.banknotes]
     figures = {row.number: _figures(page, row, currency, total=row.number in totals) for row in page.rows}
@@ -71,7 +72,9 @@ def read_drop_sheet(
     ]
     page.notes.extend(totals_note(row, bool(figures[row])) for row in sorted(totals))
     page.notes.extend(_repeats(rows))
-    content = ((key(row.table), row.shift and key(row.shift), row.cash) for row in rows)
+    # Digests in the log name a table by its cell's value, whatever the format shows.
+    stored = [identifier(page.cell(row, "table")._replace(shown=""), "a table's name") for row in boxes]
+    content = ((key(table), row.shift and key(row.shift), row.cash) for row, table in zip(rows, stored, strict=True))
     return Sheet(rows, digest("drop", currency, content), page.notes)
 
 

@@ -39,6 +39,12 @@ class Figure(NamedTuple):
 
 
 def amount(cell: Cell, currency: Currency) -> Figure:
+    for sign in format_signs(cell):
+        if not is_own(sign, currency):
+            raise cell.refusal(
+                f"the cell's format shows {quoted(sign)}, and the casino's currency is {currency.code}. "
+                f"Give the amount in {currency.code}, formatted as {currency.code} or as a plain number."
+            )
     readings = _readings(cell, currency, "an amount")
     figure = Figure(cell, {mark: _without_noise(value, currency.digits) for mark, value in readings.items()})
     # Nobody writes three decimals in a currency that has none.
@@ -49,6 +55,11 @@ def count(cell: Cell) -> Figure:
     readings = _readings(cell, None, "a count of notes")
     figure = Figure(cell, {mark: _without_noise(value, 0) for mark, value in readings.items()})
     return _as_thousands(figure) if figure.doubtful and min(readings.values()) % 1 else figure
+
+
+def format_signs(cell: Cell) -> list[str]:
+    """What a number's format shows beside its digits. A column that is too narrow shows ###."""
+    return [] if _SCIENTIFIC.fullmatch(cell.shown) else re.findall(_SIGN, cell.shown.strip("#"))
 
 
 def minor(value: Decimal, cell: Cell, currency: Currency) -> int:
@@ -100,8 +111,6 @@ def _fault(cell: Cell, what: str) -> str:
         return f"{shown} is merged over several rows. Give each row its own figure."
     if cell.kind == "date":
         return f"{shown} is a date or a time, not {what}. Format the cell as a number and type it again."
-    if cell.text == "#UNCALCULATED":
-        return "its formula has never been calculated. Recalculate the workbook in a spreadsheet and save it."
     if _NEGATIVE.fullmatch(cell.text[:_MAX_LENGTH]):
         return f"{shown} is negative, which {what} cannot be. Correct the figure."
     return f"{shown} is not {what}. Write it in plain digits, such as 1250, or 0 for none."

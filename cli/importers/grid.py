@@ -10,6 +10,7 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 256
 MAX_CELLS = 1_000_000
 MAX_CELL = 32_767
+UNCALCULATED = "#UNCALCULATED"
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 _FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in ascii_letters + digits + "./-"}
@@ -17,12 +18,14 @@ _PLAIN = _FULL_WIDTH | dict.fromkeys(map(ord, _INVISIBLE), "")
 
 
 class Cell(NamedTuple):
-    """`kind` is text, number, date, or merged for the lower part of a merged cell."""
+    """`kind` is text, number, date, error, or merged for the lower part of a merged cell."""
 
     row: int
     column: int
     text: str = ""
     kind: str = "text"
+    shown: str = ""
+    """A workbook's number with the zeros and signs that its format adds. Its decimals may be left out."""
 
     @property
     def place(self) -> str:
@@ -47,6 +50,8 @@ class Grid(NamedTuple):
     rows: list[Row]
     name: str = ""
     delimiter: str = ""
+    hidden_rows: frozenset[int] = frozenset()
+    hidden_columns: frozenset[int] = frozenset()
 
 
 def tidy(text: str) -> str:

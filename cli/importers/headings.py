@@ -101,7 +101,8 @@ def _name(cell: Cell, layout: Layout, currency: Currency) -> str:
 def _banknote(cell: Cell) -> Cell | None:
     text = _NOTE_WORDS.sub("", cell.text.replace("_", " ")).strip()
     kind = "text" if cell.kind == "merged" else cell.kind
-    return cell._replace(text=text, kind=kind) if _BANKNOTE.fullmatch(text) else None
+    shown = _NOTE_WORDS.sub("", cell.shown)
+    return cell._replace(text=text, kind=kind, shown=shown) if _BANKNOTE.fullmatch(text) else None
 
 
 def _signed_as_money(note: Cell, currency: Currency) -> bool:

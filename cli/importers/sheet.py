@@ -10,8 +10,9 @@ from typing import Generic, TypeVar
 
 from cli.importers.body import body, check_fields
 from cli.importers.delimited import read_csv
-from cli.importers.grid import MAX_BYTES, Cell, Grid, Row, letters
+from cli.importers.grid import MAX_BYTES, UNCALCULATED, Cell, Grid, Row, letters
 from cli.importers.headings import HEAD, Header, Layout, find_header, named_currency
+from cli.importers.hidden import check_nothing_hidden
 from cli.importers.signs import check_sign, is_currency
 from cli.importers.source import label, read_bytes
 from cli.importers.text import decode
@@ -23,6 +24,7 @@ from engine.refusal import Refusal, listed, quoted
 R = TypeVar("R")
 
 _TITLE_CURRENCY = re.compile(r"(?i:(?:amounts|figures|values|cash) in|currency:?) ([A-Z]{3}\b|[^\w\s])")
+_SAVED_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|Err:\d{3}")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | No
         notes.append(f"Ignored {'columns' if len(names) > 1 else 'column'}: {listed(names)}.")
     # A row with only a running number or a remark in it is an empty row of a form.
     rows = [row for row in rows if used & row.cells.keys() or not _is_blank_form_row(row)]
+    check_nothing_hidden(grid, header.row, rows, used)
+    _check_no_errors(rows, used)
     return Page(columns, header.banknotes, ignored, rows, notes)
 
 
@@ -75,7 +79,7 @@ def identifier(cell: Cell, what: str) -> str:
         raise cell.refusal(
             f"the spreadsheet has made {what} into {quoted(cell.text)}. Format the cell as text and type it again."
         )
-    return _placed(text.name, cell._replace(text=re.sub(r"^(\d+)\.00?$", r"\1", cell.text)), what)
+    return _placed(text.name, cell._replace(text=re.sub(r"^(\d+)\.00?$", r"\1", _as_shown(cell))), what)
 
 
 def prose(cell: Cell, what: str) -> str | None:
@@ -91,6 +95,25 @@ def _placed(check: Callable[[str, str], str], cell: Cell, what: str) -> str:
         return check(cell.text, what)
     except Refusal as refusal:
         raise cell.refusal(refusal.message, refusal.code) from None
+
+
+def _as_shown(cell: Cell) -> str:
+    """The 004217 or P-4217 that a format makes of 4217, but not its 4,217.00 or €4217."""
+    shown = re.sub(r"[.,]00?$", "", cell.shown)
+    digits = re.sub(r"\D", "", shown)
+    if digits.endswith(cell.text) and (digits != cell.text or re.fullmatch(r"[\w-]+", shown)):
+        return shown
+    return cell.text
+
+
+def _check_no_errors(rows: list[Row], used: set[int]) -> None:
+    for cell in (cell for row in rows for cell in row.cells.values() if cell.column in used):
+        if cell.text == UNCALCULATED:
+            raise cell.refusal(
+                "its formula has never been calculated. Recalculate the workbook in a spreadsheet and save it as XLSX."
+            )
+        if cell.kind == "error" or _SAVED_ERROR.fullmatch(cell.text):
+            raise cell.refusal(f"{quoted(cell.text)} is a formula's error. Correct the formula, or type the value.")
 
 
 def _is_blank_form_row(row: Row) -> bool:

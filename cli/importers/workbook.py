@@ -1,4 +1,4 @@
-"""XLSX, read in a process of its own: on a damaged file, calamine can abort where no handler catches it."""
+"""Workbooks, read in a process of their own: on a damaged file, calamine can abort where no handler catches it."""
 
 import json
 import subprocess
@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from cli.importers.grid import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Grid, Row, tidy
+from cli.importers.workbooks.look import Limits
 from engine.refusal import Refusal, listed, quoted
 
 MAX_UNPACKED = 100 * 2**20
@@ -21,24 +22,23 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes, file: str, sheet: str | None) -> list[Grid]:
     """The sheet of that name, or else all that are not hidden."""
-    if data.startswith(_OLE):
-        raise Refusal(
-            "unreadable-file",
-            f"{file} is an old .xls file or has a password. Save it as XLSX or CSV, with no password.",
-        )
-    request = json.dumps([sheet, MAX_UNPACKED, MAX_MEMORY, MAX_ROWS, MAX_COLUMNS, MAX_CELLS])
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py")), request]
+    request = json.dumps([sheet, Limits(MAX_UNPACKED, MAX_MEMORY, MAX_ROWS, MAX_COLUMNS, MAX_CELLS)])
+    command = [sys.executable, "-m", "cli.importers.workbooks.process", request]
+    root = Path(__file__).parents[2]  # Python imports from the current folder, which must not be the user's.
     try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=False)
+        done = subprocess.run(command, input=data, cwd=root, capture_output=True, timeout=MAX_SECONDS, check=False)
     except subprocess.TimeoutExpired:
         raise _too_large(file) from None
     except OSError as error:
         raise Refusal("unreadable-file", f"{file} cannot be opened: {error.strerror}. Save it as CSV.") from None
     if any(sign in done.stderr for sign in (b"MemoryError", b"memory allocation", b"limit exceeded")):
         raise _too_large(file)
+    if done.stderr.rstrip().endswith(b".Locked"):
+        raise Refusal("unreadable-file", f"{file} has a password. Save a copy with no password, and import that.")
     if done.returncode:
         raise Refusal(
-            "unreadable-file", f"{file} is damaged, or is not an XLSX workbook. Save it again as XLSX or CSV."
+            "unreadable-file",
+            f"{file} is damaged, or is not an XLSX, XLS or ODS workbook. Save it again as XLSX or CSV.",
         )
     names, sheets = json.loads(done.stdout)
     if sheet is not None and not sheets:
@@ -46,14 +46,17 @@ def read_workbook(data: bytes, file: str, sheet: str | None) -> list[Grid]:
             "bad-sheet",
             f"{file} has no sheet {quoted(sheet)}. Give --sheet {listed(map(quoted, names[:20]), 'or')}.",
         )
-    return [Grid(_rows(cells), name) for name, cells in sheets]
+    return [
+        Grid(_rows(cells), name, hidden_rows=frozenset(row + 1 for row in rows), hidden_columns=frozenset(columns))
+        for name, cells, rows, columns in sheets
+    ]
 
 
-def _rows(cells: list[tuple[int, int, str, str]]) -> list[Row]:
+def _rows(cells: list[tuple[int, int, str, str, str]]) -> list[Row]:
     rows: dict[int, dict[int, Cell]] = {}
-    for row, column, raw, kind in cells:
+    for row, column, raw, kind, shown in cells:
         if text := tidy(raw):
-            rows.setdefault(row, {})[column] = Cell(row, column, text, kind)
+            rows.setdefault(row, {})[column] = Cell(row, column, text, kind, tidy(shown))
     return [
         Row(number, dict(sorted(row.items())))
         for number, row in sorted(rows.items())

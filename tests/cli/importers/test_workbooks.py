@@ -104,4 +104,4 @@ def test_a_workbook_is_not_unpacked_past_the_limit(workbook, monkeypatch):
 def test_a_damaged_workbook_is_refused(workbook, saved):
     assert refusal(saved(workbook(A=COUNT).read_bytes()[:-100])).startswith("unreadable-file")
     assert refusal(edited(workbook(A=COUNT), b"<v>2</v>", b"<v>999</v>")).startswith("unreadable-file")
-    assert "password" in refusal(saved(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"))
+    assert "damaged" in refusal(saved(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"))

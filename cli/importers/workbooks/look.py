@@ -1,0 +1,85 @@
+"""What a person sees in a sheet, and calamine does not report."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from cli.importers.grid import UNCALCULATED
+
+Place = tuple[int, int]
+"""A row and a column, both counted from 0."""
+
+_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|.', re.IGNORECASE)
+_DIGITS = ("0", "#", "?")
+
+
+class Limits(NamedTuple):
+    unpacked: int
+    memory: int
+    rows: int
+    columns: int
+    cells: int
+
+
+class Locked(Exception):
+    """The workbook has a password."""
+
+
+@dataclass
+class Look:
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    shown: dict[Place, str] = field(default_factory=dict)
+    """Numbers, with the zeros and signs that their formats add."""
+    errors: dict[Place, str] = field(default_factory=dict)
+    merged: list[tuple[Place, Place]] = field(default_factory=list)
+
+    def uncalculated(self, place: Place) -> None:
+        self.errors[place] = UNCALCULATED
+
+    def number(self, place: Place, value: float, code: str) -> None:
+        if pattern := _pattern(code):
+            self.shown[place] = _filled(pattern, f"{abs(value):.0f}")
+
+
+@cache
+def _pattern(code: str) -> tuple[str, ...]:
+    """The digits and literals of an Excel format for positive numbers. It is empty if the format adds nothing."""
+    tokens = _TOKEN.findall(code)
+    if any(token.startswith(("[<", "[>", "[=")) for token in tokens) or re.search("[0#]E[-+]", code, re.IGNORECASE):
+        return ()
+    pattern, fraction = [], False
+    for token in tokens:
+        if token == ";":
+            break
+        if token == ".":
+            fraction = True
+        elif token in _DIGITS or token.casefold() in ("general", "@"):
+            if not fraction:
+                pattern.append("0" if token == "0" else "#")
+        elif literal := _literal(token):
+            pattern.append("\\" + literal)
+    plain = set(pattern) <= {"0", "#"} and pattern.count("0") <= 1
+    return () if plain else tuple(pattern)
+
+
+def _literal(token: str) -> str:
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if token[0] in "[_*,":
+        return ""
+    return token.strip('"').removeprefix("\\")
+
+
+@cache
+def _filled(pattern: tuple[str, ...], digits: str) -> str:
+    first = next((index for index, token in enumerate(pattern) if token in _DIGITS), None)
+    text = ""
+    for index, token in reversed(list(enumerate(pattern))):
+        if token not in _DIGITS:
+            text = token[1:] + text
+            continue
+        taken, digits = (digits, "") if index == first else (digits[-1:], digits[:-1])
+        text = (taken or token.strip("#")) + text
+    return text

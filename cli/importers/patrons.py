@@ -62,10 +62,12 @@ def read_patron_sheet(
     path: Path,
     currency: Currency,
     *,
+    exclude: bool = False,
     decimal: Mark | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Sheet[PatronRow]:
+    """With `exclude`, the sheet is an exclusion list."""
     page = open_page(path, _LAYOUT, currency, encoding, sheet)
     totals = {row.number for row in page.rows if _is_total(page, row)}
     people = [row for row in page.rows if row.number not in totals]
@@ -79,7 +81,7 @@ def read_patron_sheet(
             patron,
             _name(page, row),
             minor(credits[row.number], page.cell(row, "credit"), currency) if row.number in credits else None,
-            _excluded(page.cell(row, "excluded")),
+            _excluded(page.cell(row, "excluded"), exclude=exclude),
             prose(page.cell(row, "reason"), "The reason"),
         )
         for row, patron in zip(people, ids, strict=True)
@@ -129,8 +131,15 @@ def _name(page: Page, row: Row) -> str | None:
     return prose(parts[0]._replace(text=" ".join(cell.text for cell in parts)), "The name") if parts else None
 
 
-def _excluded(cell: Cell) -> bool | None:
+def _excluded(cell: Cell, *, exclude: bool) -> bool | None:
     word = cell.text.casefold().removesuffix(".0")
     if word and word not in _YES and word not in _NO:
         raise cell.refusal(f"{quoted(cell.text)} does not say whether the patron is excluded. Write yes or no.")
+    if exclude and word in _NO:
+        raise cell.refusal(
+            f"{quoted(cell.text)} says that the patron is not excluded, but --exclude excludes everyone on the sheet. "
+            "Delete the row, or leave out --exclude to exclude only those whose rows say yes."
+        )
+    if exclude:
+        return True
     return word in _YES if word else None

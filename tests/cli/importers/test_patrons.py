@@ -35,6 +35,18 @@ def test_an_empty_cell_says_nothing_and_a_dash_says_none(rows):
     ]
 
 
+@pytest.mark.parametrize("text", ["id\nP1\nP2", "id,excluded\nP1,yes\nP2,"])
+def test_everyone_on_an_exclusion_list_is_excluded(saved, text):
+    assert [row.excluded for row in read_patron_sheet(saved(text), EUR, exclude=True).rows] == [True, True]
+
+
+@pytest.mark.parametrize("no", ["no", "FALSE", "0", "-"])
+def test_a_row_of_an_exclusion_list_may_not_say_no(saved, no):
+    with pytest.raises(Refusal, match=r"Row 3, column B.*leave out --exclude") as caught:
+        read_patron_sheet(saved(f"id,excluded\nP1,yes\nP2,{no}"), EUR, exclude=True)
+    assert caught.value.code == "bad-sheet"
+
+
 def test_a_patron_called_sum_is_no_total(rows):
     assert [row.patron for row in rows("id,name\nP1,Sum\nsum,Li Sum")] == ["P1", "sum"]
 

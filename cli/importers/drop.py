@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -10,6 +12,7 @@ from msgspec import Struct
 
 from cli.importers.banknotes import check_counts_are_not_money, check_nothing_left_out, denominations
 from cli.importers.body import is_total
+from cli.importers.days import read_days
 from cli.importers.decimals import settle
 from cli.importers.figures import DASHES, Figure, Mark, amount, bounded, count, minor
 from cli.importers.grid import Cell, Row
@@ -27,9 +30,18 @@ _LAYOUT = Layout(
             "shift": "shift, shift name, shift id",
             "cash": "cash, cash total, total cash, cash counted, counted cash, cash count, cash amount, cash drop",
             "currency": "currency, ccy",
+            "date": "gaming day, gaming date, game day, game date, business day, business date, trading day, "
+            "trading date, shift date",
+            "day": "day",
         }
     ),
-    loose=spellings({"table": "tables", "cash": "total, totals, sum, amount, total amount, drop, counted"}),
+    loose=spellings(
+        {
+            "table": "tables",
+            "cash": "total, totals, sum, amount, total amount, drop, counted",
+            "date": "date, drop date, date time, datum, data, fecha, дата",
+        }
+    ),
     key="table",
     money="cash",
     banknotes=True,
@@ -42,6 +54,7 @@ class DropRow(Struct, frozen=True):
     table: str
     shift: str | None
     cash: int
+    day: date | None = None
 
 
 def read_drop_sheet(
@@ -67,15 +80,31 @@ def read_drop_sheet(
     cash = settle(every, decimal, partial(_add_up, page, banknotes, figures, totals), page.notes)
 
     rows = [
-        DropRow(row.number, table, _shift(page, row), minor(cash[row.number], _cash_cell(page, row), currency))
-        for row, table in zip(boxes, tables, strict=True)
+        DropRow(row.number, table, _shift(page, row), minor(cash[row.number], _cash_cell(page, row), currency), day)
+        for row, table, day in zip(boxes, tables, _days(page, boxes), strict=True)
     ]
     page.notes.extend(totals_note(row, bool(figures[row])) for row in sorted(totals))
     page.notes.extend(_repeats(rows))
     # Digests in the log name a table by its cell's value, whatever the format shows.
     stored = [identifier(page.cell(row, "table")._replace(shown=""), "a table's name") for row in boxes]
-    content = ((key(table), row.shift and key(row.shift), row.cash) for row, table in zip(rows, stored, strict=True))
+    content = map(_content, rows, stored)
     return Sheet(rows, digest("drop", currency, content), page.notes)
+
+
+def _content(row: DropRow, table: str) -> tuple[object, ...]:
+    undated = key(table), row.shift and key(row.shift), row.cash
+    return (*undated, row.day.isoformat()) if row.day else undated
+
+
+def _days(page: Page, boxes: list[Row]) -> Sequence[date | None]:
+    columns = [[page.cell(row, field) for row in boxes] for field in ("date", "day")]
+    days = [read_days(cells, page.notes) for cells in columns if any(cell.text for cell in cells)]
+    for row, *said in zip(boxes, *days, strict=True):
+        if len(set(said)) > 1:
+            raise page.cell(row, "day").refusal(
+                f"the row is dated both {said[0]} and {said[1]}. Keep only the column that has the gaming day."
+            )
+    return days[0] if days else [None] * len(boxes)
 
 
 def _totals_rows(page: Page) -> set[int]:
@@ -147,7 +176,7 @@ def _repeats(rows: list[DropRow]) -> list[str]:
     """Not a fault: a table that reopens has a second box."""
     boxes = defaultdict(list)
     for row in rows:
-        boxes[key(row.table), key(row.shift or "")].append(row)
+        boxes[key(row.table), key(row.shift or ""), row.day].append(row)
     return [
         f"{same[0].table} is in rows {listed(row.row for row in same)}: each is taken as a box of its own."
         for same in boxes.values()

@@ -12,6 +12,7 @@ HEAD = 50  # rows with something in them, among which the header must be
 
 _MAX_HEADING = 60
 _WORD = re.compile(r"[^\W\d_]{0,2}\$|[^\W_]+|[^\w\s.:#*?/()\[\],'’\"°-]")
+_DATE_HINT = re.compile(r"\(?\b[dmy]{1,4}[-/.][dmy]{1,4}[-/.][dmy]{1,4}\b\)?")
 _NOTE_WORDS = re.compile(
     r"\b(?:(?:bank ?)?notes?|bills?|coins?|count|qty|pcs|(?:number|no\.?) of)\b"
     r"|(?<=\d)['’]?s\b|^[x×#]|[x×]$|[()]",
@@ -88,7 +89,7 @@ def _header(row: Row, layout: Layout, currency: Currency) -> Header:
 
 
 def _name(cell: Cell, layout: Layout, currency: Currency) -> str:
-    words = _WORD.findall(cell.text.casefold())
+    words = _WORD.findall(_DATE_HINT.sub("", cell.text.casefold()))
     name = "".join(words)
     if name in layout.plain or name in layout.loose:
         return name

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from cli.importers.body import body, check_fields
+from cli.importers.days import looks_like_a_date
 from cli.importers.delimited import read_csv
 from cli.importers.grid import MAX_BYTES, UNCALCULATED, Cell, Grid, Row, letters
 from cli.importers.headings import HEAD, Header, Layout, find_header, named_currency
@@ -52,6 +53,7 @@ def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | No
     grid, header = _choose(grids, layout, currency, label(path))
     if len(grids) > 1:
         notes.append(f"Only the sheet {quoted(grid.name)} was read.")
+    header = _without_false_day(header, grid)
     columns = header.columns()
     rows = body(grid, header.row, columns[layout.key], notes)
 
@@ -153,6 +155,17 @@ def _choose(grids: list[Grid], layout: Layout, currency: Currency, file: str) ->
         "bad-sheet",
         f"{file} has no header with {layout.needs}. Row {widest.number} has {found}. Add or rename the headings.",
     )
+
+
+def _without_false_day(header: Header, grid: Grid) -> Header:
+    """A column headed "day" may hold shifts or weekdays, and is then ignored like any other."""
+    below = [row for row in grid.rows if row.number > header.row.number]
+    dated = [
+        heading
+        for heading in header.fields.get("day", [])
+        if any(looks_like_a_date(row.at(heading.column)) for row in below)
+    ]
+    return header._replace(fields={field: cells for field, cells in (header.fields | {"day": dated}).items() if cells})
 
 
 def _check_currency(grid: Grid, header: Header, rows: list[Row], layout: Layout, currency: Currency) -> None:

@@ -212,6 +212,16 @@ def test_money_under_a_banknote_is_not_taken_for_a_count(book):
     assert "counts notes" in refusal(book([["table", 100], ["BJ1", Styled(500, '"€"0', "€500")]]))
 
 
+def test_a_date_cell_is_read_whatever_its_format(book):
+    path = book([["date", "table", "cash"], [date(2026, 2, 1), "BJ1", 5]])
+    assert read_drop_sheet(path, EUR).rows[0].day == date(2026, 2, 1)
+
+
+def test_a_date_that_the_spreadsheet_may_have_swapped_is_refused(book):
+    rows = [["date", "table", "cash"], [date(2026, 12, 2), "BJ1", 5], ["13/02/2026", "BJ1", 5]]
+    assert "may have swapped" in refusal(book(rows))
+
+
 def test_hidden_rows_are_refused(book):
     assert refusal(book([["id"], ["P1"], ["P2"], ["P3"]], hidden_rows=[3, 4]), read_patron_sheet) == (
         "bad-sheet: Rows 3 and 4 are hidden or filtered out. Unhide them to import them, or delete them."

@@ -12,9 +12,21 @@ quick = settings(
     derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
 )
 currencies = st.sampled_from([Currency("EUR", 2), Currency("JPY", 0), Currency("KWD", 3)])
-headers = st.sampled_from(["table;cash", "table;100;1,000", "table;shift;50;total", "id;credit;name", "id;excluded"])
+headers = st.sampled_from(
+    [
+        "table;cash",
+        "date;table;cash",
+        "day;table;5",
+        "table;100;1,000",
+        "table;shift;50;total",
+        "id;credit;name",
+        "id;excluded",
+    ]
+)
 cells = st.one_of(
-    st.sampled_from(["", "BJ1", "P2", "Total", "5", "1,250", "yes", "-", '"', "9" * 40, "1.0E-99", "# by: a b"]),
+    st.sampled_from(
+        ["", "BJ1", "P2", "Total", "5", "1,250", "yes", "-", '"', "9" * 40, "1.0E-99", "# by: a b", "1/2/26"]
+    ),
     st.text("0159.,' €$-E", max_size=8),
     st.text(max_size=4),
 )

@@ -59,7 +59,9 @@ def count(cell: Cell) -> Figure:
 
 def format_signs(cell: Cell) -> list[str]:
     """What a number's format shows beside its digits. A column that is too narrow shows ###."""
-    return [] if _SCIENTIFIC.fullmatch(cell.shown) else re.findall(_SIGN, cell.shown.strip("#"))
+    if not cell.shown or _SCIENTIFIC.fullmatch(cell.shown):
+        return []
+    return re.findall(_SIGN, re.sub(r"(?<=\d)\W(?=\d)", "", cell.shown.strip("#")))
 
 
 def minor(value: Decimal, cell: Cell, currency: Currency) -> int:
@@ -111,6 +113,8 @@ def _fault(cell: Cell, what: str) -> str:
         return f"{shown} is merged over several rows. Give each row its own figure."
     if cell.kind == "date":
         return f"{shown} is a date or a time, not {what}. Format the cell as a number and type it again."
+    if _SCIENTIFIC.fullmatch(cell.text):
+        return f"{shown} may have lost its last digits. Format the cell as a plain number, and save the sheet again."
     if _NEGATIVE.fullmatch(cell.text[:_MAX_LENGTH]):
         return f"{shown} is negative, which {what} cannot be. Correct the figure."
     return f"{shown} is not {what}. Write it in plain digits, such as 1250, or 0 for none."

@@ -162,6 +162,8 @@ def test_a_cell_that_is_not_plainly_an_amount_is_refused(refusal, figure):
         ("table,50,cash\nBJ1,2,150", "totals-differ: Row 2", "banknotes come to 100.00"),
         ("table,50,cash\nBJ1,2,", "bad-sheet: Row 2", "cash is missing"),
         ("table,50,20\nBJ1,,", "bad-sheet: Row 2", "cash is missing"),
+        ("table,cash\nBJ1,1.25E+03", "bad-sheet: Row 2", "lost its last digits"),
+        ("table,shift,cash\nBJ1,#N/A,5", "bad-sheet: Row 2", "formula's error"),
         ("table,50\nBJ1,2.5", "bad-sheet: Row 2", "whole number"),
         ("table,50\nBJ1,€100", "bad-sheet: Row 2", "not a count"),
         ("table,50,€50\nBJ1,1,1", "bad-sheet: Row 1", "Keep one"),

@@ -208,6 +208,11 @@ def test_a_format_in_the_casinos_currency_is_read(book):
     assert cash(book([["table", Styled(50, '"€"0"s"', "€50s")], ["BJ1", 2]])) == [("BJ1", 10000)]
 
 
+@pytest.mark.parametrize(("code", "shown"), [("#,##0.00", "1’250.50"), ("0.00E+00", "1.25E+03"), ("0.00", "###")])
+def test_a_format_with_no_sign_leaves_an_amount_alone(book, code, shown):
+    assert cash(book([["table", "cash"], ["BJ1", Styled(1250.5, code, shown)]])) == [("BJ1", 125050)]
+
+
 def test_money_under_a_banknote_is_not_taken_for_a_count(book):
     assert "counts notes" in refusal(book([["table", 100], ["BJ1", Styled(500, '"€"0', "€500")]]))
 

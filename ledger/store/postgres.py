@@ -124,6 +124,12 @@ class PostgreSQL(Backend):
             return Refusal(
                 "database-read-only", f"{self.address} does not allow this ({said}). Connect as a role that may."
             )
+        if state == "0A000" and (dependent := _dependent(error)):
+            return Refusal(
+                "bad-setting",
+                f"{self.address} has something of your own that is in the way ({dependent}). "
+                "Drop it, try again, and then create it anew.",
+            )
         if state in ("53100", "58030"):
             return Refusal(
                 "disk-full", f"The disk under {self.address} is full or failing ({said}). Make room, and try again."
@@ -135,3 +141,9 @@ class PostgreSQL(Backend):
                 "database-unreachable", f"{self.address} cannot be reached ({said}). Check the server, and try again."
             )
         return None
+
+
+def _dependent(error: Any) -> str | None:
+    """The view, trigger or policy that keeps a migration from altering a column."""
+    detail: str | None = error.diag.message_detail
+    return detail

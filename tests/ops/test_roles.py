@@ -1,36 +1,21 @@
 """The steps of docs/operations.md, on a real server."""
 
-import subprocess
 import time
-from pathlib import Path
 
 import psycopg
 import pytest
 
 from ledger.store.postgres import WRITE_LOCK
 from tests.floor import Floor
-from tests.postgres import contents, new_cluster, sql
-
-SCRIPTS = Path(__file__).parents[2] / "ops" / "postgres"
-LOGINS = {"podium1": "pitbook_terminal", "ada": "pitbook_auditor", "nightly": "pitbook_backup"}
-
-
-def psql(server, user, script):
-    command = [server.bin / "psql", "-X", "-v", "ON_ERROR_STOP=1", "-f", SCRIPTS / script, server.url("pitbook", user)]
-    ended = subprocess.run(command, capture_output=True, text=True)
-    assert (ended.returncode, ended.stderr) == (0, "")
+from tests.ops.roles import psql, server_with_roles
+from tests.postgres import contents, sql
 
 
 @pytest.fixture(scope="module")
 def server():
-    with new_cluster() as server:
-        server.sql("CREATE DATABASE pitbook")
-        for _ in range(2):
-            psql(server, "postgres", "roles.sql")
-        server.sql(f"ALTER ROLE pitbook_owner PASSWORD '{server.password}'")
+    with server_with_roles() as server:
+        psql(server, "postgres", "roles.sql")
         server.sql(f"CREATE ROLE stranger LOGIN PASSWORD '{server.password}'")
-        for login, group in LOGINS.items():
-            server.sql(f"CREATE ROLE {login} LOGIN PASSWORD '{server.password}' IN ROLE {group}")
         with Floor(server.url("pitbook", "pitbook_owner")) as owner:
             owner.found()
         for _ in range(2):

@@ -114,6 +114,9 @@ def _into_a_new_file(source: _Snapshot, path: Path, *, live: bool) -> dict[str, 
 def _fill(target: Store, source: _Snapshot) -> dict[str, int]:
     """The schema and the rows in one transaction, which commits only if the chain reads back whole."""
     revision = target.revision()
+    # Counting a long log can take longer than the target's server lets a writer be idle.
+    ours = [table for table in bulk.tables(source.store) if table.name in schema.metadata.tables]
+    expected = {table.name: bulk.count(source.store, table) for table in ours}
     with target.writing_at_length():
         if revision not in (None, source.revision) or any(bulk.count(target, each) for each in bulk.tables(target)):
             raise Refusal(
@@ -126,7 +129,7 @@ def _fill(target: Store, source: _Snapshot) -> dict[str, int]:
             for batch in _log(source.store) if log else bulk.batches(source.store, table):
                 bulk.insert(target, table, batch)
             rows[table.name] = bulk.count(target, table)
-            if rows[table.name] != bulk.count(source.store, table):
+            if rows[table.name] != expected[table.name]:
                 raise _differs(target, source)
         if checked_head(target) != source.head:
             raise _differs(target, source)

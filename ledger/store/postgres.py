@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine
+from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine, event
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError
 
@@ -12,6 +12,14 @@ from ledger.store.backend import Backend
 WRITE_LOCK = 0x706974626F6F6B  # "pitbook"
 PATIENCE = 15
 FROZEN_AFTER = 5
+UPKEEP_FROZEN_AFTER = 60
+# The server's side of what the client asks for in `engine`. Left alone, it waits two hours on a machine that is gone.
+KEEPALIVES = {
+    "tcp_keepalives_idle": 10,
+    "tcp_keepalives_interval": 5,
+    "tcp_keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+}
 
 _SECRET = ("password", "sslpassword")
 # What psycopg raises by itself, with no word from the server.
@@ -60,7 +68,7 @@ class PostgreSQL(Backend):
             "tcp_user_timeout": "30000",
         }
         try:
-            return create_engine(
+            engine = create_engine(
                 self.url,
                 poolclass=NullPool,
                 isolation_level="AUTOCOMMIT",
@@ -76,6 +84,11 @@ class PostgreSQL(Backend):
             ) from None
         except ArgumentError:
             raise Refusal("usage", f"The hosts or ports in the URL of {self.address} cannot be read.") from None
+        # As `for_many_rows`, for the plain INSERT of a restore.
+        engine.dialect.use_insertmanyvalues_wo_returning = True
+        event.listen(engine, "connect", _set_keepalives)
+        event.listen(engine, "do_execute", _prepare_many_rows)
+        return engine
 
     @staticmethod
     def insert(table: Table) -> Any:
@@ -98,7 +111,7 @@ class PostgreSQL(Backend):
             )
 
     def take_time(self, connection: Connection) -> None:
-        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{UPKEEP_FROZEN_AFTER}s'")
 
     def broken_guards(self, connection: Connection) -> list[str]:
         found = connection.exec_driver_sql(
@@ -141,6 +154,21 @@ class PostgreSQL(Backend):
                 "database-unreachable", f"{self.address} cannot be reached ({said}). Check the server, and try again."
             )
         return None
+
+
+def _set_keepalives(connection: Any, record: object) -> None:
+    connection.execute("; ".join(f"SET {name} = {value}" for name, value in KEEPALIVES.items()))
+
+
+def _prepare_many_rows(cursor: Any, statement: str, parameters: object, context: Any) -> bool:
+    """The server counts a client as idle only until the first message of a statement has arrived.
+
+    Once the statement is prepared, that message is the one with the rows, so a client that stops in it is ended too.
+    """
+    if not context.executemany:
+        return False
+    cursor.execute(statement, parameters, prepare=True)
+    return True
 
 
 def _dependent(error: Any) -> str | None:

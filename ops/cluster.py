@@ -107,9 +107,9 @@ class Cluster:
         self.start()
 
     @contextmanager
-    def standby(self) -> Iterator["Cluster"]:
+    def standby(self, **settings: str) -> Iterator["Cluster"]:
         """A read-only replica that streams from this cluster."""
-        replica = Cluster(**self.settings)
+        replica = Cluster(**self.settings | settings)
         replica._primary, replica.password = self, self.password
         with replica:
             yield replica

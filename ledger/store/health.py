@@ -21,7 +21,16 @@ OLDEST_POSTGRESQL = 13
 LOW_ON_SPACE, OUT_OF_SPACE = 2**30, 50 * 2**20
 MOUNTS = Path("/proc/self/mounts")
 
-_NETWORK = re.compile(r"nfs.*|cifs|smb.*|9p|afs|ceph|glusterfs|lustre|vboxsf|davfs|fuse\.(sshfs|rclone|s3fs|glusterfs)")
+_LOCAL = re.compile(
+    r"ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|jfs|reiserfs|nilfs2|ubifs|ntfs3?|exfat|vfat|hfsplus"
+    r"|overlay|fuseblk|fuse\.fuse-overlayfs"
+)
+_SHARED = re.compile(
+    r"nfs.*|cifs|smb.*|afs|coda|ncpfs|davfs"  # on a network
+    r"|virtiofs|9p|drvfs|vboxsf|vmhgfs|prl_fs|hostfs|fakeowner"  # lent by the host of a virtual machine
+    r"|gfs2?|ocfs2|gpfs|ceph|glusterfs|lustre|beegfs|pvfs2|panfs|wekafs|acfs|cvfs"  # in a cluster
+    r"|fuse(\..*)?"  # served by a program, which may keep the file anywhere
+)
 
 Result = Literal["ok", "warning", "problem"]
 
@@ -76,13 +85,7 @@ def _sqlite(connection: Connection) -> Iterator[Check]:
 
 
 def _files(path: Path) -> Iterator[Check]:
-    kind = _file_system(path)
-    yield check(
-        "drive",
-        f"The file system is {kind or 'unknown'}.",
-        problem=_NETWORK.fullmatch(kind) and "SQLite is not safe on a network drive. Use a local disk, or PostgreSQL.",
-        warning=kind in ("tmpfs", "ramfs") and "It is in memory, and a restart loses it.",
-    )
+    yield _drive(_file_system(path))
     free = shutil.disk_usage(path).free
     yield check(
         "space",
@@ -101,14 +104,30 @@ def _files(path: Path) -> Iterator[Check]:
     )
 
 
+def _drive(kind: str) -> Check:
+    found = f"The file system is {kind or 'unknown'}."
+    if _LOCAL.fullmatch(kind):
+        return check("drive", found)
+    if _SHARED.fullmatch(kind):
+        advice = "SQLite is not safe on a network, shared or FUSE drive. Use a local disk, or PostgreSQL."
+        return check("drive", found, problem=advice)
+    if kind in ("tmpfs", "ramfs"):
+        return check("drive", found, warning="It is in memory, and a restart loses it.")
+    return check("drive", found, warning="Make sure that it is a local disk: SQLite is not safe on a shared one.")
+
+
 def _file_system(path: Path) -> str:
     """Where the system lists its mounts as Linux does."""
     try:
-        mounts = [line.split() for line in MOUNTS.read_text(errors="replace").splitlines()]
+        mounts = [line.split(b" ") for line in MOUNTS.read_bytes().splitlines()]
     except OSError:
         return ""
-    kinds = {Path(place.replace("\\040", " ")): kind for _, place, kind, *_ in mounts}
+    kinds = {Path(_unescaped(place)): kind.decode(errors="replace") for _, place, kind, *_ in mounts}
     return next((kinds[place] for place in (path, *path.parents) if place in kinds), "")
+
+
+def _unescaped(place: bytes) -> str:
+    return os.fsdecode(re.sub(rb"\\([0-3][0-7]{2})", lambda octal: bytes([int(octal[1], 8)]), place))
 
 
 def _postgresql(connection: Connection) -> Iterator[Check]:
@@ -128,11 +147,40 @@ def _postgresql(connection: Connection) -> Iterator[Check]:
         " ".join(unsafe) or "Every commit is synced to the disk.",
         problem=unsafe and "A power cut can lose or damage the log. Switch it on in postgresql.conf.",
     )
+    if replica:
+        yield check("standbys", "Commits are made on the primary. Run `pitbook doctor` there too.")
+    else:
+        yield _standbys(connection, setting("synchronous_standby_names").strip(), setting("synchronous_commit"))
     checksums = setting("data_checksums")
     yield check("checksums", f"Page checksums are {checksums}.", warning=checksums == "off" and "See pg_checksums.")
     size = _one(connection, "SELECT pg_database_size(current_database())")
     yield check("space", f"The database takes {size / 2**20:,.1f} MiB. Free space can be seen only on the server.")
     yield _rights(connection)
+
+
+def _standbys(connection: Connection, wanted: str, commit: str) -> Check:
+    if not wanted:
+        return check("standbys", "Commits wait for no standby.")
+    needed, names = _standby_list(wanted)
+    # A role that may not read all statistics sees each standby's name, and NULL for its state.
+    connected = connection.exec_driver_sql(
+        "SELECT application_name FROM pg_stat_replication WHERE application_name <> 'pg_basebackup' "
+        "AND coalesce(state = 'streaming' AND sync_state <> 'async', true)"
+    ).scalars()
+    ready = sum("*" in names or name.lower() in names for name in connected)
+    found = f"synchronous_standby_names is '{wanted}': {needed} needed, {ready} connected."
+    if commit == "local":
+        return check("standbys", found, warning="This role's commits wait for none, as synchronous_commit is local.")
+    advice = "Every commit will hang. Start the standby, or change the setting and reload the server."
+    return check("standbys", found, problem=ready < needed and advice)
+
+
+def _standby_list(wanted: str) -> tuple[int, set[str]]:
+    """How many must answer, and their names. The setting is `a, b`, `2 (a, b)`, `FIRST 2 (a, b)` or `ANY 2 (a, b)`."""
+    counted = re.fullmatch(r"(?:first|any)?\s*(\d+)\s*\((.*)\)", wanted.lower(), re.DOTALL)
+    needed, listed = (int(counted[1]), counted[2]) if counted else (1, wanted.lower())
+    names = re.findall(r'"((?:[^"]|"")*)"|([^\s,]+)', listed)
+    return needed, {bare or quoted.replace('""', '"') for quoted, bare in names}
 
 
 def _rights(connection: Connection) -> Check:

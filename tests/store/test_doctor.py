@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from ledger.state import clock
 from ledger.store import health
 from tests.floor import Floor
@@ -34,6 +36,42 @@ def test_a_file_is_unfit_on_a_network_drive_a_full_disk_or_open_to_all(casino, d
     monkeypatch.setattr(health, "OUT_OF_SPACE", 2**62)
     Path(database).chmod(0o644)
     assert found(casino) == {"drive", "space", "permissions"}
+
+
+def drive(floor, monkeypatch, mounts):
+    monkeypatch.setattr(health, "MOUNTS", mounts)
+    return next(check["result"] for check in floor.attempt("doctor")[1]["checks"] if check["name"] == "drive")
+
+
+@only_sqlite
+@pytest.mark.parametrize(
+    ("result", "systems"),
+    [
+        ("ok", "ext4 xfs btrfs zfs f2fs overlay fuseblk"),
+        ("warning", "tmpfs ecryptfs never-heard-of"),
+        ("problem", "nfs nfs4 cifs smb3 afs"),
+        ("problem", "virtiofs 9p drvfs vboxsf vmhgfs prl_fs fakeowner"),
+        ("problem", "gfs2 ocfs2 gpfs lustre beegfs ceph"),
+        ("problem", "fuse fuse.gvfsd-fuse fuse.vmhgfs-fuse fuse.grpcfuse fuse.sshfs fuse.never-heard-of"),
+    ],
+)
+def test_only_a_drive_that_is_known_to_be_local_passes(casino, database, tmp_path, monkeypatch, result, systems):
+    mounts, folder = tmp_path / "mounts", Path(database).parent
+    for system in systems.split():
+        mounts.write_text(f"/dev/a / ext4 rw 0 0\nauto {folder} autofs rw 0 0\nshare {folder} {system} rw 0 0\n")
+        assert (system, drive(casino, monkeypatch, mounts)) == (system, result)
+
+
+@pytest.mark.parametrize(("name", "listed"), [("a b", r"a\040b"), ("a\\b", r"a\134b"), ("共有\u3000a", "共有\u3000a")])
+def test_a_shared_drive_is_found_whatever_its_folder_is_called(tmp_path, monkeypatch, name, listed):
+    (tmp_path / "mounts").write_text(f"/dev/a / ext4 rw 0 0\nshare {tmp_path}/{listed} virtiofs rw 0 0\n")
+    with Floor(str(tmp_path / name / "pit.db")) as floor:
+        assert drive(floor.found(), monkeypatch, tmp_path / "mounts") == "problem"
+
+
+@only_sqlite
+def test_a_system_that_does_not_list_its_drives_gets_a_warning(casino, tmp_path, monkeypatch):
+    assert drive(casino, monkeypatch, tmp_path / "missing") == "warning"
 
 
 def test_a_server_that_does_not_sync_is_unfit():

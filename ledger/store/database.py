@@ -5,39 +5,40 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, make_url, select
+from sqlalchemy import Connection, inspect, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.refusal import Refusal
 from ledger.api import telemetry
 from ledger.store import schema
+from ledger.store.address import server_url, sqlite_url
 from ledger.store.backend import Backend
 from ledger.store.sqlite import SQLite
 
 
 def backend_for(address: str, *, create: bool = False) -> Backend:
-    """A file's path, or a SQLAlchemy URL."""
+    """A file's path, or a URL."""
     unreadable = Refusal(
         "usage",
-        "--db takes a file's path, sqlite:///PATH, or postgresql://USER@HOST/DATABASE. "
-        "In a password, write @ as %40 and / as %2F.",
+        "--db takes a file's path, sqlite:///PATH, or postgresql://USER@HOST:PORT,HOST:PORT/DATABASE with one host or "
+        "more. In a password or a socket's folder, write @ as %40 and / as %2F.",
     )
     if "\0" in address:
         raise unreadable
     if "://" not in address:
         return SQLite(file_path(address, unreadable), create=create)
+    if "%00" in address:
+        raise unreadable
+    if address.startswith("sqlite"):
+        path, read_only = sqlite_url(address)
+        return SQLite(path, create=create, read_only=read_only)
     try:
-        url = make_url(address)
+        url, shown = server_url(address)
     except (ArgumentError, ValueError):
         raise unreadable from None
-    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        return SQLite(Path(str(url.database)), create=create)
-    # A bare @ in a password would put the rest of it in the host's name, which messages show.
-    if url.get_backend_name() not in ("postgresql", "postgres") or address.count("@") > bool(url.username):
-        raise unreadable
     from ledger.store.postgres import PostgreSQL
 
-    return PostgreSQL(url)
+    return PostgreSQL(url, shown)
 
 
 def file_path(typed: str, otherwise: Refusal) -> Path:

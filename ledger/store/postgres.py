@@ -44,17 +44,18 @@ class PostgreSQL(Backend):
     # After a ROLLBACK, psycopg throws away every statement that it has prepared.
     end_reading = "COMMIT"
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, address: str) -> None:
         self.url = url.set(drivername="postgresql+psycopg")
         self.secrets = [str(secret) for secret in (url.password, *(url.query.get(key) for key in _SECRET)) if secret]
-        self.address = URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
-        self.identity = self.address
+        self.address = self.identity = address
         # Sequences commit out of order and leave gaps, so writers queue on one lock. The server ends a terminal that
         # freezes while it holds it. READ COMMITTED lets the statements after the lock see the writer before.
         self.begin_writing = (
             f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{PATIENCE}s'; "
             f"SET LOCAL idle_in_transaction_session_timeout = '{FROZEN_AFTER}s'; "
             "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'; "
+            # This fails on a standby, whose lock holds nobody back and whose log may lack a commit that was made.
+            "SELECT pg_current_xact_id() WHERE pg_is_in_recovery(); "
             f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
         )
 
@@ -122,7 +123,10 @@ class PostgreSQL(Backend):
 
     def refusal(self, error: BaseException) -> Refusal | None:
         state = getattr(error, "sqlstate", None) or _WITHOUT_A_STATE.get(type(error).__name__, "08")
-        said = " ".join(str(error).split("\n")[0].split())
+        first, *more = str(error).split("\n")
+        # Of several hosts, the first line tells only of the last that was tried.
+        attempts = [line.removeprefix("- ") for line in more if line.startswith("- host: ")]
+        said = " ".join(("; ".join(attempts) or first).split())
         for secret in self.secrets:
             said = said.replace(secret, "***")
         if state == "option":
@@ -133,6 +137,12 @@ class PostgreSQL(Backend):
             return self.not_pitbook()
         if state in ("55P03", "57014", "40001", "40P01"):
             return Refusal("database-busy", f"{self.address} is too busy ({said}). Try again.")
+        if state == "25006" and "pg_current_xact_id" in said:
+            return Refusal(
+                "database-read-only",
+                f"{self.address} leads to a standby, which cannot record. Name the primary, or add "
+                "target_session_attrs=read-write to a URL with several hosts.",
+            )
         if state in ("42501", "25006", "3F000"):
             return Refusal(
                 "database-read-only", f"{self.address} does not allow this ({said}). Connect as a role that may."

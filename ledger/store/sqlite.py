@@ -32,11 +32,19 @@ class SQLite(Backend):
     end_reading = "ROLLBACK"
     begin_writing = "BEGIN IMMEDIATE"
 
-    def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path, self.create = Path(os.path.realpath(path)), create
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+        self.path, self.create, self.read_only = Path(os.path.realpath(path)), create, read_only
         self.address, self.identity = str(path), str(self.path)
         self.write_lock: WriteLock | None = None
         self.inode = 0
+        if create:
+            self._check_writable()
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise Refusal(
+                "database-read-only", f"The URL of {self.address} says mode=ro. To write there, leave that out."
+            )
 
     def engine(self) -> Engine:
         return create_engine(
@@ -49,7 +57,7 @@ class SQLite(Backend):
         except OSError as error:
             raise self.refusal(error) or error from None
         self.inode = self._inode()
-        uri = f"{self.path.as_uri()}?mode=rw"
+        uri = f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rw'}"
         connection = sqlite3.connect(uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
         # fullfsync is for macOS, where fsync alone does not reach the platter.
         try:
@@ -85,6 +93,7 @@ class SQLite(Backend):
         return insert(table)
 
     def turn(self) -> AbstractContextManager[object]:
+        self._check_writable()
         self.write_lock = self.write_lock or WriteLock(self.path, PATIENCE)
         return self.write_lock
 

@@ -3,31 +3,39 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
-
-INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str]) -> int:
     """Run one command line, as typed after `pitbook`, and answer with its exit status."""
+    from contextlib import closing
+
+    from cli.app import output
+    from cli.app.delivery import deliver, interrupted
     from cli.app.dispatch import execute
-    from cli.app.reply import show
     from cli.client.session import Options, Session
+    from ledger.api.errors import InterruptedCommit
 
     session = Session()
-    try:
-        reply = execute(session, arguments, Options())
-        show(reply, as_json=session.options.as_json)
-    finally:
-        session.close()
-    return int(reply.status)
+    with output.guarded():
+        try:
+            with closing(session):
+                return deliver(execute(session, arguments, Options()), session)
+        except KeyboardInterrupt as interrupt:
+            return int(interrupted(session, in_a_commit=isinstance(interrupt, InterruptedCommit)))
 
 
 def start() -> None:
+    # Until there is something to lose, Ctrl-C simply ends the process. An import could turn it into any error.
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The imports make many objects and no garbage, and collecting them at exit gains nothing either.
     gc.disable()
-    import cli.app.dispatch  # noqa: F401
+    import cli.app.delivery
+    import cli.app.dispatch
 
     gc.freeze()
     gc.set_threshold(50_000)
@@ -35,11 +43,13 @@ def start() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
+        signal.signal(signal.SIGINT, handler)
         status = main(sys.argv[1:])
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
     except KeyboardInterrupt:
-        status = INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = PIPE_CLOSED
+        status = cli.app.delivery.INTERRUPTED
+    # What could not be printed is still in a buffer, and Python would fail over it again as it exits.
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     gc.freeze()
     sys.exit(status)

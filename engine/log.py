@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 MAX_POSITION = 2**63 - 1
 
+REVISION = 2
+"""It goes up with each release that changes what `decide` answers. An entry is always decided under its own."""
+
 
 class Event(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A fact. Its stored name is the `tag` that each subclass spells out."""

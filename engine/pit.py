@@ -6,16 +6,15 @@ from datetime import date
 from typing import Any, cast
 
 from engine.blackjack.virtual import Draw
-from engine.log import Entry
+from engine.log import REVISION, Entry
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from engine.streams import casino, day, floor, patron, slip, staff
 from engine.streams.casino import Casino
 from engine.streams.day import Day, Shift
-from engine.streams.floor import Floor
+from engine.streams.floor import Floor, Shifts
 from engine.streams.patron import Patron
 from engine.streams.slip import Slip
 from engine.streams.staff import Person
-from engine.table.events import REVISION
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
 from engine.text import key
@@ -40,7 +39,7 @@ class Pit(ABC):
         """A hint that these states are about to be asked for, so that they can be fetched together."""
 
     def names(self, kind: str) -> list[str]:
-        """For suggestions only: no decision rests on it."""
+        """Only a refusal or a suggestion may rest on it, because the audit does not have it."""
         return []
 
     @property
@@ -50,6 +49,10 @@ class Pit(ABC):
     @property
     def floor(self) -> Floor:
         return cast(Floor, self.state(floor.NAME))
+
+    @property
+    def shifts(self) -> Shifts:
+        return self.floor.shifts if self.revision > 1 else self.floor.shifts_as_keyed
 
     def person(self, name: str) -> Person:
         found: Person | None = self.state(staff.stream(name))
@@ -112,14 +115,14 @@ class Pit(ABC):
 
     def shift(self, name: str | None = None) -> Shift:
         """By its whole name, or the latest of a name such as `swing`. By default, the newest."""
-        if name is None and self.floor.newest_shift is None:
+        if name is None and self.shifts.newest is None:
             raise Refusal("unknown-shift", "No shift has opened yet.", Facts("open-shift"))
-        wanted = self.floor.shifts_by_name.get(key(name), name) if name is not None else str(self.floor.newest_shift)
+        wanted = self.shifts.by_name.get(key(name), name) if name is not None else str(self.shifts.newest)
         found: Day | None = self.state(day.stream(wanted)) if re.match(r"\d{4}-\d\d-\d\d/", wanted) else None
         for shift in found.shifts.values() if found else ():
             if key(shift.name) == key(wanted):
                 return shift
-        hint = did_you_mean(wanted, [*self.floor.shifts_by_name, *self.floor.shifts_by_name.values()])
+        hint = did_you_mean(wanted, [*self.shifts.by_name, *self.shifts.by_name.values()])
         raise Refusal("unknown-shift", f"There is no shift {quoted(wanted)}.{hint}", Facts("list-shifts"))
 
     def openings(self, table: str, shift: Shift) -> list[Table]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -73,6 +74,7 @@ CODES: dict[Status, dict[str, str]] = {
         "seat-taken": "Someone is in that seat.",
         "seat-empty": "Nobody is in that seat.",
         "no-box": "The table has no drop box that is waiting for this count.",
+        "ambiguous-box": "A row of a sheet could be for more than one of its table's drop boxes.",
         "no-change": "Things already are as the command would make them.",
         "outside-time": "A late entry is in the future, before the table last closed, or puts counts out of order.",
         # Corrections
@@ -136,13 +138,14 @@ _STATUS = {code: status for status, codes in CODES.items() for code in codes}
 
 
 Remedy = Literal[
-    "add-patron", "add-shift-column", "add-signer", "amend", "amend-or-void", "change-role", "choose-pin",
-    "close-shift", "close-tables", "correct-otherwise", "count-box", "explain", "finish-round", "give-limits",
-    "give-pin", "install-newer", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers",
-    "list-rounds", "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "mend-opener",
-    "name-actor", "name-shift", "new-database", "note", "open-next-shift", "open-shift", "open-table", "override",
-    "raise-credit", "reconcile", "recount-box", "recount-slip", "reset-pin", "rotate", "show-patron", "show-settings",
-    "show-table", "start-log", "undo", "verify", "void", "void-or-mispay", "whole-net",
+    "add-patron", "add-shift-column", "add-signer", "add-twin", "amend", "amend-or-void", "change-role", "choose-box",
+    "choose-pin", "close-shift", "close-tables", "correct-otherwise", "count-box", "explain", "finish-round",
+    "give-limits", "give-pin", "install-newer", "key-late", "leave", "list-counts", "list-entries", "list-findings",
+    "list-markers", "list-rounds", "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables",
+    "mend-opener", "more-decimals", "name-actor", "name-shift", "new-database", "note", "open-next-shift",
+    "open-shift", "open-table", "override", "raise-credit", "reconcile", "recount-box", "recount-slip", "reset-pin",
+    "rotate", "show-patron", "show-settings", "show-table", "start-log", "undo", "verify", "void", "void-or-mispay",
+    "whole-net",
 ]  # fmt: skip
 """What would get past a refusal. Each door words it for its own users."""
 
@@ -206,7 +209,7 @@ def did_you_mean(typed: str, names: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing when no name is close."""
     from difflib import get_close_matches
 
-    spelled = {name.casefold(): name for name in names}
+    spelled = {name.casefold(): name for name in islice(names, 5000)}
     close = get_close_matches(typed.casefold()[:100], spelled, n=3)
     return f" Did you mean {listed([spelled[key] for key in close], 'or')}?" if close else ""
 

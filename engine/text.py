@@ -10,6 +10,7 @@ MAX_TEXT = 1000
 
 _STAFF_NAME = re.compile(r"\w+")
 _NAME = re.compile(r"\w[\w.-]*")
+_INVISIBLE = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 # Controls, lone surrogates, line separators, and the marks that reorder text on a screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 
@@ -31,7 +32,9 @@ def _name(typed: str, what: str, pattern: re.Pattern[str], allowed: str) -> str:
     if len(typed) > MAX_NAME:
         raise Refusal("too-large", f"{quoted(typed)} is too long: {what} has {MAX_NAME} characters at most.")
     composed = unicodedata.normalize("NFC", typed)
-    if not pattern.fullmatch(composed):
+    # In many scripts, a letter's vowel or accent is a mark of its own that follows it.
+    unmarked = composed[:1] + "".join(each for each in composed[1:] if unicodedata.category(each) not in ("Mn", "Mc"))
+    if not pattern.fullmatch(unmarked) or _INVISIBLE.search(composed):
         raise Refusal("bad-name", f"{quoted(typed)} cannot be {what}. Use {allowed}.")
     return composed
 

@@ -70,7 +70,7 @@ def root() -> Any:
 def execute(session: Session, arguments: Sequence[str] | Call, defaults: Options, line: int | None = None) -> Reply:
     """Afterwards, `session.options` are those that the command ran with. `line` is its place in a script."""
     started, log = time.perf_counter(), None
-    session.options, session.doing = defaults, Doing()
+    session.options, session.doing = defaults, Doing(line=line)
     doing = session.doing
     try:
         call = arguments if isinstance(arguments, Call) else _parse(session, list(arguments))
@@ -82,7 +82,7 @@ def execute(session: Session, arguments: Sequence[str] | Call, defaults: Options
                 reply = call.verb.function(session, **call.own).warned(doing.warnings)
         else:
             reply = call
-    except (BrokenPipeError, typer.Abort):
+    except typer.Abort:
         raise
     except Exception as error:
         reply = Reply.refused(_as_a_refusal(error), records=doing.records and isinstance(error, Refusal), line=line)

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from cli.app.arguments import argument, flag, option
 from cli.app.reply import Reply
-from ledger.api.results.receipts import Answer, Receipt
+from ledger.api.results.receipts import Receipt, RowBox
 
-File = Annotated[Path, argument("FILE", "A CSV or XLSX sheet.")]
+File = Annotated[Path, argument("FILE", "A sheet: CSV, XLSX, XLS or ODS.")]
 DryRun = Annotated[bool, flag("--dry-run", "Show what would be recorded, and record nothing.")]
 DecimalMark = Annotated[
     Literal["point", "comma"] | None,
@@ -18,8 +18,16 @@ Encoding = Annotated[str | None, option("--encoding", "NAME", "A CSV's encoding,
 Worksheet = Annotated[str | None, option("--sheet", "NAME", "Which worksheet of a workbook.")]
 
 
-def imported(answer: Answer, rows: int, notes: Sequence[str], *, dry_run: bool) -> Reply:
+def imported(receipt: Receipt, rows: int, notes: Sequence[str], *, dry_run: bool) -> Reply:
     """Many rows have no one table or patron to answer with."""
-    receipt = Receipt(answer.position, answer.message or "", answer.warnings)
+    receipt = Receipt(receipt.position, receipt.message, receipt.warnings, boxes=receipt.boxes, unknown=receipt.unknown)
+    notes = [*notes, *(_where(box) for box in receipt.boxes or () if dry_run or box.skipped)]
     then = [*notes, "This was a dry run: nothing was recorded."] if dry_run else notes
     return Reply.recorded(receipt, "\n".join(then), rows=rows, dry_run=dry_run, notes=notes)
+
+
+def _where(box: RowBox) -> str:
+    name = f"{box.table} ({box.opening})" if box.opening > 1 else box.table
+    if box.skipped:
+        return f"Row {box.row} is skipped: the box of {name} in {box.shift} is already counted, at {box.cash:,}."
+    return f"Row {box.row} is for the box of {name} in {box.shift}: {box.cash:,}."

@@ -5,17 +5,15 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from shutil import get_terminal_size
-from textwrap import TextWrapper
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cli.app.output import aside, fitted
 from cli.app.ways_on import worded
 from engine.refusal import Refusal, Status
-from engine.text import harmless
 from ledger.api.results.felt import Felt
 from ledger.api.results.receipts import Answer, Played
 
@@ -82,26 +80,12 @@ def show(reply: Reply, *, as_json: bool) -> None:
         aside(reply.text)
     elif not as_json:
         if reply.text:
-            print(_fitted(reply.text, sys.stdout))
+            print(fitted(reply.text, sys.stdout))
         if reply.picture:
             _draw(reply.picture)
     sys.stdout.flush()
     for warning in () if as_json and reply.data is not None else reply.warnings:
         aside(f"Warning: {warning}")
-
-
-def aside(text: str) -> None:
-    print(_fitted(text, sys.stderr), file=sys.stderr, flush=True)
-
-
-def _fitted(text: str, stream: TextIO) -> str:
-    """A terminal would break a long line in mid-word. A pipe gets it whole."""
-    if not stream.isatty():
-        return harmless(text)
-    wrapper = TextWrapper(
-        get_terminal_size().columns, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-    )
-    return "\n".join(map(wrapper.fill, harmless(text).split("\n")))
 
 
 def can_print(text: str) -> bool:

@@ -40,7 +40,7 @@ def _without_the_name(words: list[str]) -> list[str]:
 def lines(source: str, encoding: str | None, warnings: list[str]) -> Iterable[str]:
     """A file is read whole, so that its encoding is known before anything runs. A pipe is read as it comes."""
     if source == "-":
-        return _as_they_come(sys.stdin.buffer, encoding)
+        return _as_they_come(sys.stdin.buffer, encoding) if sys.stdin else []
     if _is_a_stream(Path(source)):
         return _from_a_pipe(Path(source), encoding)
     from cli.importers.text import read_text

@@ -6,12 +6,14 @@ from engine.refusal import Facts, Refusal, Remedy, listed
 
 WAYS_ON: dict[Remedy, str] = {
     "add-patron": "`pitbook patron list NAME` finds an id, and `pitbook patron add` makes one.",
-    "add-shift-column": "If later boxes really hold the same, add a shift column to the sheet, "
-    "or key them with `pitbook drop count`.",
+    "add-shift-column": "If later boxes really hold the same, give --shift, or key them with `pitbook drop count`.",
     "add-signer": "Add --sign {name}{early}.",
+    "add-twin": "Format the column as text, with the id as it is known. "
+    "If it is someone else, `pitbook patron add` them first.",
     "amend": "If it played, `pitbook amend`.",
     "amend-or-void": "Use `pitbook amend` or `pitbook void`.",
     "change-role": "Choose another, or use `pitbook staff role`.",
+    "choose-box": "Say which with --shift, or with date and shift columns. `pitbook drop count` keys a single box.",
     "choose-pin": "",
     "close-shift": "First `pitbook shift close`.",
     "close-tables": "`pitbook table close` each, or `pitbook table roll` it into a newer shift.",
@@ -36,6 +38,7 @@ WAYS_ON: dict[Remedy, str] = {
     "list-staff": "`pitbook staff list` shows who is.",
     "list-tables": "`pitbook table list` shows the tables.",
     "mend-opener": "To mend that, add --opener.",
+    "more-decimals": "A casino that needs more is founded with `pitbook init --decimals N`.",
     "name-actor": "Name who acts with --as.",
     "name-shift": "Name its shift with --shift.",
     "new-database": "To start another, name it with --db.",

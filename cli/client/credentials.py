@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unicodedata
 from hashlib import sha256
 from pathlib import Path
 
@@ -23,7 +24,11 @@ def terminal_name() -> str:
 
 
 def pin_variable(person: str) -> str:
-    return f"PITBOOK_PIN_{person.upper()}"
+    """A shell can export only ASCII names, so any other character may be spelled as _ and its code point."""
+    variable = f"PITBOOK_PIN_{unicodedata.normalize('NFC', person).upper()}"
+    if variable in os.environ:
+        return variable
+    return "".join(each if each.isascii() else f"_{ord(each):04X}" for each in variable)
 
 
 def can_ask() -> bool:

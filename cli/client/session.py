@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cli.client import credentials, local
 from cli.client.credentials import LoginFile, pin_variable
+from cli.client.rerun import Rerun
 from engine.accounting.money import Chips, Currency
 from engine.commands.command import Command
 from engine.commands.corrections import Undo
@@ -19,9 +20,9 @@ from engine.refusal import Refusal
 from engine.text import key
 from ledger.api.client import Client
 from ledger.api.credentials import Credential, Login, Name, Pin, Ticket
-from ledger.api.queries import GetOverview, Query, Subscription
+from ledger.api.queries import GetOverview, ListKeys, Query, Subscription
 from ledger.api.requests import Private, Request
-from ledger.api.results.receipts import Answer, Played, Receipt
+from ledger.api.results.receipts import Answer, Played, Receipt, UsedKey
 
 R = TypeVar("R")
 
@@ -52,6 +53,13 @@ class Doing(Struct):
     table: str | None = None
     actor: str | None = None
     warnings: list[str] = []
+    line: int | None = None
+    """Its place in a script."""
+    resumes: bool = False
+    recorded: int | None = None
+    """The position of what it has recorded."""
+    delivered: bool = False
+    """It has shown its answers as it went, and its status allows for any that were lost."""
 
 
 class Session:
@@ -68,6 +76,9 @@ class Session:
         self.nested = False
         """Inside `run` or the console."""
         self.doing = Doing()
+        self.script_key: str | None = None
+        self.reruns: dict[str, Rerun] = {}
+        """The --id of the running script, and by address, what earlier runs of it did."""
         self._clients: dict[str, Client] = {}
         self._tickets: dict[tuple[str, str], Ticket | Refusal] = {}
 
@@ -140,12 +151,31 @@ class Session:
         self, command: Command, name: str, offer: Callable[[], Credential], *, new_pin: Sequence[str] = ()
     ) -> Receipt:
         """For a command that no ticket will do for. `offer` is called only if the command still needs it."""
+        self.resume(command, [name])
         self.doing.actor, request = name, self._request(command, [Name(name)])
         first = self._before_asking(request, must_ask=pin_variable(name) not in os.environ)
         return cast(Receipt, first or self._execute(replace(request, actor=offer()), new_pin))
 
-    def preview(self, command: Command) -> Answer:
-        return self.client.preview(self._request(command, [Name(name) for name in self._people]))
+    def preview(self, command: Command) -> Receipt:
+        return cast(Receipt, self.client.preview(self._request(command, [Name(name) for name in self._people])))
+
+    def resume(self, command: Command, names: Sequence[str]) -> None:
+        """Give a script's line its key, unless it has an --id of its own."""
+        if self.script_key is None or self.doing.line is None or self.options.key is not None:
+            return
+        if self.address not in self.reruns:
+            self.reruns[self.address] = Rerun(self.script_key, self._used_keys(f"{self.script_key}:"))
+        request = self._request(command, [Name(name) for name in names])
+        key, self.doing.resumes = self.reruns[self.address].key_of(request, self.doing.line)
+        self.options = replace(self.options, key=key)
+
+    def _used_keys(self, prefix: str) -> list[UsedKey]:
+        try:
+            return self.ask(ListKeys(prefix))
+        except Refusal as refusal:
+            if refusal.code != "no-database":
+                raise
+            return []
 
     @property
     def _people(self) -> list[str]:
@@ -159,11 +189,13 @@ class Session:
             terminal=self.terminal,
             happened=self.options.happened,
             key=self.options.key,
+            resumes=self.doing.resumes,
             private=private,
         )
 
     def _send(self, command: Command, private: Private, new_pin: Sequence[str]) -> Answer:
         names = self._people
+        self.resume(command, names)
         if not all(isinstance(self._tickets.get((self.address, key(name))), Ticket) for name in names):
             unproved = self._request(command, [Name(name) for name in names], private)
             if first := self._before_asking(unproved, must_ask=not all(map(self._needs_no_asking, names))):
@@ -180,7 +212,7 @@ class Session:
         """A repeat needs no PIN, and nobody should type four to learn that the table's name was wrong."""
         try:
             if unproved.key:
-                return self.client.execute(unproved)
+                return self._recorded(unproved)
             if must_ask:
                 self.client.preview(unproved)
         except Refusal as refusal:
@@ -192,12 +224,17 @@ class Session:
     def _execute(self, request: Request, new_pin: Sequence[str]) -> Answer:
         """A new PIN is asked for last, once the service has found nothing else wrong."""
         try:
-            return self.client.execute(request)
+            return self._recorded(request)
         except Refusal as refusal:
             if refusal.facts.remedy != "choose-pin":
                 raise
             name = str(refusal.facts.name)
-        return self.client.execute(replace(request, private=Private(new_pin=self.new_pin(name, *new_pin))))
+        return self._recorded(replace(request, private=Private(new_pin=self.new_pin(name, *new_pin))))
+
+    def _recorded(self, request: Request) -> Answer:
+        answer = self.client.execute(request)
+        self.doing.recorded = answer.position
+        return answer
 
     # Who is who
 

@@ -6,7 +6,8 @@ from cli.app.options import LATE, SIGNED
 from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.commands.drop import BoxCount, CountBoxes, RecountBox
+from engine.commands.drop import CountBoxes, RecountBox
+from engine.commands.drop_sheets import BoxCount
 
 Cash = Annotated[str, option("--cash", "AMOUNT", "All the cash in the box.")]
 
@@ -36,6 +37,7 @@ def recount(
 def import_sheet(
     session: Session,
     file: File,
+    shift: ShiftOption = None,
     dry_run: DryRun = False,
     decimal: DecimalMark = None,
     encoding: Encoding = None,
@@ -43,11 +45,13 @@ def import_sheet(
 ) -> Reply:
     """Count many boxes from the count room's sheet: all of them or none, and never twice.
 
-    Its columns are `table`, optionally `shift`, and `cash` or one column a banknote. Two counters sign.
+    Its columns are `table`, optionally `date` and `shift`, and `cash` or one column a banknote. Two counters sign.
+    Where a table has several boxes waiting and the sheet does not say which is meant, give --shift.
     """
     from cli.importers.drop import read_drop_sheet
 
     read = read_drop_sheet(file, session.currency, decimal=decimal, encoding=encoding, sheet=sheet)
-    command = CountBoxes(tuple(BoxCount(row.table, row.cash, row.shift, row.row) for row in read.rows), read.digest)
+    counts = tuple(BoxCount(row.table, row.cash, row.shift, row.row, row.day) for row in read.rows)
+    command = CountBoxes(counts, read.digest, shift)
     answer = session.preview(command) if dry_run else session.record(command)
-    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)
+    return imported(answer, len(read.rows), read.notes, dry_run=dry_run).warned(read.warnings)

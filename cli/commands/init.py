@@ -6,6 +6,7 @@ from cli.app.reply import Reply, keep_the_code
 from cli.app.verbs import verb
 from cli.client.credentials import pin_variable
 from cli.client.session import Session
+from engine.accounting.money import Currency
 from engine.commands.casino import FoundCasino
 from engine.streams.casino import Settings
 from engine.times import read_clock
@@ -37,6 +38,27 @@ def init(
     session.doing.actor = manager
     founding.check(command)
     pin = session.new_pin(manager, pin_variable(manager))
-    receipt = founding.found(session.address, command, pin, session.terminal, key=session.options.key, now=session.now)
+    session.resume(command, [manager])
+    receipt = founding.found(
+        session.address,
+        command,
+        pin,
+        session.terminal,
+        key=session.options.key,
+        resumes=session.doing.resumes,
+        now=session.now,
+    )
+    session.doing.recorded = receipt.position
     address = session.client.address
-    return Reply.recorded(receipt, f"Database: {address}\n{keep_the_code(receipt.recovery_code)}", database=address)
+    then = [f"Database: {address}", *_chosen(money, settings), keep_the_code(receipt.recovery_code)]
+    return Reply.recorded(receipt, "\n".join(then), database=address, decimals=money.digits)
+
+
+def _chosen(money: Currency, settings: Settings) -> list[str]:
+    return [
+        f"Amounts have {money.digits} decimals, for good. For another number, start again with --decimals.",
+        f"Check that these suit {money.code}. `pitbook settings set` changes them:",
+        f"  --large-cash {money.word(settings.large_cash)}     a day's cash in above this raises an alert",
+        f"  --manager-above {money.word(settings.manager_above)}   a larger correction needs a manager",
+        f"  --large-win {money.word(settings.large_win)}       a win this big with no buy-in is an exception",
+    ]

@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from cli.app import output
 from cli.app.arguments import TableFilter, flag, number, option
 from cli.app.reply import Reply, show
 from cli.app.verbs import verb
@@ -39,5 +40,8 @@ def log(
     if follow:
         for event in session.follow(q.FollowEvents(wanted, limit)):
             show(Reply(event, _line(event)), as_json=session.options.as_json)
+            if output.failure():
+                break
+        return Reply(None)
     found = session.ask(q.ListEvents(wanted, limit))
     return Reply(found, "\n".join(map(_line, found.events)) or "No event fits.")

@@ -61,14 +61,14 @@ def import_sheet(
     """
     from cli.importers.patrons import read_patron_sheet
 
-    read = read_patron_sheet(file, session.currency, decimal=decimal, encoding=encoding, sheet=sheet)
-    command = ImportPatrons(tuple(Listing(row.patron, row.credit, exclude or bool(row.excluded)) for row in read.rows))
+    read = read_patron_sheet(file, session.currency, exclude=exclude, decimal=decimal, encoding=encoding, sheet=sheet)
+    command = ImportPatrons(tuple(Listing(row.patron, row.credit, bool(row.excluded)) for row in read.rows))
     private = Private(
         names={row.patron: row.name for row in read.rows if row.name},
         reasons={row.patron: row.reason or reason for row in read.rows},
     )
     answer = session.preview(command) if dry_run else session.record(command, private)
-    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)
+    return imported(answer, len(read.rows), read.notes, dry_run=dry_run).warned(read.warnings)
 
 
 @verb("patron credit P1 10000 --as mia", takes=SIGNED)

@@ -56,7 +56,9 @@ def markers(session: Session, out: Out = None) -> Reply:
 @verb("report cash 2026-12-25 --out cash.csv")
 def cash(
     session: Session,
-    day: DayName = None,
+    day: Annotated[
+        str | None, argument("DAY", "A gaming day. Default: the newest, or a later one that has cash.")
+    ] = None,
     everyone: Annotated[bool, flag("--all", "List those under the threshold too.")] = False,
     out: Out = None,
 ) -> Reply:

@@ -1,14 +1,18 @@
 """The Textual side: it passes keys to the worker, and shows the rows that come back."""
 
+import codecs
 import gc
 import re
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from itertools import zip_longest
 from threading import Thread
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
+from textual.drivers import linux_driver
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -25,6 +29,10 @@ from cli.console.session import ConsoleSession
 SLOW = 1.0
 # Some terminals report Shift and its kind as keys of their own.
 _MODIFIER = re.compile(r"(left|right|iso)_\w+|.*_lock")
+
+
+# Textual decodes the terminal's bytes strictly, so one stray byte would end the console. It has no setting for that.
+vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(codecs.getincrementaldecoder(name), "replace")
 
 
 class Drawn(Message):
@@ -86,6 +94,11 @@ class Console(App[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         self.keys.put("ctrl+q")
         self.thread.join(SLOW)
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual's own would end with status 0."""
+        self.failure = self.failure or RuntimeError("The terminal could not be read.")
+        self.exit()
 
     def on_resize(self, event: events.Resize) -> None:
         self.scene.size = event.size.width, event.size.height

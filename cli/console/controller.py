@@ -106,6 +106,8 @@ class Controller:
         slash = self.scene.slash
         self._wipe()
         self.typed = f"{slash}{text} "
+        if "\ufffd" in text:
+            raise Refusal("bad-text", "The line has bytes that are not text. Check that the terminal is set to UTF-8.")
         words = script.split(text)
         if words and not self._without_a_command(words):
             arguments = grammar.command_line(words, self.scene.table, self.scene.table_names)

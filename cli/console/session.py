@@ -87,6 +87,8 @@ class ConsoleSession(Session):
         scene, before = self.scene, self.scene.live
         since = before.position if before and self._moment and before.position <= head else 0
         live = scene.live = self.ask(WatchTable(table, since))
+        if before and before.line.dealer != live.line.dealer:
+            scene.warnings = {}
         known = scene.recent if since and before and before.opening == live.opening else {}
         scene.recent = dict(sorted((known | {each.round: each for each in live.rounds}).items())[-ROUNDS_SHOWN:])
 
@@ -162,6 +164,9 @@ class ConsoleSession(Session):
         self._tickets[self.address, key(name)] = ticket
 
     def _hand_over(self, name: str | None) -> None:
+        if name != self.scene.operator:
+            # They were said to someone else. What still holds is among the table's alerts.
+            self.scene.warnings = {}
         self.scene.operator = name
         self.options = self.defaults = Options(db=self.defaults.db, actor=name)
         self._forget_other_people()

@@ -1,7 +1,6 @@
 """The soft count's sheet: the cash in each table's drop box."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -20,7 +19,7 @@ from cli.importers.headings import Layout, spellings
 from cli.importers.sheet import Page, Sheet, digest, identifier, open_page, prose
 from cli.importers.totals import Values, check_totals, totals_note
 from engine.accounting.money import Currency
-from engine.refusal import Refusal, listed, quoted
+from engine.refusal import Refusal, quoted
 from engine.text import key
 
 _LAYOUT = Layout(
@@ -84,11 +83,10 @@ def read_drop_sheet(
         for row, table, day in zip(boxes, tables, _days(page, boxes), strict=True)
     ]
     page.notes.extend(totals_note(row, bool(figures[row])) for row in sorted(totals))
-    page.notes.extend(_repeats(rows))
     # Digests in the log name a table by its cell's value, whatever the format shows.
     stored = [identifier(page.cell(row, "table")._replace(shown=""), "a table's name") for row in boxes]
     content = map(_content, rows, stored)
-    return Sheet(rows, digest("drop", currency, content), page.notes)
+    return Sheet(rows, digest("drop", currency, content), page.notes, page.warnings)
 
 
 def _content(row: DropRow, table: str) -> tuple[object, ...]:
@@ -170,15 +168,3 @@ def _cash_cell(page: Page, row: Row) -> Cell:
 def _shift(page: Page, row: Row) -> str | None:
     shift = prose(page.cell(row, "shift"), "The shift")
     return shift and re.sub(" ?/ ?", "/", shift)
-
-
-def _repeats(rows: list[DropRow]) -> list[str]:
-    """Not a fault: a table that reopens has a second box."""
-    boxes = defaultdict(list)
-    for row in rows:
-        boxes[key(row.table), key(row.shift or ""), row.day].append(row)
-    return [
-        f"{same[0].table} is in rows {listed(row.row for row in same)}: each is taken as a box of its own."
-        for same in boxes.values()
-        if len(same) > 1
-    ]

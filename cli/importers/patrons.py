@@ -89,7 +89,7 @@ def read_patron_sheet(
     page.notes.extend(totals_note(row, row in credits) for row in sorted(totals))
     # Names and reasons stay out: a digest outlives their erasure, and could confirm a guess at them.
     content = ((key(row.patron), row.credit, row.excluded) for row in rows)
-    return Sheet(rows, digest("patrons", currency, content), page.notes)
+    return Sheet(rows, digest("patrons", currency, content), page.notes, page.warnings)
 
 
 def _is_total(page: Page, row: Row) -> bool:

@@ -33,6 +33,7 @@ class Sheet(Generic[R]):
     rows: list[R]
     digest: str
     notes: list[str]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Page:
     ignored: list[Cell]
     rows: list[Row]
     notes: list[str]
+    warnings: list[str]
 
     def cell(self, row: Row, field: str) -> Cell:
         return row.at(self.columns.get(field, -1))
@@ -49,7 +51,8 @@ class Page:
 
 def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None) -> Page:
     notes: list[str] = []
-    grids = _grids(path, layout, currency, encoding, sheet, notes)
+    warnings: list[str] = []
+    grids = _grids(path, layout, currency, encoding, sheet, warnings)
     grid, header = _choose(grids, layout, currency, label(path))
     if len(grids) > 1:
         notes.append(f"Only the sheet {quoted(grid.name)} was read.")
@@ -71,7 +74,7 @@ def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | No
     rows = [row for row in rows if used & row.cells.keys() or not _is_blank_form_row(row)]
     check_nothing_hidden(grid, header.row, rows, used)
     _check_no_errors(rows, used)
-    return Page(columns, header.banknotes, ignored, rows, notes)
+    return Page(columns, header.banknotes, ignored, rows, notes, warnings)
 
 
 def identifier(cell: Cell, what: str) -> str:
@@ -123,7 +126,7 @@ def _is_blank_form_row(row: Row) -> bool:
 
 
 def _grids(
-    path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None, notes: list[str]
+    path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None, warnings: list[str]
 ) -> list[Grid]:
     def score(rows: list[Row]) -> int:
         header = find_header(rows, layout, currency)
@@ -132,9 +135,9 @@ def _grids(
     data = read_bytes(path, MAX_BYTES)
     if is_workbook(data):
         return read_workbook(data, label(path), sheet)
-    content = decode(data, label(path), notes, encoding)
+    content = decode(data, label(path), warnings, encoding)
     if sheet is not None:
-        notes.append("--sheet was ignored: the file is not a workbook.")
+        warnings.append("--sheet was ignored: the file is not a workbook.")
     return [read_csv(content, score, HEAD)]
 
 

@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from engine.refusal import Refusal, quoted
+from ledger.api import live_files
 
 WRITER_SECONDS = 2.0
 
@@ -15,6 +16,7 @@ def label(path: Path) -> str:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    live_files.check(path, "unreadable-file")
     try:
         mode = path.stat().st_mode
         if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode)):

@@ -90,6 +90,8 @@ def _rows(felt: RoundFelt, table: str, letters: bool) -> Iterator[list[Text]]:
             ]
         for extra in box.extras:
             yield [none, none, Text(extra.bet, "italic"), none, *_money(extra)]
+        if box.paid is not None:
+            yield [none, none, Text("really got", "italic"), none, none, Text("MISPAID", "bold yellow"), gain(box.paid)]
 
 
 def _money(bet: ShownHand | Extra) -> list[Text]:

@@ -13,6 +13,7 @@ import msgspec
 
 from cli.render.document import Document
 from engine.refusal import Refusal, listed, quoted
+from ledger.api import live_files
 
 # Imported on use: Jinja2, typst and XlsxWriter would slow down every other command.
 _RENDERERS = {".csv": "as_csv", ".xlsx": "as_xlsx", ".html": "as_html", ".pdf": "as_pdf", ".txt": "terminal"}
@@ -55,6 +56,7 @@ def write_file(path: Path, data: bytes) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """All of it or nothing: a file that was there stays whole until the new one is on the disk."""
+    live_files.check(path, "cannot-write")
     try:
         yield from _replace(Path(os.path.realpath(path)))
     except OSError as error:

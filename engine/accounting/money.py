@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from engine.refusal import Refusal, listed, quoted
+from engine.refusal import Facts, Refusal, listed, quoted
 
 MAX_AMOUNT = 10**12  # in whole units
 MAX_CHIPS = 1_000_000  # of one denomination, in one count
@@ -15,6 +15,7 @@ Chips = tuple[tuple[int, int], ...]
 """Pairs of denomination and count, the highest denomination first."""
 
 _AMOUNT = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]+))?")
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _STACK = re.compile(r"([^x×*]+?) *[x×*] *([0-9]{1,12})", re.IGNORECASE)
 
 
@@ -23,6 +24,17 @@ class Currency(Struct, frozen=True):
     digits: int
 
     def parse(self, text: str, *, signed: bool = False) -> int:
+        """Every amount that a person types comes through here."""
+        if self.digits < 3 and _MAYBE_THOUSANDS.fullmatch(text.strip()):
+            raise Refusal(
+                "bad-amount",
+                f"{quoted(text)} may have a thousands mark. Write {text.strip().replace('.', '')} if it does, "
+                f"and no more than {self.digits} decimals if it does not.",
+            )
+        return self.read(text, signed=signed)
+
+    def read(self, text: str, *, signed: bool = False) -> int:
+        """A point is the decimal mark, whatever follows it."""
         match = _AMOUNT.fullmatch(text.strip())
         if not match or (match[1] and not signed):
             example = "1250.50" if self.digits else "1250"
@@ -33,7 +45,11 @@ class Currency(Struct, frozen=True):
             )
         whole, fraction = match[2].lstrip("0"), (match[3] or "").rstrip("0")
         if len(fraction) > self.digits:
-            raise Refusal("bad-amount", f"{quoted(text)} is finer than {self.code}, which has {self.digits} decimals.")
+            raise Refusal(
+                "bad-amount",
+                f"{quoted(text)} is finer than this casino's {self.code}, which has {self.digits} decimals.",
+                Facts(None if self.digits else "more-decimals"),
+            )
         minor = self.bounded(int("0" + whole[:20] + fraction.ljust(self.digits, "0")))
         return -minor if match[1] == "-" else minor
 

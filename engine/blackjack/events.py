@@ -129,7 +129,7 @@ class ShoeShuffled(RoundEvent, frozen=True, tag="ShoeShuffled"):
 
 
 class DiscardsShuffled(RoundEvent, frozen=True, tag="DiscardsShuffled"):
-    """A virtual shoe ran out, and took back every card that is not on the felt."""
+    """A shuffle in mid-round, of every card that is not on the felt."""
 
 
 class CardBurned(RoundEvent, frozen=True, tag="CardBurned"):
@@ -139,6 +139,7 @@ class CardBurned(RoundEvent, frozen=True, tag="CardBurned"):
     impossible: bool = False
 
 
+Shuffle = ShoeShuffled | DiscardsShuffled
 AnyDecision = HandHit | HandStood | HandDoubled | HandSplit | HandSurrendered
 AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned
 AnyRoundEvent = (

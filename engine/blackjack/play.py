@@ -28,6 +28,7 @@ from engine.blackjack.turn import (
 )
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, Word
+from engine.log import REVISION
 from engine.refusal import Facts, Refusal
 
 Bet = e.BetPlaced | e.SideBetPlaced
@@ -38,7 +39,15 @@ _OF_A_LIVE_SHOE = ("card", "clear", "burn")
 class Call:
     """Plays words on a copy of the round. `events` is what they caused, and `round` where they led."""
 
-    def __init__(self, round: Round, game: Game, last_bets: Sequence[Bet], check_bet: Callable[[Bet], None]) -> None:
+    def __init__(
+        self,
+        round: Round,
+        game: Game,
+        last_bets: Sequence[Bet],
+        check_bet: Callable[[Bet], None],
+        revision: int = REVISION,
+    ) -> None:
+        self.revision = revision
         self.round = round.copy()
         self.game = game
         self.rules = game.rules
@@ -210,7 +219,7 @@ class Call:
     def _shuffle(self, word: Word) -> None:
         if self.game.virtual and self.round.betting_closed:
             raise self._refuse("virtual-shoe", "A virtual shoe is shuffled between rounds.")
-        self._emit(e.ShoeShuffled())
+        self._emit(e.DiscardsShuffled() if self.round.dealt and self.revision > 1 else e.ShoeShuffled())
 
     def _burn(self, word: Word) -> None:
         impossible = bool(word.card) and not self.round.shoe.holds(word.card, self.rules.decks)

@@ -11,7 +11,7 @@ from engine.blackjack import events as e
 from engine.blackjack.cards import POINTS, SUITS, Card
 from engine.blackjack.round import SEATS
 from engine.blackjack.turn import MOVES, Move
-from engine.log import Event
+from engine.log import REVISION, Event
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
 
 MAX_WORDS = 500
@@ -48,17 +48,17 @@ class Word(Struct, frozen=True, gc=False):
     card: Card = ""
 
 
-def read_words(text: str, currency: Currency) -> list[Word]:
+def read_words(text: str, currency: Currency, revision: int = REVISION) -> list[Word]:
     words = text.split(maxsplit=MAX_WORDS)
     if len(words) > MAX_WORDS or any(len(word) > MAX_WORD for word in words):
         raise Refusal("too-large", f"A call may have {MAX_WORDS} words at most, of {MAX_WORD} characters each.")
     if not words:
         raise Refusal("bad-word", "There are no words. A round starts with its bets, such as 1=25 3=50.")
-    return [read_word(word, currency) for word in words]
+    return [read_word(word, currency, revision) for word in words]
 
 
 @lru_cache(maxsize=4096)
-def read_word(text: str, currency: Currency) -> Word:
+def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
     if card := _card(text):
         return Word(text, "card", card=card)
     match = _WORD.fullmatch(text.lower())
@@ -81,7 +81,15 @@ def read_word(text: str, currency: Currency) -> Word:
         if not (value.isascii() and value.isdigit()):
             raise _not_a_word(text, "", Facts())
         return Word(text, verb, amount=int(value))
-    return Word(text, verb, int(seat or 0), currency.parse(value))
+    return Word(text, verb, int(seat or 0), currency.parse(value) if revision > 1 else currency.read(value))
+
+
+def spelled_out(text: str) -> str:
+    """One spelling for all those of a word: `hit` for `H`, and `TS` for `10♠`."""
+    seat, dot, verb = text.lower().rpartition(".")
+    return _card(text) or (
+        seat + dot + _SHORT[verb] if verb in _SHORT else re.sub(r"\.0+$|(\.[0-9]*[1-9])0+$", r"\1", text.lower())
+    )
 
 
 def _card(text: str) -> Card | None:

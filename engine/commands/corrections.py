@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from engine import text
 from engine.blackjack import events as round_events
 from engine.blackjack.cards import Card
-from engine.blackjack.events import CardBurned, CardDealt, Payout, PeekCleared, ShoeShuffled
+from engine.blackjack.events import CardBurned, CardDealt, DiscardsShuffled, Payout, PeekCleared, ShoeShuffled, Shuffle
 from engine.blackjack.play import Bet, Call
 from engine.blackjack.round import Round, fold
 from engine.blackjack.shoe import Shoe
@@ -160,7 +160,7 @@ class Amend(Command, frozen=True, tag="Amend"):
         return [Write(table.stream, [amended, *bet_limits.overridden, *guests, *gone], self.round)]
 
     def _played_again(self, pit: Pit, table: Table, history: History, limits: BetLimits) -> Call:
-        words, stood = read_words(self.words, table.game.currency), _bets(history.events)
+        words, stood = read_words(self.words, table.game.currency, pit.revision), _bets(history.events)
 
         def check_bet(bet: Bet) -> None:
             if bet not in stood:
@@ -169,10 +169,10 @@ class Amend(Command, frozen=True, tag="Amend"):
         before = pit.history(table, self.round - 1)
         carried = table.opening.carried.last_bets if table.opening.carried else ()
         shoe = Shoe()
-        if self.round >= table.shuffled_in and ShoeShuffled() not in history.events:
+        if self.round >= table.shuffled_in and not any(isinstance(event, Shuffle) for event in history.events):
             shoe = table.deal.round.shoe.copy()
             shoe.take(_since_the_shuffle(history.events).elements(), -1)
-        call = Call(Round(shoe), table.game, _bets(before.events) if before else carried, check_bet)
+        call = Call(Round(shoe), table.game, _bets(before.events) if before else carried, check_bet, pit.revision)
         call.play(words, pit.draw)
         if not call.settled:
             raise Refusal(
@@ -197,12 +197,13 @@ def _shoe_difference(was: Iterable[Event], now: Iterable[Event]) -> dict[Card, i
 
 
 def _since_the_shuffle(events: Iterable[Event]) -> Counter[Card]:
-    cards = Counter[Card]()
+    cards, felt = Counter[Card](), Counter[Card]()
     for event in events:
-        if isinstance(event, ShoeShuffled):
-            cards.clear()
+        if isinstance(event, Shuffle):
+            cards = felt.copy() if isinstance(event, DiscardsShuffled) else Counter()
         elif isinstance(event, CardDealt | CardBurned) and event.card:
             cards[event.card] += 1
+            felt[event.card] += isinstance(event, CardDealt)
     return cards
 
 

@@ -1,9 +1,8 @@
 """The soft count of the drop boxes."""
 
-from msgspec import Struct
-
 from engine import text
 from engine.commands.command import Command, need_manager_if_large, signed_as
+from engine.commands.drop_sheets import BoxCount, boxes_of, could_fill_a_box
 from engine.commands.recounts import not_signed_off
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -12,30 +11,35 @@ from engine.table import events as e
 from engine.table.state import Table, shift_of, table_of
 
 
-class BoxCount(Struct, frozen=True, omit_defaults=True):
-    table: str
-    cash: int
-    shift: str | None = None
-    row: int | None = None
-
-
 class CountBoxes(Command, frozen=True, tag="CountBoxes"):
     """One box, or a whole imported sheet, whose digest is `sheet`."""
 
     roles = ("counter",)
     boxes: tuple[BoxCount, ...]
     sheet: str | None = None
+    shift: str | None = None
+    """The one that the whole sheet is for."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        if self.sheet in pit.floor.sheets and self.shift is None:
+            if any(could_fill_a_box(pit, count) for count in self.boxes):
+                raise Refusal(
+                    "no-change",
+                    "These very counts were already imported, and are not counted twice.",
+                    Facts("add-shift-column"),
+                )
+            return []
+        if self.sheet is None or pit.revision == 1:
+            return self._oldest_first(pit, stamp)
+        writes = []
+        for count, table in boxes_of(pit, self.boxes, self.shift):
+            if table.box is None:
+                _need_two_counters(pit, stamp, table)
+                writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet, count.row)]))
+        return writes
+
+    def _oldest_first(self, pit: Pit, stamp: Stamp) -> list[Write]:
         waiting = list(pit.floor.uncounted)
-        if self.sheet in pit.floor.sheets:
-            if not any(_boxes_for(pit, count, waiting) for count in self.boxes):
-                return []
-            raise Refusal(
-                "no-change",
-                "These very counts were already imported, and are not counted twice.",
-                Facts("add-shift-column"),
-            )
         writes = []
         for count in self.boxes:
             try:

@@ -1,5 +1,8 @@
 """Registering patrons, their credit and their exclusion. No command here holds a personal detail."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from engine import text
@@ -102,7 +105,29 @@ class ImportPatrons(Command, frozen=True, tag="ImportPatrons"):
         if len({text.key(listing.patron) for listing in self.listings}) < len(self.listings):
             raise Refusal("bad-sheet", "A patron is listed twice. Give each patron one row.")
         pit.prefetch([patron.stream(listing.patron) for listing in self.listings])
+        self._check_the_zeros(pit)
         return [write for listing in self.listings for write in _listed(pit, listing)]
+
+    def _check_the_zeros(self, pit: Pit) -> None:
+        """A spreadsheet makes 4217 of 004217, and the real patron would be passed over."""
+        ids = {listing.patron for listing in self.listings}
+        unknown = [listing.patron for listing in self.listings if not pit.state(patron.stream(listing.patron))]
+        for id, known in twins(pit, unknown).items():
+            if passed_over := [twin for twin in known if twin not in ids]:
+                raise Refusal(
+                    "bad-sheet",
+                    f"There is no patron {id}, but there is {passed_over[0]}, which differs only by leading zeros.",
+                    Facts("add-twin", patron=passed_over[0]),
+                )
+
+
+def twins(pit: Pit, ids: Sequence[str]) -> dict[str, list[str]]:
+    """For each id that is a number, the other known ids that are the same number."""
+    numbers = [id for id in ids if id.isdigit()]
+    known = defaultdict[str, list[str]](list)
+    for id in pit.names("patron") if numbers else ():
+        known[id.lstrip("0")].append(id)
+    return {id: [twin for twin in known[id.lstrip("0")] if twin != id] for id in numbers}
 
 
 def _listed(pit: Pit, listing: Listing) -> list[Write]:

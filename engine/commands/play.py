@@ -27,11 +27,11 @@ class Play(Command, frozen=True, tag="Play"):
         table = pit.open_table(self.table)
         if self.override:
             need(pit, stamp, "boss", "An override")
-        return self.on(table, pit.draw)
+        return self.on(table, pit.draw, pit.revision)
 
-    def on(self, table: Table, draw: Draw) -> list[Write]:
+    def on(self, table: Table, draw: Draw, revision: int) -> list[Write]:
         """Needs nothing but the table, so an export bundle can decide it again."""
-        words = read_words(self.words, table.game.currency)
+        words = read_words(self.words, table.game.currency, revision)
         if not table.logged:
             raise Refusal(
                 "no-hand-log",
@@ -42,7 +42,7 @@ class Play(Command, frozen=True, tag="Play"):
         goes_on = not deal.over or all(word.verb in CHECKS for word in words)
         limits = BetLimits(table, table.limits[-1], self.override, self.reason)
         last_bets = table.last_bets() if "same" in self.words.lower() else ()
-        call = Call(deal.round if goes_on else Round(deal.round.shoe), table.game, last_bets, limits.check)
+        call = Call(deal.round if goes_on else Round(deal.round.shoe), table.game, last_bets, limits.check, revision)
         call.play(words, draw)
         if not call.events:
             return []

@@ -24,10 +24,10 @@ class OpenShift(Command, frozen=True, tag="OpenShift"):
         today: day.Day | None = pit.state(day.stream(shift))
         if today and text.key(shift) in map(text.key, today.shifts):
             raise Refusal("shift-exists", f"{shift} has already been opened. Give the new shift another name.")
-        if len(pit.floor.open_shifts) >= MOST_OPEN:
+        if len(pit.shifts.open) >= MOST_OPEN:
             raise Refusal(
                 "too-many-shifts",
-                f"{listed(pit.floor.open_shifts)} are both open.",
+                f"{listed(pit.shifts.open)} are both open.",
                 Facts("close-shift"),
             )
         return [Write(day.stream(shift), [day.ShiftOpened(shift)])]
@@ -38,9 +38,9 @@ class CloseShift(Command, frozen=True, tag="CloseShift"):
     name: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        if self.name is None and not pit.floor.open_shifts:
+        if self.name is None and not pit.shifts.open:
             raise Refusal("no-open-shift", "No shift is open.")
-        shift = pit.shift(pit.floor.open_shifts[0] if self.name is None else self.name)
+        shift = pit.shift(pit.shifts.open[0] if self.name is None else self.name)
         if shift.closed:
             raise Refusal("shift-closed", f"{shift.name} is already closed.")
         posts = pit.floor.tables.values()

@@ -36,7 +36,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         last = pit.table(name) if text.key(name) in pit.floor.tables else None
         if last and not last.closer:
             raise Refusal("table-open", f"{last.name} is already open, in {last.opening.shift}.")
-        if not pit.floor.open_shifts:
+        if not pit.shifts.open:
             raise Refusal("no-open-shift", "No shift is open.", Facts("open-shift"))
         if self.virtual and not self.logged:
             raise Refusal("virtual-shoe", "A virtual shoe logs every hand, so its hand log cannot be off.")
@@ -48,7 +48,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         need_boss_and_dealer(pit, stamp, name, dealer)
         opening = e.TableOpened(
             last.name if last else name,
-            pit.floor.open_shifts[-1],
+            _shift_of_the_time(pit, stamp),
             text.prose(self.rules_name, "The rules' name"),
             game,
             pit.revision,
@@ -59,6 +59,12 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
             self.chips,
         )
         return _opened(pit, _following(last, opening) if last else opening)
+
+
+def _shift_of_the_time(pit: Pit, stamp: Stamp) -> str:
+    """The newest that is open, unless an opening is keyed late and that shift's gaming day had not yet come."""
+    shifts = pit.shifts.open
+    return shifts[0] if pit.revision > 1 and stamp.happened and stamp.day < day.day_of(shifts[-1]) else shifts[-1]
 
 
 def _following(last: Table, opening: e.TableOpened) -> e.TableOpened:
@@ -169,7 +175,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = _counted(pit, stamp, self.table)
         between_rounds(table, "roll")
-        shift = pit.floor.open_shifts[-1]
+        shift = pit.shifts.open[-1]
         if shift == table.opening.shift:
             raise Refusal(
                 "no-open-shift",

@@ -1,12 +1,14 @@
 """A gaming day: its shifts, what belongs to each, and the auditor's word on them."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import assert_never, cast
 
 from msgspec import Struct
 
 from engine.log import Entry, Event
+
+LONGEST_SHIFT = timedelta(hours=12)
 
 
 class ShiftOpened(Event, frozen=True, tag="ShiftOpened"):
@@ -79,6 +81,10 @@ class Shift(Struct):
     explained: dict[str, Remark] = {}
     notes: list[Remark] = []
     signed_off: Remark | None = None
+
+    def is_stale(self, time: datetime, gaming_day: date) -> bool:
+        """A shift may run on past the end of its gaming day, but not for long."""
+        return self.closed is None and gaming_day > day_of(self.name) and time - self.opened_at > LONGEST_SHIFT
 
 
 class Day(Struct):

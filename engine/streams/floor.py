@@ -1,6 +1,8 @@
 """The floor at a glance, folded from every stream: what a command needs to know beyond its own."""
 
-from msgspec import Struct
+from datetime import datetime
+
+from msgspec import Struct, field
 
 from engine.log import Entry, Event
 from engine.streams import day, patron, slip, staff
@@ -19,12 +21,35 @@ class Post(Struct, frozen=True):
     dealer: str | None
 
 
-class Floor(Struct):
-    open_shifts: list[str] = []
-    newest_shift: str | None = None
-    last_closed: str | None = None
-    shifts_by_name: dict[str, str] = {}
+class Shifts(Struct):
+    open: list[str] = []
+    """Oldest first."""
+    newest: str | None = None
+    by_name: dict[str, str] = {}
     """`swing` to the latest swing shift."""
+    began: dict[str, datetime] = {}
+
+    def add(self, shift: str, time: datetime, *, late: bool) -> None:
+        """Only one that is keyed late can be older than another, whatever the terminals' clocks say."""
+
+        def follows(other: str | None) -> bool:
+            # Paper gives minutes, so what happened in another's own minute is after it.
+            return other is None or not late or time >= self.began[other].replace(second=0, microsecond=0)
+
+        name = key(day.name_of(shift))
+        self.open.insert(sum(map(follows, self.open)), shift)
+        self.newest = shift if follows(self.newest) else self.newest
+        if follows(self.by_name.get(name)):
+            self.by_name[name] = shift
+        still_named = {*self.open, self.newest, *self.by_name.values()}
+        self.began = {each: at for each, at in (self.began | {shift: time}).items() if each in still_named}
+
+
+class Floor(Struct):
+    shifts: Shifts = field(default_factory=Shifts)
+    shifts_as_keyed: Shifts = field(default_factory=Shifts)
+    """What the entries of revision 1 were decided on."""
+    last_closed: str | None = None
     tables: dict[str, Post] = {}
     uncounted: list[str] = []
     """The closed openings whose boxes wait, oldest first."""
@@ -45,16 +70,18 @@ class Floor(Struct):
 
 def evolve(floor: Floor, entry: Entry) -> bool:
     """Whether the entry concerned the floor. No entry of a round does."""
-    return sum(_evolve(floor, entry.stream, event) for event in entry.events) > 0
+    return sum(_evolve(floor, entry, event) for event in entry.events) > 0
 
 
-def _evolve(floor: Floor, stream: str, event: Event) -> bool:
+def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
+    stream, stamp = entry.stream, entry.stamp
     match event:
         case day.ShiftOpened():
-            floor.open_shifts.append(event.shift)
-            floor.newest_shift = floor.shifts_by_name[key(day.name_of(event.shift))] = event.shift
+            floor.shifts.add(event.shift, stamp.time, late=stamp.happened is not None)
+            floor.shifts_as_keyed.add(event.shift, stamp.time, late=False)
         case day.ShiftClosed():
-            floor.open_shifts.remove(event.shift)
+            floor.shifts.open.remove(event.shift)
+            floor.shifts_as_keyed.open.remove(event.shift)
             floor.last_closed = event.shift
         case table.TableOpened() | table.DealerChanged():
             floor.tables[key(table_of(stream))] = Post(stream, event.dealer)

@@ -1,5 +1,6 @@
 """A known player: credit, markers, exclusion and the day's cash. Personal details stay outside the log."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal, assert_never, cast
@@ -131,6 +132,11 @@ class Marker(Struct):
     in_pit: int
     at_cage: int = 0
     cancelled: bool = False
+    earlier: list[tuple[datetime, int]] = []
+    """Each time that the part in the pit changed, and what it was until then."""
+
+    def in_pit_at(self, time: datetime) -> int:
+        return next((was for until, was in self.earlier if time < until), self.in_pit)
 
     @property
     def owed(self) -> int:
@@ -145,6 +151,11 @@ class Patron(Struct):
     markers: dict[int, Marker] = {}
     cash: dict[date, int] = {}
     reversed: set[int] = set()
+    exclusions: list[int] = []
+    """The positions at which each exclusion began and ended, by turns."""
+
+    def excluded_at(self, position: int) -> bool:
+        return bisect(self.exclusions, position) % 2 == 1
 
     @property
     def owed(self) -> int:
@@ -168,6 +179,7 @@ def evolve(patron: Patron, entry: Entry) -> None:
                 patron.erased = isinstance(event, DetailsErased)
             case PatronExcluded() | PatronReinstated():
                 patron.excluded = isinstance(event, PatronExcluded)
+                patron.exclusions.append(entry.position)
             case CashTallied():
                 patron.cash[event.day] = patron.cash.get(event.day, 0) + event.amount
                 patron.cash = dict(sorted(patron.cash.items())[-DAYS_OF_CASH:])
@@ -184,6 +196,8 @@ def _evolve_marker(patron: Patron, entry: Entry, event: AnyMarkerEvent) -> None:
         patron.markers[event.serial] = Marker(event.serial, event.amount, event.table, entry.stamp.time, event.amount)
         return
     marker = patron.markers[event.serial]
+    if not isinstance(event, MarkerSettled | SettlementReversed):
+        marker.earlier.append((entry.stamp.time, marker.in_pit))
     match event:
         case MarkerReduced():
             marker.in_pit -= event.amount

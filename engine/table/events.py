@@ -12,9 +12,6 @@ from engine.blackjack.settlement import Game
 from engine.log import Event
 from engine.table.players import Player
 
-REVISION = 1
-"""Goes up when a fix changes what `decide` answers, so that the audit can tell the fix from tampering."""
-
 Flow = Literal["fills", "credits", "buy_ins", "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes"]
 CountKind = Literal["opener", "count", "closer"]
 
@@ -79,10 +76,11 @@ class TableClosed(Event, frozen=True, tag="TableClosed"):
 
 
 class BoxCounted(Event, frozen=True, tag="BoxCounted"):
-    """The soft count. `sheet` is the digest of the imported sheet that it came from."""
+    """The soft count. `sheet` is the digest of the imported sheet that it came from, and `row` its row there."""
 
     cash: int
     sheet: str | None = None
+    row: int | None = None
 
 
 class DealerChanged(Event, frozen=True, tag="DealerChanged"):

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 from engine.accounting.money import Chips, value
 from engine.blackjack import round as blackjack
-from engine.blackjack.events import BetPlaced, Payout, RoundEvent, ShoeShuffled
+from engine.blackjack.events import BetPlaced, DiscardsShuffled, Payout, RoundEvent, ShoeShuffled
 from engine.blackjack.round import Round
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.table import events as e
 from engine.table.players import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Limits, PlayCall, Stretch, Table
+
+_SHUFFLES = (ShoeShuffled, DiscardsShuffled)
 
 
 def begin(entry: Entry, opening: e.TableOpened) -> Table:
@@ -69,7 +71,7 @@ def _played(table: Table, entry: Entry) -> None:
             elif type(event) is BetPlaced:
                 deal.bettors[event.seat] = table.seats[event.seat]
                 deal.dealer = deal.dealer or table.dealer
-            elif type(event) is ShoeShuffled:
+            elif type(event) in _SHUFFLES:
                 table.shuffled_in = deal.number
         elif isinstance(event, e.RoundSettled):
             deal.settled = True

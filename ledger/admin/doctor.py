@@ -10,8 +10,10 @@ from msgspec import Struct
 
 from engine.refusal import Refusal, listed
 from engine.streams import floor
+from engine.streams.casino import CasinoFounded
 from ledger.api.results.report import Head
 from ledger.log.codec import to_entry, to_state
+from ledger.state import clock
 from ledger.state.view import LOOKUP_EVERY
 from ledger.store import bulk, health, schema
 from ledger.store.health import Check, Result, check
@@ -39,6 +41,7 @@ def examine(address: str, now: Callable[[], datetime]) -> Checkup:
             *health.checks(store),
             _guards(store),
             _clock(store, now),
+            _zone(store),
             _log(store, head),
             _lookups(store, head),
         ]
@@ -68,6 +71,18 @@ def _clock(store: Store, now: Callable[[], datetime]) -> Check:
     if server and abs(server - here) > CLOCKS_MAY_DIFFER:
         return check("clock", f"This clock is {_span(abs(server - here))} from the server's.", warning=advice)
     return check("clock", "This clock is not behind the newest entry.")
+
+
+def _zone(store: Store) -> Check:
+    found = f"The rules are tzdata {clock.ZONE_RULES}. Every terminal needs the same."
+    try:
+        founded = next((to_entry(row).events[0] for row in store.scan(1, 1)), None)
+    except Refusal:
+        founded = None
+    if isinstance(founded, CasinoFounded) and founded.timezone not in clock.zone_names():
+        advice = f"They have no {founded.timezone}, so each machine uses its own. Check that all of them agree."
+        return check("time zone", found, warning=advice)
+    return check("time zone", found)
 
 
 def _span(span: timedelta) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.refusal import Refusal
+from ledger.api import live_files
 
 
 @contextmanager
@@ -28,6 +29,7 @@ def cannot_write(place: Path, error: OSError) -> Refusal:
 def check_free(path: Path) -> None:
     if os.path.lexists(path):
         raise _taken(path)
+    live_files.check(path, "cannot-write")
     for journal in (f"{path}-wal", f"{path}-journal"):
         # SQLite would play it into the new file.
         if os.path.lexists(journal):

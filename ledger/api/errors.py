@@ -1,4 +1,4 @@
-"""A refusal as data."""
+"""How a request can end, other than with an answer."""
 
 from typing import Self
 
@@ -7,7 +7,13 @@ from msgspec import Struct
 from engine.refusal import Facts, Refusal
 
 
+class InterruptedCommit(KeyboardInterrupt):
+    """Ctrl-C came once the commit had begun, so the command may or may not be recorded."""
+
+
 class Failure(Struct, frozen=True):
+    """A refusal as data."""
+
     code: str
     message: str
     facts: Facts = Facts()

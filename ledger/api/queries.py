@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from engine.streams.staff import Role
 from ledger.api.results import books, floor, log, paper, people, players, review, rounds
+from ledger.api.results.receipts import UsedKey
 from ledger.api.results.report import Head, Report
 
 R = TypeVar("R")
@@ -82,6 +83,10 @@ class WasRecorded(Query[bool], frozen=True):
     """Whether the request with this key went through. It waits for any commit that is still on its way."""
 
     key: str
+
+
+class ListKeys(Query[list[UsedKey]], frozen=True):
+    prefix: str
 
 
 # Paper and people
@@ -278,5 +283,5 @@ SnapshotQuery = (
     | ReportShift | ReportDay | Reconcile | ReportExceptions | ReportHold | ReportSlips | ReportCash | ReportBalance
     | ReportJournal | ReportStaff | ReportRatings | ReportWatch | CheckHead | ExportDay
 )  # fmt: skip
-AnyQuery = GetOverview | WasRecorded | SnapshotQuery
+AnyQuery = GetOverview | WasRecorded | ListKeys | SnapshotQuery
 AnySubscription = FollowEvents | Verify | ReadEntries

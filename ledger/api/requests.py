@@ -1,13 +1,17 @@
 """A command, with who gives it, where, and what must stay out of the log."""
 
+from hashlib import sha256
 from typing import TYPE_CHECKING, Union
 
+import msgspec
 from msgspec import Struct
 
+from engine import text
+from engine.blackjack.words import spelled_out
 from engine.catalogue import COMMANDS
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
-from engine.commands.staff import RefusePin
+from engine.commands.staff import LogIn, RefusePin
 from engine.refusal import Refusal
 from ledger.api.credentials import Credential
 
@@ -43,16 +47,40 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     happened: str | None = None
     """As typed, so that a retry tomorrow is the same request."""
     key: str | None = None
+    resumes: bool = False
+    """The key is that of a line which an earlier run recorded, so the gist of the command is all that must agree."""
     private: Private = Private()
 
     def __post_init__(self) -> None:
-        if self.key is not None and not (0 < len(self.key) <= MAX_KEY and self.key.isprintable()):
-            raise Refusal("usage", f"An --id has 1 to {MAX_KEY} printable characters.")
+        if self.key is not None:
+            check_key(self.key)
         check_terminal(self.terminal)
 
     @property
     def people(self) -> tuple[Credential, ...]:
         return (self.actor, *self.signers)
+
+    @property
+    def fingerprint(self) -> str:
+        actor, *signers = (text.key(each.name) for each in self.people)
+        # Each try at a login has a token of its own, and is the same request all the same.
+        command = LogIn("") if isinstance(self.command, LogIn) else self.command
+        return sha256(msgspec.json.encode([command, actor, sorted(signers), self.happened])).hexdigest()
+
+
+def gist(command: Command) -> str:
+    """The same for two commands that do the same thing, whatever their reasons, overrides or letter case."""
+    fields = msgspec.to_builtins(command)
+    for incidental in ("reason", "override", "login"):
+        fields.pop(incidental, None)
+    if "words" in fields:
+        fields["words"] = [spelled_out(word) for word in fields["words"].split()]
+    return sha256(text.key(msgspec.json.encode(fields).decode()).encode()).hexdigest()
+
+
+def check_key(key: str) -> None:
+    if not (0 < len(key) <= MAX_KEY and key.isprintable()):
+        raise Refusal("usage", f"An --id has 1 to {MAX_KEY} printable characters.")
 
 
 def check_terminal(terminal: str) -> None:

@@ -19,6 +19,7 @@ from engine.refusal import Refusal, quoted
 from engine.streams.fold import fold
 from engine.table.events import RoundSettled, TableClosed
 from engine.table.state import Table
+from ledger.api import live_files
 from ledger.api.results.log import Verification
 from ledger.api.results.report import Head
 from ledger.audit.checks import BROKEN_STATE, Chain, difference, find
@@ -69,6 +70,7 @@ def write_bundle(
 
 
 def verify_bundle(path: Path, signer: str | None = None, kept: Iterable[Head] = ()) -> tuple[Verification, Seal, date]:
+    live_files.check(path, "bad-bundle")
     try:
         if not path.is_file():
             raise FileNotFoundError("there is no such file")
@@ -148,7 +150,7 @@ def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, ent
         if table and isinstance(command, Play):
             found.commands += 1
             found.rounds += isinstance(entry.events[-1], RoundSettled)
-            if wrong := difference([entry], command.on(table, as_recorded(entry.events))):
+            if wrong := difference([entry], command.on(table, as_recorded(entry.events), row.format)):
                 find(found, "wrong-decision", wrong, row)
         tables[row.stream] = fold(row.stream, [entry], table)
     except (Refusal, *BROKEN_STATE) as error:

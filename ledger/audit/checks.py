@@ -36,7 +36,7 @@ class Chain:
     def __init__(self, found: Verification, start: Head, kept: Sequence[Head] = ()) -> None:
         """`kept` are heads from elsewhere, which the log must still hold."""
         self.found, self.position, self.hash = found, start.position, start.hash
-        self.kept = list(kept)
+        self.kept, self.format = list(kept), 1
         self._compare_kept(None)
 
     def follow(self, row: StoredEntry) -> Entry | None:
@@ -55,6 +55,10 @@ class Chain:
         if not entry.events or not all(map(isinstance, row, _TYPES)):
             find(self.found, "unreadable-entry", "It has no events, or a column of the wrong type.", row)
             return None
+        if row.format < self.format:
+            detail = f"It has format {row.format}, after entries of format {self.format}. No release writes that."
+            find(self.found, "older-format", detail, row)
+        self.format = max(self.format, row.format)
         return entry
 
     def _compare_kept(self, row: StoredEntry | None) -> None:

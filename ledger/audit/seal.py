@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
+from ledger.api import live_files
 from ledger.api.results.report import Head
 from ledger.log.codec import instant
 
@@ -81,6 +82,7 @@ def read_seal(text: str | bytes, name: str) -> Seal:
 
 def signing_key(path: Path) -> tuple[Ed25519PrivateKey, bool]:
     """The key in this file, and whether it had to be made."""
+    live_files.check(path, "bad-key")
     try:
         if not path.exists():
             return _new_key(path), True

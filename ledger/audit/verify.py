@@ -139,10 +139,7 @@ class _Audit:
 
     def _decide_again(self, row: StoredEntry, entries: list[Entry]) -> None:
         self.found.commands += 1
-        events = entries[-1].events
-        self.pit.draw = as_recorded(events)
-        if isinstance(events[0], e.TableOpened):
-            self.pit.revision = max(1, min(events[0].revision, e.REVISION))
+        self.pit.draw, self.pit.revision = as_recorded(entries[-1].events), row.format
         try:
             wrong = difference(entries, decide(to_command(row.command), self.pit, entries[-1].stamp))
         except Recorded as refusal:
@@ -154,17 +151,7 @@ class _Audit:
         except BROKEN_STATE as error:
             wrong = f"The command cannot be decided again ({type(error).__name__}: {str(error)[:100]})."
         if wrong:
-            find(self.found, *self._blame(row, wrong), row)
-
-    def _blame(self, row: StoredEntry, wrong: str) -> tuple[str, str]:
-        slot = self.pit.slots.get(row.stream)
-        revision = slot.state.opening.revision if slot and isinstance(slot.state, Table) else e.REVISION
-        if revision == e.REVISION:
-            return "wrong-decision", wrong
-        return (
-            "other-revision",
-            f"{wrong} It was dealt under revision {revision} of the engine, and this is {e.REVISION}.",
-        )
+            find(self.found, "wrong-decision", wrong, row)
 
     def _evolve(self, row: StoredEntry, entry: Entry) -> None:
         if entry.stream in self.lost:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-FORMAT = 1
+from engine.log import REVISION
+
+FORMATS = range(1, REVISION + 1)
+"""An entry's format is the revision of the engine that decided it."""
 GENESIS = "0" * 64
 
 

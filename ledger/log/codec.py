@@ -11,11 +11,11 @@ from msgspec.json import Decoder, Encoder
 from engine.catalogue import COMMANDS
 from engine.commands.command import Command
 from engine.events import AnyEvent
-from engine.log import Entry, Stamp, Write, stream_kind
+from engine.log import REVISION, Entry, Stamp, Write, stream_kind
 from engine.refusal import Facts, Refusal
 from engine.streams import floor
 from engine.streams.fold import KINDS
-from ledger.log.chain import FORMAT, StoredEntry, digest
+from ledger.log.chain import FORMATS, StoredEntry, digest
 
 _ENCODER = Encoder()
 _EVENTS = Decoder(list[AnyEvent])
@@ -42,7 +42,7 @@ def to_row(
     previous: str,
 ) -> StoredEntry:
     columns = (
-        position, write.stream, version, FORMAT, part, parts, write.round,
+        position, write.stream, version, REVISION, part, parts, write.round,
         instant(stamp.at), stamp.day.isoformat(), instant(stamp.happened) if stamp.happened else "",
         stamp.actor, ",".join(stamp.signers), terminal, command, to_json(write.events), previous,
     )  # fmt: skip
@@ -59,7 +59,7 @@ def to_entry(row: Sequence[Any]) -> Entry:
 
 def to_entry_unchecked(row: Sequence[Any]) -> Entry:
     position, stream, _, format, _, _, round, at, day, happened, actor, signers, _, _, events, _, _ = row
-    if format != FORMAT:
+    if format not in FORMATS:
         raise _from_a_newer_release(position, f"has format {format}")
     try:
         stamp = Stamp(

@@ -1,6 +1,7 @@
 """Turns of phrase that several kinds of event share."""
 
 from engine.accounting.money import Currency
+from engine.streams.day import day_of
 
 
 def because(reason: str | None) -> str:
@@ -13,3 +14,10 @@ def arrived(amount: int, sent: int, currency: Currency) -> str:
 
 def off_by(variance: int, currency: Currency) -> str:
     return f"{currency.show(abs(variance))} {'short' if variance < 0 else 'over'}"
+
+
+def left_open(shift: str) -> str:
+    return (
+        f"Shift {shift} is still open, so today's play is booked to gaming day {day_of(shift)}. "
+        "Open today's shift, roll the tables into it, and close the old one."
+    )

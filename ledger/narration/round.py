@@ -65,6 +65,6 @@ def of_a_round(event: felt.AnyRoundEvent, currency: Currency) -> str:
         case felt.ShoeShuffled():
             return "The shoe is shuffled."
         case felt.DiscardsShuffled():
-            return "The shoe ran out, and takes back its discards."
+            return "The discards are shuffled. The cards on the felt stay out."
         case _:
             assert_never(event)

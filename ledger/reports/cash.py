@@ -1,8 +1,9 @@
 """Each player's cash in over a gaming day. The pit sees only its own share, and files nothing."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 
+from engine.refusal import listed
 from engine.table import events as e
 from engine.table.players import is_guest
 from engine.table.state import INTO_BOX, table_of
@@ -17,27 +18,10 @@ AFTERWARDS = timedelta(days=7)
 
 
 def large_cash(pit: Snapshot, typed: str | None, *, everyone: bool) -> Report[LargeCash]:
-    # A shift that runs past the day's start takes cash on a day on which no shift may have opened.
-    day = pit.day_named(None).day if typed is None else read_day(typed)
-    before, after = pit.days(last=day - timedelta(days=1))[-2:], pit.days(day + AFTERWARDS)[:1]
-    first, last = (
-        min((shift.opened for each in near for shift in pit.day(each).shifts.values()), default=default)
-        for near, default in ((before, 1), (after, pit.position))
-    )
-    cash, known = Counter[tuple[str, str]](), {}
-    for entry in map(to_entry, pit.rows(first, last, rounds=False, prefix="table/")):
-        for event in entry.events:
-            if isinstance(event, e.GuestIdentified):
-                known[event.guest] = event.patron
-            elif isinstance(event, e.Movement) and e.flow_of(event) in INTO_BOX and entry.stamp.day == day:
-                cash[event.player, table_of(entry.stream)] += event.amount
-            elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX and event.day == day:
-                cash[event.player, table_of(entry.stream)] -= event.amount
-    by_player: dict[str, Counter[str]] = {}
-    for (player, table), amount in cash.items():
-        by_player.setdefault(known.get(player, player), Counter())[table] += amount
-
-    settings = pit.casino.settings
+    """By default the latest day with cash, because a shift that stays open takes cash on days that have no shift."""
+    since = pit.day_named(None).day if typed is None else read_day(typed)
+    days = _cash_in(pit, since, date.max if typed is None else since)
+    day, settings = max(days, default=since), pit.casino.settings
     lines = [
         CashLine(
             player=player,
@@ -46,13 +30,44 @@ def large_cash(pit: Snapshot, typed: str | None, *, everyone: bool) -> Report[La
             tables=sorted(+tables),
             large=settings.is_large(tables.total()),
         )
-        for player, tables in sorted(by_player.items(), key=lambda each: -each[1].total())
+        for player, tables in sorted(days.pop(day, {}).items(), key=lambda each: -each[1].total())
         if settings.is_large(tables.total()) or (everyone and tables.total())
     ]
     threshold = f"{settings.large_cash_when.replace('-', ' ')} {pit.currency.show(settings.large_cash)}"
     large = sum(line.large for line in lines)
-    verdict = Verdict(
-        "warn" if large else "good",
-        f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash.",
+    said = f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash."
+    earlier = [
+        each for each, players in days.items() if any(settings.is_large(its.total()) for its in players.values())
+    ]
+    if earlier:
+        said += f" There was large cash on {listed(sorted(earlier))}: name a day to see it."
+    return pit.report(
+        LargeCash(day, pit.money(settings.large_cash), lines), Verdict("warn" if large or earlier else "good", said)
     )
-    return pit.report(LargeCash(day, pit.money(settings.large_cash), lines), verdict)
+
+
+def _cash_in(pit: Snapshot, first: date, last: date) -> dict[date, dict[str, Counter[str]]]:
+    """By day, by player and by table."""
+    cash, known = Counter[tuple[date, str, str]](), {}
+    for entry in map(to_entry, pit.rows(*_positions(pit, first, last), rounds=False, prefix="table/")):
+        for event in entry.events:
+            if isinstance(event, e.GuestIdentified):
+                known[event.guest] = event.patron
+            elif isinstance(event, e.Movement) and e.flow_of(event) in INTO_BOX:
+                cash[entry.stamp.day, event.player, table_of(entry.stream)] += event.amount
+            elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX:
+                cash[event.day, event.player, table_of(entry.stream)] -= event.amount
+    days: dict[date, dict[str, Counter[str]]] = {}
+    for (day, player, table), amount in cash.items():
+        if first <= day <= last and amount:
+            days.setdefault(day, {}).setdefault(known.get(player, player), Counter())[table] += amount
+    return days
+
+
+def _positions(pit: Snapshot, first: date, last: date) -> tuple[int, int]:
+    """Between which all that concerns these days lies. A shift that was keyed late marks no beginning."""
+    began = pit.calendar.start_of(first)
+    before = (shift for day in reversed(pit.days(last=first)) for shift in pit.day(day).shifts.values())
+    start = next((shift.opened for shift in before if (entry := pit.entry(shift.opened)) and entry.stamp.at < began), 1)
+    after = pit.days(last + AFTERWARDS)[:1] if last < date.max else []
+    return start, min((shift.opened for day in after for shift in pit.day(day).shifts.values()), default=pit.position)

@@ -1,15 +1,14 @@
 """Whatever was out of the ordinary. Corrections are how a theft would be hidden, so none is left out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import assert_never
 
 from engine.accounting.money import value
 from engine.accounting.reconcile import spans
 from engine.blackjack import events as felt
 from engine.blackjack.cards import face
-from engine.blackjack.events import CardBurned, CardDealt, ShoeShuffled
+from engine.blackjack.events import CardBurned, CardDealt
 from engine.commands.command import a
 from engine.events import AnyEvent
 from engine.log import Entry, stream_kind
@@ -22,7 +21,7 @@ from engine.table.state import Table, label, shift_of
 from ledger.api.results.review import ExceptionLine, SignerLine
 from ledger.narration.events import tell
 from ledger.narration.phrases import because
-from ledger.reports.paper import open_markers
+from ledger.reports.paper import OVERDUE
 from ledger.state.snapshot import Snapshot
 
 _Correction = e.AnyCorrection | slip.SlipRecounted | patron.SettlementReversed
@@ -79,6 +78,7 @@ class Exceptions:
             *self._unlogged(table, at),
             *self._impossible(rounds),
             *self._large_wins(table, entries, rounds),
+            *self._excluded_players(table, rounds),
         )
         for kind, detail, entry in found:
             self._add(kind, detail, entry, name)
@@ -133,7 +133,7 @@ class Exceptions:
         shoes: list[list[tuple[History, str]]] = [[]]
         for history in rounds:
             for event in history.events:
-                if type(event) is ShoeShuffled:
+                if type(event) in (felt.ShoeShuffled, felt.DiscardsShuffled):
                     shoes.append([])
                 elif isinstance(event, _CARDS) and event.impossible:
                     shoes[-1].append((history, face(str(event.card))))
@@ -171,6 +171,16 @@ class Exceptions:
                 )
                 yield "large-win", detail, last[player]
 
+    def _excluded_players(self, table: Table, rounds: Sequence[History]) -> Iterator[tuple[str, str, Entry]]:
+        played = defaultdict[str, list[History]](list)
+        for history in rounds:
+            for player in dict.fromkeys(table.known_as(due.player) for due in history.due.values()):
+                if not is_guest(player) and self.pit.patron(player).excluded_at(history.calls[-1].position):
+                    played[player].append(history)
+        for player, (first, *later) in played.items():
+            more = f", and {len(later)} more up to round {later[-1].number}" if later else ""
+            yield "excluded-patron", f"{player}, who was excluded, played round {first.number}{more}.", first.calls[-1]
+
     def add_slip(self, paper: slip.Slip, entries: Sequence[Entry]) -> None:
         what, show = f"{paper.kind.capitalize()} {paper.serial}", self.pit.currency.show
         for entry in entries:
@@ -186,14 +196,27 @@ class Exceptions:
             detail = f"{what} was sent as {show(paper.amount)}, and came as {show(paper.amount + paper.variance)}."
             self._add("transit-variance", detail, entries[-1], paper.table)
 
-    def add_overdue_markers(self, until: datetime) -> None:
-        for marker in open_markers(self.pit):
-            if marker.overdue and marker.issued <= until:
-                detail = (
-                    f"Marker {marker.serial}, of {marker.day}, is still in the pit: "
-                    f"{marker.patron} owes {marker.in_pit:,}."
-                )
-                self._add("overdue-marker", detail, table=marker.table)
+    def add_overdue_markers(self, shifts: Sequence[day.Shift]) -> None:
+        """Those that were overdue at any time from these shifts' opening until the next one's, whatever came later."""
+        pit, last = self.pit, max(shifts, key=lambda shift: shift.opened_at)
+        began = min(shift.opened_at for shift in shifts)
+        ended = min(
+            (each.opened_at for each in pit.shifts_near(last) if each.opened_at > last.opened_at), default=pit.now
+        )
+        since = pit.saved_states("patron/", changed_since=min(shift.opened for shift in shifts))
+        debtors = {debtor.id: debtor for debtor in (*since, *map(pit.patron, pit.floor.borrowers))}
+        overdue = [
+            (marker.serial, debtor.id, marker, owed)
+            for debtor in debtors.values()
+            for marker in debtor.markers.values()
+            if marker.issued + OVERDUE < ended and (owed := marker.in_pit_at(max(began, marker.issued + OVERDUE)))
+        ]
+        for serial, id, marker, owed in sorted(overdue):
+            detail = (
+                f"Marker {serial}, of {pit.calendar.gaming_day(marker.issued)}, was still in the pit after 24 hours: "
+                f"{id} owed {pit.currency.show(owed)} on it."
+            )
+            self._add("overdue-marker", detail, table=marker.table)
 
     @property
     def lines(self) -> list[ExceptionLine]:

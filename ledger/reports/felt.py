@@ -1,5 +1,7 @@
 """A round as it lies on the felt."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import asdict
 
 from engine.accounting.money import Currency
@@ -19,7 +21,9 @@ def table_felt(table: Table) -> Felt:
     players = {seat: table.known_as(player) for seat, player in deal.bettors.items()}
     net = dict.fromkeys(deal.round.boxes, 0) if deal.void else deal.net or deal.round.net
     return Felt(
-        **asdict(round_felt(deal.round, game, players, deal.dealer or table.dealer, over=deal.over)),
+        **asdict(
+            round_felt(deal.round, game, players, deal.dealer or table.dealer, {} if deal.void else net, over=deal.over)
+        ),
         table=table.name,
         round=deal.number,
         settled=deal.settled and not deal.void,
@@ -33,7 +37,9 @@ def nets(net: dict[int, int], currency: Currency) -> Nets:
     return {str(seat): currency.decimal(amount) for seat, amount in net.items()}
 
 
-def round_felt(round: Round, game: Game, players: dict[int, str], dealer: str | None, *, over: bool) -> RoundFelt:
+def round_felt(
+    round: Round, game: Game, players: dict[int, str], dealer: str | None, paid: Mapping[int, int], *, over: bool
+) -> RoundFelt:
     awaited = _NOT_BEGUN if over else round
     turn = whose_turn(awaited, game.rules)
     face_down = game.rules.hole_card != "none" and len(round.dealer) == 1 and round.dealt > 2 * len(round.boxes)
@@ -43,11 +49,14 @@ def round_felt(round: Round, game: Game, players: dict[int, str], dealer: str | 
         moves=legal_moves(awaited, game.rules),
         prompt=prompt(awaited, game.rules, virtual=game.virtual),
         dealer=ShownDealer(dealer, round.dealer, round.dealer_total, face_down),
-        boxes=[_box(seat, box, players.get(seat), game.currency) for seat, box in round.boxes.items()],
+        boxes=[
+            _box(seat, box, players.get(seat), paid.get(seat, box.net), game.currency)
+            for seat, box in round.boxes.items()
+        ],
     )
 
 
-def _box(seat: int, box: Box, player: str | None, currency: Currency) -> ShownBox:
+def _box(seat: int, box: Box, player: str | None, paid: int, currency: Currency) -> ShownBox:
     money = currency.decimal
     hands = [
         ShownHand(
@@ -73,4 +82,4 @@ def _box(seat: int, box: Box, player: str | None, currency: Currency) -> ShownBo
                 extras["insurance"] = Extra("insurance", money(box.insurance), "win" if net > 0 else "lose", net)
             case e.StakesReturned():
                 extras["added"] = Extra("added", net, "returned", net)
-    return ShownBox(seat, player, hands, list(extras.values()))
+    return ShownBox(seat, player, hands, list(extras.values()), None if paid == box.net else money(paid))

@@ -28,7 +28,7 @@ from ledger.api.results.floor import (
     TableView,
 )
 from ledger.api.results.report import Report
-from ledger.narration.phrases import off_by
+from ledger.narration.phrases import left_open, off_by
 from ledger.reports.felt import table_felt
 from ledger.state.snapshot import Snapshot
 
@@ -65,6 +65,9 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
 
 def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
     settings, today = pit.casino.settings, pit.calendar.gaming_day(pit.now)
+    for shift in map(pit.shift, pit.shifts.open):
+        if shift.is_stale(pit.now, today) and (only is None or only.opening.shift == shift.name):
+            yield Alert(only.name if only else "", "stale-shift", left_open(shift.name))
     for table in pit.open_tables() if only is None else [] if only.closer else [only]:
         if tray_is_low(table, settings.low_tray_percent):
             yield Alert(table.name, "low-tray", "The tray is running low.")
@@ -83,6 +86,11 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
         for name, player in table.players.items():
             if settings.is_large(player.cash_on(today) if is_guest(name) else pit.patron(name).cash.get(today, 0)):
                 yield Alert(table.name, "large-cash", f"{name} is past the large-cash threshold today.")
+            if not is_guest(name) and pit.patron(name).excluded:
+                seat = table.seats_of(name)[0]
+                yield Alert(
+                    table.name, "excluded-patron", f"{name}, in seat {seat}, is excluded and should not be playing."
+                )
     for slip in map(pit.slip, pit.floor.unfinished):
         if only and slip.table != only.name:
             continue
@@ -93,13 +101,13 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
 
 def floor_view(pit: Snapshot) -> Report[FloorView]:
     floor = pit.floor
-    recent = map(pit.shift, dict.fromkeys(filter(None, [floor.last_closed, *floor.open_shifts])))
+    recent = map(pit.shift, dict.fromkeys(filter(None, [floor.last_closed, *floor.shifts.open])))
     unexplained = {
         shift.name: sum(bool(found.amount) and not found.explanation for found in findings(pit, shift))
         for shift in recent
     }
     view = FloorView(
-        shifts=list(floor.open_shifts),
+        shifts=list(floor.shifts.open),
         uncounted_boxes=[f"{label(stream)} of {shift_of(stream)}" for stream in floor.uncounted],
         tables=[table_line(pit, table) for table in pit.open_tables()],
         alerts=list(alerts(pit)),

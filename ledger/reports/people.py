@@ -1,5 +1,6 @@
 """The staff, the patrons and the settings."""
 
+from anyascii import anyascii
 from msgspec.structs import asdict
 
 from engine.streams import staff
@@ -68,9 +69,14 @@ def patron_list(pit: Snapshot, search: str | None, *, excluded: bool) -> Report[
         for patron in pit.saved_states("patron/")
         if patron.excluded or not excluded
     ]
-    return pit.report(
-        PatronList([line for line in lines if key(search or "") in key(f"{line.patron} {line.name or ''}")])
-    )
+    words = _plain(search or "").split()
+    found = [line for line in lines if all(word in _plain(f"{line.patron} {line.name or ''}") for word in words)]
+    return pit.report(PatronList(found))
+
+
+def _plain(text: str) -> str:
+    """As it is typed on a keyboard that has no accents."""
+    return anyascii(key(text)).lower()
 
 
 def patron_view(pit: Snapshot, id: str) -> Report[PatronView]:

@@ -6,6 +6,7 @@ from engine.blackjack import events as felt
 from engine.blackjack import side_bets
 from engine.blackjack.round import Round, evolve, fold
 from engine.blackjack.settlement import Game
+from engine.blackjack.turn import OVER, whose_turn
 from engine.blackjack.words import spell
 from engine.events import AnyEvent
 from engine.log import Entry, Event
@@ -71,12 +72,12 @@ def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
 class _Stepper:
     def __init__(self, pit: Snapshot, game: Game, history: History, players: dict[int, str]) -> None:
         self.pit, self.game, self.history, self.players = pit, game, history, players
-        self.round = Round()
+        self.round, self.so_far = Round(), History(history.number)
         self.steps: list[Step] = []
         self.felts: list[RoundFelt] = []
 
     def step_through(self) -> None:
-        so_far, standing = History(self.history.number), {call.position for call in self.history.calls}
+        so_far, standing = self.so_far, {call.position for call in self.history.calls}
         for entry in self.history.entries:
             so_far.add(entry)
             correction = entry.events[0]
@@ -113,7 +114,9 @@ class _Stepper:
             stands=stands,
         )
         self.steps.append(step)
-        self.felts.append(round_felt(self.round, self.game, self.players, self.history.dealer, over=False))
+        settled = whose_turn(self.round, self.game.rules) is OVER
+        mispaid = self.so_far.mispaid if settled and not self.so_far.void else {}
+        self.felts.append(round_felt(self.round, self.game, self.players, self.history.dealer, mispaid, over=False))
 
     def _why(self, payout: felt.AnyPayout) -> str:
         box, rules, show = self.round.boxes[payout.seat], self.game.rules, self.game.currency.show

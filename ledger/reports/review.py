@@ -45,7 +45,7 @@ class Review:
         self._won_by_minute = Counter[datetime]()
         for shift in self.shifts:
             self._read(shift)
-        self.exceptions.add_overdue_markers(self.shifts[-1].closed_at or pit.now)
+        self.exceptions.add_overdue_markers(self.shifts)
         self.findings: dict[str, list[Finding]] = {shift.name: findings(pit, shift) for shift in self.shifts}
 
     def line_of(self, shift: Shift) -> ShiftLine:

@@ -26,7 +26,8 @@ MOST_DIGITS = 3
 
 def currency(code: str, digits: int | None = None) -> Currency:
     """The digits are looked up once, and then live in the log."""
-    if not is_currency(code.upper()):
+    # XXX is the code for no currency at all.
+    if not is_currency(code.upper()) or code.upper() == "XXX":
         raise Refusal("bad-setting", f"{quoted(code)} is not a currency. Give its ISO 4217 code, such as EUR or USD.")
     digits = get_currency_precision(code.upper()) if digits is None else digits
     if not 0 <= digits <= MOST_DIGITS:
@@ -37,7 +38,7 @@ def currency(code: str, digits: int | None = None) -> Currency:
 def check(command: FoundCasino) -> None:
     """All that can be wrong with the command, before a PIN is asked for or a file is made."""
     command.founding()
-    clock.zone(command.timezone)
+    clock.check_zone(command.timezone)
 
 
 def found(
@@ -47,13 +48,19 @@ def found(
     terminal: str,
     *,
     key: str | None = None,
+    resumes: bool = False,
     now: Callable[[], datetime] = clock.now,
     strength: pins.Strength | None = None,
 ) -> Receipt:
     """Nobody can prove a PIN yet, so it is for whoever may create the database."""
     check(command)
     request = Request(
-        command=command, actor=Name(command.manager), terminal=terminal, key=key, private=Private(new_pin=pin)
+        command=command,
+        actor=Name(command.manager),
+        terminal=terminal,
+        key=key,
+        resumes=resumes,
+        private=Private(new_pin=pin),
     )
     with Logged.of("execute", request) as logged:
         private = Prepared.of(request, strength or pins.STRONG)

@@ -1,6 +1,6 @@
 """What a command that writes says back: its position, its own fields, a message and any warnings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import asdict
 
@@ -8,6 +8,8 @@ from engine.accounting.money import value
 from engine.accounting.reconcile import reconcile, spans, variance_so_far
 from engine.commands.command import Command, a
 from engine.commands.corrections import Undo
+from engine.commands.drop import CountBoxes
+from engine.commands.patrons import ImportPatrons
 from engine.commands.play import Play
 from engine.log import Entry, Event, stream_kind
 from engine.pit import Pit
@@ -19,7 +21,8 @@ from ledger.api.results.receipts import Answer, Played, Receipt
 from ledger.narration.events import tell
 from ledger.narration.phrases import off_by
 from ledger.reports.felt import nets, table_felt
-from ledger.service.warnings import warnings
+from ledger.service.imports import row_boxes, unknown_and_excluded
+from ledger.service.warnings import of_new_patrons, warnings
 
 _BOOKKEEPING = (
     day.TableJoined,
@@ -32,13 +35,18 @@ _BOOKKEEPING = (
 _MOST_TOLD = 250
 
 
-def answer(pit: Pit, command: Command, entries: Sequence[Entry], *, blind: bool = False) -> Answer:
-    """`pit` has been evolved through the entries. `blind` is for those that are not stored."""
+def answer(pit: Pit, command: Command, apply: Callable[[], Sequence[Entry]], *, blind: bool = False) -> Answer:
+    """`apply` evolves the pit through the command's entries. `blind` is for those that are not stored."""
+    boxes, warned = row_boxes(pit, command) if isinstance(command, CountBoxes) and command.sheet else (None, [])
+    entries = apply()
     position = entries[-1].position if entries else None
-    warned = list(dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry)))
+    warned += dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry))
     if isinstance(command, Play):
         return Played(**asdict(table_felt(pit.table(command.table))), position=position, warnings=warned)
-    receipt = _receipt(pit, entries, Receipt(position, "", warned), blind)
+    receipt = _receipt(pit, entries, Receipt(position, "", warned, boxes=boxes), blind)
+    if isinstance(command, ImportPatrons):
+        receipt.unknown = unknown_and_excluded(entries)
+    warned += of_new_patrons(pit, command, receipt.unknown or ())
     if isinstance(command, Undo):
         felt = asdict(table_felt(pit.table(command.table)))
         return Played(**felt, position=position, warnings=warned, message=receipt.message, shift=receipt.shift)

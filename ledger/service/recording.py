@@ -8,6 +8,7 @@ from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
 from engine.log import Recorded, Stamp
 from engine.refusal import Refusal, Status
+from ledger.api.errors import InterruptedCommit
 from ledger.api.requests import Request
 from ledger.api.results.receipts import Answer, Receipt
 from ledger.auth.identity import Principal
@@ -31,17 +32,23 @@ def record(
     logged: Logged | None = None,
 ) -> Answer:
     """`principals` is empty only for the commands that the service gives by itself."""
-    asked = time.perf_counter()
-    with source.writing(founding=isinstance(request.command, FoundCasino)) as pit:
-        if logged:
-            logged.waited(pit.lock_taken - asked)
-        if first := repeats.first_answer(pit, request):
-            return first
-        at = now()
-        for principal in principals:
-            principal.check_it_holds(pit, at)
-        outcome = _carry_out(pit, request, private, stamp_of(request, pit, at))
-        repeats.keep(pit, request, outcome)
+    asked, committing = time.perf_counter(), False
+    try:
+        with source.writing(founding=isinstance(request.command, FoundCasino)) as pit:
+            if logged:
+                logged.waited(pit.lock_taken - asked)
+            if first := repeats.first_answer(pit, request):
+                return first
+            at = now()
+            for principal in principals:
+                principal.check_it_holds(pit, at)
+            outcome = _carry_out(pit, request, private, stamp_of(request, pit, at))
+            repeats.keep(pit, request, outcome)
+            committing = True
+    except KeyboardInterrupt:
+        if committing:
+            raise InterruptedCommit from None
+        raise
     if isinstance(outcome, Refusal):
         raise outcome
     if private.recovery_code and isinstance(outcome, Receipt):
@@ -62,7 +69,7 @@ def _carry_out(pit: Writer, request: Request, private: Prepared, stamp: Stamp) -
             raise
         return refusal
     private.save(pit, writes)
-    said = answer(pit, command, pit.append(writes, stamp, to_json(command), request.terminal))
+    said = answer(pit, command, lambda: pit.append(writes, stamp, to_json(command), request.terminal))
     if pit.tip.at < previous_time:
         said.warnings += _clock_warning(stamp.at, datetime.fromisoformat(previous_time))
     return said

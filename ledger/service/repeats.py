@@ -1,16 +1,12 @@
 """A request's key. The same request with the same key gets its first answer again, and records nothing."""
 
-from hashlib import sha256
-
 import msgspec
 from msgspec import Struct
 
-from engine import text
-from engine.commands.staff import LogIn
 from engine.refusal import Refusal, quoted
 from ledger.api.errors import Failure
-from ledger.api.requests import Request
-from ledger.api.results.receipts import Answer, Receipt, answer_type
+from ledger.api.requests import Request, gist
+from ledger.api.results.receipts import Answer, Receipt, UsedKey, answer_type
 from ledger.auth.private import makes_a_recovery_code, names_another
 from ledger.log.codec import to_json
 from ledger.state.present import Present
@@ -24,20 +20,17 @@ class _Kept(Struct):
     position: int | None = None
 
 
-def _fingerprint(request: Request) -> str:
-    actor, *signers = (text.key(each.name) for each in request.people)
-    # Each try at a login has a token of its own, and is the same request all the same.
-    command = LogIn("") if isinstance(request.command, LogIn) else request.command
-    return sha256(to_json([command, actor, sorted(signers), request.happened]).encode()).hexdigest()
-
-
 def first_answer(pit: Present, request: Request) -> Answer | None:
     """None where the key is new. A first answer that was a refusal is raised."""
     if request.key is None or (found := pit.kept_answer(request.key)) is None:
         return None
     fingerprint, said = found
     kept = msgspec.json.decode(said, type=_Kept)
-    if fingerprint != _fingerprint(request) or names_another(request.private, pit, kept.position):
+    if request.resumes:
+        same = _gist_at(pit, kept.position) == gist(request.command)
+    else:
+        same = fingerprint == request.fingerprint and not names_another(request.private, pit, kept.position)
+    if not same:
         raise Refusal("id-reused", f"--id {quoted(request.key)} was used for another request. Use a new one.")
     if kept.error:
         raise kept.error.refusal()
@@ -50,9 +43,22 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
 def keep(pit: Writer, request: Request, outcome: Answer | Refusal) -> None:
     if request.key is not None:
         said = {"error": Failure.of(outcome)} if isinstance(outcome, Refusal) else outcome
-        pit.keep_answer(request.key, _fingerprint(request), to_json(said))
+        pit.keep_answer(request.key, request.fingerprint, to_json(said))
 
 
 def was_recorded(pit: Present, key: str) -> bool:
     found = pit.kept_answer(key)
     return found is not None and msgspec.json.decode(found[1], type=_Kept).error is None
+
+
+def used_keys(pit: Present, prefix: str) -> list[UsedKey]:
+    found = []
+    for key, fingerprint, said in pit.kept_answers(prefix):
+        position = msgspec.json.decode(said, type=_Kept).position
+        found.append(UsedKey(key, fingerprint, position, _gist_at(pit, position)))
+    return found
+
+
+def _gist_at(pit: Present, position: int | None) -> str | None:
+    command = pit.command_at(position) if position else None
+    return gist(command) if command else None

@@ -100,8 +100,8 @@ class Service:
         with Logged.of("preview", request), self.snapshot() as pit:
             _check_public(request)
             stamp = stamp_of(request, pit, pit.now)
-            entries, _ = pit.evolve(decide(request.command, pit, stamp), stamp)
-            said = answer(pit, request.command, entries, blind=True)
+            writes = decide(request.command, pit, stamp)
+            said = answer(pit, request.command, lambda: pit.evolve(writes, stamp)[0], blind=True)
         said.position = None
         return said
 
@@ -118,6 +118,8 @@ class Service:
         with self.snapshot() as pit:
             if isinstance(query, q.GetOverview):
                 return overview(pit)
+            if isinstance(query, q.ListKeys):
+                return repeats.used_keys(pit, query.prefix)
             # A command that only records should not wait for every report to be imported.
             from ledger.service import queries
 

@@ -1,11 +1,12 @@
 """What a terminal should be told of an entry, though it is recorded all the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.accounting.reconcile import tray_is_low
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, RoundEvent
-from engine.commands.command import a
+from engine.commands.command import Command, a
+from engine.commands.patrons import Register, twins
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.streams import day, patron, slip
@@ -13,8 +14,10 @@ from engine.table import events as e
 from engine.table.players import is_guest
 from engine.table.state import Table
 from ledger.narration.events import tell
-from ledger.narration.phrases import off_by
+from ledger.narration.phrases import left_open, off_by
 from ledger.state.clock import Calendar
+
+_MOST_NAMED = 50
 
 
 def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
@@ -38,6 +41,20 @@ def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
             for paper in map(pit.slip, pit.shift(event.shift).slips):
                 if paper.awaits:
                     yield f"Slip {paper.serial} is not finished: it waits for {a(paper.awaits[0])}."
+
+
+def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterator[str]:
+    """An exclusion is worth nothing if the person plays under another id."""
+    if unknown:
+        more = f", and {len(unknown) - _MOST_NAMED:,} more" if len(unknown) > _MOST_NAMED else ""
+        yield (
+            f"These ids were not known, and are now registered as excluded: {', '.join(unknown[:_MOST_NAMED])}{more}. "
+            "Check that none of them is a patron under another id."
+        )
+    if isinstance(command, Register):
+        for twin in map(pit.patron, twins(pit, [command.patron]).get(command.patron, ())):
+            if twin.excluded:
+                yield f"{twin.id} is excluded, and differs from this id only by leading zeros. Is it the same person?"
 
 
 def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
@@ -66,9 +83,11 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
             yield f"Seat {event.seat}'s bet of {show(event.amount)} stands by override. The auditor will see it."
         elif isinstance(event, e.LargeCashAlerted):
             yield tell(event, pit.casino) + " Identify the player, and tell a manager."
-        elif isinstance(event, e.TableOpened) and event.previous:
-            closer = pit.opening(event.previous).counts[-1]
-            if closer.total != table.counts[0].total:
+        elif isinstance(event, e.TableOpened):
+            if pit.shift(event.shift).is_stale(entry.stamp.time, entry.stamp.day):
+                yield left_open(event.shift)
+            closer = pit.opening(event.previous).counts[-1] if event.previous else None
+            if closer and closer.total != table.counts[0].total:
                 yield f"The opener differs from {table.name}'s last closer, which was {show(closer.total)}."
     draws_on_the_tray = any(
         isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued) for event in entry.events

@@ -6,7 +6,8 @@ from contextlib import closing
 from datetime import timedelta
 from random import Random
 
-from engine.commands.drop import BoxCount, CountBoxes
+from engine.commands.drop import CountBoxes
+from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.refusal import Refusal

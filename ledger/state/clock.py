@@ -1,13 +1,22 @@
 """The casino's time: the gaming day, and the times that people type."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+from functools import cache
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import tzdata
 from msgspec import Struct
 
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.streams.casino import Casino
 from engine.times import TIME_OF_DAY, YEARS, read_clock
+
+ZONE_RULES = tzdata.IANA_VERSION
+
+_ZONE_FILES = Path(tzdata.__file__).parent
+_WITH_NO_DATE = re.compile(rf"(?P<clock>{TIME_OF_DAY.pattern}) ?(?P<offset>Z|[-+][0-9]{{2}}(?::?[0-9]{{2}})?)?")
 
 
 def now() -> datetime:
@@ -19,14 +28,29 @@ def to_the_millisecond(at: datetime) -> datetime:
     return at.replace(microsecond=at.microsecond // 1000 * 1000)
 
 
+@cache
+def zone_names() -> list[str]:
+    return (_ZONE_FILES / "zones").read_text().split()
+
+
+def check_zone(name: str) -> None:
+    """For a new casino. A name such as `localtime` would mean another zone on each machine."""
+    if name not in zone_names():
+        hint = did_you_mean(name, zone_names())
+        raise Refusal("bad-setting", f"There is no time zone {quoted(name)}.{hint} Name one like Europe/Tirane.")
+
+
+@cache
 def zone(name: str) -> ZoneInfo:
+    """By the rules that are installed with Pitbook. Each machine's own may be of another age, and give another day."""
+    if name in zone_names():
+        with (_ZONE_FILES / "zoneinfo" / name).open("rb") as file:
+            return ZoneInfo.from_file(file, name)
     try:
+        # Release 1.0.0 founded casinos in zones that only a machine knows.
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        hint = did_you_mean(name, available_timezones())
-        raise Refusal(
-            "bad-setting", f"There is no time zone {quoted(name)}.{hint} Name one like Europe/Tirane."
-        ) from None
+        raise Refusal("bad-setting", f"This machine does not have the casino's time zone, {quoted(name)}.") from None
 
 
 class Calendar(Struct, frozen=True):
@@ -50,17 +74,19 @@ class Calendar(Struct, frozen=True):
 
     def read(self, text: str, latest: datetime) -> datetime:
         """A whole time, or a time of day, which is the last one before `latest`."""
-        if not TIME_OF_DAY.fullmatch(text.strip()):
-            return to_the_millisecond(self._instant(self._whole(text), text))
-        wall = datetime.combine(self.local(latest).date(), read_clock(text))
-        if wall.replace(tzinfo=self.zone) > latest:
+        typed = _WITH_NO_DATE.fullmatch(text.strip())
+        if not typed:
+            return to_the_millisecond(self._instant(self._whole(text, text), text))
+        offset = self._whole(f"2000-01-01T00:00{typed['offset']}", text).tzinfo if typed["offset"] else None
+        wall = datetime.combine(latest.astimezone(offset or self.zone).date(), read_clock(typed["clock"]), offset)
+        if wall.replace(tzinfo=offset or self.zone) > latest:
             wall -= timedelta(days=1)
         return self._instant(wall, text)
 
     def read_past(self, text: str, now: datetime) -> datetime:
         """A time of day that is soon to come is a slip of the finger more often than it is yesterday's."""
         at = self.read(text, now)
-        if TIME_OF_DAY.fullmatch(text.strip()) and now - at > timedelta(hours=21):
+        if _WITH_NO_DATE.fullmatch(text.strip()) and now - at > timedelta(hours=21):
             raise Refusal(
                 "outside-time",
                 f"It is {self.local(now):%H:%M}, so {text} is yet to come. "
@@ -68,9 +94,9 @@ class Calendar(Struct, frozen=True):
             )
         return at
 
-    def _whole(self, text: str) -> datetime:
+    def _whole(self, iso: str, text: str) -> datetime:
         try:
-            typed = datetime.fromisoformat(text.strip())
+            typed = datetime.fromisoformat(iso.strip())
         except ValueError:
             typed = None
         if typed is None or typed.year not in YEARS or ":" not in text:

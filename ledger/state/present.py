@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engine.commands.command import Command
 from engine.log import Entry, Stamp, Write, stream_kind
 from engine.refusal import Refusal
 from engine.streams import floor
 from engine.text import key
-from ledger.log.codec import to_state
+from ledger.log.codec import to_command, to_state
 from ledger.state.view import Slot, View
 from ledger.store.store import Lookup, Store, Tip
 
@@ -41,12 +42,12 @@ class Present(View):
             slot = Slot(floor.Floor() if name == floor.NAME else None)
         return self.read_on(name, slot) if stream_kind(name) == "table" else slot
 
-    def saved_states(self, prefix: str) -> list[Any]:
+    def saved_states(self, prefix: str, changed_since: int = 0) -> list[Any]:
         """As their lookups have them, which for an open table may be some entries ago."""
-        return [to_state(saved.name, saved.state) for saved in self.store.lookups_of(prefix)]
+        return [to_state(saved.name, saved.state) for saved in self.store.lookups_of(prefix, changed_since)]
 
     def names(self, kind: str) -> list[str]:
-        return [name.partition("/")[2] for name in self.store.lookup_names(f"{kind}/")[:5000]]
+        return [name.partition("/")[2] for name in self.store.lookup_names(f"{kind}/")]
 
     def evolve(self, writes: Sequence[Write], stamp: Stamp) -> tuple[list[Entry], set[str]]:
         """In memory only. Answers with the entries, and the lookups that they make due."""
@@ -71,3 +72,12 @@ class Present(View):
     def kept_answer(self, request_key: str) -> tuple[str, str] | None:
         """The fingerprint of the request that used this key, and what it was answered."""
         return self.store.request(request_key)
+
+    def kept_answers(self, prefix: str) -> list[tuple[str, str, str]]:
+        """The same, after its key, for each key that starts so."""
+        return list(self.store.requests_of(prefix))
+
+    def command_at(self, position: int) -> Command | None:
+        """That of a command's last entry."""
+        row = self.store.row(position)
+        return to_command(row.command) if row and row.command else None

@@ -94,12 +94,16 @@ class Snapshot(Present):
 
     def elsewhere(self, shift: Shift, *kinds: str) -> Iterator[Entry]:
         """The entries of streams that no shift owns, such as the staff's, from this shift's opening to the next."""
-        day = days.day_of(shift.name)
-        near = [*self.days(last=day - timedelta(days=1))[-1:], day, *self.days(day + timedelta(days=1))[:1]]
-        marks = [other.opened for each in near for other in self.day(each).shifts.values()]
+        marks = [other.opened for other in self.shifts_near(shift)]
         first = shift.opened if min(marks) < shift.opened else 1
         last = min((mark - 1 for mark in marks if mark > shift.opened), default=self.position)
         return (to_entry(row) for row in self.rows(first, last, rounds=False) if stream_kind(row.stream) in kinds)
+
+    def shifts_near(self, shift: Shift) -> list[Shift]:
+        """Those of its gaming day, and of the nearest day on each side that has any."""
+        day = days.day_of(shift.name)
+        near = [*self.days(last=day - timedelta(days=1))[-1:], day, *self.days(day + timedelta(days=1))[:1]]
+        return [other for each in near for other in self.day(each).shifts.values()]
 
     # Finding what was typed
 

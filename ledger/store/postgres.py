@@ -1,5 +1,6 @@
 """A server, for a casino with many terminals."""
 
+import logging
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine, event
@@ -85,6 +86,8 @@ class PostgreSQL(Backend):
             ) from None
         except ArgumentError:
             raise Refusal("usage", f"The hosts or ports in the URL of {self.address} cannot be read.") from None
+        # With no handler, psycopg's remarks on a broken connection would be printed beside the refusal.
+        logging.getLogger("psycopg").handlers = [logging.NullHandler()]
         # As `for_many_rows`, for the plain INSERT of a restore.
         engine.dialect.use_insertmanyvalues_wo_returning = True
         event.listen(engine, "connect", _set_keepalives)

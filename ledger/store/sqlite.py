@@ -12,6 +12,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import DBAPIError
 
 from engine.refusal import Refusal
+from ledger.api import live_files
 from ledger.store.backend import Backend
 from ledger.store.write_lock import WriteLock
 
@@ -52,11 +53,13 @@ class SQLite(Backend):
         )
 
     def _connect(self) -> sqlite3.Connection:
+        live_files.check(self.address, "not-pitbook", for_sqlite=True)
         try:
             self._find_or_make_the_file()
         except OSError as error:
             raise self.refusal(error) or error from None
         self.inode = self._inode()
+        live_files.note(self.path)
         uri = f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rw'}"
         connection = sqlite3.connect(uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
         # fullfsync is for macOS, where fsync alone does not reach the platter.

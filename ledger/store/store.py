@@ -149,8 +149,9 @@ class Store(Database):
         query = select(lookups.c.name).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)
         return self.connection.execute(query).scalars().all()
 
-    def lookups_of(self, prefix: str) -> list[Lookup]:
-        query = select(lookups).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)
+    def lookups_of(self, prefix: str, since: int = 0) -> list[Lookup]:
+        query = select(lookups).where(_starts_with(lookups.c.name, prefix), lookups.c.position >= since)
+        query = query.order_by(lookups.c.name)
         return list(map(Lookup._make, self.connection.execute(query)))
 
     def lookups_between(self, first: int, last: int) -> list[Lookup]:
@@ -181,6 +182,10 @@ class Store(Database):
     def request(self, key: str) -> tuple[str, str] | None:
         found = self.connection.execute(_REQUEST, {"key": key}).first()
         return (found[0], found[1]) if found else None
+
+    def requests_of(self, prefix: str) -> Iterator[tuple[str, str, str]]:
+        """The key, the fingerprint and the answer of each."""
+        yield from self.connection.execute(select(requests).where(_starts_with(requests.c.key, prefix)))
 
     def save_request(self, key: str, fingerprint: str, answer: str) -> None:
         self.connection.execute(requests.insert(), {"key": key, "fingerprint": fingerprint, "answer": answer})

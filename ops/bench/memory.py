@@ -5,7 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from engine.commands.drop import BoxCount, CountBoxes
+from engine.commands.drop import CountBoxes
+from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import RollTable

@@ -150,11 +150,9 @@ def test_books_that_disagree_with_the_sheet_are_a_finding(day, monkeypatch):
     assert {kind for kind, _ in found(day)} == {"books-disagree"}
 
 
-def test_a_later_fix_to_a_rule_is_told_apart_from_tampering(day, tamper, monkeypatch):
-    tamper(REWRITE.format(day.target), rehash=True)
-    monkeypatch.setattr("engine.table.events.REVISION", 2)
-    kinds = {finding for finding in found(day) if finding[0] != "wrong-lookup"}
-    assert kinds == {("other-revision", day.target)}
+def test_an_entry_cannot_claim_the_laxer_rules_of_an_earlier_release(day, tamper):
+    tamper(f"UPDATE entries SET format = 1 WHERE position = {day.target}", rehash=True)
+    assert ("older-format", day.target) in found(day)
 
 
 def test_reading_a_damaged_entry_is_refused(day, tamper):

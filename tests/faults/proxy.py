@@ -15,6 +15,7 @@ class Proxy:
     cut-after    passes them on, waits for the server's answer, drops that, and cuts both ends
     vanish       drops them, and cuts the terminal's end only: the server hears nothing more
     stall        passes them on, and then nothing until `resume` is set
+    stall-within passes them on up to the cue, and the rest when `resume` is set
     """
 
     def __init__(self, database):
@@ -22,7 +23,7 @@ class Proxy:
         self.server = url.host, url.port
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = url.set(port=self.listener.getsockname()[1]).render_as_string(hide_password=False)
-        self.cue = self.how = None
+        self.cue = self.how = self.then = None
         self.down = self.stays_down = False
         self.fired, self.resume, self.closing = threading.Event(), threading.Event(), threading.Event()
         self.thread = threading.Thread(target=self._accept, daemon=True)
@@ -37,8 +38,10 @@ class Proxy:
         self.thread.join()
         self.listener.close()
 
-    def fail(self, how, cue, *, stays_down=False):
-        self.how, self.cue, self.stays_down = how, cue, stays_down
+    def fail(self, how, cue, *, after=None, stays_down=False):
+        """With `after`, the cue counts only once those bytes have passed."""
+        self.how, self.stays_down = how, stays_down
+        self.cue, self.then = (after, cue) if after else (cue, None)
 
     def _accept(self):
         while not self.closing.is_set():
@@ -53,20 +56,25 @@ class Proxy:
                 for end in select.select([terminal, server], [], [], 0.05)[0]:
                     if not (data := end.recv(65536)):
                         return
+                    if end is terminal and self.then and self.cue in data:
+                        self.cue, self.then = self.then, None
                     if end is server or not self.cue or self.cue not in data:
                         (server if end is terminal else terminal).sendall(data)
                     elif not self._survives(data, terminal, server):
                         return
 
     def _survives(self, data, terminal, server):
+        cut = data.index(self.cue) if self.how == "stall-within" else len(data)
         self.cue, self.down = None, self.stays_down
-        if self.how in ("cut-after", "stall"):
-            server.sendall(data)
+        if self.how in ("cut-after", "stall", "stall-within"):
+            server.sendall(data[:cut])
         if self.how == "cut-after":
             server.recv(65536)
         if self.how == "vanish":
             terminal.shutdown(socket.SHUT_RDWR)
         self.fired.set()
-        if self.how in ("vanish", "stall"):
+        if self.how in ("vanish", "stall", "stall-within"):
             self.resume.wait()
-        return self.how == "stall"
+        if self.how == "stall-within":
+            server.sendall(data[cut:])
+        return self.how.startswith("stall")

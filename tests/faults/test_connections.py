@@ -1,3 +1,6 @@
+import json
+import signal
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
@@ -8,7 +11,7 @@ from ledger.store import postgres, sqlite
 from ledger.store.store import Store
 from tests.faults.kit import PUSH, Terminal, buy_in, nothing_lost_or_doubled
 from tests.faults.proxy import Proxy
-from tests.floor import Floor
+from tests.floor import PITBOOK, Floor
 from tests.postgres import only_postgresql, only_sqlite, sql
 
 
@@ -184,3 +187,25 @@ def test_a_clock_that_jumps_back_warns_and_keeps_the_order(pit, database):
     assert "clock" in answers[1]["warnings"][0]
     assert answers[1]["round"] == 2
     nothing_lost_or_doubled(database, since, answers)
+
+
+@only_postgresql
+@pytest.mark.parametrize("script", [False, True])
+def test_ctrl_c_in_a_commit_that_hangs_says_that_the_outcome_is_unknown(pit, database, tmp_path, script):
+    """The server has the COMMIT, and its answer never comes."""
+    (tmp_path / "two.pit").write_text(f"{buy_in()}\n{buy_in()}")
+    line = ["run", tmp_path / "two.pit", "--keep-going"] if script else buy_in().split()
+    head = pit.head
+    with Proxy(database) as proxy:
+        proxy.fail("stall", b"COMMIT", after=b"INSERT INTO entries")
+        with subprocess.Popen(
+            [PITBOOK, *line, "--db", proxy.url, "--as", "bob", "--json"],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as terminal:
+            assert proxy.fired.wait(120)
+            terminal.send_signal(signal.SIGINT)
+            out, err = terminal.communicate(timeout=120)
+    assert (terminal.returncode, json.loads(out)["error"]["code"], err) == (5, "outcome-unknown", b"")
+    assert pit.head == head + 1

@@ -82,7 +82,7 @@ def test_the_server_ends_upkeep_that_stopped_between_statements(database, backup
 @pytest.mark.parametrize("cue", [b"INSERT INTO entries", b"Example Casino"], ids=["statement", "rows"])
 def test_the_server_ends_a_restore_that_stopped_while_sending(database, backup, cue):
     with Proxy(database) as proxy:
-        proxy.fail("stall", cue)
+        proxy.fail("stall-within", cue)
         with stopped(proxy.url, f"restore {backup}", proxy.fired, proxy.resume):
             wait_for_the_lock(database)
     assert run(database, f"restore {backup}")[0] == 0
@@ -93,7 +93,7 @@ def test_the_server_ends_a_rebuild_that_stopped_halfway_through_its_rows(casino,
     large = [Lookup(f"large/{number}", 1, 1, "halfway" * 100_000) for number in range(2)]
     monkeypatch.setattr(rebuild, "linked", lambda store: store.save_lookups(large) or [])
     with Proxy(database) as proxy:
-        proxy.fail("stall", b"halfway")
+        proxy.fail("stall-within", b"halfway")
         with stopped(proxy.url, "rebuild", proxy.fired, proxy.resume):
             wait_for_the_lock(database)
     casino("shift open day")

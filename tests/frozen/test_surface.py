@@ -14,7 +14,7 @@ from engine.accounting.money import Currency
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
 from engine.catalogue import COMMANDS, EVENTS
-from engine.commands.drop import BoxCount
+from engine.commands.drop_sheets import BoxCount
 from engine.commands.patrons import Listing
 from engine.refusal import CODES
 from engine.streams.casino import Settings

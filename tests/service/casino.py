@@ -8,7 +8,8 @@ import pytest
 from engine.accounting.money import Currency, stacked
 from engine.blackjack.rules import PRESETS
 from engine.commands.casino import FoundCasino
-from engine.commands.drop import BoxCount, CountBoxes
+from engine.commands.drop import CountBoxes
+from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
 from engine.commands.staff import Hire
 from engine.commands.tables import CloseTable, OpenTable

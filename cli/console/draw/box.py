@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from textual.strip import Strip
 
 from cli.console.draw.styles import (
+    BADGE,
     BLACK_CARD,
     BOLD,
     CARD_BACK,
@@ -68,6 +69,8 @@ def _extras(box: ShownBox, width: int) -> Iterator[Strip]:
     for extra in box.extras:
         money = _stake(extra) if extra.net is None else gain(extra.net)
         yield from flow([styled((_EXTRAS[extra.bet], CHALK)), money], width)
+    if box.paid is not None:
+        yield from flow([styled(("MISPAID", BADGE)), gain(box.paid)], width)
 
 
 def contents(box: ShownBox, turn: int, width: int, room: int, letters: bool) -> list[Strip]:

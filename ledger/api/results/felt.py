@@ -32,11 +32,13 @@ class Extra(Struct):
     net: Decimal | None = None
 
 
-class ShownBox(Struct):
+class ShownBox(Struct, omit_defaults=True):
     seat: int
     player: str | None
     hands: list[ShownHand]
     extras: list[Extra]
+    paid: Decimal | None = None
+    """What the seat really gained, where that is not what its hands and extras were due."""
 
 
 class ShownDealer(Struct):

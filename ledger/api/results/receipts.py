@@ -21,6 +21,18 @@ class Played(Felt, omit_defaults=True):
     shift: str | None = None
 
 
+class RowBox(Struct):
+    """Where a row of a count sheet went."""
+
+    row: int | None
+    table: str
+    shift: str
+    opening: int
+    cash: Decimal
+    skipped: bool
+    """The box had already been counted, at this very amount."""
+
+
 class Receipt(Struct, omit_defaults=True):
     """It has the fields of whatever the command touched. Where None means unknown, UNSET means not touched."""
 
@@ -42,6 +54,7 @@ class Receipt(Struct, omit_defaults=True):
     tray_variance: Decimal | UnsetType | None = UNSET
     box: Decimal | None = None
     box_variance: Decimal | UnsetType | None = UNSET
+    boxes: list[RowBox] | None = None
 
     serial: int | None = None
     amount: Decimal | None = None
@@ -50,11 +63,21 @@ class Receipt(Struct, omit_defaults=True):
 
     patron: str | None = None
     owed: Decimal | None = None
+    unknown: list[str] | None = None
+    """The ids that an import registered only to exclude them."""
 
     name: str | None = None
     role: Role | None = None
     recovery_code: str | UnsetType | None = UNSET
     """It is shown once. A repeat of the request has None."""
+
+
+class UsedKey(Struct):
+    key: str
+    fingerprint: str
+    position: int | None
+    gist: str | None
+    """Of the command that it recorded. None where that was refused, or had nothing to write."""
 
 
 Answer = Played | Receipt

@@ -120,3 +120,17 @@ def test_the_last_rounds_follow_corrections_however_long_the_shift(pit, sit, mon
     console.sees("void")
     rounds = [(row.round, row.status) for row in console.scene.last_rounds]
     assert rounds == [(6, "settled"), (5, "void"), (4, "settled")]
+
+
+def test_a_mispaid_round_is_drawn_with_what_was_really_paid(pit, sit, tmp_path):
+    pit("play BJ1 1=10 T 9 T stand 9")
+    pit("mispay BJ1 --round 1 --seat 1 --net 35 --reason overpaid --sign dan")
+    pit(f"replay BJ1 1 --out {tmp_path}/round.html")
+    for drawn in (sit().screen, pit.screen("table show BJ1"), (tmp_path / "round.html").read_text()):
+        assert "+35" in drawn.partition("MISPAID")[2][:120]
+
+
+def test_the_warning_about_the_dealer_goes_when_the_right_one_logs_in(sit):
+    console = sit(actor="eve")
+    assert "dealt by" in console.type("1=10\n")
+    assert "dealt by" not in console.type("/login dan\n")

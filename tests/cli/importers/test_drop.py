@@ -68,12 +68,9 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved):
 
 def test_notes_say_what_was_guessed_ignored_and_checked(saved):
     text = "table,cash,by\nBJ1,5,Çela\nBJ1,6,\nTotal,11,"
-    assert read_drop_sheet(saved(text, "cp1250"), EUR).notes == [
-        "The file is not UTF-8, and was read as cp1250. If letters look wrong, give --encoding.",
-        "Ignored column: 'by'.",
-        "Row 4 is a totals row: checked, not imported.",
-        "BJ1 is in rows 2 and 3: each is taken as a box of its own.",
-    ]
+    sheet = read_drop_sheet(saved(text, "cp1250"), EUR)
+    assert sheet.warnings == ["The file is not UTF-8, and was read as cp1250. If letters look wrong, give --encoding."]
+    assert sheet.notes == ["Ignored column: 'by'.", "Row 4 is a totals row: checked, not imported."]
 
 
 @pytest.mark.parametrize("currency", [EUR, KWD])

@@ -1,4 +1,5 @@
 from contextlib import closing
+from copy import copy
 
 import pytest
 
@@ -24,3 +25,12 @@ def pit(casino):
     casino(OpenShift("day"))
     casino.open("BJ1", "dan")
     return casino
+
+
+@pytest.fixture
+def elsewhere(pit):
+    """The same casino and clock through a service of its own, as another process has."""
+    other = copy(pit)
+    other.service, other.wait = pit.connect(), pit.wait
+    with closing(other.service):
+        yield other

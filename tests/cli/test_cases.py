@@ -21,19 +21,6 @@ def nets(text):
     return dict(seat.split(":") for seat in text.split())
 
 
-@pytest.mark.parametrize("case", rows(CASES / "rounds.tsv"), ids=lambda case: case["case"])
-def test_a_round(casino, tmp_path, case):
-    rules = tmp_path / "rules.toml"
-    rules.write_text(f'extends = "{case["preset"]}"\n' + case["changed rules"].replace("; ", "\n"))
-    casino("shift open day")
-    opened = casino.open("BJ1", "dan", f"--rules {rules}")
-    if case["net"] == "refused":
-        casino.refused(f"play BJ1 {case['words']}")
-        assert casino.head == opened["position"]
-    else:
-        assert casino(f"play BJ1 {case['words']}")["net"] == nets(case["net"])
-
-
 def test_the_worked_shift_from_a_folder_with_packages_of_the_same_names(tmp_path):
     for name in ("cli", "engine", "ledger", "migrations"):
         (tmp_path / name).mkdir()

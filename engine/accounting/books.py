@@ -53,7 +53,8 @@ def postings(event: AnyEvent) -> list[Posting]:
     match event:
         case felt.Payout():
             return transfer(WIN, TRAY, event.net)
-        case felt.CardDealt() | felt.BetPlaced() | felt.Decision() | table.RoundSettled():
+        # Every round has these, and an audit should not try each case below on them.
+        case felt.CardDealt() | felt.BetPlaced() | felt.Decision() | felt.BettingClosed() | table.RoundSettled():
             return []
         case table.RoundCorrection():
             return transfer(WIN, TRAY, sum(change.net for change in event.changes))
@@ -102,7 +103,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             # The table's own event posts these.
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
-            | felt.BettingClosed() | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned()
+            | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned()
             | felt.ShoeShuffled() | felt.DiscardsShuffled()
             | table.TrayCounted() | table.DealerChanged() | table.LimitsChanged() | table.LimitOverridden()
             | table.PlayerSeated() | table.GuestIdentified() | table.PlayerMoved() | table.PlayerLeft()

@@ -58,7 +58,8 @@ class Chain:
         if row.format < self.format:
             detail = f"It has format {row.format}, after entries of format {self.format}. No release writes that."
             find(self.found, "older-format", detail, row)
-        self.format = max(self.format, row.format)
+        else:
+            self.format = row.format
         return entry
 
     def _compare_kept(self, row: StoredEntry | None) -> None:

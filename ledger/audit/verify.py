@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.accounting import books
 from engine.accounting.reconcile import reconcile
+from engine.blackjack.events import CardDealt
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.log import Entry, Recorded
@@ -191,7 +192,8 @@ class _Audit:
         if balance is None or not isinstance(state, Table):
             return
         for event in entry.events:
-            for account, amount in books.postings(event):
+            # Half of all events are cards, and they move no money.
+            for account, amount in () if type(event) is CardDealt else books.postings(event):
                 balance[account] += amount
         if isinstance(last, e.BoxCounted):
             sheet = reconcile(state)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 from rich.segment import Segment
 from rich.style import Style
@@ -59,7 +60,8 @@ def right(strip: Strip, width: int) -> Strip:
 
 
 def centred(strip: Strip, width: int) -> Strip:
-    return left(styled(" " * ((width - strip.cell_length) // 2), strip), width)
+    spare = width - strip.cell_length
+    return left(strip, width) if spare < 0 else styled(" " * (spare // 2), strip, " " * (spare - spare // 2))
 
 
 def spread(start: Strip, end: Strip, width: int) -> Strip:
@@ -67,7 +69,13 @@ def spread(start: Strip, end: Strip, width: int) -> Strip:
 
 
 def on(ground: Style, rows: Iterable[Strip], width: int) -> list[Strip]:
-    return [left(row, width).apply_style(ground) for row in rows]
+    return [_row_on(ground, tuple(row), width) for row in rows]
+
+
+@lru_cache(maxsize=512)
+def _row_on(ground: Style, row: tuple[Segment, ...], width: int) -> Strip:
+    """Most rows are the same from one key to the next."""
+    return left(Strip(row), width).apply_style(ground)
 
 
 def flow(pieces: Iterable[Strip], width: int, gap: str = " ") -> list[Strip]:

@@ -1,0 +1,1 @@
+"""Cards from a shoe or a scanner that sends one a line through a serial port."""

@@ -47,7 +47,8 @@ CODES: dict[Status, dict[str, str]] = {
         "out-of-order": "The round awaits something else.",
         "out-of-turn": "It is another seat's turn.",
         "round-over": "A word came after the settlement.",
-        "bet-placed": "That spot already has a bet.",
+        "bet-placed": "That spot already has that very bet.",
+        "impossible-result": "The rules could not pay that result on that stake.",
         "no-bet": "The seat has no main bet.",
         "no-last-bets": "`same` has nothing to repeat, or is not the first bet.",
         "outside-limits": "A bet is outside the table's limits.",
@@ -138,14 +139,15 @@ _STATUS = {code: status for status, codes in CODES.items() for code in codes}
 
 
 Remedy = Literal[
-    "add-patron", "add-shift-column", "add-signer", "add-twin", "amend", "amend-or-void", "change-role", "choose-box",
-    "choose-pin", "close-shift", "close-tables", "correct-otherwise", "count-box", "explain", "finish-round",
-    "give-limits", "give-pin", "install-newer", "key-late", "leave", "list-counts", "list-entries", "list-findings",
-    "list-markers", "list-rounds", "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables",
-    "mend-opener", "more-decimals", "name-actor", "name-shift", "new-database", "note", "open-next-shift",
-    "open-shift", "open-table", "override", "raise-credit", "reconcile", "recount-box", "recount-slip", "reset-pin",
-    "rotate", "show-patron", "show-settings", "show-table", "start-log", "undo", "verify", "void", "void-or-mispay",
-    "whole-net",
+    "add-patron", "add-shift-column", "add-signer", "add-signer-or-flag", "add-twin", "amend", "amend-how",
+    "amend-or-void", "amend-whole", "change-role", "choose-box", "choose-pin", "close-shift", "close-tables",
+    "correct-otherwise", "count-box", "explain", "finish-round", "give-limits", "give-pin", "give-reason",
+    "install-newer", "keep-bets", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers",
+    "list-rounds", "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "mend-opener", "mispay",
+    "more-decimals", "name-actor", "name-card", "name-patron", "name-shift", "new-database", "note",
+    "open-next-shift", "open-shift", "open-table", "override", "raise-credit", "reconcile", "recount-box",
+    "recount-slip", "reset-pin", "rotate", "show-patron", "show-round", "show-settings", "show-table", "start-log",
+    "undo", "verify", "void", "void-or-mispay", "waive", "whole-net",
 ]  # fmt: skip
 """What would get past a refusal. Each door words it for its own users."""
 

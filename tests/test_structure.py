@@ -62,9 +62,12 @@ def test_every_remedy_is_worded_with_real_commands():
 
 def test_every_remedy_is_used_and_comes_with_the_facts_that_its_words_need():
     used = set()
-    for node in nodes("engine", "ledger"):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Facts" and node.args:
-            for remedy in {each.value for each in ast.walk(node.args[0]) if isinstance(each, ast.Constant)} - {None}:
+    for node in nodes("engine", "ledger", "cli"):
+        if not isinstance(node, ast.Call):
+            continue
+        given = [keyword.value for keyword in node.keywords if keyword.arg == "remedy"]
+        for argument in given + node.args[: ast.unparse(node.func) == "Facts"]:
+            for remedy in {each.value for each in ast.walk(argument) if isinstance(each, ast.Constant)} - {None}:
                 needed = set(re.findall(r"{(\w+)}", WAYS_ON[remedy])) - {"name", "early"}
                 assert needed <= {keyword.arg for keyword in node.keywords}, ast.unparse(node)
                 used.add(remedy)

@@ -77,5 +77,7 @@ Everything = Annotated[bool, flag("--all", "List the finished ones too.")]
 Out = Annotated[Path | None, option("--out", "FILE", "Save it as .html, .pdf, .xlsx, .csv, .json or .txt.")]
 Period = Annotated[str | None, argument("DAY|SHIFT", "A gaming day, or one shift. Default: the newest day.")]
 Words = Annotated[list[str], argument("WORD...", "The words of a round, in the order of the felt.")]
-Override = Annotated[bool, flag("--override", "A boss lets a bet outside the limits stand.")]
+Override = Annotated[
+    bool, flag("--override", "A boss lets stand a bet outside the limits or, with --reason, play outside the rules.")
+]
 Denominations = option("--chips", "LIST", "The denominations: 0.5,1,2.5,5,25,100.")

@@ -20,8 +20,8 @@ def parse(arguments: Sequence[str]) -> Call | None:
             words.append(argument)
         elif argument == "--json":
             shared["as_json"] = True
-        elif argument == "--override":
-            own["override"] = True
+        elif argument in ("--override", "--read"):
+            own[argument.removeprefix("--")] = True
         elif (value := next(rest, None)) is None:
             return None
         elif argument in _SHARED:

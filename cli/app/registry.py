@@ -35,6 +35,7 @@ MENU: dict[str, dict[str, str | Group]] = {
     "Putting it right": {
         "undo": "corrections.undo",
         "amend": "corrections.amend",
+        "flag": "corrections.flag_round",
         "void": "corrections.void",
         "mispay": "corrections.mispay",
         "reverse": "corrections.reverse",

@@ -1,13 +1,15 @@
 from typing import Annotated
 
 from cli.app.arguments import (
+    MaybeReason,
     Override,
     Reason,
     RoundOption,
     SeatOption,
     TableName,
-    Words,
     argument,
+    flag,
+    number,
     option,
     within,
 )
@@ -15,29 +17,79 @@ from cli.app.options import SIGNED
 from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.commands.corrections import Amend, Mispay, Undo, Void
+from engine.blackjack.words import read_card
+from engine.commands.amendments import Amend
+from engine.commands.corrections import Flag, Mispay, Undo, Void
 from engine.commands.reversals import Reverse
+from engine.refusal import Refusal, quoted
 
 
-@verb('undo BJ1 --reason "Wrong card" --as dan', takes=SIGNED)
-def undo(session: Session, table: TableName, reason: Reason) -> Reply:
+@verb("undo BJ1 --as dan", 'undo BJ1 --reason "Wrong card" --sign dan --as bob', takes=SIGNED)
+def undo(session: Session, table: TableName, reason: MaybeReason = None) -> Reply:
     """Take back the last `play` call, and again, back to the round's start.
 
-    If that call settled the round, a boss and a second person sign. For an earlier round, use `amend`.
+    Your own call of the last few seconds is a typo, and needs nobody and no reason. Later it needs a reason, and if it
+    settled the round, a boss and a second person. For an earlier round, use `amend`.
     """
-    return Reply.recorded(session.play(Undo(table, reason)))
+    return Reply.recorded(session.play(Undo(table, reason or "")))
 
 
-@verb('amend BJ1 --round 12 1=25 KS 6D 9C stand 9S 8C --reason "Keyed 5C for 9C" --sign dan --as bob', takes=SIGNED)
+@verb(
+    "amend BJ1 --round 12 --seat 5 --stake 100 --as dan",
+    "amend BJ1 --round 12 --card 5C=9C --sign dan --as bob",
+    'amend BJ1 --round 12 1=25 KS 6D 9C stand 9S 8C --reason "Missed a seat" --sign dan --as bob',
+    takes=SIGNED,
+)
 def amend(
-    session: Session, table: TableName, words: Words, round: RoundOption, reason: Reason, override: Override = False
+    session: Session,
+    table: TableName,
+    round: RoundOption,
+    words: Annotated[list[str] | None, argument("WORD...", "All the words of a settled round.")] = None,
+    seat: Annotated[int | None, number("--seat", "SEAT", "Whose stake or card. 0 is the dealer.", 0, most=7)] = None,
+    stake: Annotated[str | None, option("--stake", "AMOUNT", "What the seat really bet.")] = None,
+    card: Annotated[str | None, option("--card", "KEYED=REAL", "One wrong card, such as 5C=9C.")] = None,
+    nth: Annotated[int | None, number("--nth", "N", "Which one, where that card came several times.")] = None,
+    reason: MaybeReason = None,
+    override: Override = False,
 ) -> Reply:
-    """The play was right and the keying was wrong: give a settled round's words again, whole.
+    """The play was right and the keying was wrong: mend one stake or one card, or give the whole round again.
 
-    `pitbook replay TABLE ROUND` prints the words to start from. A boss and a second person sign, and a manager if it
-    moves a large amount or reaches back past a count.
+    One stake or card needs no signature while the round runs, or as a typo. Otherwise a boss and a second person
+    sign, and a manager if it moves a large amount or reaches back past a count. `pitbook replay` prints the words.
     """
-    return Reply.recorded(session.record(Amend(table, round, " ".join(words), reason, override)))
+    command = Amend(
+        table,
+        round,
+        " ".join(words or ()),
+        reason or "",
+        override,
+        seat,
+        session.maybe_amount(stake),
+        _cards(card),
+        nth,
+    )
+    return Reply.recorded(session.record(command))
+
+
+def _cards(typed: str | None) -> tuple[str, str] | None:
+    if typed is None:
+        return None
+    keyed, real = map(read_card, typed.partition("=")[::2])
+    if not (keyed and real):
+        raise Refusal("bad-word", f"{quoted(typed)} is not two cards. Give the keyed one and the real one, like 5C=9C.")
+    return keyed, real
+
+
+@verb('flag BJ1 "Seat 5 bet 100" --as dan', "flag BJ1 --clear --as bob", takes=SIGNED)
+def flag_round(
+    session: Session,
+    table: TableName,
+    note: Annotated[list[str] | None, argument("NOTE...", "What is wrong, or what the boss found.")] = None,
+    round: Annotated[int | None, number("--round", "NUMBER", "Default: the latest, or with --clear, all.")] = None,
+    clear: Annotated[bool, flag("--clear", "A boss has looked, and the round stands.")] = False,
+) -> Reply:
+    """Ask a boss to look at a round, and play on. It shows in `status` until the round is corrected or cleared."""
+    return Reply.recorded(session.record(Flag(table, round, " ".join(note) if note else None, clear)))
 
 
 @verb('void BJ1 --round 12 --reason "Misdeal" --sign dan --as bob', takes=SIGNED)

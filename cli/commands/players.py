@@ -16,13 +16,22 @@ from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.commands.players import BuyIn, Leave, Move, Seat, Toke
+from engine.refusal import Facts, Refusal, quoted
+from engine.text import key
+from ledger.api import queries as q
+from ledger.api.results.people import PatronLine
+
+_MOST_OFFERED = 6
 
 
-@verb("seat BJ1 3 --patron P1 --brought 200 --as bob", takes=LATE)
+@verb("seat BJ1 3 --patron P1 --brought 200 --as bob", "seat BJ1 3 example patron --as dan", takes=LATE)
 def seat(
     session: Session,
     table: TableName,
     seat: SeatNumber,
+    name: Annotated[
+        list[str] | None, argument("NAME...", "A patron, by enough of their name to be the only one.")
+    ] = None,
     patron: Annotated[str | None, option("--patron", "ID", "Who. Default: a new guest.")] = None,
     brought: Annotated[str, option("--brought", "AMOUNT", "The chips that they came with.")] = "0",
     same_as: Annotated[
@@ -33,7 +42,24 @@ def seat(
 
     Naming a patron for a guest's seat says who that guest is. If it is someone new, `leave` first.
     """
-    return Reply.recorded(session.record(Seat(table, seat, patron, session.amount(brought), same_as)))
+    if name and patron is not None:
+        raise Refusal("usage", "Give a name or --patron, not both.")
+    found = _called(session, " ".join(name)) if name else None
+    command = Seat(table, seat, found.patron if found else patron, session.amount(brought), same_as)
+    return Reply.recorded(session.record(command), f"{found.patron} is {found.name}." if found and found.name else "")
+
+
+def _called(session: Session, name: str) -> PatronLine:
+    """An id, or a whole name, is preferred to a longer name that holds it."""
+    found = session.ask(q.ListPatrons(name)).figures.patrons
+    found = [line for line in found if key(name) in (key(line.patron), key(line.name or ""))] or found
+    if not found:
+        raise Refusal("unknown-patron", f"No patron's name has {quoted(name)}.", Facts("add-patron"))
+    if len(found) > 1:
+        some = ", ".join(f"{line.name or 'no name'} ({line.patron})" for line in found[:_MOST_OFFERED])
+        more = ", and more" if len(found) > _MOST_OFFERED else ""
+        raise Refusal("unknown-patron", f"{quoted(name)} could be {some}{more}.", Facts("name-patron"))
+    return found[0]
 
 
 @verb("move BJ1 3 5 --as dan", "move BJ1 3 1 --to BJ2 --as bob", takes=LATE)

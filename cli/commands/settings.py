@@ -41,6 +41,7 @@ def change(
     pin_tries: Annotated[int | None, number("--pin-tries", "N", "Wrong PINs that lock a name.")] = None,
     lock_minutes: Annotated[int | None, number("--lock-minutes", "N", "How long a lock-out lasts.")] = None,
     login_minutes: Annotated[int | None, number("--login-minutes", "N", "How long a login lasts.")] = None,
+    typo_seconds: Annotated[int | None, number("--typo-seconds", "N", "How long a keyer may undo alone.", 0)] = None,
 ) -> Reply:
     """Change the casino's settings. For a manager."""
     given = {
@@ -54,6 +55,7 @@ def change(
         "pin_tries": pin_tries,
         "lock_minutes": lock_minutes,
         "login_minutes": login_minutes,
+        "typo_seconds": typo_seconds,
     }
     return Reply.recorded(
         session.record(ChangeSettings({name: value for name, value in given.items() if value is not None}))

@@ -39,6 +39,9 @@ def simulate(
     short_shoes: Annotated[int, number("--short-shoes", "N", "Tables whose shoe lacks a quarter of its tens.", 0)] = 0,
     plant: Annotated[list[str] | None, option("--plant", "FAULT", f"Repeatable: {', '.join(FAULTS)}.")] = None,
     word_by_word: Annotated[bool, flag("--word-by-word", "Key each word in a call of its own.")] = False,
+    hurried: Annotated[
+        int, number("--hurried", "PERCENT", "The share of rounds keyed by result, or mended.", 0, 100)
+    ] = 0,
 ) -> Reply:
     """Play seeded shifts into a new database, which is marked as training data. Every PIN in it is 1234.
 
@@ -58,6 +61,7 @@ def simulate(
         short_shoes=short_shoes,
         faults=tuple(map(_fault, plant or ())),
         word_by_word=word_by_word,
+        hurried=hurried / 100,
     )
     # Never the default database: the real casino is meant to live there.
     session.options = session.options.under({"db": session.named_database or "pitbook-training.db"})

@@ -41,7 +41,8 @@ def open_table(
     chips: ChipsOption,
     rules: Annotated[str, option("--rules", "PRESET|FILE", "See `pitbook rules list`.")] = "house",
     shoe: Annotated[
-        Literal["live", "virtual"], option("--shoe", "live|virtual", "Real cards keyed in, or dealt by Pitbook.")
+        Literal["live", "virtual", "continuous"],
+        option("--shoe", "live|continuous|virtual", "Real cards from a shoe or a shuffling machine, or Pitbook's own."),
     ] = "live",
     log: Annotated[Literal["hands", "none"], option("--log", "hands|none", "Whether each hand is recorded.")] = "hands",
 ) -> Reply:
@@ -55,6 +56,7 @@ def open_table(
         session.chips(chips),
         shoe == "virtual",
         log == "hands",
+        shoe == "continuous",
     )
     return Reply.recorded(session.record(command))
 
@@ -118,10 +120,15 @@ def limits(
     minimum: Annotated[str | None, _MIN] = None,
     maximum: Annotated[str | None, _MAX] = None,
     reason: MaybeReason = None,
+    seated_keep: Annotated[
+        bool, flag("--seated-keep", "Whoever is seated keeps the old minimum until they leave.")
+    ] = False,
 ) -> Reply:
     """Change a table's limits. For a boss."""
     return Reply.recorded(
-        session.record(ChangeLimits(table, session.maybe_amount(minimum), session.maybe_amount(maximum), reason))
+        session.record(
+            ChangeLimits(table, session.maybe_amount(minimum), session.maybe_amount(maximum), reason, seated_keep)
+        )
     )
 
 

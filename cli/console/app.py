@@ -19,12 +19,14 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cli.client.session import Options
+from cli.console.card_queue import CardQueue
 from cli.console.controller import Controller
 from cli.console.draw.frame import waiting
-from cli.console.keys import REDRAW, Keys
+from cli.console.keys import READER, REDRAW, Keys
 from cli.console.scene import Scene, Setup
 from cli.console.screen import Quit, Screen
 from cli.console.session import ConsoleSession
+from cli.reader.signals import Signal
 
 SLOW = 1.0
 # Some terminals report Shift and its kind as keys of their own.
@@ -75,6 +77,7 @@ class Console(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True)
         self.keys, self.drawn = Keys(), Rows()
         self.scene = Scene(table=setup.table, quick=setup.quick, letters=setup.letters)
+        self.scene.reader = CardQueue(setup.table) if setup.reader and setup.table else None
         self.worker_screen = Screen(self.scene, self.keys, self._drawn, self._rung, setup.lock_after)
         self.session = ConsoleSession(self.worker_screen, options, now)
         self.failure: Exception | None = None
@@ -140,6 +143,13 @@ class Console(App[None], inherit_bindings=False):
 
     def on_left(self) -> None:
         self.exit()
+
+    # On the reader's thread
+
+    def read(self, signal: Signal) -> None:
+        if self.scene.reader:
+            self.scene.reader.inbox.append(signal)
+            self.keys.put(READER)
 
     # On the worker's thread
 

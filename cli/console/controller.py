@@ -11,21 +11,23 @@ from cli.app import script
 from cli.app.reply import Reply
 from cli.app.verbs import Call, Verb
 from cli.app.ways_on import worded
-from cli.commands.corrections import undo
 from cli.commands.play import play
 from cli.console import dialogs, grammar, quick
 from cli.console.help import HELP
-from cli.console.keys import RETURN, keys_of
+from cli.console.keys import READER, RETURN, keys_of
 from cli.console.line import History
 from cli.console.notices import present
+from cli.console.quick_mode import QuickMode
 from cli.console.replay import step_through
 from cli.console.screen import Idle, Quit, Screen
 from cli.console.session import ConsoleSession
+from cli.reader.signals import CardRead
 from engine.refusal import Refusal
 from engine.text import key as folded
 from ledger.api.queries import GetOverview, ListNames
+from ledger.api.results.receipts import Played
 
-_OWN_KEYS = {"f1": "help", "f2": "quick", "f3": "replay", "f4": "floor", "f5": "lock"}
+_OWN_KEYS = {"f1": "help", "f2": "quick", "f3": "replay", "f4": "floor", "f5": "lock", "f6": "take-over"}
 _HISTORY = {"up": 1, "ctrl+p": 1, "down": -1, "ctrl+n": -1}
 _PAGES = {"pageup": -1, "pagedown": 1}
 
@@ -36,6 +38,9 @@ class Controller:
         self.history = History()
         self.typed = ""
         """What to put back in the line, if the work in hand is refused."""
+        self.made_21: int | None = None
+        """The seat that the last card took to 21."""
+        self.quick_mode = QuickMode(self)
 
     def attend(self) -> None:
         """Until Quit is raised."""
@@ -53,13 +58,19 @@ class Controller:
 
     def _next_key(self) -> None:
         self.typed, self.screen.unforeseen = "", False
-        key, scene, line = self.screen.key(self.session.look), self.scene, self.line
+        if self._deal_from_the_reader():
+            return
+        key, scene, line = self.screen.key(self.session.look, or_a_card=True), self.scene, self.line
+        if key == READER:
+            return
         if key in _OWN_KEYS:
             self._own(_OWN_KEYS[key])
         elif key == "enter":
             self._enter()
         elif key in ("escape", "ctrl+c"):
             self._escape()
+        elif key == "delete" and scene.cards and not line.text:
+            scene.cards.drop()
         elif key == "tab":
             self._complete()
         elif key in _PAGES and scene.pager:
@@ -71,7 +82,8 @@ class Controller:
         elif key == "left" and scene.table and not line.text:
             self._own("replay")
         elif len(key) == 1 and scene.in_quick and not line.text:
-            self._quick(key)
+            self._wipe()
+            self.quick_mode.press(key)
         else:
             line.edit(key)
 
@@ -99,6 +111,8 @@ class Controller:
             self._line(first.removeprefix("/").strip())
         elif scene.pager:
             self._wipe()
+        elif scene.cards:
+            scene.cards.paused = False
         elif scene.table is None and (tables := scene.open_tables):
             self._go_to(tables[min(scene.chosen, len(tables) - 1)].table)
 
@@ -128,6 +142,8 @@ class Controller:
             case [word] if word in (*grammar.OWN, "replay"):
                 self.typed = ""
                 self._own(word)
+            case ["burn"] if self.scene.cards:
+                self.play("burn")
             case ["console", name] if name in tables:
                 self._go_to(tables[name])
             case [name] if self.scene.table is None and name in tables:
@@ -148,7 +164,7 @@ class Controller:
         self._run(arguments, first_word)
 
     def _run(self, call: list[str] | Call, first_word: str = "") -> None:
-        reply = self.session.run(call)
+        before, reply = self.scene.felt, self.session.run(call)
         self.session.look()
         if reply.refusal:
             refusal, felt = grammar.as_a_misspelt_command(reply.refusal, first_word), self.scene.felt
@@ -156,6 +172,11 @@ class Controller:
             text = worded(refusal, records=records, prompt_in_view=felt.prompt if felt else None)
             raise dialogs.Cancelled(text) if isinstance(refusal, dialogs.Cancelled) else Refusal(refusal.code, text)
         present(self.scene, reply)
+        if isinstance(reply.data, Played):
+            self.made_21 = quick.hit_to_21(before, self.scene.felt)
+            if (queue := self.scene.cards) and self.scene.felt:
+                queue.follow(self.scene.felt, fed=isinstance(call, Call) and bool(call.own.get("read")))
+                queue.paused = queue.paused and self.session.doing.command == "pitbook undo"
         if self.screen.set_aside:
             self.line.set(self.screen.set_aside)
             self.screen.set_aside = ""
@@ -164,6 +185,9 @@ class Controller:
     def _keep(self, refusal: Refusal) -> None:
         cancelled = isinstance(refusal, dialogs.Cancelled)
         later, self.screen.set_aside, message = self.screen.set_aside, "", worded(refusal)
+        if cancelled and self.scene.in_quick and not self.typed.startswith("/"):
+            self.typed = ""
+            self.line.set(later)
         if self.typed and not cancelled:
             ahead = self.screen.keys.take_text()
             if ahead and (refusal.code == "wrong-pin" or "--sign" in self.typed):
@@ -192,49 +216,37 @@ class Controller:
                 line.edit(key)
         self.scene.say("  ".join(found) if len(found) > 1 else "")
 
-    # Quick keys
+    # Single words
 
-    def _quick(self, key: str) -> None:
-        self._wipe()
-        self.typed, key, felt = key, key.lower(), self.scene.felt
-        if key == "/" or (felt and quick.starts_a_line(key, felt)):
-            self.line.set("/" + key.removeprefix("/"))
-        elif felt is None:
-            raise Refusal("database-unreachable", "The table cannot be read. Nothing was recorded.")
-        elif key == quick.UNDO:
-            self._pressed("undo", undo, reason=quick.UNDO_REASON)
-        elif key in quick.FOR_A_SEAT:
-            seat = self._second_key(f"Which seat? It is for `{quick.FOR_A_SEAT[key]}`: 1 to 7.", "1234567")
-            self._pressed("play", play, words=[f"{seat}.{quick.FOR_A_SEAT[key]}"])
-        elif word := quick.word(key, felt):
-            try:
-                self._pressed("play", play, words=[word])
-            except Refusal as refusal:
-                if refusal.code != "suit-needed":
-                    raise
-                suit = self._second_key(f"A side bet looks at this {word}. Its suit: s, h, d or c.", quick.SUITS)
-                self._pressed("play", play, words=[word + suit.upper()])
+    def play(self, *words: str) -> None:
+        """A burn takes the card that waits, if one does."""
+        queue = self.scene.cards
+        waiting = queue.waiting[0] if queue and queue.waiting and words == ("burn",) else None
+        if isinstance(waiting, CardRead):
+            self.pressed("play", play, words=[f"burn={waiting.card}"], read=True)
         else:
-            raise quick.unknown(key)
+            self.pressed("play", play, words=list(words))
+        if queue and waiting:
+            queue.drop()
 
-    def _pressed(self, name: str, verb: Verb, **own: object) -> None:
+    def pressed(self, name: str, verb: Verb, **own: object) -> None:
         self.screen.unforeseen = True
         self._run(Call(f"pitbook {name}", verb, own | {"table": self.scene.table}, {}))
 
-    def _second_key(self, question: str, allowed: str) -> str:
-        self.scene.question = question
-        try:
-            key = self.screen.key(self.session.look)
-        finally:
-            self.scene.question = ""
-        if key in ("escape", "backspace", "ctrl+c"):
-            self.typed = ""
-            raise dialogs.Cancelled
-        if len(key) > 1 or key.lower() not in allowed:
-            self.screen.keys.put_first(key)
-            raise Refusal("bad-word", f"{question} Nothing was recorded.")
-        self.typed += key
-        return key
+    def _deal_from_the_reader(self) -> bool:
+        """Not while a line is being typed or held, because that may be a bet or a decision that comes first."""
+        queue, felt = self.scene.cards, self.scene.felt
+        if not (queue and felt) or self.scene.lost:
+            return False
+        queue.follow(felt)
+        word = None if self.line.text else queue.next_word(felt)
+        if word is None:
+            return False
+        queue.paused = True
+        self.pressed("play", play, words=[word], read=True)
+        if word.startswith("burn"):
+            queue.drop()
+        return True
 
     # The console's own
 
@@ -257,6 +269,8 @@ class Controller:
                 scene.say("There is no round to replay here. `replay TABLE ROUND` finds any.")
             case "lock":
                 self.session.lock()
+            case "take-over":
+                self.session.lock(scene.live.line.dealer if scene.live else None)
             case "quit":
                 raise Quit
 

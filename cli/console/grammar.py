@@ -8,16 +8,17 @@ from cli.app.arguments import ChipsOption
 from cli.app.dispatch import commands
 from cli.app.registry import paths, verb
 from engine.blackjack.turn import MOVES
+from engine.blackjack.words import RESULTS
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.text import key
 
-OWN = ("floor", "quick", "lock", "help", "quit")
+OWN = ("floor", "quick", "lock", "take-over", "help", "quit")
 """What the console does by itself."""
 
 Named = Literal["table", "staff", "patron"]
 
 _PATHS = paths()
-_WORDS = (*MOVES, "same", "go", "clear", "shuffle", "burn")
+_WORDS = (*MOVES, "same", "go", "clear", "shuffle", "burn", *RESULTS[1:])
 _NAMED: dict[str, Named] = {
     "--sign": "staff",
     "--as": "staff",
@@ -88,7 +89,7 @@ def _lacks_its_table(path: Sequence[str], rest: Sequence[str], tables: Sequence[
     if not wanted or wanted[0].name != "table":
         return False
     given = list(_positionals(path, rest))
-    if wanted[-1].nargs == -1 and given:
+    if wanted[-1].nargs == -1 and len(given) >= sum(each.required for each in wanted):
         return key(given[0]) not in map(key, tables)
     return len(given) < len(wanted)
 

@@ -7,6 +7,8 @@ from threading import Condition
 RETURN = "⏎"
 """Stands for Enter among keys that are kept as text."""
 REDRAW = "redraw"
+READER = "reader"
+"""Holds the place, among the keys, of something that the card reader sent."""
 
 
 def keys_of(text: str) -> list[str]:
@@ -52,9 +54,10 @@ class Keys:
 
     def take_text(self) -> str:
         """What has been typed ahead, up to the first key that is not text."""
-        text = []
+        text, read = list[str](), list[str]()
         with self._changed:
-            while self._waiting and (len(self._waiting[0]) == 1 or self._waiting[0] == "enter"):
+            while self._waiting and (len(self._waiting[0]) == 1 or self._waiting[0] in ("enter", READER)):
                 key = self._waiting.popleft()
-                text.append(RETURN if key == "enter" else key)
+                (read if key == READER else text).append(RETURN if key == "enter" else key)
+            self._waiting.extendleft(read)
         return "".join(text)

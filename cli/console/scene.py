@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from cli.app.reply import Picture
+from cli.console.card_queue import CardQueue
 from cli.console.line import Line
 from ledger.api.results.felt import Felt
 from ledger.api.results.floor import FloorView, LiveTable, Overview, RecentRound, TableLine
@@ -20,6 +21,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     letters: bool = False
     lock_after: float = 300
     """Seconds, or 0 for never."""
+    reader: bool = False
 
 
 class Field(Struct):
@@ -82,10 +84,16 @@ class Scene(Struct, kw_only=True):
     replay: Stepping | None = None
     form: Form | None = None
     locked: bool = False
+    reader: CardQueue | None = None
 
     @property
     def felt(self) -> Felt | None:
         return self.live.felt if self.live else None
+
+    @property
+    def cards(self) -> CardQueue | None:
+        """The reader's, while its own table is shown."""
+        return self.reader if self.reader and self.reader.table == self.table else None
 
     @property
     def table_names(self) -> list[str]:

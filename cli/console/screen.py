@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual.strip import Strip
 
 from cli.console.draw.frame import draw
-from cli.console.keys import REDRAW, Keys
+from cli.console.keys import READER, REDRAW, Keys
 from cli.console.scene import Scene
 
 POLL = 0.5
@@ -37,19 +37,25 @@ class Screen:
         self.scene.warnings = {text: until for text, until in self.scene.warnings.items() if until > now}
         self._show(draw(self.scene))
 
-    def key(self, meanwhile: Callable[[], None] = lambda: None) -> str:
+    def key(self, meanwhile: Callable[[], None] = lambda: None, *, or_a_card: bool = False) -> str:
         while True:
             if not self.keys or time.monotonic() - self._drawn > LONGEST_UNDRAWN:
                 self.paint()
             key = self.keys.take(POLL)
             if key == "ctrl+q":
                 raise Quit
-            if key and key != REDRAW:
+            if key == READER and self.scene.reader:
+                self.scene.reader.receive()
+                if or_a_card:
+                    return key
+            elif key and key != REDRAW:
                 self._pressed = time.monotonic()
                 return key
             if self.scene.operator and not self.scene.locked and 0 < self.lock_after < time.monotonic() - self._pressed:
                 raise Idle
             meanwhile()
+            if or_a_card and self.scene.reader:
+                return READER
 
     def pause(self) -> None:
         """Let a moment pass, and leave the keys waiting."""

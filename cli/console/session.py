@@ -133,7 +133,7 @@ class ConsoleSession(Session):
         self.options = typed.under({"actor": self.scene.operator})
         return super().actor
 
-    def lock(self) -> None:
+    def lock(self, next_up: str | None = None) -> None:
         """The terminal's login ends too, or quitting and starting again would open the lock."""
         self.forget_pins()
         with suppress(Refusal, OSError):
@@ -141,14 +141,14 @@ class ConsoleSession(Session):
         self.scene.locked = True
         while self.scene.locked:
             with suppress(dialogs.Cancelled):
-                self._sign_in("Locked")
+                self._sign_in("Take over" if next_up else "Locked", next_up)
                 self.scene.locked = False
 
-    def _sign_in(self, title: str) -> None:
+    def _sign_in(self, title: str, likely: str | None = None) -> None:
         """By a PIN that is typed now: neither a login nor the environment will do."""
         error = ""
         while True:
-            name, pin = dialogs.name_and_pin(self.screen, title, self.scene.operator, error)
+            name, pin = dialogs.name_and_pin(self.screen, title, likely or self.scene.operator, error)
             try:
                 if pin:
                     self._prove_typed(name, pin)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from string import ascii_lowercase
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.segment import Segment
@@ -82,7 +83,7 @@ def _rows(felt: RoundFelt, table: str, letters: bool) -> Iterator[list[Text]]:
         for number, hand in enumerate(box.hands, 1):
             mark = Text.assemble(("> ", "bold cyan")) if felt.turn == WhoseTurn(box.seat, number) else indent
             yield [
-                mark + str(box.seat) + ("abcd"[number - 1] if len(box.hands) > 1 else ""),
+                mark + str(box.seat) + (ascii_lowercase[(number - 1) % 26] if len(box.hands) > 1 else ""),
                 Text(short_name(box.player, table) if number == 1 else ""),
                 cards(hand.cards, letters=letters),
                 Text(total(hand)),

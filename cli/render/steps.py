@@ -19,9 +19,12 @@ def draw_replay(report: Report[Replay], *, letters: bool = False) -> RenderableT
     replay = report.figures
     title = f"{replay.table} round {replay.round}"
     dealt = f", dealt by {replay.dealer}" if replay.dealer else ""
+    how = "by result" if replay.logged_by == "result" else "with cards"
     lines: list[RenderableType] = [
-        Text.assemble((title, "bold"), harmless(f" · {replay.shift} · {replay.rules} rules{dealt}"))
+        Text.assemble((title, "bold"), harmless(f" · {replay.shift} · {replay.rules} rules{dealt} · {how}"))
     ]
+    if replay.irregular:
+        lines.append(Text("IRREGULAR: a boss let play outside the rules stand.", "bold yellow"))
     if report.training:
         lines.append(Text(f"*** {TRAINING} ***", "bold yellow"))
     lines += [*_steps(replay.steps, letters), Text(), draw_round(replay, replay.felts[-1], letters=letters), Text()]
@@ -44,7 +47,7 @@ def _steps(steps: list[Step], letters: bool) -> Iterator[Text]:
             late = f", late for {step.happened:%H:%M}" if step.happened else ""
             yield Text(harmless(f"{step.time:%H:%M:%S}  entry {position}, keyed by {step.by}{signed}{late}"), "dim")
         text = harmless(step.text.translate(_LETTERS) if letters else step.text)
-        style = "bold yellow" if step.kind == "correction" else "" if step.stands else "dim strike"
+        style = "bold yellow" if step.kind in ("correction", "irregularity") else "" if step.stands else "dim strike"
         line = Text.assemble("  " if step.stands else "x ", (text, style))
         if step.why:
             line.append(f" {step.why}.", "dim")

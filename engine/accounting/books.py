@@ -99,12 +99,13 @@ def postings(event: AnyEvent) -> list[Posting]:
             return transfer(PIT_MARKERS, CAGE_MARKERS, event.at_cage)
         case (
             # A stake is the player's until it is settled.
-            felt.SideBetPlaced() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
+            felt.SideBetPlaced() | felt.BetWithdrawn() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
             # The table's own event posts these.
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned()
-            | felt.ShoeShuffled() | felt.DiscardsShuffled()
+            | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.RuleWaived()
+            | table.RoundFlagged() | table.FlagCleared()
             | table.TrayCounted() | table.DealerChanged() | table.LimitsChanged() | table.LimitOverridden()
             | table.PlayerSeated() | table.GuestIdentified() | table.PlayerMoved() | table.PlayerLeft()
             | table.LargeCashAlerted() | slip.SlipRaised() | slip.SlipSigned() | slip.SlipFinished()

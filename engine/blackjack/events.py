@@ -7,8 +7,12 @@ from engine.blackjack.side_bets import SideBet
 from engine.log import Event
 
 Outcome = Literal[
-    "blackjack", "even-money", "win", "dealer-bust", "push", "lose", "bust", "dealer-blackjack", "surrender"
+    "blackjack", "even-money", "win", "dealer-bust", "push", "lose", "bust", "dealer-blackjack", "surrender", "dead"
 ]
+Called = Literal["win", "lose", "push", "blackjack", "double-win", "double-lose", "double-push"]
+"""A box's result in a word."""
+Breach = Literal["hit", "double", "split", "surrender", "card", "dealer-draws", "dealer-stands", "dead"]
+"""A forbidden move, a card out of turn, a dealer's wrong play, or a dead hand."""
 
 
 class RoundEvent(Event, frozen=True):
@@ -16,18 +20,25 @@ class RoundEvent(Event, frozen=True):
 
 
 class BetPlaced(RoundEvent, frozen=True, tag="BetPlaced"):
-    """A box's main bet."""
+    """A box's main bet. It replaces an earlier one."""
 
     seat: int
     amount: int
 
 
 class SideBetPlaced(RoundEvent, frozen=True, tag="SideBetPlaced"):
-    """A side bet."""
+    """A side bet. It replaces an earlier one."""
 
     seat: int
     side: SideBet
     amount: int
+
+
+class BetWithdrawn(RoundEvent, frozen=True, tag="BetWithdrawn"):
+    """A side bet was taken back before the deal, or with no `side`, all of a box's bets."""
+
+    seat: int
+    side: SideBet | None = None
 
 
 class BettingClosed(RoundEvent, frozen=True, tag="BettingClosed"):
@@ -35,7 +46,7 @@ class BettingClosed(RoundEvent, frozen=True, tag="BettingClosed"):
 
 
 class CardDealt(RoundEvent, frozen=True, tag="CardDealt"):
-    """A card and the total that it makes. `last` leaves the hand no choice."""
+    """A card and the total that it makes. `last` leaves the hand no choice. `read` came from a reader, not a person."""
 
     card: Card
     total: int
@@ -43,6 +54,7 @@ class CardDealt(RoundEvent, frozen=True, tag="CardDealt"):
     hand: int = 0
     last: bool = False
     impossible: bool = False
+    read: bool = False
 
 
 class InsuranceTaken(RoundEvent, frozen=True, tag="InsuranceTaken"):
@@ -124,6 +136,13 @@ class StakesReturned(Payout, frozen=True, tag="StakesReturned"):
     """A late blackjack takes only the original bet: doubles and splits went back."""
 
 
+class BoxResolved(Payout, frozen=True, tag="BoxResolved"):
+    """A box was settled by its result, without the rest of the cards. `total` includes what was paid before."""
+
+    total: int
+    called: Called | None = None
+
+
 class ShoeShuffled(RoundEvent, frozen=True, tag="ShoeShuffled"):
     """A fresh shoe from here on."""
 
@@ -137,14 +156,25 @@ class CardBurned(RoundEvent, frozen=True, tag="CardBurned"):
 
     card: Card | None = None
     impossible: bool = False
+    read: bool = False
 
 
+class RuleWaived(RoundEvent, frozen=True, tag="RuleWaived"):
+    """A boss let what comes next stand, though the rules forbid it."""
+
+    seat: int
+    breach: Breach
+    reason: str
+
+
+Bet = BetPlaced | SideBetPlaced
 Shuffle = ShoeShuffled | DiscardsShuffled
 AnyDecision = HandHit | HandStood | HandDoubled | HandSplit | HandSurrendered
-AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned
+AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned | BoxResolved
 AnyRoundEvent = (
     BetPlaced
     | SideBetPlaced
+    | BetWithdrawn
     | BettingClosed
     | CardDealt
     | InsuranceTaken
@@ -156,4 +186,5 @@ AnyRoundEvent = (
     | ShoeShuffled
     | DiscardsShuffled
     | CardBurned
+    | RuleWaived
 )

@@ -1,7 +1,7 @@
 """The felt, and how each event changes it. No rule is applied here: events carry their results."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING, Literal, assert_never
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -27,8 +27,12 @@ class Hand(Struct, gc=False):
     surrendered: bool = False
     settled: e.HandSettled | None = None
 
+    @property
+    def dead(self) -> bool:
+        return self.settled is not None and self.settled.outcome == "dead"
 
-class Box(Struct, gc=False):
+
+class Box(Struct, gc=False, omit_defaults=True):
     bet: int
     hands: list[Hand]
     sides: dict[SideBet, int] = {}
@@ -36,6 +40,7 @@ class Box(Struct, gc=False):
     payouts: tuple[e.SideBetSettled | e.InsuranceSettled | e.StakesReturned, ...] = ()
     """All that was paid or taken beside the hands."""
     net: int = 0
+    resolved: e.BoxResolved | None = None
 
     @property
     def natural(self) -> bool:
@@ -45,11 +50,19 @@ class Box(Struct, gc=False):
     @property
     def added(self) -> int:
         """What doubles and splits put on top of the bet."""
-        return sum(hand.stake for hand in self.hands) - self.bet
+        return max(sum(hand.stake for hand in self.hands if not hand.dead) - self.bet, 0)
 
     @property
     def staked(self) -> int:
-        return self.bet + self.added + self.insurance + sum(self.sides.values())
+        return sum(hand.stake for hand in self.hands) + self.insurance + sum(self.sides.values())
+
+    @property
+    def open_sides(self) -> dict[SideBet, int]:
+        return {} if any(type(payout) is e.SideBetSettled for payout in self.payouts) else self.sides
+
+    @property
+    def open_insurance(self) -> int:
+        return 0 if any(type(payout) is e.InsuranceSettled for payout in self.payouts) else self.insurance
 
 
 class Round(Struct, gc=False):
@@ -62,6 +75,10 @@ class Round(Struct, gc=False):
     betting_closed: bool = False
     insurance_closed: bool = False
     cleared: bool = False
+    by_result: bool = False
+    irregular: bool = False
+    dealer_told: Literal["dealer-draws", "dealer-stands"] | None = None
+    """What the dealer does next against the rules."""
 
     def copy(self) -> "Round":
         boxes = {
@@ -76,6 +93,13 @@ class Round(Struct, gc=False):
             *self.dealer,
             *(card for box in self.boxes.values() for hand in box.hands for card in hand.cards),
         ]
+
+    @property
+    def bets(self) -> list[e.Bet]:
+        found: list[e.Bet] = []
+        for seat, box in self.boxes.items():
+            found += [e.BetPlaced(seat, box.bet), *(e.SideBetPlaced(seat, *side) for side in box.sides.items())]
+        return found
 
     @property
     def net(self) -> dict[int, int]:
@@ -103,12 +127,15 @@ def evolve(round: Round, event: e.AnyRoundEvent) -> None:
                 hand.total, hand.wants_card, hand.done = event.total, False, event.last
             else:
                 round.dealer += (event.card,)
-                round.dealer_total = event.total
+                round.dealer_total, round.dealer_told = event.total, None
         case e.BetPlaced():
             in_order = not round.boxes or event.seat > max(round.boxes)
-            round.boxes[event.seat] = Box(event.amount, [Hand(event.amount)])
-            if not in_order:
-                round.boxes = dict(sorted(round.boxes.items()))
+            box = Box(event.amount, [Hand(event.amount)])
+            if in_order:
+                round.boxes[event.seat] = box
+            else:
+                box.sides = round.boxes.get(event.seat, box).sides
+                round.boxes = dict(sorted((round.boxes | {event.seat: box}).items()))
         case e.HandSettled():
             box = round.boxes[event.seat]
             box.net += event.net
@@ -137,6 +164,19 @@ def evolve(round: Round, event: e.AnyRoundEvent) -> None:
             round.shoe.take(round.cards)
         case e.CardBurned():
             round.shoe.take([event.card])
+        case e.BetWithdrawn():
+            if event.side:
+                del round.boxes[event.seat].sides[event.side]
+            else:
+                del round.boxes[event.seat]
+        case e.BoxResolved():
+            box = round.boxes[event.seat]
+            box.net, box.resolved = box.net + event.net, event
+            round.by_result = round.betting_closed = True
+        case e.RuleWaived():
+            round.irregular = True
+            if event.breach == "dealer-draws" or event.breach == "dealer-stands":
+                round.dealer_told = event.breach
         case e.EvenMoneyTaken():
             pass
         case _:

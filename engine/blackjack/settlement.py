@@ -1,6 +1,7 @@
 """Who is paid what, at each of the moments when chips move."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 
@@ -9,7 +10,9 @@ from engine.blackjack import events as e
 from engine.blackjack import side_bets
 from engine.blackjack.round import Box, Round
 from engine.blackjack.rules import Rules
-from engine.blackjack.turn import blackjack_possible, dealer_draws
+from engine.blackjack.turn import blackjack_possible
+
+ShoeKind = Literal["live", "virtual", "continuous"]
 
 
 class Game(Struct, frozen=True):
@@ -19,11 +22,20 @@ class Game(Struct, frozen=True):
     currency: Currency
     chip: int
     virtual: bool = False
+    continuous: bool = False
+    """Each round's cards go back into a shuffling machine."""
+
+    @property
+    def shoe(self) -> ShoeKind:
+        return "virtual" if self.virtual else "continuous" if self.continuous else "live"
 
     def share(self, stake: int, wins: int, staked: int) -> int:
         """A fraction of a stake, as chips can pay it."""
         chips, rest = divmod(stake * wins, staked * self.chip)
         return (chips + (rest > 0 and self.rules.rounding == "up")) * self.chip
+
+    def full_insurance(self, bet: int) -> int:
+        return bet // (2 * self.chip) * self.chip
 
 
 def after_the_deal(round: Round, game: Game) -> Iterator[e.AnyPayout]:
@@ -48,19 +60,15 @@ def after_no_blackjack(round: Round, game: Game) -> Iterator[e.AnyPayout]:
 
 
 def after_a_surrender(round: Round, game: Game, seat: int) -> Iterator[e.AnyPayout]:
-    if game.rules.surrender == "except-ace" or not blackjack_possible(round):
+    if game.rules.surrender == "except-ace" or not blackjack_possible(round) or len(round.dealer) > 1:
         yield _half_back(seat, round.boxes[seat], game)
 
 
-def after_a_dealers_card(round: Round, game: Game) -> Iterator[e.AnyPayout]:
-    """Each payout must be applied before the next is asked for: what still stands decides the draw."""
-    if len(round.dealer) == 2 and round.dealer_total == 21:
+def after_the_dealers_second_card(round: Round, game: Game) -> Iterator[e.AnyPayout]:
+    if round.dealer_total == 21:
         yield from _dealers_blackjack(round, game)
-        return
-    if len(round.dealer) == 2 and blackjack_possible(round):
+    elif blackjack_possible(round):
         yield from after_no_blackjack(round, game)
-    if not dealer_draws(round, game.rules):
-        yield from _showdown(round)
 
 
 def _what_waited(round: Round, game: Game) -> Iterator[e.AnyPayout]:
@@ -92,7 +100,7 @@ def _dealers_blackjack(round: Round, game: Game) -> Iterator[e.AnyPayout]:
             yield e.StakesReturned(seat, box.added)
 
 
-def _showdown(round: Round) -> Iterator[e.AnyPayout]:
+def showdown(round: Round) -> Iterator[e.AnyPayout]:
     dealer = round.dealer_total
     for seat, box in round.boxes.items():
         for number, hand in enumerate(box.hands):

@@ -15,7 +15,7 @@ MOVES: tuple[Move, ...] = ("hit", "stand", "double", "split", "surrender")
 class Turn(Struct, frozen=True, gc=False):
     """Seat 0 is the dealer."""
 
-    awaits: Literal["bets", "card", "insurance", "peek", "decision", "nothing"]
+    awaits: Literal["bets", "card", "insurance", "peek", "decision", "result", "nothing"]
     seat: int = 0
     hand: int = 0
 
@@ -32,6 +32,8 @@ BETS, INSURANCE, PEEK, DEALER, OVER = (
 def whose_turn(round: Round, rules: Rules) -> Turn:
     if not round.betting_closed:
         return BETS
+    if round.by_result:
+        return next((Turn("result", seat) for seat, box in round.boxes.items() if is_open(box, round, rules)), OVER)
     if round.dealt <= 2 * len(round.boxes):
         return next_in_the_deal(round)
     if len(round.dealer) == 1:
@@ -39,6 +41,7 @@ def whose_turn(round: Round, rules: Rules) -> Turn:
             return INSURANCE
         if rules.hole_card == "peek" and blackjack_possible(round):
             return PEEK
+    if len(round.dealer) == 1 or round.irregular:
         for seat, box in round.boxes.items():
             for number, hand in enumerate(box.hands):
                 if not hand.done:
@@ -48,7 +51,20 @@ def whose_turn(round: Round, rules: Rules) -> Turn:
 
 def next_in_the_deal(round: Round) -> Turn:
     order = [*round.boxes, 0]
+    if round.irregular:
+        held = {seat: len(box.hands[0].cards) for seat, box in round.boxes.items()} | {0: 2 * len(round.dealer)}
+        return Turn("card", min(order, key=held.__getitem__))
     return Turn("card", order[round.dealt % len(order)])
+
+
+def is_open(box: Box, round: Round, rules: Rules) -> bool:
+    """Whether anything on it has yet to be paid or taken."""
+    if box.resolved:
+        return False
+    may_come_back = (
+        rules.late_blackjack_takes == "original" and box.added and len(round.dealer) == 1 and blackjack_possible(round)
+    )
+    return bool(box.open_insurance or may_come_back or not all(hand.settled for hand in box.hands))
 
 
 def blackjack_possible(round: Round) -> bool:
@@ -57,18 +73,12 @@ def blackjack_possible(round: Round) -> bool:
 
 def dealer_draws(round: Round, rules: Rules) -> bool:
     if len(round.dealer) == 1:
-        return rules.hole_card != "none" or any(_depends_on_dealer(box, round, rules) for box in round.boxes.values())
+        return rules.hole_card != "none" or any(is_open(box, round, rules) for box in round.boxes.values())
+    if round.dealer_told:
+        return round.dealer_told == "dealer-draws"
     if round.dealer_total >= 17 and not (rules.dealer_hits_soft_17 and count(round.dealer) == (17, True)):
         return False
     return any(not hand.settled for box in round.boxes.values() for hand in box.hands)
-
-
-def _depends_on_dealer(box: Box, round: Round, rules: Rules) -> bool:
-    return (
-        not all(hand.settled for hand in box.hands)
-        or box.insurance > 0
-        or (rules.late_blackjack_takes == "original" and blackjack_possible(round) and box.added > 0)
-    )
 
 
 def why_not(move: Move, box: Box, hand: Hand, round: Round, rules: Rules) -> str | None:
@@ -156,6 +166,10 @@ def prompt(round: Round, rules: Rules, *, virtual: bool = False) -> str:
             naturals = [seat for seat, box in round.boxes.items() if box.natural and not box.hands[0].settled]
             even = f", {naturals[0]}.even" if naturals and rules.offers_even_money else ""
             return f"Insurance is open: {seat}.insure{even}, or go to close it."
+        case "result":
+            return (
+                f"Seat {turn.seat}'s result: win, lose, push, blackjack, double-win, double-lose or {turn.seat}.net=."
+            )
         case "peek":
             return "The dealer peeks: clear, or the hole card if it is a blackjack."
         case "decision":

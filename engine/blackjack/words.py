@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import get_args
 
 from msgspec import Struct
 
@@ -17,12 +18,23 @@ from engine.refusal import Facts, Refusal, did_you_mean, quoted
 MAX_WORDS = 500
 MAX_WORD = 40
 CHECKS = ("dealer", "staked")
+BETTING = ("bet", "pairs", "three")
+RESULTS: tuple[str, ...] = ("net", *get_args(e.Called))
 
-_SHORT = {"h": "hit", "s": "stand", "d": "double", "p": "split", "r": "surrender"}
+_SHORT = {
+    "h": "hit",
+    "s": "stand",
+    "d": "double",
+    "p": "split",
+    "r": "surrender",
+    "w": "win",
+    "l": "lose",
+    "bj": "blackjack",
+}
 _SUIT_LETTERS = str.maketrans(
     {glyph: letter for letter, glyph in SUITS.items()} | dict(zip("♤♡♢♧", "SHDC", strict=True)) | {"\ufe0f": ""}
 )
-_WORD = re.compile(r"(?:(?P<seat>[0-9]+)(?:\.(?=[a-z])|(?==)))?(?P<verb>[a-z]*)(?:=(?P<value>.+))?")
+_WORD = re.compile(r"(?:(?P<seat>[0-9]+)(?:\.(?=[a-z])|(?==)))?(?P<verb>[a-z]*(?:-[a-z]+)?)(?:=(?P<value>.+))?")
 
 # Whether each verb takes a seat, and a value: always, never, or (None) as one likes.
 _FORMS: dict[str, tuple[bool | None, bool | None]] = {
@@ -34,6 +46,11 @@ _FORMS: dict[str, tuple[bool | None, bool | None]] = {
     **dict.fromkeys(MOVES, (None, False)),
     "double": (None, None),
     **dict.fromkeys(("same", "go", "clear", "shuffle"), (False, False)),
+    **dict.fromkeys(RESULTS, (None, False)),
+    "net": (True, True),
+    "card": (True, True),
+    "draw": (False, True),
+    "dead": (True, False),
     "burn": (False, None),
     "dealer": (False, True),
     "staked": (False, True),
@@ -59,7 +76,7 @@ def read_words(text: str, currency: Currency, revision: int = REVISION) -> list[
 
 @lru_cache(maxsize=4096)
 def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
-    if card := _card(text):
+    if card := read_card(text):
         return Word(text, "card", card=card)
     match = _WORD.fullmatch(text.lower())
     verb = _SHORT.get(match["verb"], match["verb"] or "bet") if match else ""
@@ -73,10 +90,12 @@ def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
         raise Refusal("bad-word", f"{quoted(text)} names seat {seat}, and the seats are 1 to 7.")
     if value is None:
         return Word(text, verb, int(seat or 0))
-    if verb == "burn":
-        if not (card := _card(value)):
+    if verb in ("burn", "card", "draw"):
+        if not (card := read_card(value)):
             raise _not_a_word(text, "", Facts())
-        return Word(text, verb, card=card)
+        return Word(text, verb, int(seat or 0), card=card)
+    if verb == "net":
+        return Word(text, verb, int(seat), currency.parse(value, signed=True))
     if verb == "dealer":
         if not (value.isascii() and value.isdigit()):
             raise _not_a_word(text, "", Facts())
@@ -87,12 +106,12 @@ def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
 def spelled_out(text: str) -> str:
     """One spelling for all those of a word: `hit` for `H`, and `TS` for `10♠`."""
     seat, dot, verb = text.lower().rpartition(".")
-    return _card(text) or (
+    return read_card(text) or (
         seat + dot + _SHORT[verb] if verb in _SHORT else re.sub(r"\.0+$|(\.[0-9]*[1-9])0+$", r"\1", text.lower())
     )
 
 
-def _card(text: str) -> Card | None:
+def read_card(text: str) -> Card | None:
     card = text.translate(_SUIT_LETTERS).upper()
     card = "T" + card[2:] if card.startswith("10") else card
     return card if card in POINTS else None
@@ -103,7 +122,7 @@ def _not_a_word(text: str, hint: str, facts: Facts) -> Refusal:
         "bad-word",
         f"{quoted(text)} is not a word of a round.{hint}\nThe words: bets (3=50, 3.pairs=5, 3.three=5, same), "
         "cards (KS, 10h, 7), hit, stand, double, split, surrender, 3.insure, 3.even, clear, go, shuffle, burn, "
-        "and the checks dealer=19 and staked=85.",
+        "results (win, lose, push, blackjack, double-win, 3.net=-50), and the checks dealer=19 and staked=85.",
         facts,
     )
 
@@ -125,11 +144,20 @@ _PLAIN: dict[type[Event], str] = {
 
 def spell(events: Iterable[Event], currency: Currency) -> list[str]:
     """The words that play these events again on a live table."""
-    words, bets = [], {}
+    words, bets, out_of_turn = [], {}, False
     for event in events:
         match event:
             case e.CardDealt():
-                words.append(event.card)
+                place = "" if not out_of_turn else f"{event.seat}.card=" if event.seat else "draw="
+                words.append(place + event.card)
+                out_of_turn = False
+            case e.RuleWaived():
+                out_of_turn = event.breach == "card"
+                words += {"dealer-stands": ["stand"], "dead": [f"{event.seat}.dead"]}.get(event.breach, [])
+            case e.BetWithdrawn():
+                words.append(f"{event.seat}.{event.side}=0" if event.side else f"{event.seat}=0")
+            case e.BoxResolved():
+                words.append(f"{event.seat}.{event.called or 'net=' + currency.word(event.total)}")
             case e.BetPlaced():
                 bets[event.seat] = event.amount
                 words.append(f"{event.seat}={currency.word(event.amount)}")

@@ -20,6 +20,7 @@ RANGES = {
     "pin_tries": (1, 100),
     "lock_minutes": (1, 10_080),
     "login_minutes": (1, 10_080),
+    "typo_seconds": (0, 600),
 }
 
 

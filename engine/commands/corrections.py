@@ -3,18 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from engine import text
-from engine.blackjack import events as round_events
-from engine.blackjack.cards import Card
-from engine.blackjack.events import CardBurned, CardDealt, DiscardsShuffled, Payout, PeekCleared, ShoeShuffled, Shuffle
-from engine.blackjack.play import Bet, Call
-from engine.blackjack.round import Round, fold
-from engine.blackjack.shoe import Shoe
-from engine.blackjack.turn import prompt
-from engine.blackjack.words import read_words, spell
-from engine.commands.command import FLOOR_STAFF, Command, need_correction_signed, need_manager_if_large
-from engine.commands.play import BetLimits
-from engine.commands.players import new_guest
+from engine.blackjack.events import CardDealt, Payout, PeekCleared, ShoeShuffled
+from engine.blackjack.words import spell
+from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -39,7 +33,7 @@ def too_late(table: str) -> Refusal:
     )
 
 
-def _on_record(pit: Pit, table: Table, number: int, *, settled: bool) -> History:
+def on_record(pit: Pit, table: Table, number: int, *, settled: bool) -> History:
     if 0 < number < table.opening.next_round:
         raise too_late(table.name)
     history = pit.history(table, number) if 0 < number <= table.deal.number else None
@@ -52,23 +46,50 @@ def _on_record(pit: Pit, table: Table, number: int, *, settled: bool) -> History
     return history
 
 
-def _changes(gains: Mapping[int, int], players: Mapping[int, str]) -> tuple[e.Result, ...]:
+def changes_of(gains: Mapping[int, int], players: Mapping[int, str]) -> tuple[e.Result, ...]:
     return tuple(e.Result(seat, players[seat], gain) for seat, gain in sorted(gains.items()) if gain)
 
 
-def _players(history: History) -> dict[int, str]:
+def players_of(history: History) -> dict[int, str]:
     return {seat: due.player for seat, due in history.due.items()}
 
 
-def _need_signed(pit: Pit, stamp: Stamp, table: Table, history: History, changes: Iterable[e.Result]) -> None:
+def moved_in_all(history: History, changes: Iterable[e.Result]) -> int:
     """Several small corrections of one round count as the one large one that they add up to."""
     step = Counter({change.seat: change.net for change in changes})
     in_all = Counter(history.paid or history.round.net)
     in_all.update(step)
-    in_all.subtract(fold(history.keyed).net)
-    past_a_count = table.stretch_of(history.calls[0]) < len(table.stretches) - 1
-    moves = max(sum(map(abs, gains.values())) for gains in (step, in_all))
-    need_correction_signed(pit, stamp, moves, past_a_count=past_a_count)
+    in_all.subtract(_paid_by(history.keyed))
+    return max(sum(map(abs, gains.values())) for gains in (step, in_all))
+
+
+def _paid_by(events: Iterable[Event]) -> Counter[int]:
+    paid = Counter[int]()
+    for event in events:
+        if isinstance(event, Payout):
+            paid[event.seat] += event.net
+    return paid
+
+
+def is_past_a_count(table: Table, history: History) -> bool:
+    return table.stretch_of(history.calls[0]) < len(table.stretches) - 1
+
+
+def need_signed(pit: Pit, stamp: Stamp, table: Table, history: History, changes: Iterable[e.Result]) -> None:
+    need_correction_signed(pit, stamp, moved_in_all(history, changes), past_a_count=is_past_a_count(table, history))
+
+
+def is_a_typo(pit: Pit, stamp: Stamp, table: Table, moves: int) -> bool:
+    """Whether the table's latest round is being mended by its own keyer, alone and at once, and it is small."""
+    deal, settings = table.deal, pit.casino.settings
+    return (
+        pit.revision > 1
+        and not stamp.signers
+        and deal.keyed_at is not None
+        and abs((stamp.at - deal.keyed_at).total_seconds()) <= settings.typo_seconds > 0
+        and (deal.calls[-1].by, deal.calls[-1].stretch) == (stamp.actor, len(table.stretches) - 1)
+        and max(moves, sum(map(abs, deal.round.net.values()))) <= settings.manager_above
+    )
 
 
 class Undo(Command, frozen=True, tag="Undo"):
@@ -78,7 +99,7 @@ class Undo(Command, frozen=True, tag="Undo"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = correctable(pit, self.table)
-        deal, reason = table.deal, text.prose(self.reason, "The reason")
+        deal, reason = table.deal, text.reason(self.reason or None)
         if len(deal.calls) <= deal.fixed:
             why = "A count or a correction came after the last call" if deal.calls else "The round is back at its start"
             raise Refusal(
@@ -91,18 +112,27 @@ class Undo(Command, frozen=True, tag="Undo"):
             isinstance(event, CardDealt | PeekCleared | ShoeShuffled) for event in call.events
         ):
             raise Refusal("virtual-shoe", "A virtual card is never taken back.", Facts("void", table=table.name))
-        gains = Counter[int]()
-        for event in call.events:
-            if isinstance(event, Payout):
-                gains[event.seat] -= event.net
-        changes = _changes(gains, deal.bettors)
+        gains = {seat: -net for seat, net in _paid_by(call.events).items()}
+        changes = changes_of(gains, deal.bettors)
         moves = deal.taken_back + sum(map(abs, gains.values()))
-        if deal.settled:
-            need_correction_signed(pit, stamp, moves, past_a_count=False)
+        typo = is_a_typo(pit, stamp, table, moves)
+        if deal.settled and not typo:
+            try:
+                need_correction_signed(pit, stamp, moves, past_a_count=False)
+            except Refusal as refusal:
+                if not stamp.signers:
+                    refusal.facts = replace(refusal.facts, remedy="add-signer-or-flag", table=table.name)
+                raise
         elif deal.reopened and changes:
             need_manager_if_large(pit, stamp, moves)
         words = " ".join(spell(call.events, table.game.currency)) or "go"
-        undone = e.CallUndone(reason, changes, call.stretch, words, reopened=deal.settled)
+        if not (reason or typo):
+            raise Refusal(
+                "usage",
+                "This is no typo of your own from the last seconds, so it needs a reason.",
+                Facts("give-reason"),
+            )
+        undone = e.CallUndone(reason or "A typo", changes, call.stretch, words, deal.settled, typo)
         return [Write(table.stream, [undone, *_never_there(table, call.events, gains)], deal.number)]
 
 
@@ -118,95 +148,6 @@ def _never_there(table: Table, events: Sequence[Event], gains: Mapping[int, int]
     ]
 
 
-class Amend(Command, frozen=True, tag="Amend"):
-    roles = FLOOR_STAFF
-    table: str
-    round: int
-    words: str
-    reason: str
-    override: bool = False
-
-    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        table = correctable(pit, self.table)
-        reason = text.prose(self.reason, "The reason")
-        if table.game.virtual:
-            raise Refusal(
-                "virtual-shoe",
-                "A virtual shoe's cards were not keyed.",
-                Facts("void-or-mispay", table=table.name),
-            )
-        history = _on_record(pit, table, self.round, settled=True)
-        limits = next(limits for limits in reversed(table.limits) if limits.position < history.calls[0].position)
-        bet_limits = BetLimits(table, limits, self.override, reason)
-        call = self._played_again(pit, table, history, bet_limits)
-
-        players = _players(history)
-        unseated = [seat for seat in call.round.boxes if seat not in players and seat not in table.seats]
-        guests = [new_guest(table, seat, earlier) for earlier, seat in enumerate(unseated)]
-        players = table.seats | {guest.seat: guest.player for guest in guests} | players
-        # A mispaid seat keeps its real result: only what was due to it changes.
-        paid = {seat: history.mispaid.get(seat, net) for seat, net in call.round.net.items()}
-        changes = _changes({seat: paid.get(seat, 0) - history.paid.get(seat, 0) for seat in players}, players)
-        _need_signed(pit, stamp, table, history, changes)
-        amended = e.RoundAmended(
-            reason,
-            changes,
-            table.stretch_of(history.calls[-1]),
-            tuple(call.events),
-            tuple(e.Result(seat, players[seat], net) for seat, net in call.round.net.items()),
-            _shoe_difference(history.events, call.events) if self.round >= table.shuffled_in else {},
-        )
-        gone = [e.PlayerLeft(guest.player, (guest.seat,), 0) for guest in guests]
-        return [Write(table.stream, [amended, *bet_limits.overridden, *guests, *gone], self.round)]
-
-    def _played_again(self, pit: Pit, table: Table, history: History, limits: BetLimits) -> Call:
-        words, stood = read_words(self.words, table.game.currency, pit.revision), _bets(history.events)
-
-        def check_bet(bet: Bet) -> None:
-            if bet not in stood:
-                limits.check(bet)
-
-        before = pit.history(table, self.round - 1)
-        carried = table.opening.carried.last_bets if table.opening.carried else ()
-        shoe = Shoe()
-        if self.round >= table.shuffled_in and not any(isinstance(event, Shuffle) for event in history.events):
-            shoe = table.deal.round.shoe.copy()
-            shoe.take(_since_the_shuffle(history.events).elements(), -1)
-        call = Call(Round(shoe), table.game, _bets(before.events) if before else carried, check_bet, pit.revision)
-        call.play(words, pit.draw)
-        if not call.settled:
-            raise Refusal(
-                "round-unfinished",
-                "These words stop short of the settlement. "
-                f"{prompt(call.round, table.game.rules)}\nGive the whole round: "
-                f"it stands as {' '.join(spell(history.events, table.game.currency))}",
-            )
-        if spell(call.events, table.game.currency) == spell(history.events, table.game.currency):
-            raise Refusal("no-change", f"Round {self.round} already has these words.")
-        return call
-
-
-def _bets(events: Iterable[Event]) -> list[Bet]:
-    return [event for event in events if isinstance(event, round_events.BetPlaced | round_events.SideBetPlaced)]
-
-
-def _shoe_difference(was: Iterable[Event], now: Iterable[Event]) -> dict[Card, int]:
-    more = _since_the_shuffle(now)
-    more.subtract(_since_the_shuffle(was))
-    return {card: count for card, count in more.items() if count}
-
-
-def _since_the_shuffle(events: Iterable[Event]) -> Counter[Card]:
-    cards, felt = Counter[Card](), Counter[Card]()
-    for event in events:
-        if isinstance(event, Shuffle):
-            cards = felt.copy() if isinstance(event, DiscardsShuffled) else Counter()
-        elif isinstance(event, CardDealt | CardBurned) and event.card:
-            cards[event.card] += 1
-            felt[event.card] += isinstance(event, CardDealt)
-    return cards
-
-
 class Void(Command, frozen=True, tag="Void"):
     roles = FLOOR_STAFF
     table: str
@@ -215,12 +156,12 @@ class Void(Command, frozen=True, tag="Void"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = correctable(pit, self.table)
-        history = _on_record(pit, table, self.round, settled=False)
+        history = on_record(pit, table, self.round, settled=False)
         paid, players = (
-            (history.paid, _players(history)) if history.settled else (history.round.net, table.deal.bettors)
+            (history.paid, players_of(history)) if history.settled else (history.round.net, table.deal.bettors)
         )
-        changes = _changes({seat: -net for seat, net in paid.items()}, players)
-        _need_signed(pit, stamp, table, history, changes)
+        changes = changes_of({seat: -net for seat, net in paid.items()}, players)
+        need_signed(pit, stamp, table, history, changes)
         # The chips go back now, so it is the next count that will show them.
         voided = e.RoundVoided(
             text.prose(self.reason, "The reason"), changes, len(table.stretches) - 1, history.settled
@@ -238,7 +179,7 @@ class Mispay(Command, frozen=True, tag="Mispay"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = correctable(pit, self.table)
-        history = _on_record(pit, table, self.round, settled=True)
+        history = on_record(pit, table, self.round, settled=True)
         if self.seat not in history.due:
             raise Refusal(
                 "no-bet", f"Seat {self.seat} had no bet in round {self.round}.", Facts("amend", seat=self.seat)
@@ -250,10 +191,32 @@ class Mispay(Command, frozen=True, tag="Mispay"):
                 f"Seat {self.seat} already stands at {pit.casino.currency.signed(self.net)} for round {self.round}.",
                 Facts("whole-net", seat=self.seat),
             )
-        changes = _changes({self.seat: gain}, _players(history))
-        _need_signed(pit, stamp, table, history, changes)
+        changes = changes_of({self.seat: gain}, players_of(history))
+        need_signed(pit, stamp, table, history, changes)
         # The first mispay tells what happened in the round. A further one is chips changing hands now.
         further = self.seat in history.mispaid
         stretch = len(table.stretches) - 1 if further else table.stretch_of(history.calls[-1])
         reason, due = text.prose(self.reason, "The reason"), history.due[self.seat].net
         return [Write(table.stream, [e.RoundMispaid(reason, changes, stretch, self.seat, due, self.net)], self.round)]
+
+
+class Flag(Command, frozen=True, tag="Flag"):
+    """With `clear`, a boss says that the round stands. A boss's correction of the round clears it too."""
+
+    roles = FLOOR_STAFF
+    table: str
+    round: int | None = None
+    note: str | None = None
+    clear: bool = False
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table, note = correctable(pit, self.table), text.reason(self.note)
+        if self.clear:
+            need(pit, stamp, "boss", "Clearing a flag")
+            numbers = sorted(table.flags.keys() if self.round is None else table.flags.keys() & {self.round})
+            if not numbers:
+                raise Refusal("no-change", f"{table.name} has no such flag.")
+            return [Write(table.stream, [e.FlagCleared(number, note) for number in numbers])]
+        number = table.deal.number - (not table.deal.round.boxes) if self.round is None else self.round
+        on_record(pit, table, number, settled=False)
+        return [Write(table.stream, [e.RoundFlagged(number, note)])]

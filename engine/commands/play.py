@@ -1,8 +1,8 @@
 """The door between a table and the round of blackjack on it."""
 
 from engine import text
-from engine.blackjack.events import BetPlaced
-from engine.blackjack.play import Bet, Call
+from engine.blackjack.events import Bet, BetPlaced
+from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
@@ -22,6 +22,8 @@ class Play(Command, frozen=True, tag="Play"):
     words: str
     override: bool = False
     reason: str | None = None
+    read: bool = False
+    """Its cards came from a reader."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
@@ -42,18 +44,20 @@ class Play(Command, frozen=True, tag="Play"):
         goes_on = not deal.over or all(word.verb in CHECKS for word in words)
         limits = BetLimits(table, table.limits[-1], self.override, self.reason)
         last_bets = table.last_bets() if "same" in self.words.lower() else ()
-        call = Call(deal.round if goes_on else Round(deal.round.shoe), table.game, last_bets, limits.check, revision)
+        waiver = text.reason(self.reason) if self.override and revision > 1 else None
+        round = deal.round if goes_on else Round(table.shoe_after(deal))
+        call = Call(round, table.game, last_bets, limits.check, revision, waiver=waiver, read=self.read)
         call.play(words, draw)
         if not call.events:
             return []
 
-        bettors, guests = dict(deal.bettors) if goes_on else {}, list[e.PlayerSeated]()
+        bettors, guests = dict(deal.bettors) if goes_on else {}, dict[int, e.PlayerSeated]()
         for event in call.events:
             if type(event) is BetPlaced:
-                if event.seat not in table.seats:
-                    guests.append(new_guest(table, event.seat, earlier=len(guests)))
-                bettors[event.seat] = table.seats.get(event.seat) or guests[-1].player
-        events: list[AnyEvent] = [*guests, *limits.overridden, *call.events]
+                if event.seat not in table.seats and event.seat not in guests:
+                    guests[event.seat] = new_guest(table, event.seat, earlier=len(guests))
+                bettors[event.seat] = table.seats.get(event.seat) or guests[event.seat].player
+        events: list[AnyEvent] = [*guests.values(), *limits.overridden, *call.events]
         if call.settled:
             results = tuple(e.Result(seat, bettors[seat], box.net) for seat, box in call.round.boxes.items())
             events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results))
@@ -71,12 +75,23 @@ class BetLimits:
         limits, show = self.limits, self.table.game.currency.show
         if limits.minimum <= bet.amount <= limits.maximum:
             return
+        if self.table.kept.get(self.table.seats.get(bet.seat, ""), limits.minimum) <= bet.amount < limits.minimum:
+            return
         if not self.override:
             nearest = limits.minimum if bet.amount < limits.minimum else limits.maximum
             raise Refusal(
                 "outside-limits",
                 f"Seat {bet.seat}'s bet of {show(bet.amount)} is outside {self.table.name}'s limits of "
                 f"{show(limits.minimum)} to {show(limits.maximum)}.",
-                Facts("override", seat=bet.seat, expected=nearest, given=bet.amount),
+                Facts(
+                    "keep-bets" if self._has_risen(bet) else "override",
+                    seat=bet.seat,
+                    expected=nearest,
+                    given=bet.amount,
+                ),
             )
         self.overridden.append(e.LimitOverridden(bet.seat, bet.amount, text.reason(self.reason)))
+
+    def _has_risen(self, bet: Bet) -> bool:
+        earlier = self.table.limits[-2:][0]
+        return bet.seat in self.table.seats and earlier.minimum <= bet.amount < self.limits.minimum

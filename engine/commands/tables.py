@@ -30,6 +30,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
     chips: Chips
     virtual: bool = False
     logged: bool = True
+    continuous: bool = False
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         name = text.name(self.table, "the name of a table")
@@ -43,7 +44,13 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         dealer = _dealer(pit, self.dealer)
         if busy := pit.floor.table_dealt_by(dealer):
             raise Refusal("dealer-busy", f"{dealer} is dealing {busy}. Name another dealer, or rotate first.")
-        game = Game(self.rules, pit.casino.currency, pit.casino.settings.chips[0], self.virtual)
+        game = Game(
+            self.rules,
+            pit.casino.currency,
+            pit.casino.settings.chips[0],
+            self.virtual,
+            self.continuous and not self.virtual,
+        )
         _check_limits(game, self.minimum, self.maximum)
         need_boss_and_dealer(pit, stamp, name, dealer)
         opening = e.TableOpened(
@@ -182,7 +189,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
                 f"{table.name} is in the newest shift, {shift}.",
                 Facts("open-next-shift"),
             )
-        shoe, limits = table.deal.round.shoe, table.limits[-1]
+        shoe, limits = table.shoe_after(table.deal), table.limits[-1]
         carried = e.CarriedOver(
             dict(table.seats),
             {name: replace(player) for name, player in table.players.items()},
@@ -190,6 +197,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
             shoe.unseen,
             tuple(table.last_bets()),
             table.dealer_since,
+            dict(table.kept),
         )
         opening = replace(
             table.opening,
@@ -212,16 +220,23 @@ class ChangeLimits(Command, frozen=True, tag="ChangeLimits"):
     minimum: int | None = None
     maximum: int | None = None
     reason: str | None = None
+    seated_keep: bool = False
+    """Whoever is seated keeps the minimum of before. It may also be said just after the rise."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
         was = table.limits[-1]
         minimum = was.minimum if self.minimum is None else self.minimum
         maximum = was.maximum if self.maximum is None else self.maximum
-        if (minimum, maximum) == (was.minimum, was.maximum):
+        kept = table.kept if minimum <= was.minimum or self.seated_keep else {}
+        if self.seated_keep:
+            before = next((each.minimum for each in reversed(table.limits) if each.minimum != minimum), minimum)
+            kept = dict.fromkeys(table.players, before) | kept
+        kept = {player: least for player, least in kept.items() if least < minimum}
+        if (minimum, maximum, kept) == (was.minimum, was.maximum, table.kept):
             raise Refusal("no-change", f"{table.name} already has these limits.", Facts("give-limits"))
         _check_limits(table.game, minimum, maximum)
-        return [Write(table.stream, [e.LimitsChanged(minimum, maximum, text.reason(self.reason))])]
+        return [Write(table.stream, [e.LimitsChanged(minimum, maximum, text.reason(self.reason), kept)])]
 
 
 class RotateDealers(Command, frozen=True, tag="RotateDealers"):

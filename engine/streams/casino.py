@@ -25,6 +25,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     pin_tries: int = 5
     lock_minutes: int = 15
     login_minutes: int = 480
+    typo_seconds: int = 20
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":

@@ -33,6 +33,7 @@ class CarriedOver(Struct, frozen=True):
     unseen: int
     last_bets: tuple[BetPlaced | SideBetPlaced, ...]
     dealer_since: datetime
+    kept: dict[str, int] = {}
 
 
 class TableOpened(Event, frozen=True, tag="TableOpened"):
@@ -91,11 +92,12 @@ class DealerChanged(Event, frozen=True, tag="DealerChanged"):
 
 
 class LimitsChanged(Event, frozen=True, tag="LimitsChanged"):
-    """New limits for opening bets."""
+    """New limits for opening bets. `kept` is each seated player who keeps a lower minimum, until they leave."""
 
     minimum: int
     maximum: int
     reason: str | None = None
+    kept: dict[str, int] = {}
 
 
 class LimitOverridden(Event, frozen=True, tag="LimitOverridden"):
@@ -219,6 +221,20 @@ class RoundSettled(Event, frozen=True, tag="RoundSettled"):
     results: tuple[Result, ...]
 
 
+class RoundFlagged(Event, frozen=True, tag="RoundFlagged"):
+    """Someone asks a boss to look at a round, and play goes on."""
+
+    round: int
+    note: str | None = None
+
+
+class FlagCleared(Event, frozen=True, tag="FlagCleared"):
+    """A boss has looked at a flagged round, and it stands."""
+
+    round: int
+    note: str | None = None
+
+
 class Correction(Event, frozen=True):
     reason: str
 
@@ -231,18 +247,23 @@ class RoundCorrection(Correction, frozen=True):
 
 
 class CallUndone(RoundCorrection, frozen=True, tag="CallUndone"):
-    """The last play call was taken back. `reopened` if it had settled the round."""
+    """The last play call was taken back. `reopened` if it had settled the round. A `typo` is its keyer's own."""
 
     words: str
     reopened: bool = False
+    typo: bool = False
 
 
 class RoundAmended(RoundCorrection, frozen=True, tag="RoundAmended"):
-    """The round as it was really played, and the cards by which the present shoe differs."""
+    """The round as it was really played, and the cards by which the present shoe differs.
+
+    A round that is still running has no `results`.
+    """
 
     events: tuple[AnyRoundEvent, ...]
     results: tuple[Result, ...]
     shoe: dict[Card, int] = {}
+    typo: bool = False
 
 
 class RoundVoided(RoundCorrection, frozen=True, tag="RoundVoided"):
@@ -325,6 +346,8 @@ Happening = (
     | GuestCashTallied
     | LargeCashAlerted
     | RoundSettled
+    | RoundFlagged
+    | FlagCleared
     | Movement
     | SlipMovement
 )
@@ -332,6 +355,10 @@ Happening = (
 
 
 TableEvent = AnyRoundEvent | Happening | AnyCorrection
+
+
+def is_a_typo(event: Event) -> bool:
+    return isinstance(event, CallUndone | RoundAmended) and event.typo
 
 
 def flow_of(event: Movement | SlipMovement) -> Flow:

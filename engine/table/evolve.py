@@ -14,7 +14,7 @@ from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.table import events as e
 from engine.table.players import Player
-from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Limits, PlayCall, Stretch, Table
+from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Stretch, Table
 
 _SHUFFLES = (ShoeShuffled, DiscardsShuffled)
 
@@ -33,6 +33,7 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
         before=Deal(opening.next_round - 1, last, bettors=dict(carried.seats), settled=True),
         guests=opening.guests,
         seats=dict(carried.seats),
+        kept=dict(carried.kept),
         players={name: replace(player) for name, player in carried.players.items()},
     )
 
@@ -55,13 +56,14 @@ def evolve(table: Table, entry: Entry) -> None:
 def _played(table: Table, entry: Entry) -> None:
     deal = table.deal
     if entry.round > deal.number:
-        table.before, table.deal = deal, Deal(entry.round, Round(deal.round.shoe.copy()))
+        table.before, table.deal = deal, Deal(entry.round, Round(table.shoe_after(deal)))
         deal = table.deal
     round, paid = deal.round, 0
     number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
     stretch = table.stretches[number]
     events: Sequence[e.PlayEvent] = entry.events  # type: ignore[assignment]
-    deal.calls.append(PlayCall(number, events))
+    deal.calls.append(PlayCall(number, events, entry.stamp.actor))
+    deal.keyed_at = entry.stamp.at
     for event in events:
         if isinstance(event, RoundEvent):
             blackjack.evolve(round, event)
@@ -73,15 +75,22 @@ def _played(table: Table, entry: Entry) -> None:
                 deal.dealer = deal.dealer or table.dealer
             elif type(event) in _SHUFFLES:
                 table.shuffled_in = deal.number
+            elif not round.boxes:
+                deal.dealer = ""
         elif isinstance(event, e.RoundSettled):
-            deal.settled = True
-            table.rounds += 1
-            stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
+            _settled(table, stretch)
         else:
             _happened(table, entry, event)
     stretch.won -= paid
     if deal.reopened or stretch is not table.stretches[-1]:
         stretch.corrected -= paid
+
+
+def _settled(table: Table, stretch: Stretch) -> None:
+    deal = table.deal
+    deal.settled = True
+    table.rounds += 1
+    stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
 
 
 def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
@@ -111,6 +120,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
                 del table.seats[seat]
             if event.player not in table.seats.values():
                 del table.players[event.player]
+                table.kept.pop(event.player, None)
         case e.DealerChanged():
             table.dealer, table.dealer_since = event.dealer, entry.stamp.time
             table.worked.add(event.dealer)
@@ -118,6 +128,13 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
                 stretch.dealers.append(event.dealer)
         case e.LimitsChanged():
             table.limits.append(Limits(entry.position, event.minimum, event.maximum))
+            table.kept = dict(event.kept)
+        case e.RoundFlagged():
+            table.flags[event.round] = Flag(entry.stamp.actor, event.note)
+        case e.FlagCleared():
+            del table.flags[event.round]
+        case e.RoundSettled():
+            _settled(table, stretch)
         case e.TrayCounted():
             _counted(table, entry, event)
         case e.TableClosed():
@@ -125,7 +142,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             table.seats, table.players = {}, {}
         case e.BoxCounted():
             table.box = table.box_first = event.cash
-        case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted() | e.RoundSettled():
+        case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted():
             pass
         case _:
             assert_never(event)
@@ -139,7 +156,7 @@ def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
     table.stretches.append(
         Stretch(_count(entry, event.chips), event.logged, [table.dealer], dict(event.flows), event.won)
     )
-    table.deal.fixed = len(table.deal.calls)
+    table.deal.fixed, table.deal.keyed_at = len(table.deal.calls), None
 
 
 def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
@@ -165,13 +182,27 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             assert_never(event)
     if not isinstance(event, e.CallUndone):
         table.deal.fixed = len(table.deal.calls)
+    if not e.is_a_typo(event):
+        table.deal.keyed_at = None
+    if _had_a_boss(entry, event):
+        table.flags.pop(entry.round, None)
+
+
+def _had_a_boss(entry: Entry, event: e.AnyCorrection) -> bool:
+    """Whether it is one of the corrections of a round that no dealer can make alone."""
+    if isinstance(event, e.RoundAmended):
+        return bool(event.results) and not event.typo and not isinstance(entry.events[-1], e.RoundSettled)
+    return (
+        event.reopened and not event.typo if isinstance(event, e.CallUndone) else isinstance(event, e.RoundCorrection)
+    )
 
 
 def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> None:
     deal = table.deal
     if isinstance(event, e.CallUndone):
         deal.calls.pop()
-        deal.round = blackjack.fold((kept for call in deal.calls for kept in call.events), table.before.round.shoe)
+        kept = (event for call in deal.calls for event in call.events)
+        deal.round = blackjack.fold(kept, table.shoe_after(table.before))
         deal.dealer = deal.dealer if deal.round.boxes else ""
         deal.settled, deal.reopened = False, deal.reopened or event.reopened
         deal.taken_back += deal.reopened * sum(abs(change.net) for change in event.changes)
@@ -200,7 +231,10 @@ def _amended(table: Table, number: int, event: e.RoundAmended) -> None:
         shoe = deal.round.shoe
         if deal.number == number:
             deal.round = replace(blackjack.fold(event.events), shoe=shoe)
-            deal.bettors = {result.seat: result.player for result in event.results}
+            if deal.settled:
+                deal.bettors = {result.seat: result.player for result in event.results}
+            else:
+                deal.calls = [replace(deal.calls[-1], events=list(event.events))]
         if deal.number >= number:
             for card, more in event.shoe.items():
                 shoe.take([card], more)
@@ -214,6 +248,8 @@ def _identified(table: Table, event: e.GuestIdentified) -> None:
     patron.won += guest.won
     patron.tipped += guest.tipped
     table.identified[event.guest] = event.patron
+    if event.guest in table.kept:
+        table.kept[event.patron] = table.kept.pop(event.guest)
     table.seats = {seat: table.known_as(player) for seat, player in table.seats.items()}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from engine.blackjack.events import AnyRoundEvent, RoundEvent
+from engine.blackjack.events import AnyRoundEvent, BoxResolved, RoundEvent
 from engine.blackjack.round import Round, fold
 from engine.log import Entry
 from engine.table import events as e
@@ -16,6 +16,8 @@ class History(Struct):
     calls: list[Entry] = []
     """The play calls that were not taken back."""
     amended: e.RoundAmended | None = None
+    replaced: int = 0
+    """How many of the calls the amendment stands for. A running round goes on after it."""
     dealer: str | None = None
     due: dict[int, e.Result] = {}
     mispaid: dict[int, int] = {}
@@ -28,15 +30,19 @@ class History(Struct):
 
     @property
     def keyed(self) -> list[AnyRoundEvent]:
-        return [event for call in self.calls for event in call.events if isinstance(event, RoundEvent)]
+        return _of_the_round(self.calls)
 
     @property
     def events(self) -> list[AnyRoundEvent]:
-        return list(self.amended.events) if self.amended else self.keyed
+        return [*self.amended.events, *_of_the_round(self.calls[self.replaced :])] if self.amended else self.keyed
 
     @property
     def round(self) -> Round:
         return fold(self.events)
+
+    @property
+    def by_result(self) -> bool:
+        return any(type(event) is BoxResolved for event in self.events)
 
     @property
     def paid(self) -> dict[int, int]:
@@ -52,18 +58,23 @@ class History(Struct):
                 self.due = {}
             case e.RoundAmended():
                 self.amended, self.due = first, {result.seat: result for result in first.results}
+                self.replaced = len(self.calls)
             case e.RoundVoided():
                 self.void = True
             case e.RoundMispaid():
                 self.mispaid[first.seat] = first.paid
             case _:
                 self.calls.append(entry)
-                if isinstance(last, e.RoundSettled):
-                    self.dealer, self.due = last.dealer, {result.seat: result for result in last.results}
+        if isinstance(last, e.RoundSettled):
+            self.dealer, self.due = last.dealer, {result.seat: result for result in last.results}
         if self.mispaid:
             self.mispaid = {
                 seat: paid for seat, paid in self.mispaid.items() if seat in self.due and paid != self.due[seat].net
             }
+
+
+def _of_the_round(calls: Iterable[Entry]) -> list[AnyRoundEvent]:
+    return [event for call in calls for event in call.events if isinstance(event, RoundEvent)]
 
 
 def histories(entries: Iterable[Entry]) -> dict[int, History]:

@@ -9,6 +9,7 @@ from engine.accounting.money import Chips, value
 from engine.blackjack.events import BetPlaced, SideBetPlaced
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
+from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.table.events import CountKind, Flow, PlayEvent, TableOpened
 from engine.table.players import Player
@@ -74,6 +75,7 @@ class Limits(Struct, frozen=True):
 class PlayCall(Struct, frozen=True, gc=False):
     stretch: int
     events: Sequence[PlayEvent]
+    by: str
 
 
 class Deal(Struct, gc=False):
@@ -94,6 +96,8 @@ class Deal(Struct, gc=False):
     """What `undo` has moved since then."""
     net: dict[int, int] | None = None
     """The real results, where a correction has made them differ from the round's."""
+    keyed_at: datetime | None = None
+    """When its last call was, until a count or a signed correction comes."""
 
     @property
     def over(self) -> bool:
@@ -102,6 +106,11 @@ class Deal(Struct, gc=False):
     @property
     def running(self) -> bool:
         return bool(self.round.boxes) and not self.over
+
+
+class Flag(Struct, frozen=True):
+    by: str
+    note: str | None
 
 
 class Table(Struct):
@@ -121,6 +130,10 @@ class Table(Struct):
     seats: dict[int, str] = {}
     players: dict[str, Player] = {}
     identified: dict[str, str] = {}
+    kept: dict[str, int] = {}
+    """The lower minimum of each player who was seated when it rose."""
+    flags: dict[int, Flag] = {}
+    """By round, those that still wait for a boss."""
     worked: set[str] = set()
     reversed: set[int] = set()
     closer: Count | None = None
@@ -150,6 +163,9 @@ class Table(Struct):
     @property
     def next_round(self) -> int:
         return self.deal.number + self.deal.over
+
+    def shoe_after(self, deal: Deal) -> Shoe:
+        return Shoe() if self.game.continuous else deal.round.shoe.copy()
 
     def count_kind(self, number: int) -> CountKind:
         return "opener" if number == 0 else "closer" if number == len(self.stretches) else "count"

@@ -70,7 +70,7 @@ class Counting:
         self.bettors = defaultdict[str, Bettor](Bettor)
 
     def add(self, opening: Opening) -> None:
-        for run in runs(opening):
+        for run in () if opening.game.continuous else runs(opening):
             last: dict[str, tuple[Deal, int, int]] = {}
             for deal in run.deals:
                 played = deal.played

@@ -44,6 +44,7 @@ class Played(Struct, frozen=True, gc=False):
     mishaps: Sequence[Mishap] = ()
     after_a_gap: bool = False
     """The hand log was off since the round before."""
+    by_result: bool = False
 
 
 class Counted(Struct, frozen=True):
@@ -119,6 +120,7 @@ def _rounds(table: Table, entries: Sequence[Entry], identified: Mapping[str, str
                 history.paid,
                 list(_mishaps(history)),
                 gap,
+                history.by_result,
             )
             gap = False
 

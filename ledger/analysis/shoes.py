@@ -52,6 +52,14 @@ def runs(opening: Opening) -> Iterator[Run]:
         if played.after_a_gap:
             yield run
             run = Run(decks, {}, from_the_top=False)
+        if opening.game.continuous:
+            yield run
+            run = Run(decks, {})
+        if played.by_result:
+            # Cards left the shoe unseen, so nothing is known of it until the next shuffle.
+            yield run
+            run = Run(decks, {}, from_the_top=False)
+            continue
         felt: list[Card] = []
         for event in played.events:
             if type(event) is e.CardDealt:

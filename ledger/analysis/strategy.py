@@ -19,7 +19,9 @@ class Departure(Struct, frozen=True):
 
 
 def departure(round: Round, decision: e.Decision, rules: Rules) -> Departure | None:
-    """`round` is the felt just before the decision."""
+    """`round` is the felt just before the decision. Basic strategy says nothing of a round outside the rules."""
+    if round.irregular:
+        return None
     odds, made, legal = odds_of(rules), MOVE_OF[type(decision)], legal_moves(round, rules)
     hand, up = round.boxes[decision.seat].hands[decision.hand], round.dealer[0]
     if made not in legal or (best := odds.best(hand.cards, up, legal)) == made:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engine.accounting.reconcile import GameSheet, reconcile, spans
+from engine.blackjack.events import BoxResolved
 from engine.blackjack.round import Hand
 from engine.log import Entry
 from engine.refusal import listed
@@ -206,7 +207,7 @@ class _Case:
         for history in histories(entry for entry in self.entries if entry.round in numbers).values():
             for seat, box in history.round.boxes.items() if history.settled and not history.void else ():
                 for hand in box.hands if seat not in history.mispaid else ():
-                    if mistake := _mistakes(hand).get(tray):
+                    if mistake := _mistakes(hand, box.resolved).get(tray):
                         fits.setdefault(f"{mistake}, on a stake of {self.show(hand.stake)}", []).append(
                             (history.number, seat)
                         )
@@ -231,10 +232,11 @@ class _Case:
         ]
 
 
-def _mistakes(hand: Hand) -> dict[int, str]:
+def _mistakes(hand: Hand, result: BoxResolved | None) -> dict[int, str]:
     """By the variance that each would leave in the tray."""
     stake, settled = hand.stake, hand.settled
-    match settled.outcome if settled else None:
+    said = result and {stake: "win", 0: "push", -stake: "lose"}.get(result.net)
+    match settled.outcome if settled else said:
         case "lose" | "dealer-blackjack" | "bust":
             return {-2 * stake: "a loser paid", -stake: "a loser not taken"}
         case "push":

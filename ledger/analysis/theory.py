@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import sqrt
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from engine.odds.analysis import Analysis
 
 Wager = e.BetPlaced | e.SideBetPlaced | e.InsuranceTaken | e.EvenMoneyTaken
 
-_WAGERS = frozenset((e.BetPlaced, e.SideBetPlaced, e.InsuranceTaken, e.EvenMoneyTaken))
+_WAGERS = frozenset((e.BetPlaced, e.SideBetPlaced, e.InsuranceTaken, e.EvenMoneyTaken, e.BetWithdrawn))
 _HEDGE = 0.9
 """Against an ace, about how much more of its bet a box loses when the dealer has blackjack than when not."""
 
@@ -37,8 +38,19 @@ class Action(Struct, gc=False):
 
 
 def wagers(events: Iterable[e.RoundEvent]) -> list[Wager]:
-    # Exact types, because isinstance is several times slower and a shift has millions of events.
-    return [event for event in events if type(event) in _WAGERS]  # type: ignore[misc]
+    """Those that stood, once the players had finished changing their minds."""
+    placed: dict[tuple[int, object], Any] = {}
+    event: Any
+    for event in events:
+        # Exact types, because isinstance is several times slower and a shift has millions of events.
+        if (kind := type(event)) in _WAGERS:
+            if kind is e.BetWithdrawn:
+                placed = {
+                    at: bet for at, bet in placed.items() if at[0] != event.seat or event.side not in (None, at[1])
+                }
+            else:
+                placed[event.seat, event.side if kind is e.SideBetPlaced else kind] = event
+    return list(placed.values())
 
 
 def action_of(placed: Iterable[Wager], win: int, odds: Analysis) -> Action:

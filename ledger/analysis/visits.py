@@ -78,6 +78,8 @@ def _rated(patron: str, played: Played, opening: Opening) -> Visit:
     rules, seats = opening.game.rules, played.seats[patron]
     odds, placed = odds_of(rules), [wager for wager in wagers(played.events) if wager.seat in seats]
     bets = [wager for wager in placed if isinstance(wager, e.BetPlaced | e.SideBetPlaced)]
+    if played.by_result:
+        placed = list(bets)
     theoretical, costs = action_of(bets, 0, odds).theoretical, list(_departures(played, seats, rules))
     return Visit(
         patron,
@@ -98,7 +100,7 @@ def _rated(patron: str, played: Played, opening: Opening) -> Visit:
 
 def _departures(played: Played, seats: list[int], rules: Rules) -> Iterator[float]:
     round = Round()
-    for event in played.events:
+    for event in () if played.by_result else played.events:
         if isinstance(event, e.Decision) and event.seat in seats and (found := departure(round, event, rules)):
             yield found.cost
         evolve(round, event)

@@ -45,7 +45,15 @@ class Winning:
         for played in opening.rounds:
             placed = [wager for wager in wagers(played.events) if type(wager) is not SideBetPlaced]
             sides = [event for event in played.events if type(event) is SideBetSettled]
+            # A result does not say how much of it was a side bet's.
+            mixed = (
+                {wager.seat for wager in wagers(played.events) if type(wager) is SideBetPlaced}
+                if played.by_result
+                else set()
+            )
             for player, seats in played.seats.items():
+                if not mixed.isdisjoint(seats):
+                    continue
                 net = sum(played.paid[seat] for seat in seats) - sum(side.net for side in sides if side.seat in seats)
                 action = action_of((wager for wager in placed if wager.seat in seats), -net, odds)
                 self.players[player][played.dealer].add(action)

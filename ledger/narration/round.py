@@ -6,6 +6,7 @@ from engine.accounting.money import Currency
 from engine.blackjack import events as felt
 from engine.blackjack.cards import face
 from engine.blackjack.words import spell
+from ledger.narration.phrases import because
 
 _OUTCOMES: dict[felt.Outcome, str] = {
     "blackjack": "has a blackjack",
@@ -17,6 +18,17 @@ _OUTCOMES: dict[felt.Outcome, str] = {
     "bust": "busts",
     "dealer-blackjack": "loses to the dealer's blackjack",
     "surrender": "gets half back",
+    "dead": "has a dead hand, and gets its stake back",
+}
+_BREACHES: dict[felt.Breach, str] = {
+    "hit": "hits against the rules",
+    "double": "doubles against the rules",
+    "split": "splits against the rules",
+    "surrender": "surrenders against the rules",
+    "card": "gets a card out of turn",
+    "dealer-draws": "draws where the rules say to stand",
+    "dealer-stands": "stands where the rules say to draw",
+    "dead": "has a hand that is called dead",
 }
 
 
@@ -24,12 +36,16 @@ def _who(seat: int, hand: int = 0) -> str:
     return "The dealer" if not seat else f"Seat {seat}" + (f", hand {hand + 1}," if hand else "")
 
 
+def _by_the_reader(event: felt.CardDealt | felt.CardBurned) -> str:
+    return ", from the reader" if event.read else ""
+
+
 def of_a_round(event: felt.AnyRoundEvent, currency: Currency) -> str:
     show, signed = currency.show, currency.signed
     match event:
         case felt.CardDealt():
             odd = " The shoe cannot hold this card." if event.impossible else ""
-            return f"{_who(event.seat, event.hand)} gets {face(event.card)}: {event.total}.{odd}"
+            return f"{_who(event.seat, event.hand)} gets {face(event.card)}{_by_the_reader(event)}: {event.total}.{odd}"
         case felt.BetPlaced():
             return f"Seat {event.seat} bets {show(event.amount)}."
         case felt.SideBetPlaced():
@@ -55,7 +71,15 @@ def of_a_round(event: felt.AnyRoundEvent, currency: Currency) -> str:
             return f"Seat {event.seat} gets its doubles and splits back: {signed(event.net)}."
         case felt.CardBurned():
             odd = " The shoe cannot hold this card." if event.impossible else ""
-            return f"{face(event.card) if event.card else 'A card'} is burned.{odd}"
+            return f"{face(event.card) if event.card else 'A card'} is burned{_by_the_reader(event)}.{odd}"
+        case felt.BetWithdrawn():
+            return f"Seat {event.seat} " + (f"takes back its {event.side} bet." if event.side else "sits out.")
+        case felt.BoxResolved():
+            called = f" ({event.called})" if event.called else ""
+            return f"Seat {event.seat} is settled by its result{called}: {signed(event.total)}."
+        case felt.RuleWaived():
+            what = f"{_who(event.seat).lower()} {_BREACHES[event.breach]}"
+            return f"Irregular: {what}, and it stands.{because(event.reason)}"
         case felt.BettingClosed():
             return "No more bets."
         case felt.InsuranceClosed():

@@ -57,7 +57,7 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
     show = currency.show
     match event:
         case table.TableOpened():
-            shoe = "a virtual shoe" if event.game.virtual else "a live shoe" if event.logged else "no hand log"
+            shoe = f"a {event.game.shoe} shoe" if event.logged else "no hand log"
             return (
                 f"Opens in {event.shift} with {show(value(event.chips))}: {event.rules_name} rules, {shoe}, "
                 f"{show(event.minimum)} to {show(event.maximum)}, dealt by {event.dealer}."
@@ -73,7 +73,12 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
         case table.DealerChanged():
             return f"{event.dealer} takes over from {event.was}."
         case table.LimitsChanged():
-            return f"The limits are now {show(event.minimum)} to {show(event.maximum)}.{because(event.reason)}"
+            kept = f" These keep a lower minimum until they leave: {', '.join(event.kept)}." if event.kept else ""
+            return f"The limits are now {show(event.minimum)} to {show(event.maximum)}.{kept}{because(event.reason)}"
+        case table.RoundFlagged():
+            return f"Round {event.round} is flagged for a boss.{because(event.note)}"
+        case table.FlagCleared():
+            return f"A boss has looked at round {event.round}, and it stands.{because(event.note)}"
         case table.LimitOverridden():
             return f"Seat {event.seat}'s bet of {show(event.amount)} stands, outside the limits.{because(event.reason)}"
         case table.RoundSettled():

@@ -21,6 +21,7 @@ from engine.table.state import Table, label, shift_of
 from ledger.api.results.review import ExceptionLine, SignerLine
 from ledger.narration.events import tell
 from ledger.narration.phrases import because
+from ledger.reports.keying import Typos, raised_stakes
 from ledger.reports.paper import OVERDUE
 from ledger.state.snapshot import Snapshot
 
@@ -32,6 +33,7 @@ class Exceptions:
         self.pit = pit
         self._lines: list[ExceptionLine] = []
         self.signed, self.moved = Counter[str](), Counter[str]()
+        self.typos = Typos()
         self._late: set[object] = set()
         self._recounts: set[object] = set()
 
@@ -73,7 +75,16 @@ class Exceptions:
         name, at = label(table.stream), {entry.position: entry for entry in entries}
         for entry in entries:
             self.add_entry(entry, name)
+        corrected = [history for history in rounds if len(history.entries) > len(history.calls)]
+        for history in corrected:
+            self.typos.add(history)
         found = (
+            *(
+                ("stake-raised", f"Round {history.number}: {detail}", entry)
+                for history in corrected
+                for detail, entry in raised_stakes(history, self.pit.currency)
+            ),
+            *self._open_flags(table, entries),
             *self._opening(table, entries[0]),
             *self._unlogged(table, at),
             *self._impossible(rounds),
@@ -99,7 +110,7 @@ class Exceptions:
                 f"The opener is {show(opener.total)}, and the last closer was {show(closer.total)}: {how}.",
                 opened,
             )
-        if (before.game.rules, before.game.virtual) != (now.game.rules, now.game.virtual):
+        if (before.game.rules, before.game.shoe) != (now.game.rules, now.game.shoe):
             yield (
                 "rules-change",
                 f"The rules or the shoe differ from the last opening's, under {before.opening.rules_name}. "
@@ -113,6 +124,11 @@ class Exceptions:
                 f"{show(limits.minimum)} to {show(limits.maximum)}.",
                 opened,
             )
+
+    def _open_flags(self, table: Table, entries: Sequence[Entry]) -> Iterator[tuple[str, str, Entry]]:
+        raised = {first.round: entry for entry in entries if isinstance(first := entry.events[0], e.RoundFlagged)}
+        for number in table.flags:
+            yield "open-flag", f"{tell(raised[number].events[0], self.pit.casino)} No boss has looked.", raised[number]
 
     def _unlogged(self, table: Table, at: dict[int, Entry]) -> Iterator[tuple[str, str, Entry]]:
         counted = {span.number: span for span in spans(table)}
@@ -244,9 +260,13 @@ def _kind(event: AnyEvent) -> str | None:
         ):
             return None
         case e.CallUndone():
-            return "undo"
+            return None if event.typo else "undo"
         case e.RoundAmended():
-            return "amend"
+            return None if event.typo else "amend"
+        case felt.RuleWaived():
+            return "irregularity"
+        case e.FlagCleared():
+            return "cleared-flag"
         case e.RoundVoided():
             return "void"
         case e.RoundMispaid():
@@ -277,7 +297,8 @@ def _kind(event: AnyEvent) -> str | None:
             felt.SideBetPlaced() | felt.BettingClosed() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.HandDoubled() | felt.HandSplit()
             | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled() | felt.StakesReturned()
-            | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned()
+            | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned() | felt.BetWithdrawn()
+            | felt.BoxResolved() | e.RoundFlagged()
             | e.TableOpened() | e.TrayCounted() | e.TableClosed() | e.BoxCounted() | e.DealerChanged()
             | e.PlayerSeated() | e.GuestIdentified() | e.PlayerMoved() | e.PlayerLeft() | e.GuestCashTallied()
             | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid()

@@ -1,6 +1,7 @@
 """A round as it lies on the felt."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 from msgspec.structs import asdict
 
@@ -29,7 +30,7 @@ def table_felt(table: Table) -> Felt:
         settled=deal.settled and not deal.void,
         void=deal.void,
         net=nets(net, game.currency) if deal.over else None,
-        shoe=ShoeDepth(deal.round.shoe.dealt, 52 * game.rules.decks, game.virtual),
+        shoe=ShoeDepth(deal.round.shoe.dealt, 52 * game.rules.decks, game.virtual, game.shoe),
     )
 
 
@@ -66,7 +67,7 @@ def _box(seat: int, box: Box, player: str | None, paid: int, currency: Currency)
             stake=money(hand.stake),
             doubled=hand.doubled,
             outcome=hand.settled.outcome if hand.settled else None,
-            net=money(hand.settled.net) if hand.settled else None,
+            net=money(0 if hand.dead else hand.settled.net) if hand.settled else None,
         )
         for hand in box.hands
     ]
@@ -82,4 +83,17 @@ def _box(seat: int, box: Box, player: str | None, paid: int, currency: Currency)
                 extras["insurance"] = Extra("insurance", money(box.insurance), "win" if net > 0 else "lose", net)
             case e.StakesReturned():
                 extras["added"] = Extra("added", net, "returned", net)
+    if box.resolved:
+        _show_the_result(box.resolved, hands, extras, money(box.resolved.net))
     return ShownBox(seat, player, hands, list(extras.values()), None if paid == box.net else money(paid))
+
+
+def _show_the_result(result: e.BoxResolved, hands: list[ShownHand], extras: dict[str, Extra], net: Decimal) -> None:
+    """It is one figure for all that was still open, and stands beside the first of that."""
+    shown: ShownHand | Extra = next((hand for hand in hands if hand.outcome is None), None) or extras.setdefault(
+        "insurance" if "insurance" in extras else "added", Extra("added", net)
+    )
+    shown.outcome = "blackjack" if result.called == "blackjack" else "win" if net > 0 else "lose" if net else "push"
+    shown.net = net
+    if isinstance(shown, ShownHand) and "double" in (result.called or "") and not shown.doubled:
+        shown.doubled, shown.stake = True, 2 * shown.stake

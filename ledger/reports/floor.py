@@ -28,7 +28,7 @@ from ledger.api.results.floor import (
     TableView,
 )
 from ledger.api.results.report import Report
-from ledger.narration.phrases import left_open, off_by
+from ledger.narration.phrases import because, left_open, off_by
 from ledger.reports.felt import table_felt
 from ledger.state.snapshot import Snapshot
 
@@ -69,6 +69,8 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
         if shift.is_stale(pit.now, today) and (only is None or only.opening.shift == shift.name):
             yield Alert(only.name if only else "", "stale-shift", left_open(shift.name))
     for table in pit.open_tables() if only is None else [] if only.closer else [only]:
+        for number, flag in table.flags.items():
+            yield Alert(table.name, "flag", f"{flag.by} flagged round {number} for a boss.{because(flag.note)}")
         if tray_is_low(table, settings.low_tray_percent):
             yield Alert(table.name, "low-tray", "The tray is running low.")
         if table.deal.round.shoe.overdrawn(table.game.rules.decks):

@@ -3,6 +3,7 @@
 from engine.log import Entry
 from engine.table import events as e
 from engine.table.history import History, histories
+from engine.table.players import is_guest
 from engine.table.state import Table
 from ledger.api.results.floor import LiveTable, RecentRound, Sitter
 from ledger.reports.felt import nets, table_felt
@@ -23,10 +24,16 @@ def live_table(pit: Snapshot, name: str, since: int) -> LiveTable:
         felt=table_felt(table),
         blackjack_pays=table.game.rules.blackjack_pays,
         hits_soft_17=table.game.rules.dealer_hits_soft_17,
-        seats={seat: Sitter(name, pit.money(table.players[name].position)) for seat, name in table.seats.items()},
+        seats={seat: _sitter(pit, table, name) for seat, name in table.seats.items()},
         rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, since)],
         last_number=table.deal.number - (not table.deal.round.boxes),
         alerts=list(alerts(pit, table)),
+    )
+
+
+def _sitter(pit: Snapshot, table: Table, player: str) -> Sitter:
+    return Sitter(
+        player, pit.money(table.players[player].position), None if is_guest(player) else pit.details(player).name
     )
 
 

@@ -58,6 +58,8 @@ def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
         status=status_of(history),
         settled=history.settled and not history.void,
         void=history.void,
+        logged_by="result" if history.by_result else "cards",
+        irregular=history.round.irregular,
         words=spell(history.events, currency),
         keyed_words=spell(history.keyed, currency) if history.amended else None,
         net=nets(history.paid or dict.fromkeys(history.round.boxes, 0), currency) if over else None,
@@ -77,12 +79,12 @@ class _Stepper:
         self.felts: list[RoundFelt] = []
 
     def step_through(self) -> None:
-        so_far, standing = self.so_far, {call.position for call in self.history.calls}
+        so_far, standing = self.so_far, {call.position for call in self.history.calls[self.history.replaced :]}
         for entry in self.history.entries:
             so_far.add(entry)
             correction = entry.events[0]
             if not isinstance(correction, e.RoundCorrection):
-                self._played(entry, entry.events, stands=entry.position in standing and not self.history.amended)
+                self._played(entry, entry.events, stands=entry.position in standing)
                 continue
             self.round = Round() if isinstance(correction, e.RoundAmended) else fold(so_far.events)
             self._step(entry, correction, stands=True)
@@ -127,6 +129,8 @@ class _Stepper:
             return f"The dealer has {'a' if payout.net > 0 else 'no'} blackjack"
         if isinstance(payout, felt.StakesReturned):
             return "A late blackjack takes the original bet only"
+        if isinstance(payout, felt.BoxResolved):
+            return f"On a bet of {show(box.bet)}, with no cards to check it by"
         hand, dealer = box.hands[payout.hand], self.round.dealer_total
         stake, against = show(hand.stake), f"{hand.total} against {dealer}"
         return {
@@ -139,6 +143,7 @@ class _Stepper:
             "bust": f"{hand.total} is over 21: {stake} is lost",
             "dealer-blackjack": f"A blackjack beats {hand.total}: {stake} is lost",
             "surrender": f"Half of {stake}, rounded {rules.rounding} to a chip",
+            "dead": f"{stake} is returned",
         }[payout.outcome]
 
 
@@ -146,7 +151,11 @@ def _kind(event: Event) -> StepKind:
     match event:
         case e.RoundCorrection():
             return "correction"
-        case felt.BetPlaced() | felt.SideBetPlaced() | felt.InsuranceTaken() | e.LimitOverridden():
+        case felt.RuleWaived():
+            return "irregularity"
+        case (
+            felt.BetPlaced() | felt.SideBetPlaced() | felt.BetWithdrawn() | felt.InsuranceTaken() | e.LimitOverridden()
+        ):
             return "bet"
         case felt.CardDealt():
             return "card"

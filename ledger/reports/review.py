@@ -20,7 +20,7 @@ from engine.table.history import History, histories
 from engine.table.state import Table, label, opening_of
 from ledger.analysis.suspects import suspects
 from ledger.api.results.floor import ShiftLine
-from ledger.api.results.review import Point, SheetLine, StretchLine, Suspect
+from ledger.api.results.review import HandLog, Point, SheetLine, StretchLine, Suspect
 from ledger.reports.exceptions import Exceptions
 from ledger.reports.floor import shift_line
 from ledger.state.snapshot import Snapshot
@@ -66,7 +66,7 @@ class Review:
             table, entries = pit.replayed(stream)
             rounds = list(histories(entries).values())
             self.tables.append(table)
-            self.lines.append(self._line(table, suspects(pit, table, entries, neighbours)))
+            self.lines.append(self._line(table, rounds, suspects(pit, table, entries, neighbours)))
             self.exceptions.add_table(table, entries, rounds)
             self._note_markers(entries)
             for history in rounds:
@@ -89,8 +89,8 @@ class Review:
             elif isinstance(event, e.MarkerRepaid):
                 self.markers.update((event.player, serial) for serial, _ in event.markers)
 
-    def _line(self, table: Table, suspects: list[Suspect]) -> SheetLine:
-        pit, sheet = self.pit, reconcile(table)
+    def _line(self, table: Table, rounds: Sequence[History], suspects: list[Suspect]) -> SheetLine:
+        pit, sheet, logged = self.pit, reconcile(table), self._logged(table)
         paper = [slip for slip in self.slips.values() if slip.opening == table.stream]
         stretches = [
             StretchLine(
@@ -115,7 +115,8 @@ class Review:
             fills_in_transit=pit.money(sum(slip.in_transit for slip in paper if slip.kind == "fill")),
             credits_in_transit=pit.money(sum(slip.in_transit for slip in paper if slip.kind == "credit")),
             tokes=pit.money(table.flow("tokes")),
-            logged_percent=self._logged(table),
+            logged_percent=logged,
+            hand_log=_hand_log(table, rounds, logged or Decimal("0.00")),
             stretches=stretches,
             suspects=suspects,
         )
@@ -138,3 +139,9 @@ class Review:
             points.append((minute, won))
         thinned = [*points[: -1 : 1 + len(points) // MOST_POINTS], points[-1]]
         return [Point(self.pit.time(time), self.pit.money(amount)) for time, amount in thinned]
+
+
+def _hand_log(table: Table, rounds: Sequence[History], logged: Decimal) -> HandLog:
+    by_result = sum(history.by_result for history in rounds if history.settled and not history.void)
+    share = (logged * by_result / (table.rounds or 1)).quantize(logged)
+    return HandLog(table.rounds - by_result, by_result, logged - share, share, 100 - logged)

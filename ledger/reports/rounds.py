@@ -100,4 +100,5 @@ def _line(pit: Snapshot, table: Table, history: History) -> RoundLine:
         players={str(seat): table.known_as(due.player) for seat, due in history.due.items()},
         net=nets(history.paid, pit.currency) if history.settled else None,
         results=" ".join(f"{seat}:{pit.currency.signed(net)}" for seat, net in history.paid.items()),
+        logged_by="result" if history.by_result else "cards",
     )

@@ -71,7 +71,7 @@ def exception_list(pit: Snapshot, period: str | None) -> Report[ExceptionList]:
         if lines
         else Verdict("good", "No exceptions. Any variances are in `pitbook audit reconcile`.")
     )
-    return pit.report(ExceptionList(name, lines, exceptions.by_signer), said)
+    return pit.report(ExceptionList(name, lines, exceptions.by_signer, exceptions.typos.lines(pit.currency)), said)
 
 
 def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
@@ -87,6 +87,7 @@ def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
         markers=marker_lines(pit, markers),
         exceptions=review.exceptions.lines,
         corrections_by_signer=review.exceptions.by_signer,
+        typos_by_keyer=review.exceptions.typos.lines(review.pit.currency),
         luck_by_table=[TableLuck(**asdict(_luck(pit, its)), table=name) for name, its in luck.tables.items()],
         luck_by_dealer=[
             DealerLuck(**asdict(_luck(pit, its)), dealer=name) for name, its in sorted(luck.dealers.items())

@@ -113,6 +113,8 @@ def _note_the_table(receipt: Receipt, pit: Pit, table: Table, entry: Entry, even
             history = pit.history(table, entry.round)
             receipt.round, receipt.net = entry.round, nets(history.paid, currency) if history else None
             receipt.changes = nets({change.seat: change.net for change in event.changes}, currency)
+        case e.RoundFlagged() | e.FlagCleared():
+            receipt.round = event.round
         case e.ChipsBought() | e.TokeGiven() | e.PlayerSeated():
             receipt.seat, receipt.player = event.seat, event.player
         case e.TrayCounted() | e.TableClosed() | e.TrayRecounted():

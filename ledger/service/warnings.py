@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from engine.accounting.reconcile import tray_is_low
 from engine.blackjack.cards import face
-from engine.blackjack.events import CardBurned, CardDealt, RoundEvent
+from engine.blackjack.events import CardBurned, CardDealt, RoundEvent, RuleWaived
 from engine.commands.command import Command, a
 from engine.commands.patrons import Register, twins
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
+from engine.refusal import listed
 from engine.streams import day, patron, slip
 from engine.table import events as e
 from engine.table.players import is_guest
@@ -75,6 +76,10 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
                     "It is recorded, and the auditor will see it. "
                     "Check the card, or key `shuffle` if the shoe was shuffled."
                 )
+            elif isinstance(event, RuleWaived):
+                yield tell(event, pit.casino)
+        elif isinstance(event, e.TableClosed) and table.flags:
+            yield f"No boss had looked at flagged round {listed(table.flags)}. The auditor will see that."
         elif isinstance(event, e.RoundSettled):
             for result in event.results:
                 if not is_guest(result.player) and pit.patron(result.player).excluded:

@@ -39,6 +39,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     shortage: int | None = None
     """The least that a mispaid round must leave the tray short."""
     word_by_word: bool = False
+    hurried: float = 0
+    """The share of rounds that are keyed as a person in a hurry would, and still come out right."""
 
 
 class Planted(Struct, frozen=True):

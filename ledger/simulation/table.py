@@ -13,6 +13,7 @@ from engine.commands.players import BuyIn, Leave, Seat, Toke
 from engine.commands.slips import RaiseSlip
 from engine.commands.tables import CountTray, OpenTable, RotateDealers
 from engine.streams.slip import Kind
+from ledger.simulation import keying
 from ledger.simulation.crew import CHIPS, EURO, Crew, racked
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import Plan
@@ -29,6 +30,7 @@ class SimulatedTable:
     def __init__(self, name: str, crew: Crew, plan: Plan, *, short_of_tens: float = 0) -> None:
         self.name, self.crew, self.plan = name, crew, plan
         self.luck = Random(f"{plan.seed} {name}")
+        self.haste = Random(f"{plan.seed} {name} haste")
         self.shoe = LiveShoe(Game(plan.rules, EURO, CHIPS[0]), self.luck, short_of_tens)
         self.tray, self.box, self.rounds = value(OPENER), 0, 0
         self.punters: dict[int, Punter] = {}
@@ -47,8 +49,11 @@ class SimulatedTable:
     def play(self) -> Round:
         self._between_rounds()
         words, round = self.shoe.deal(self.punters, MAXIMUM)
-        for call in words if self.plan.word_by_word else [" ".join(words)]:
-            self.crew.key(Play(self.name, call), self.dealer)
+        if self.plan.hurried and self.haste.random() < self.plan.hurried:
+            keying.in_a_hurry(self.crew, self.name, self.dealer, words, round, self.haste)
+        else:
+            for call in words if self.plan.word_by_word else [" ".join(words)]:
+                self.crew.key(Play(self.name, call), self.dealer)
         for seat, net in round.net.items():
             self.punters[seat].settle(net)
             self.tray -= net

@@ -73,6 +73,23 @@ def test_only_the_counter_at_a_table_is_a_lead(mixed_table):
     assert (subjects(found), found.tests) == (["counter 1"], 4)
 
 
+def test_nobody_counts_cards_at_a_continuous_shuffler(mixed_table):
+    table = replace(mixed_table, game=replace(mixed_table.game, continuous=True))
+    assert sifted(Counting(EURO), table).tests == 0
+    assert not sifted(Decks(), table).leads
+
+
+def test_a_round_by_result_leaves_the_shoe_unknown_until_the_next_shuffle():
+    rounds = [
+        played(f"1=10 {WINS}"),
+        played("1=10 2 3 win", by_result=True),
+        played(f"1=10 {WINS}"),
+        played(f"shuffle 1=10 {WINS}"),
+    ]
+    found = [(len(run.cards), run.is_one_shoe) for run in runs(opening(rounds)) if run.cards]
+    assert found == [(4, True), (4, False), (4, True)]
+
+
 def test_a_long_progression_is_not_taken_for_counting():
     counting = Counting(EURO)
     assert not sifted(counting, session("long", ["progression"], 6_000)).leads

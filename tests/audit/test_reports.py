@@ -199,3 +199,17 @@ def test_two_hundred_tables(tmp_path):
         floor("simulate --tables 200 --rounds 1")
         assert len(floor(f"report shift --out {tmp_path / 'big.pdf'}")["tables"]) == 200
         assert max(map(len, floor.screen("report shift").splitlines())) <= 80
+
+
+@pytest.mark.parametrize("rules", ["house", "vegas"])
+def test_a_hurried_simulation_ends_with_the_same_money_and_verifies(tmp_path, rules):
+    sheets = []
+    for hurried in (0, 60):
+        with Floor(str(tmp_path / f"{hurried}.db")) as floor:
+            floor(f"simulate --tables 2 --rounds 80 --day 2026-06-01 --rules {rules} --hurried {hurried}")
+            floor("audit verify")
+            report = floor("report shift")
+        sheets.append([(line["win_logged"], line["tray_variance"]) for line in report["tables"]])
+    assert sheets[0] == sheets[1]
+    assert report["typos_by_keyer"]
+    assert all(line["hand_log"]["rounds_by_result"] for line in report["tables"])

@@ -96,6 +96,7 @@ def test_a_signature_taken_off_is_found_by_the_rules(day, tamper):
 def test_a_forgery_that_obeys_the_rules_is_found_only_by_a_kept_head_or_a_seal(day, tamper, tmp_path):
     kept, seal = head(day), day(f"audit seal --out {tmp_path}")["file"]
     tamper(f"UPDATE entries SET actor = 'dan' WHERE position = {day.target}", rehash=True)
+    day("rebuild")
     day("audit verify")
     for options in (f"--head {kept}", f"--seal {seal}", f"--since {seal}"):
         assert {kind for kind, _ in found(day, options)} == {"rewritten-log"}

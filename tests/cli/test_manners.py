@@ -49,7 +49,7 @@ def test_every_refusal_code_is_listed_and_every_listed_one_is_used():
         node.args[0].value
         for node in nodes
         if isinstance(node, ast.Call)
-        and ast.unparse(node.func) in ("Refusal", "Recorded", "self._refuse")
+        and ast.unparse(node.func) in ("Refusal", "Recorded", "self.refuse", "call.refuse")
         and node.args
         and isinstance(node.args[0], ast.Constant)
     }
@@ -73,7 +73,7 @@ def test_every_refusal_code_is_listed_and_every_listed_one_is_used():
         ("report shift dya", 3, "unknown-shift", "Did you mean day"),
         ("report day 2026-02-30", 2, "bad-time", "2026-12-25"),
         ("play BJ1 stnd", 2, "bad-word", "Did you mean stand"),
-        ("play BJ1 3=10 7S 6 5D double", 3, "cannot-double", "11.\nSeat 3 may: hit, stand.\nThe words before it"),
+        ("play BJ1 3=10 7S 6 5D double", 3, "cannot-double", "--reason.\nSeat 3 may: hit, stand.\nThe words before it"),
         ("table count BJ1 --chips 5x1", 3, "signature-needed", "dealer. Add --sign dan. Nothing was recorded."),
         ("fill BJ1 --chips 20x100", 2, "bad-chips", "denomination comes first"),
         ("replay BJ1 99999999999999999999", 2, "usage", "goes from 1"),

@@ -8,12 +8,12 @@ from cli.client.session import Options
 
 PIECES = (
     "BJ1", "1=10", "KS", "dan", "", "-", "--", "-5", "--as", "--as=dan", "--db", "--id", "--happened", "--json",
-    "--sign", "--override", "--reason", "--logs", "--help", "--nonsense",
+    "--sign", "--override", "--read", "--reason", "--logs", "--help", "--nonsense",
 )  # fmt: skip
 
 
 def meaning(call):
-    own = {"override": False, "reason": None} | call.own | {"words": list(call.own["words"])}
+    own = {"override": False, "reason": None, "read": False} | call.own | {"words": list(call.own["words"])}
     options = Options().under(call.shared | {"signers": tuple(call.shared.get("signers") or ())})
     return call.path, call.verb, own, options
 

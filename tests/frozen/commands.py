@@ -1,14 +1,15 @@
-"""A real example of every command, from the databases that the releases stored."""
+"""An example of every command: real ones, from the databases that the releases stored, and those added since."""
 
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from engine.commands.corrections import Flag
 from ledger.log.codec import to_command
 
 
 def one_of_each():
-    found = {}
+    found = {Flag: Flag("BJ1")}
     for path in sorted(Path(__file__).parent.glob("*/pitbook.db")):
         with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file:
             for (text,) in file.execute("SELECT command FROM entries WHERE part = parts"):

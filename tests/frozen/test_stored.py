@@ -1,15 +1,18 @@
 """What an earlier release stored opens, verifies and reports alike in this one."""
 
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from engine.catalogue import COMMANDS, EVENTS
 from tests.floor import Floor
+from tests.frozen.tour import Tour
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))
 TOLD = Path(__file__).with_name("told.txt")
@@ -63,20 +66,26 @@ def test_its_pins_and_its_keys_still_work_and_play_goes_on(kept):
     kept("audit verify")
 
 
-def test_the_kept_databases_hold_every_event_and_every_command(tmp_path):
-    events, commands = set(), set()
-    for release in RELEASES:
-        with closing(sqlite3.connect(shutil.copy(release / "pitbook.db", tmp_path / release.name))) as file:
-            events |= {name for (name,) in file.execute("SELECT type FROM events")}
-            commands |= {
-                json.loads(text)["type"] for (text,) in file.execute("SELECT command FROM entries WHERE part = parts")
-            }
+@pytest.fixture(scope="module")
+def tour(tmp_path_factory):
+    with mock.patch.dict(os.environ), Tour(tmp_path_factory.mktemp("tour")) as tour:
+        tour.run(os.environ)
+        yield tour
+
+
+def test_the_tour_that_the_next_release_will_keep_has_every_event_and_every_command(tour):
+    with closing(sqlite3.connect(tour.database)) as file:
+        events = {name for (name,) in file.execute("SELECT type FROM events")}
+        commands = {
+            json.loads(text)["type"] for (text,) in file.execute("SELECT command FROM entries WHERE part = parts")
+        }
     assert (events, commands) == (EVENTS.keys(), COMMANDS.keys())
 
 
-def test_every_event_is_told_as_it_should_be(kept):
+def test_every_event_is_told_as_it_should_be(kept, tour):
     """The first event of each kind. A sentence may be reworded, but its names and figures must be the stored ones."""
     first = {}
-    for event in kept("log --from 1 --limit 10000")["events"]:
-        first.setdefault(event["type"], f"{event['type']}: {event['text']}")
+    for floor in (kept, tour):
+        for event in floor("log --from 1 --limit 10000")["events"]:
+            first.setdefault(event["type"], f"{event['type']}: {event['text']}")
     assert sorted(first.values()) == TOLD.read_text(encoding="utf-8").splitlines()

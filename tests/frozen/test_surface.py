@@ -92,5 +92,7 @@ def surface(tmp_path_factory):
 
 def test_no_promise_is_broken_and_every_new_one_is_listed(surface):
     promised = set(SNAPSHOT.read_text().splitlines())
-    assert not promised - surface, "These would break:\n" + "\n".join(sorted(promised - surface))
+    # What was required may become optional: every call that gave it still works.
+    broken = {line for line in promised if surface.isdisjoint({line, line.removesuffix(" required")})}
+    assert not broken, "These would break:\n" + "\n".join(sorted(broken))
     assert not surface - promised, "Add these to surface.txt:\n" + "\n".join(sorted(surface - promised))

@@ -60,6 +60,7 @@ class Tour(Floor):
         self._rounds()
         self._money()
         self._virtual_table()
+        self._hand_log()
         self._the_end()
         return {line: self(line) for line in REPORTS}
 
@@ -158,10 +159,32 @@ class Tour(Floor):
             while not felt["settled"]:
                 felt = self(f"play V1 {'stand' if felt['moves'] else 'go'}")
 
+    def _hand_log(self):
+        self(f"table close V1 --chips {chips(32_000)} --sign eve")
+        self.open("BJ2", "eve", "--shoe continuous")
+        for line in (
+            "seat BJ2 1 arta",
+            "play BJ2 1=10 2=10 3=10",
+            "play BJ2 2=0 3=20 win 3.net=-20",
+            "undo BJ2",
+            "play BJ2 2=0 3=20 win lose",
+            "flag BJ2 Look",
+            "status",
+            "flag BJ2 --clear",
+            "table limits BJ2 --min 25 --seated-keep",
+            "play BJ2 same 7 T 6 5 9 --read",
+            "amend BJ2 --round 2 --seat 1 --stake 25",
+            "amend BJ2 --round 2 --card 6=7",
+            "play BJ2 double 9 stand T --override --reason Stood",
+            "replay BJ2 2",
+            f"table close BJ2 --chips {chips(31_940)} --sign eve",
+            "drop count BJ2 --cash 0 --as cora --sign cole",
+        ):
+            self(line)
+
     def _the_end(self):
         counters = "--as cora --sign cole"
         for line in (
-            f"table close V1 --chips {chips(32_000)} --sign eve",
             "shift open swing",
             f"table roll BJ1 --chips {chips(31_100)} --sign dan",
             f"table recount BJ1 --chips {chips(31_200)} {FIXED}",

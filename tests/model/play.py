@@ -39,7 +39,8 @@ def _begin(walk, opening, bets, parts):
 def _key(walk, kind, opening, round, words):
     line, (least, most) = f"play {opening.name} {words}", opening.limits
     if not round.calls and not all(least <= bet <= most for bet in round.bets.values()):
-        walk.refused("outside-limits", line)
+        if "--override" not in line:
+            walk.refused("outside-limits", line)
         line += " --override"
         walk.done["override"] += 1
     return walk.do(kind, line)
@@ -55,8 +56,8 @@ def _called(opening, round, call, answer, settled):
     assert not settled or amounts(answer["net"]) == round.due
 
 
-def play(walk):
-    opening = walk.table()
+def play(walk, opening=None):
+    opening = opening or walk.table()
     if not opening.logged[-1]:
         walk.refused("no-hand-log", f"play {opening.name} 1=25")
         opening.really(tray=walk.pick((-200, -25, 50, 400)))
@@ -114,8 +115,28 @@ def round_on_paper(walk):
     walk.world.papers.append((opening, at, key))
 
 
-def undo(walk):
-    opening = walk.table(lambda opening: opening.undoable or walk.chance(0.1))
+def typo(walk):
+    """A call, and at once its undo."""
+    opening = walk.table(lambda opening: opening.logged[-1] and not opening.virtual)
+    play(walk, opening)
+    undo(walk, opening, at_once=True)
+
+
+def mend_a_stake(walk):
+    """In a running round that has paid nothing yet, so that only what is still to come changes."""
+    opening = walk.table(lambda opening: opening.running and not opening.virtual)
+    round = opening.running
+    if round.calls[0].stretch < opening.stretch or any(any(call.paid.values()) for call in round.calls):
+        raise Skip
+    seat = walk.pick(round.bets)
+    stake = walk.pick(each for each in (25, 50, 100) if each != round.bets[seat])
+    walk.do("mend a stake", f"amend {opening.name} --round {round.number} --seat {seat} --stake {stake} --override")
+    round.to_come = [(words, paid | {seat: paid[seat] * stake / round.bets[seat]}) for words, paid in round.to_come]
+    round.bets[seat], opening.undoable = stake, 0
+
+
+def undo(walk, opening=None, *, at_once=False):
+    opening = opening or walk.table(lambda opening: opening.undoable or walk.chance(0.1))
     line, left = f"undo {opening.name}", opening.undoable - 1
     if left < 0:
         raise walk.refused("nothing-to-undo", f"{line} --reason Slip --sign mia")
@@ -127,7 +148,10 @@ def undo(walk):
     if round.settled or round.number in opening.taken_back:
         opening.taken_back[round.number] = opening.taken_back.get(round.number, 0) + moves
     in_all = opening.taken_back.get(round.number, 0)
-    if round.settled:
+    small = max(in_all, sum(map(abs, round.due.values()))) <= MANAGER_ABOVE
+    if at_once and small and call.stretch == opening.stretch:
+        walk.do("typo after a settlement" if round.settled else "typo", line)
+    elif round.settled:
         walk.correct("undo a settlement", opening, line, moves=in_all)
     else:
         manager = " --sign mia" if moves and in_all > MANAGER_ABOVE else ""

@@ -13,12 +13,21 @@ ONE_BOX = [
     [("8 6 8", 0), ("split T hit", 0), ("9", -1), ("3 stand T", 0), ("T", 1)],
     [("T A T", 0), ("{0}.insure", 0), ("stand", 0), ("K", 0)],
     [("A A K", 0), ("{0}.even", 1)],
+    [("blackjack", 1.5)],
+    [("T 9", 0), ("double-lose", -2)],
+    [("7 6 5", 0), ("double 9 --override --reason Stood", 0), ("T", 0), ("4", 2)],
+    [("T 7 T", 0), ("stand", 0), ("T 4 --override --reason Stood", -1)],
+    [("T 6 2", 0), ("stand T", 0), ("stand --override --reason Stood", -1)],
 ]
 TWO_BOXES = [
     [("K 5 6 9 6", 0, 0), ("stand double T", 0, 0), ("9", 0, 0), ("8", 1, 2)],
     [("A T 9 K 6", 1.5, 0), ("hit", 0, 0), ("T", 0, -1)],
     [("T 9 T 5 9", 0, 0), ("hit K", -1, 0), ("stand", 0, 0), ("7", 0, 1)],
     [("A 9 T K 9", 1.5, 0), ("stand", 0, 0), ("A", 0, -1)],
+    [("win", 1, 0), ("lose", 0, -1)],
+    [("T 9 T 5 9", 0, 0), ("hit K", -1, 0), ("push", 0, 0)],
+    [("T 9 T 5 9", 0, 0), ("hit K", -1, 0), ("{0}.dead --override --reason Stood", 1, 0), ("stand 7", 0, 1)],
+    [("T 9 T 5 2", 0, 0), ("{1}.card=9 --override --reason Stood", 0, 0), ("stand stand 7", -1, 1)],
 ]
 
 
@@ -28,7 +37,9 @@ def spelled(bets):
 
 def script(rng, bets):
     """The parts of a whole round: the words of each, and what it pays to each seat."""
-    parts = [(spelled(bets), dict.fromkeys(bets, 0))]
+    first = min(bets)
+    second_thoughts = rng.choice(["", "", f" {first}=0 {first}={bets[first]}"])
+    parts = [(spelled(bets) + second_thoughts, dict.fromkeys(bets, 0))]
     for words, *times in rng.choice(ONE_BOX if len(bets) == 1 else TWO_BOXES):
         paid = {seat: bets[seat] * Decimal(each) for seat, each in zip(bets, times, strict=True)}
         parts.append((words.format(*bets), paid))

@@ -46,7 +46,8 @@ def open_table(walk):
     shift = walk.pick(world.open_shifts[-1:])
     name = walk.pick(name for name in TABLES if name not in [opening.name for opening in world.open_tables])
     dealer = walk.pick(each for each in DEALERS if each not in [opening.dealer for opening in world.open_tables])
-    options = ("--shoe live", "--shoe live", "--shoe virtual", "--log none")[len(world.openings) % 4]
+    opened = sum(times for kind, times in walk.done.items() if kind.startswith("table open"))
+    options = ("--shoe live", "--log none", "--shoe virtual", "--shoe continuous")[opened % 4]
     last, tray = world.tables.get(name), walk.pick((900_000, 950_000))
     line = f"table open {name} --min 5 --max 500 --dealer {dealer} {options}"
     count = _counted(walk, f"table open {options}", line, tray, dealer)

@@ -21,7 +21,7 @@ WEIGHTS = {
     players.buy_in_on_paper: 2, players.key_a_paper: 6, players.reverse: 5, players.exclude: 2,
     players.issue_marker: 4, players.repay_marker: 4, players.transfer_marker: 1, players.settle_marker: 2,
     play.play: 45, play.round_on_paper: 2, play.undo: 9, play.amend: 5, play.void: 4, play.mispay: 5,
-    play.put_right: 2, play.correct_too_late: 1,
+    play.put_right: 2, play.correct_too_late: 1, play.typo: 4, play.mend_a_stake: 4,
     slips.raise_slip: 5, slips.sign_slip: 6, slips.void_slip: 2,
 }  # fmt: skip
 MUST_HAPPEN = (
@@ -32,6 +32,7 @@ MUST_HAPPEN = (
     "toke", "reverse", "patron exclude", "patron reinstate", "marker issue", "marker repay in chips",
     "marker repay in cash", "marker transfer", "marker settle", "whole round", "part of a round", "virtual round",
     "late round", "override", "undo", "undo a settlement", "amend", "void", "void a running round", "mispay",
+    "typo", "typo after a settlement", "mend a stake",
     "put right", "fill", "credit", "slip sign", "short delivery", "void a fill", "void a credit",
     "refused: patron-excluded", "refused: signature-needed", "refused: mid-round", "refused: too-late",
     "refused: outside-time", "refused: over-credit-limit", "refused: not-reversible", "refused: virtual-shoe",

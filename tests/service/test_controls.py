@@ -2,7 +2,8 @@
 
 import pytest
 
-from engine.commands.corrections import Amend, Mispay, Undo
+from engine.commands.amendments import Amend
+from engine.commands.corrections import Mispay, Undo
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, SettleMarkers, TransferMarkers
 from engine.commands.patrons import ChangeDetails, Exclude, Reinstate

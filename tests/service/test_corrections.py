@@ -1,6 +1,7 @@
 import pytest
 
-from engine.commands.corrections import Amend, Mispay, Undo, Void
+from engine.commands.amendments import Amend
+from engine.commands.corrections import Mispay, Undo, Void
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
 from engine.commands.players import BuyIn, Seat

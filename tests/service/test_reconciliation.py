@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from engine.commands.corrections import Amend, Mispay, Undo, Void
+from engine.commands.amendments import Amend
+from engine.commands.corrections import Mispay, Undo, Void
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.play import Play

@@ -10,6 +10,7 @@ from textual.strip import Strip
 from cli.app.reply import Picture
 from cli.console.draw.floor import draw_floor
 from cli.console.draw.form import typing, with_form
+from cli.console.draw.reader import reader_rows
 from cli.console.draw.styles import (
     ALARM,
     BADGE,
@@ -45,7 +46,11 @@ def draw(scene: Scene) -> list[Strip]:
     elif scene.locked:
         rows = on(ROOM, padded([], height), width)
     else:
-        foot = [*on(ROOM, [*_notices(scene, width), _prompt(scene)], width), *on(PANEL, [_line(scene, width)], width)]
+        reader = reader_rows(scene.cards, scene.felt) if scene.cards and scene.felt and not scene.replay else []
+        foot = [
+            *on(ROOM, [*_notices(scene, width), *reader, _prompt(scene)], width),
+            *on(PANEL, [_line(scene, width)], width),
+        ]
         room = height - len(foot) - 2
         body = on(ROOM, padded(_body(scene, width, room), room), width)
         rows = [*on(RAIL, [_rail(scene, width)], width), *body, *foot, *on(ROOM, [_keys(scene, width)], width)]
@@ -72,8 +77,7 @@ def _rail(scene: Scene, width: int) -> Strip:
     elif scene.live:
         felt, line = scene.live.felt, scene.live.line
         state = " void" if felt.void else " settled" if felt.settled else ""
-        kind = "virtual" if felt.shoe.virtual else "live"
-        name, facts = line.table, [f"round {felt.round}{state}", line.limits, line.rules, f"{kind} shoe"]
+        name, facts = line.table, [f"round {felt.round}{state}", line.limits, line.rules, f"{felt.shoe.kind} shoe"]
     elif scene.floor and overview:
         name, facts = "The floor", [overview.casino, *scene.floor.shifts]
     else:
@@ -190,8 +194,9 @@ def _hints(scene: Scene) -> dict[str, str]:
     if felt.moves:
         return {{"split": "p", "surrender": "r"}.get(move, move[0]): move for move in felt.moves} | always
     keys = {
-        "bets": {"Space": "same bets"} if no_bets_yet(felt) else {"Space": "go"},
+        "bets": {"Space": "same bets", "+": "buy-in"} if no_bets_yet(felt) else {"Space": "go", "o": "results"},
         "insurance": {"i": "insure", "e": "even money", "Space": "go"},
         "peek": {"Space": "clear"},
+        "result": {"o": "results"},
     }.get(felt.awaiting, {"a 2-9 t j q k": "card"})
     return keys | always | {"F1": "help", "F2": "words"}

@@ -65,7 +65,10 @@ def draw_felt(
 def _player(sitter: Sitter | None, bettor: str | None, table: str, width: int) -> list[Strip]:
     """A box whose player has left is still named for whoever bet on it."""
     position = styled((amount(sitter.position), CHALK)) if sitter else BLANK
-    return [centred(styled(short_name(sitter.player if sitter else bettor, table)), width), centred(position, width)]
+    return [
+        centred(styled(short_name((sitter.name or sitter.player) if sitter else bettor, table)), width),
+        centred(position, width),
+    ]
 
 
 def _dealer(felt: RoundFelt, width: int, letters: bool) -> list[Strip]:
@@ -86,6 +89,8 @@ def _dealer(felt: RoundFelt, width: int, letters: bool) -> list[Strip]:
 def _shoe(shoe: ShoeDepth | None) -> list[Strip]:
     if shoe is None:
         return [BLANK, BLANK]
+    if shoe.kind == "continuous":
+        return [styled(("SHUFFLER", CHALK)), BLANK]
     remaining = max(shoe.cards - shoe.dealt, 0)
     full = -(-_GAUGE * remaining // shoe.cards)
     return [
@@ -95,7 +100,7 @@ def _shoe(shoe: ShoeDepth | None) -> list[Strip]:
 
 
 def _last_round(row: RecentRound) -> Strip:
-    dealer = "bust" if row.dealer_total > 21 else row.dealer_total or ""
+    dealer = "bust" if row.dealer_total > 21 else row.dealer_total or "-"
     status = "" if row.status == "settled" else f"{row.status} "
     seats = [styled((f"{seat}:", MUTED), gain(net), " ") for seat, net in row.net.items()]
     seats = [left(seat, max(seat.cell_length, 8)) for seat in seats]

@@ -1,5 +1,7 @@
 """The floor, its tables, its shifts and its rounds."""
 
+from msgspec.structs import asdict
+
 from cli.render.document import Figures, Grid, Outline, columns, particulars, rows
 from ledger.api.results.floor import CountList, FloorView, ShiftList, ShiftView, TableList, TableView
 from ledger.api.results.report import Report
@@ -29,7 +31,7 @@ def table_list(report: Report[TableList]) -> Outline:
 def table_view(report: Report[TableView]) -> Outline:
     view = report.figures
     line, shoe = view.line, view.felt.shoe
-    depth = f"{'virtual' if shoe.virtual else 'live'}, {shoe.dealt} of {shoe.cards} cards out"
+    depth = f"{shoe.kind}, {shoe.dealt} of {shoe.cards} cards out"
     figures = Figures(
         f"{line.table}, {line.status}" + (f", as it was at entry {view.position}" if view.past else ""),
         [
@@ -70,7 +72,10 @@ def round_list(report: Report[RoundList]) -> Outline:
     grid = Grid(
         "Rounds",
         columns("table", "round", "time", "dealer", "status", results="Each seat's net"),
-        rows(found.rounds),
+        [
+            asdict(line) | {"status": line.status + ", by result" * (line.logged_by == "result")}
+            for line in found.rounds
+        ],
         note=f"{more}`pitbook replay TABLE ROUND` steps through one." if found.rounds else "",
         empty=f"No round fits{near}. Widen the search with --minutes, or name a day with --in.",
     )

@@ -74,6 +74,7 @@ def _in_full(review: InFull, *, several_shifts: bool) -> list[Section]:
         *_against_the_log(review.tables, review.findings, several_shifts=several_shifts),
         Chart("The win through time", points, "By the log, and by the counts where it was off."),
         _play_and_credit(review),
+        _hand_log(review),
         slip_grid(review.slips),
         marker_grid("Markers, as they stand now", review.markers),
         *_exceptions(review),
@@ -105,6 +106,19 @@ def _play_and_credit(review: InFull) -> Grid:
     )
     note = "By count is the win of any time when the hand log was off. It is part of the logged win."
     return Grid("Play and credit", _TABLE + shown, rows(review.tables), asdict(review.totals), note)
+
+
+def _hand_log(review: InFull) -> Grid:
+    shown = columns(
+        rounds_with_cards="With cards",
+        rounds_by_result="By result",
+        with_cards_percent="With cards %",
+        by_result_percent="By result %",
+        unlogged_percent="Unlogged %",
+    )
+    note = "Unlogged is the share of the table's time with the log off. The rounds divide the rest."
+    lines = [asdict(line.hand_log) | {"label": line.label} for line in review.tables]
+    return Grid("The hand log", _TABLE + shown, lines, note=note)
 
 
 def _against_the_log(tables: list[SheetLine], findings: list[FindingLine], *, several_shifts: bool) -> list[Section]:
@@ -185,9 +199,12 @@ def _sums(tables: list[SheetLine]) -> list[Section]:
 def _exceptions(found: InFull | ExceptionList) -> list[Section]:
     shown = columns(position="Entry") + columns("time", "table", "kind", "detail", "by")
     signers = columns("name", "corrections", moved="Money moved")
+    keyers = columns("name", "typos", reopened="After settling", moved="Money moved", to_players="To the players")
+    note = "To the players is what they gained over those rounds as first settled. Honest typos go both ways."
     return [
         Grid("Exceptions", shown, rows(found.exceptions)),
         Grid("Corrections by signer", signers, rows(found.corrections_by_signer)),
+        *([Grid("Typos by keyer", keyers, rows(found.typos_by_keyer), note=note)] if found.typos_by_keyer else []),
     ]
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from engine.blackjack.cards import Card
 from engine.blackjack.events import Outcome
+from engine.blackjack.settlement import ShoeKind
 from engine.blackjack.turn import Move
 
 Nets = dict[str, Decimal]
@@ -59,10 +60,11 @@ class ShoeDepth(Struct):
     dealt: int
     cards: int
     virtual: bool
+    kind: ShoeKind = "live"
 
 
 class RoundFelt(Struct):
-    awaiting: Literal["bets", "card", "insurance", "peek", "decision"]
+    awaiting: Literal["bets", "card", "insurance", "peek", "decision", "result"]
     turn: WhoseTurn | None
     moves: list[Move]
     prompt: str

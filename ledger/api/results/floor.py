@@ -126,6 +126,7 @@ class ShiftView(ShiftLine):
 class Sitter(Struct):
     player: str
     position: Decimal
+    name: str | None = None
 
 
 class RecentRound(Struct):

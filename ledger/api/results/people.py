@@ -66,6 +66,7 @@ class ShownSettings(Struct):
     pin_tries: int
     lock_minutes: int
     login_minutes: int
+    typo_seconds: int
 
 
 class SettingsView(ShownSettings):

@@ -28,6 +28,16 @@ class StretchLine(Struct, kw_only=True):
     variance: Decimal | None
 
 
+class HandLog(Struct):
+    """Nobody knows how many rounds went unlogged, so that share is of the time, and the other two divide the rest."""
+
+    rounds_with_cards: int
+    rounds_by_result: int
+    with_cards_percent: Decimal
+    by_result_percent: Decimal
+    unlogged_percent: Decimal
+
+
 class SheetLine(Struct):
     """One opening's line of the master game sheet. docs/money.md defines the figures."""
 
@@ -60,6 +70,7 @@ class SheetLine(Struct):
     credits_in_transit: Decimal
     tokes: Decimal
     logged_percent: Decimal | None
+    hand_log: HandLog
     stretches: list[StretchLine]
     suspects: list[Suspect]
 
@@ -112,10 +123,21 @@ class SignerLine(Struct):
     moved: Decimal
 
 
+class TypoLine(Struct):
+    """One keyer's. `reopened` of them came after a settlement, and changed the players' gain by `to_players`."""
+
+    name: str
+    typos: int
+    reopened: int
+    moved: Decimal
+    to_players: Decimal
+
+
 class ExceptionList(Struct):
     period: str
     exceptions: list[ExceptionLine]
     corrections_by_signer: list[SignerLine]
+    typos_by_keyer: list[TypoLine]
 
 
 class LuckLine(Struct):
@@ -156,6 +178,7 @@ class InFull(Struct):
     markers: list[MarkerLine]
     exceptions: list[ExceptionLine]
     corrections_by_signer: list[SignerLine]
+    typos_by_keyer: list[TypoLine]
     luck_by_table: list[TableLuck]
     luck_by_dealer: list[DealerLuck]
     luck: LuckLine

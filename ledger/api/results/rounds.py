@@ -10,7 +10,8 @@ from engine.blackjack.turn import Move
 from ledger.api.results.felt import Nets, RoundFelt
 
 RoundStatus = Literal["running", "settled", "amended", "mispaid", "void"]
-StepKind = Literal["bet", "card", "decision", "payout", "procedure", "correction"]
+StepKind = Literal["bet", "card", "decision", "payout", "procedure", "correction", "irregularity"]
+LoggedBy = Literal["cards", "result"]
 
 
 class RoundLine(Struct):
@@ -23,6 +24,7 @@ class RoundLine(Struct):
     players: dict[str, str]
     net: Nets | None
     results: str
+    logged_by: LoggedBy
 
 
 class RoundList(Struct):
@@ -62,6 +64,8 @@ class Replay(Struct):
     status: RoundStatus
     settled: bool
     void: bool
+    logged_by: LoggedBy
+    irregular: bool
     words: list[str]
     keyed_words: list[str] | None
     net: Nets | None

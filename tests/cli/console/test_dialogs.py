@@ -27,6 +27,7 @@ def test_a_correction_asks_who_signs_and_for_a_masked_pin(pit, console):
 
 
 def test_undoing_a_settled_round_needs_a_signature_and_keys_typed_ahead_stay_out_of_it(pit, console):
+    pit("settings set --typo-seconds 0 --as mia")
     console.press("f2")
     assert "Signatures" in console.type("1=10\nt7tstu9")
     console.type(f"\n{PIN}\n")

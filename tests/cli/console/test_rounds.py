@@ -77,8 +77,8 @@ def test_quick_keys_for_insurance_the_peek_and_a_suit(pit, sit, tmp_path):
     assert words(pit, 1, "BJ2") == "1=10 1.pairs=5 KH A KD 1.insure clear stand 9"
 
 
-def test_a_bet_keyed_where_a_card_may_come_says_what_happened(sit):
-    assert "as a card" in " ".join(sit(quick=True).type("1=10\n3=50\n").split())
+def test_a_bet_keyed_after_the_first_card_says_what_happened(sit):
+    assert "as a card" in " ".join(sit(quick=True).type("1=10\nk3=50\n").split())
 
 
 def test_one_key_undoes(pit, sit):

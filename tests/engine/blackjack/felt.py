@@ -21,8 +21,8 @@ def game(preset="house", *, chip=50, virtual=False, **rules):
     return Game(replace(PRESETS[preset], **rules), EURO, chip, virtual)
 
 
-def called(words, terms, round=None, draw=None):
-    call = Call(round or Round(), terms, (), lambda bet: None)
+def called(words, terms, round=None, draw=None, waiver=None):
+    call = Call(round or Round(), terms, (), lambda bet: None, waiver=waiver)
     call.play(read_words(words, EURO), draw or as_recorded(()))
     return call
 
@@ -32,13 +32,13 @@ def then(given, when, preset="house", **rules):
     return called(when, terms, called(given, terms).round).events
 
 
-def net(words, preset="house", **rules):
-    call = called(words, game(preset, **rules))
+def net(words, preset="house", waiver=None, **rules):
+    call = called(words, game(preset, **rules), waiver=waiver)
     assert call.settled, f"the round still awaits {call.turn}"
     return {seat: Decimal(amount) / 100 for seat, amount in call.round.net.items()}
 
 
-def refusal(words, preset="house", **rules):
+def refusal(words, preset="house", waiver=None, **rules):
     with pytest.raises(Refusal) as refused:
-        called(words, game(preset, **rules))
+        called(words, game(preset, **rules), waiver=waiver)
     return refused.value

@@ -228,7 +228,9 @@ def test_a_refusal_says_why_and_what_may_be_done():
     assert (
         refused.message == "At word 5, double: Seat 3 cannot double on 12 (7♠ 5♦): this table doubles on 9, 10 or 11."
     )
-    assert refused.facts == Facts(seat=3, moves=("hit", "stand"), prompt="Seat 3 may: hit, stand.", words_lost=True)
+    assert refused.facts == Facts(
+        "waive", seat=3, moves=("hit", "stand"), prompt="Seat 3 may: hit, stand.", words_lost=True
+    )
 
 
 def test_the_prompt_names_the_hand():

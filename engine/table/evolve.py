@@ -82,7 +82,7 @@ def _played(table: Table, entry: Entry) -> None:
         else:
             _happened(table, entry, event)
     stretch.won -= paid
-    if deal.reopened or stretch is not table.stretches[-1]:
+    if deal.corrected or stretch is not table.stretches[-1]:
         stretch.corrected -= paid
 
 
@@ -205,6 +205,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
         deal.round = blackjack.fold(kept, table.shoe_after(table.before))
         deal.dealer = deal.dealer if deal.round.boxes else ""
         deal.settled, deal.reopened = False, deal.reopened or event.reopened
+        deal.corrected = deal.corrected or (event.reopened and not event.typo)
         deal.taken_back += deal.reopened * sum(abs(change.net) for change in event.changes)
         table.rounds -= event.reopened
     elif isinstance(event, e.RoundVoided):
@@ -213,11 +214,11 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
     elif isinstance(event, e.RoundAmended):
         _amended(table, number, event)
 
-    stretch = table.stretches[event.stretch]
+    stretch, is_keying = table.stretches[event.stretch], isinstance(event, e.CallUndone) or e.is_a_typo(event)
     for change in event.changes:
         _player(table, change.player).won += change.net
         stretch.won -= change.net
-        if deal.reopened or stretch is not table.stretches[-1] or not isinstance(event, e.CallUndone):
+        if deal.corrected or stretch is not table.stretches[-1] or not is_keying:
             stretch.corrected -= change.net
     if number == deal.number and deal.net is not None:
         gains = {change.seat: change.net for change in event.changes}

@@ -91,7 +91,8 @@ class Deal(Struct, gc=False):
     settled: bool = False
     void: bool = False
     reopened: bool = False
-    """It settled once, so all that it pays from here on is part of a correction."""
+    corrected: bool = False
+    """It settled once, and if a boss reopened it, all that it pays from here on is part of a correction."""
     taken_back: int = 0
     """What `undo` has moved since then."""
     net: dict[int, int] | None = None

@@ -123,6 +123,7 @@ def test_a_keyer_undoes_their_own_settled_round_and_the_report_totals_it(pit):
     (line,) = review.typos_by_keyer
     assert (line.name, line.typos, line.reopened, line.moved, line.to_players) == ("dan", 2, 1, 100, 200)
     assert pit.ask(q.ReplayRound("BJ1", 1)).corrections
+    assert pit.close(closer=OPENER - 100).tray_variance_before == 0
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,13 @@ class Command(TyperCommand):
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _without_types(self.get_params(ctx))
+        # Typer keeps a docstring's own line ends, and then wraps each line again.
+        paragraphs = (self.help or "").split("\n\n")
+        self.help = "\n\n".join(each if each.startswith("\b") else each.replace("\n", " ") for each in paragraphs)
         super().format_help(ctx, formatter)
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [piece.removesuffix("...").strip("{}") for piece in super().collect_usage_pieces(ctx)]
 
 
 class CommandGroup(TyperGroup):

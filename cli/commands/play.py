@@ -20,7 +20,7 @@ def play(
     """Record a round, or any part of one, as words.
 
     \b
-    Bets       3=50  3.pairs=5  3.three=5  same   a later one replaces: same 3=20 5=0
+    Bets       3=50  3.pairs=5  3.three=5  same  same 3=20 5=0
     Cards      KS  10h  7   one to each box, the dealer's, one more to each box
     Insurance  3.insure  3.insure=10  3.even
     The peek   clear, or the hole card if it makes a blackjack

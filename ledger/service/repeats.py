@@ -3,6 +3,7 @@
 import msgspec
 from msgspec import Struct
 
+from engine.commands.casino import FoundCasino
 from engine.refusal import Refusal, quoted
 from ledger.api.errors import Failure
 from ledger.api.requests import Request, gist
@@ -28,6 +29,9 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
     kept = msgspec.json.decode(said, type=_Kept)
     if request.resumes:
         same = _gist_at(pit, kept.position) == gist(request.command)
+    elif isinstance(request.command, FoundCasino):
+        # It holds every setting, so its fingerprint changes with each release that adds one.
+        same = kept.position is not None and pit.command_at(kept.position) == request.command
     else:
         same = fingerprint == request.fingerprint and not names_another(request.private, pit, kept.position)
     if not same:

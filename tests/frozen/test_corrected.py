@@ -46,3 +46,9 @@ def test_its_stuck_script_goes_on_and_repeats_nothing(kept, tmp_path, title):
     kept(f"run {tmp_path}/night.pit --id night")
     assert kept("table show BJ1")["players"][0]["bought"] == "300.00"
     assert kept("patron show P1")["owed"] == "500.00"
+
+
+def test_its_founding_can_be_repeated_though_there_are_more_settings_now(kept):
+    line = "init --casino Example --currency EUR --timezone Europe/Tirane --chips 0.5,5,100 --manager mia --id founding"
+    assert kept(line)["position"] == 2
+    assert kept.refused(line.replace("EUR", "USD")) == "id-reused"

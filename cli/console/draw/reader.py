@@ -26,7 +26,7 @@ def reader_rows(queue: CardQueue, felt: Felt) -> list[Strip]:
     )
     due = queue.due(felt) or next(iter(queue.waiting), None)
     if isinstance(due, Unread | Alarm):
-        rows.append(styled((f" Key this card by hand, or Del if there was none: {due.why}", TONES["warn"])))
+        rows.append(styled((f" Key ?? by hand when it is due, or Del if it was no card: {due.why}", TONES["warn"])))
     elif queue.paused and due:
         rows.append(
             styled((" Paused. Enter deals the next card, a keyed one takes its place, Del drops it.", TONES["warn"]))

@@ -14,7 +14,7 @@ WAYS_ON: dict[Remedy, str] = {
     "amend": "If it played, `pitbook amend`.",
     "amend-how": "Give the round's words, or --seat and --stake, or --card KEYED=REAL.",
     "amend-or-void": "Use `pitbook amend` or `pitbook void`.",
-    "amend-whole": "Give the whole round's words instead, or `pitbook undo` if it is still running.",
+    "amend-whole": "`pitbook undo` takes back the latest round's calls. For an earlier one, give all its words.",
     "change-role": "Choose another, or use `pitbook staff role`.",
     "choose-box": "Say which with --shift, or with date and shift columns. `pitbook drop count` keys a single box.",
     "choose-pin": "",

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cli.commands.corrections import undo
 from cli.console import dialogs, quick
+from engine.blackjack.turn import MOVES
 from engine.refusal import Refusal
 from ledger.api.results.felt import Felt
 
@@ -55,6 +56,11 @@ class QuickMode:
                 f"Seat {seat} has 21, and stands by itself. If that s was for it, press Esc. "
                 f"If seat {felt.turn.seat} stands too, press Enter.",
             )
+        if word in MOVES and self.scene.cards and felt.awaiting == "insurance" and felt.dealer.hole_card:
+            # The reader has the hole card, and answers any peek between these two.
+            controller.play("go")
+            self.screen.keys.put_first(controller.typed)
+            return
         try:
             controller.play(word)
         except Refusal as refusal:

@@ -8,7 +8,7 @@ from engine.blackjack import events as e
 from engine.blackjack.cards import Card, face
 from engine.blackjack.play import Call
 from engine.blackjack.round import fold
-from engine.blackjack.turn import INSURANCE
+from engine.blackjack.turn import INSURANCE, PEEK
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import Word, read_word, spell
 from engine.refusal import Facts, Refusal
@@ -75,6 +75,9 @@ def _words(call: Call, event: e.AnyRoundEvent, waived: list[e.RuleWaived]) -> li
     if isinstance(event, e.InsuranceClosed | e.BettingClosed):
         is_open = call.turn is INSURANCE if isinstance(event, e.InsuranceClosed) else not call.round.betting_closed
         return [read_word("go", currency)] * is_open
+    if isinstance(event, e.PeekCleared):
+        _past_the_peek(call)
+        return []
     return [read_word(word, currency) for word in spell([*waived, event], currency)]
 
 
@@ -84,6 +87,8 @@ def _take(call: Call, event: e.AnyRoundEvent, words: list[Word], *, draws_on: bo
     try:
         if in_turn and isinstance(event, e.Decision | e.CardDealt):
             place = event.seat, event.hand
+            if isinstance(event, e.Decision):
+                _past_the_peek(call)
             while call.turn.awaits == "decision" and (not event.seat or (call.turn.seat, call.turn.hand) < place):
                 call.play([Word("stand", "stand")], _NO_DRAW)
             astray = call.round.dealt > 2 * len(call.round.boxes) and call.turn is not INSURANCE
@@ -94,9 +99,17 @@ def _take(call: Call, event: e.AnyRoundEvent, words: list[Word], *, draws_on: bo
         call.play(words, _NO_DRAW, draws_on=draws_on)
     except Refusal as refusal:
         if refusal.code in ("suit-needed", "impossible-result"):
-            raise
+            raise Refusal(refusal.code, refusal.message) from None
+        whose = f"seat {seat}" if (seat := getattr(event, "seat", 0)) else "the dealer"
         raise Refusal(
             "round-unfinished",
-            f"With that change, the round could not have gone on with `{words[0].text}`.",
+            f"With that change, there is no place for what came later: {whose}'s `{words[0].text}`.",
             Facts("amend-whole"),
         ) from None
+
+
+def _past_the_peek(call: Call) -> None:
+    """The players went on to play, so whatever the up card really was, there was no blackjack under it."""
+    for due, word in ((INSURANCE, "go"), (PEEK, "clear")):
+        if call.turn is due:
+            call.play([Word(word, word)], _NO_DRAW)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from engine import text
 from engine.blackjack import mending
 from engine.blackjack.cards import Card, face
-from engine.blackjack.events import Bet, CardBurned, CardDealt, DiscardsShuffled, Shuffle
+from engine.blackjack.events import Bet, CardBurned, CardDealt, DiscardsShuffled, Payout, Shuffle
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round, fold
 from engine.blackjack.shoe import Shoe
@@ -59,13 +59,15 @@ class Amend(Command, frozen=True, tag="Amend"):
                 "virtual-shoe", "A virtual shoe's cards were not keyed.", Facts("void-or-mispay", table=table.name)
             )
         history = on_record(pit, table, self.round, settled=not one_fact)
-        if self.override and one_fact:
-            need(pit, stamp, "boss", "An override")
+        if one_fact and (self.override or history.round.irregular):
+            need(pit, stamp, "boss", "An override" if self.override else "Changing a round that a boss let stand")
         limits = next(limits for limits in reversed(table.limits) if limits.position < history.calls[0].position)
-        bet_limits = BetLimits(table, limits, self.override, reason)
+        players = players_of(history) or table.deal.bettors
+        known = {seat: table.known_as(player) for seat, player in players.items()}
+        kept = {table.known_as(player): least for player, least in limits.kept.items()}
+        bet_limits = BetLimits(table, limits, self.override, reason, known, kept)
         call = self._played_again(pit, table, history, bet_limits, reason if self.override else None)
 
-        players = players_of(history) or table.deal.bettors
         unseated = [seat for seat in call.round.boxes if seat not in players and seat not in table.seats]
         guests = [new_guest(table, seat, earlier) for earlier, seat in enumerate(unseated)]
         players = table.seats | {guest.seat: guest.player for guest in guests} | players
@@ -104,7 +106,13 @@ class Amend(Command, frozen=True, tag="Amend"):
         """Answers whether it is a typo. One fact needs no more than taking the round back and keying it again would."""
         moves, past_a_count = moved_in_all(history, changes), is_past_a_count(table, history)
         if not self.words and self.round == table.deal.number and not past_a_count:
-            if is_a_typo(pit, stamp, table, moves):
+            seats, deal = {change.seat for change in changes}, table.deal
+            paid_by = [
+                call
+                for call in deal.calls
+                if any(isinstance(each, Payout) and each.seat in seats for each in call.events)
+            ]
+            if not deal.round.irregular and is_a_typo(pit, stamp, table, moves + deal.taken_back, paid_by):
                 return True
             if not history.settled:
                 need_manager_if_large(pit, stamp, moves)
@@ -140,8 +148,8 @@ class Amend(Command, frozen=True, tag="Amend"):
             raise Refusal(
                 "round-unfinished",
                 f"{'These words stop' if self.words else 'With that card, the round stops'} short of the settlement. "
-                f"{prompt(call.round, table.game.rules)}\nGive the whole round: "
-                f"it stands as {' '.join(spell(history.events, currency))}",
+                f"{prompt(call.round, table.game.rules)}\n"
+                f"So far it stands as {' '.join(spell(history.events, currency))}\nGive the whole round.",
             )
         if spell(call.events, currency) == spell(history.events, currency):
             raise Refusal("no-change", f"Round {self.round} already has these words.")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from engine import text
-from engine.blackjack.events import CardDealt, Payout, PeekCleared, ShoeShuffled
+from engine.blackjack.events import CardDealt, Payout, PeekCleared, RuleWaived, ShoeShuffled
 from engine.blackjack.words import spell
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.log import Event, Stamp, Write
@@ -15,7 +15,7 @@ from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.players import Player
-from engine.table.state import Table
+from engine.table.state import PlayCall, Table
 
 
 def correctable(pit: Pit, name: str) -> Table:
@@ -79,14 +79,17 @@ def need_signed(pit: Pit, stamp: Stamp, table: Table, history: History, changes:
     need_correction_signed(pit, stamp, moved_in_all(history, changes), past_a_count=is_past_a_count(table, history))
 
 
-def is_a_typo(pit: Pit, stamp: Stamp, table: Table, moves: int) -> bool:
-    """Whether the table's latest round is being mended by its own keyer, alone and at once, and it is small."""
+def is_a_typo(pit: Pit, stamp: Stamp, table: Table, moves: int, paid_by: Iterable[PlayCall]) -> bool:
+    """Whether the table's latest round is being mended by its own keyer, alone and at once, and it is small.
+
+    `paid_by` are the calls whose payouts it changes. A later call does not make those recent again.
+    """
     deal, settings = table.deal, pit.casino.settings
+    times = [deal.keyed_at, *(call.at for call in paid_by)]
     return (
         pit.revision > 1
         and not stamp.signers
-        and deal.keyed_at is not None
-        and abs((stamp.at - deal.keyed_at).total_seconds()) <= settings.typo_seconds > 0
+        and all(at and abs((stamp.at - at).total_seconds()) <= settings.typo_seconds > 0 for at in times)
         and (deal.calls[-1].by, deal.calls[-1].stretch) == (stamp.actor, len(table.stretches) - 1)
         and max(moves, sum(map(abs, deal.round.net.values()))) <= settings.manager_above
     )
@@ -115,7 +118,10 @@ class Undo(Command, frozen=True, tag="Undo"):
         gains = {seat: -net for seat, net in _paid_by(call.events).items()}
         changes = changes_of(gains, deal.bettors)
         moves = deal.taken_back + sum(map(abs, gains.values()))
-        typo = is_a_typo(pit, stamp, table, moves)
+        a_ruling = any(isinstance(event, RuleWaived) for event in call.events)
+        typo = not a_ruling and is_a_typo(pit, stamp, table, moves, [call] if changes else [])
+        if a_ruling:
+            need(pit, stamp, "boss", "Taking back what a boss let stand")
         if deal.settled and not typo:
             try:
                 need_correction_signed(pit, stamp, moves, past_a_count=False)

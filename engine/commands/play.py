@@ -1,5 +1,7 @@
 """The door between a table and the round of blackjack on it."""
 
+from collections.abc import Mapping
+
 from engine import text
 from engine.blackjack.events import Bet, BetPlaced
 from engine.blackjack.play import Call
@@ -42,7 +44,7 @@ class Play(Command, frozen=True, tag="Play"):
             )
         deal = table.deal
         goes_on = not deal.over or all(word.verb in CHECKS for word in words)
-        limits = BetLimits(table, table.limits[-1], self.override, self.reason)
+        limits = BetLimits(table, table.limits[-1], self.override, self.reason, table.seats, table.kept)
         last_bets = table.last_bets() if "same" in self.words.lower() else ()
         waiver = text.reason(self.reason) if self.override and revision > 1 else None
         round = deal.round if goes_on else Round(table.shoe_after(deal))
@@ -67,7 +69,16 @@ class Play(Command, frozen=True, tag="Play"):
 class BetLimits:
     """Refuses a bet outside the limits, or with an override, notes it."""
 
-    def __init__(self, table: Table, limits: Limits, override: bool, reason: str | None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        limits: Limits,
+        override: bool,
+        reason: str | None,
+        players: Mapping[int, str],
+        kept: Mapping[str, int],
+    ) -> None:
+        self.players, self.kept = players, kept
         self.table, self.limits, self.override, self.reason = table, limits, override, reason
         self.overridden: list[e.LimitOverridden] = []
 
@@ -75,7 +86,7 @@ class BetLimits:
         limits, show = self.limits, self.table.game.currency.show
         if limits.minimum <= bet.amount <= limits.maximum:
             return
-        if self.table.kept.get(self.table.seats.get(bet.seat, ""), limits.minimum) <= bet.amount < limits.minimum:
+        if self.kept.get(self.players.get(bet.seat, ""), limits.minimum) <= bet.amount < limits.minimum:
             return
         if not self.override:
             nearest = limits.minimum if bet.amount < limits.minimum else limits.maximum

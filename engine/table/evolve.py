@@ -27,7 +27,7 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
         opening,
         opening.dealer,
         carried.dealer_since,
-        [Limits(entry.position, opening.minimum, opening.maximum)],
+        [Limits(entry.position, opening.minimum, opening.maximum, carried.kept)],
         [Stretch(_count(entry, opening.chips), opening.logged, [opening.dealer])],
         deal=Deal(opening.next_round, Round(last.shoe.copy())),
         before=Deal(opening.next_round - 1, last, bettors=dict(carried.seats), settled=True),
@@ -62,8 +62,9 @@ def _played(table: Table, entry: Entry) -> None:
     number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
     stretch = table.stretches[number]
     events: Sequence[e.PlayEvent] = entry.events  # type: ignore[assignment]
-    deal.calls.append(PlayCall(number, events, entry.stamp.actor))
-    deal.keyed_at = entry.stamp.at
+    deal.calls.append(PlayCall(number, events, entry.stamp.actor, entry.stamp.at))
+    if not deal.retyped:
+        deal.keyed_at = entry.stamp.at
     for event in events:
         if isinstance(event, RoundEvent):
             blackjack.evolve(round, event)
@@ -127,7 +128,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             if event.dealer not in stretch.dealers:
                 stretch.dealers.append(event.dealer)
         case e.LimitsChanged():
-            table.limits.append(Limits(entry.position, event.minimum, event.maximum))
+            table.limits.append(Limits(entry.position, event.minimum, event.maximum, event.kept))
             table.kept = dict(event.kept)
         case e.RoundFlagged():
             table.flags[event.round] = Flag(entry.stamp.actor, event.note)
@@ -205,6 +206,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
         deal.round = blackjack.fold(kept, table.shoe_after(table.before))
         deal.dealer = deal.dealer if deal.round.boxes else ""
         deal.settled, deal.reopened = False, deal.reopened or event.reopened
+        deal.retyped = event.typo if event.reopened else deal.retyped
         deal.corrected = deal.corrected or (event.reopened and not event.typo)
         deal.taken_back += deal.reopened * sum(abs(change.net) for change in event.changes)
         table.rounds -= event.reopened
@@ -235,7 +237,8 @@ def _amended(table: Table, number: int, event: e.RoundAmended) -> None:
             if deal.settled:
                 deal.bettors = {result.seat: result.player for result in event.results}
             else:
-                deal.calls = [replace(deal.calls[-1], events=list(event.events))]
+                paying = [call for call in deal.calls if any(isinstance(each, Payout) for each in call.events)]
+                deal.calls = [replace(deal.calls[-1], events=list(event.events), at=[*paying, deal.calls[-1]][0].at)]
         if deal.number >= number:
             for card, more in event.shoe.items():
                 shoe.take([card], more)

@@ -70,12 +70,15 @@ class Limits(Struct, frozen=True):
     position: int
     minimum: int
     maximum: int
+    kept: dict[str, int]
+    """As `Table.kept` was when these were set."""
 
 
 class PlayCall(Struct, frozen=True, gc=False):
     stretch: int
     events: Sequence[PlayEvent]
     by: str
+    at: datetime
 
 
 class Deal(Struct, gc=False):
@@ -99,6 +102,8 @@ class Deal(Struct, gc=False):
     """The real results, where a correction has made them differ from the round's."""
     keyed_at: datetime | None = None
     """When its last call was, until a count or a signed correction comes."""
+    retyped: bool = False
+    """A typo reopened it. Keying it again then leaves `keyed_at` alone, or the time for typos would never end."""
 
     @property
     def over(self) -> bool:

@@ -32,7 +32,11 @@ def of_a_correction(event: table.AnyCorrection, currency: Currency) -> str:
         moved = f" Change: {_results(event.changes, currency)}." if event.changes else " No money moves."
     match event:
         case table.CallUndone():
-            return f"Taken back: {event.words}." + (" The round reopens." + moved if event.reopened else "")
+            return (
+                f"Taken back: {event.words}."
+                + " The round reopens." * event.reopened
+                + moved * bool(event.reopened or event.changes)
+            )
         case table.RoundAmended():
             return f"Amended to: {' '.join(spell(event.events, currency))}.{moved}"
         case table.RoundVoided():

@@ -128,7 +128,7 @@ class Exceptions:
     def _open_flags(self, table: Table, entries: Sequence[Entry]) -> Iterator[tuple[str, str, Entry]]:
         raised = {first.round: entry for entry in entries if isinstance(first := entry.events[0], e.RoundFlagged)}
         for number in table.flags:
-            yield "open-flag", f"{tell(raised[number].events[0], self.pit.casino)} No boss has looked.", raised[number]
+            yield "open-flag", f"No boss has looked. {tell(raised[number].events[0], self.pit.casino)}", raised[number]
 
     def _unlogged(self, table: Table, at: dict[int, Entry]) -> Iterator[tuple[str, str, Entry]]:
         counted = {span.number: span for span in spans(table)}

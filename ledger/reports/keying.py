@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from engine.accounting.money import Currency
-from engine.blackjack.events import SideBetPlaced
-from engine.blackjack.round import Round
+from engine.blackjack.round import SEATS, Round
 from engine.log import Entry
 from engine.table import events as e
 from engine.table.history import History
 from ledger.api.results.review import TypoLine
+
+_LATER = _INSURANCE, _ADDED = "insurance", "double or split"
 
 
 class _Tally(Struct):
@@ -26,21 +27,23 @@ class Typos:
         self._by_keyer = defaultdict[str, _Tally](_Tally)
 
     def add(self, history: History) -> None:
-        """A round that a typo reopened is measured from its first settlement to its next, or to its end."""
-        so_far, owed_to, before = History(history.number), None, 0
+        """A seat whose payout a typo changed is measured from what it had then to the round's next settlement."""
+        so_far, had = History(history.number), dict[int, tuple[_Tally, int]]()
         for entry in history.entries:
             first = entry.events[0]
             if isinstance(first, e.RoundCorrection) and e.is_a_typo(first):
-                tally = self._by_keyer[entry.stamp.actor]
+                tally, nets = self._by_keyer[entry.stamp.actor], so_far.round.net
                 tally.typos += 1
+                tally.reopened += so_far.settled
                 tally.moved += sum(abs(change.net) for change in first.changes)
-                if so_far.settled:
-                    tally.reopened += 1
-                    owed_to, before = tally, sum(so_far.paid.values())
+                for seat in SEATS if so_far.settled else (change.seat for change in first.changes):
+                    had.setdefault(seat, (tally, nets.get(seat, 0)))
             so_far.add(entry)
-            if owed_to and (so_far.settled or entry is history.entries[-1]):
-                owed_to.to_players += sum(so_far.paid.values()) - before
-                owed_to = None
+            if had and (so_far.settled or entry is history.entries[-1]):
+                nets = so_far.round.net
+                for seat, (tally, was) in had.items():
+                    tally.to_players += nets.get(seat, 0) - was
+                had = {}
 
     def lines(self, currency: Currency) -> list[TypoLine]:
         return [
@@ -50,23 +53,45 @@ class Typos:
 
 
 def raised_stakes(history: History, currency: Currency) -> Iterator[tuple[str, Entry]]:
-    """However it was done: by an amendment, or by taking the cards back and betting again."""
-    so_far, seen = History(history.number), dict[str, int]()
+    """However it was done: by an amendment, or by taking the cards back and keying them again."""
+    so_far, seen = History(history.number), dict[tuple[int, str], int]()
     for entry in history.entries:
         so_far.add(entry)
         round = so_far.round
-        stakes = _stakes(round)
-        for bet, stake in stakes.items() if seen else ():
-            if stake > seen.get(bet, 0):
-                was = currency.show(seen.get(bet, 0))
-                yield f"{bet} rose from {was} to {currency.show(stake)} after the cards were seen.", entry
-                seen[bet] = stake
-        if round.dealt or round.by_result:
-            seen = stakes
+        stakes = dict(_stakes(round))
+        if seen:
+            # A spot that had no bet when the cards came out had a stake of nothing.
+            seen = {(seat, bet): 0 for seat, bet in stakes if bet not in _LATER} | seen
+        amended = isinstance(entry.events[0], e.RoundAmended)
+        # A double and insurance follow an amended stake, and are no second rise.
+        follow = {
+            seat
+            for (seat, bet), stake in stakes.items()
+            if amended and bet == "stake" and stake != seen.get((seat, bet))
+        }
+        seen = {(seat, bet): stake for (seat, bet), stake in seen.items() if not (seat in follow and bet in _LATER)}
+        for spot, stake in stakes.items():
+            if stake > seen.get(spot, stake):
+                was, now = currency.show(seen[spot]), currency.show(stake)
+                yield f"Seat {spot[0]}'s {spot[1]} rose from {was} to {now} after the cards were seen.", entry
+                seen[spot] = stake
+        seen |= {spot: stakes.get(spot, 0) for spot in _closed(round)}
 
 
-def _stakes(round: Round) -> dict[str, int]:
-    return {
-        f"Seat {bet.seat}'s {f'{bet.side} bet' if isinstance(bet, SideBetPlaced) else 'stake'}": bet.amount
-        for bet in round.bets
-    }
+def _stakes(round: Round) -> Iterator[tuple[tuple[int, str], int]]:
+    for seat, box in round.boxes.items():
+        yield (seat, "stake"), box.bet
+        yield from (((seat, f"{side} bet"), stake) for side, stake in box.sides.items())
+        yield (seat, _INSURANCE), box.insurance
+        # Only a double or a split wins more than a natural can.
+        won = box.resolved.total if box.resolved and not box.sides and box.resolved.total >= 2 * box.bet else 0
+        yield (seat, _ADDED), max(box.added, won - box.bet)
+
+
+def _closed(round: Round) -> Iterator[tuple[int, str]]:
+    """The stakes whose time has passed, because a card has since been shown that bears on them."""
+    for (seat, bet), _ in _stakes(round) if round.dealt or round.by_result else ():
+        box = round.boxes[seat]
+        played = box.resolved or len(round.dealer) > 1 or all(len(hand.cards) > 2 for hand in box.hands)
+        if {_INSURANCE: box.resolved or round.cleared or len(round.dealer) > 1, _ADDED: played}.get(bet, True):
+            yield seat, bet

@@ -149,13 +149,18 @@ def undo(walk, opening=None, *, at_once=False):
         opening.taken_back[round.number] = opening.taken_back.get(round.number, 0) + moves
     in_all = opening.taken_back.get(round.number, 0)
     small = max(in_all, sum(map(abs, round.due.values()))) <= MANAGER_ABOVE
-    if at_once and small and call.stretch == opening.stretch:
+    a_ruling = any("--reason" in words for words, _ in call.parts)
+    is_a_typo = at_once and small and call.stretch == opening.stretch
+    is_a_typo = is_a_typo and not (a_ruling or opening.retyped.get(round.number))
+    if round.settled:
+        opening.retyped[round.number] = is_a_typo
+    if is_a_typo:
         walk.do("typo after a settlement" if round.settled else "typo", line)
     elif round.settled:
         walk.correct("undo a settlement", opening, line, moves=in_all)
     else:
         manager = " --sign mia" if moves and in_all > MANAGER_ABOVE else ""
-        walk.do("undo", f"{line} --reason Slip --as {opening.dealer}{manager}")
+        walk.do("undo", f"{line} --reason Slip --as {opening.dealer}{manager}" + " --sign bob" * a_ruling)
     round.calls.pop()
     round.to_come, round.settled, opening.undoable = call.parts + round.to_come, False, left
     round.due = {seat: due - call.paid[seat] for seat, due in round.due.items()}

@@ -92,6 +92,8 @@ class Opening:
     limits: tuple = (5, 500)
     taken_back: dict = new(dict)
     """By the number of each round that settled and was reopened: what undoing it has moved."""
+    retyped: dict = new(dict)
+    """By the number of each round that was reopened: whether that was as a typo."""
     untold: Counter = new(Counter)
     """By stretch: how much more is in the tray than anyone keyed."""
     box: Decimal = 0

@@ -146,6 +146,40 @@ def test_anything_else_is_no_typo(pit, words, meanwhile, who, code):
     assert pit.refused(stake(1, 50), who) == "signature-needed"
 
 
+def test_keying_a_round_again_does_not_renew_the_time(pit):
+    pit.play(LOSS, "dan")
+    pit.wait(seconds=12)
+    pit(TYPO, "dan")
+    pit.play(LOSS, "dan")
+    pit.wait(seconds=12)
+    assert pit.refused(stake(1, 5), "dan") == pit.refused(Undo("BJ1", "Again"), "dan") == "signature-needed"
+
+
+@pytest.mark.parametrize(("seconds", "listed", "to_players"), [(5, [], [495]), (25, ["amend"], [])])
+def test_a_later_call_does_not_renew_the_time_for_chips_already_taken(pit, seconds, listed, to_players):
+    pit.play("1=500 2=5 T T 8 6 T hit T", "dan")
+    pit.wait(seconds=seconds)
+    pit.play("stand", "dan")
+    pit(stake(1, 5), "dan")
+    pit.play("T", "dan")
+    assert (exceptions(pit), [line.to_players for line in pit.review().typos_by_keyer]) == (listed, to_players)
+
+
+@pytest.mark.parametrize("words", ["1=100 T 7 9 stand T 4", "1=100 2=10 T T 7 9 9 1.dead"])
+def test_a_dealer_alone_cannot_take_back_or_change_what_a_boss_let_stand(pit, words):
+    pit(Play("BJ1", words, override=True, reason="It stood"), "dan", "bob")
+    for command in (Undo("BJ1", "Mis-keyed"), card("7", "8"), stake(1, 5)):
+        assert pit.refused(command, "dan") == "signature-needed"
+
+
+def test_a_kept_minimum_still_holds_for_amending_a_round_of_someone_who_has_left(pit):
+    pit.play("1=5 win")
+    pit(ChangeLimits("BJ1", eur(25), seated_keep=True))
+    pit.play("same win")
+    pit(Leave("BJ1", 1))
+    assert pit(stake(1, 10, round=2), "bob", "dan").net == {"1": 10}
+
+
 def test_a_late_round_that_belongs_before_a_count_is_no_typo(pit):
     pit.wait(minutes=10)
     pit.count(OPENER)
@@ -264,6 +298,34 @@ def test_a_stake_raised_by_taking_the_cards_back_is_an_exception_too(pit):
         "Round 1: Seat 1's stake rose from 10.00 to 100.00 after the cards were seen.",
         "Round 1: Seat 3's stake rose from 0.00 to 25.00 after the cards were seen.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "rose"),
+    [
+        ("T A 9 stand K", "T A 9 1.insure stand K", ["insurance rose from 0.00 to 50.00"]),
+        ("5 6 6 hit 9", "5 6 6 double 9", ["double or split rose from 0.00 to 100.00"]),
+        ("win", "1.net=200", ["double or split rose from 0.00 to 100.00"]),
+        ("5 6 6 hit", "5 6 6 double 9", []),
+        ("5 6 6 double 9", "5 6 6 double 8", []),
+        ("T A 9 go", "T A 9 1.insure", []),
+    ],
+)
+def test_so_is_insurance_or_a_double_that_comes_after_its_card(pit, first, again, rose):
+    pit.play("1=100", "dan")
+    pit.play(first, "dan")
+    pit(TYPO, "dan")
+    pit.play(again, "dan")
+    said = [line.detail for line in pit.review().exceptions]
+    assert said == [f"Round 1: Seat 1's {each} after the cards were seen." for each in rose]
+
+
+@pytest.mark.parametrize(("words", "keyed", "real"), [("T K 9 clear stand 8", "K", "9"), ("T 8 9 stand 9", "8", "A")])
+def test_the_peek_comes_and_goes_with_a_mended_up_card(pit, words, keyed, real):
+    pit.open("BJ2", "eve", "vegas")
+    pit.play(f"1=25 {words}", table="BJ2")
+    pit(Amend("BJ2", 1, "", "", card=(keyed, real)))
+    assert ("clear" in pit.ask(q.ReplayRound("BJ2", 1)).words) == (real == "A")
 
 
 # What stood

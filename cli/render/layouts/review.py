@@ -200,7 +200,7 @@ def _exceptions(found: InFull | ExceptionList) -> list[Section]:
     shown = columns(position="Entry") + columns("time", "table", "kind", "detail", "by")
     signers = columns("name", "corrections", moved="Money moved")
     keyers = columns("name", "typos", reopened="After settling", moved="Money moved", to_players="To the players")
-    note = "To the players is what they gained over those rounds as first settled. Honest typos go both ways."
+    note = "To the players is what they gained over what was first keyed as paid. Honest typos go both ways."
     return [
         Grid("Exceptions", shown, rows(found.exceptions)),
         Grid("Corrections by signer", signers, rows(found.corrections_by_signer)),

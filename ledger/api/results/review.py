@@ -124,7 +124,7 @@ class SignerLine(Struct):
 
 
 class TypoLine(Struct):
-    """One keyer's. `reopened` of them came after a settlement, and changed the players' gain by `to_players`."""
+    """One keyer's. `reopened` came after a settlement. `to_players` is their gain over what had been paid before."""
 
     name: str
     typos: int

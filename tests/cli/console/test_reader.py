@@ -116,6 +116,16 @@ def test_a_hole_card_is_kept_out_of_sight_until_it_is_turned(pit, reading, tmp_p
     assert words(pit, "BJ2") == f"1=10 TS KS 6S {rest}"
 
 
+def test_a_decision_closes_the_insurance_and_the_reader_answers_the_peek(pit, reading):
+    pit("dealer rotate BJ1=eve")
+    pit.open("BJ2", "dan", "--rules vegas")
+    console = reading("BJ2")
+    console.type("1=10\n")
+    console.shoe("TS", "AS", "9S", "7D")
+    console.type("i1s")
+    assert words(pit, "BJ2") == "1=10 TS AS 9S 1.insure clear stand 7D"
+
+
 def test_a_lost_reader_is_shown_and_cards_are_keyed_meanwhile(pit, reading):
     console = reading()
     console.app.read(Link(up=False, why="the port is not there"))

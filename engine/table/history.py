@@ -1,6 +1,7 @@
 """A round as it stands on the record, after its corrections."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec import Struct
 
@@ -42,7 +43,8 @@ class History(Struct):
 
     @property
     def by_result(self) -> bool:
-        return any(type(event) is BoxResolved for event in self.events)
+        amended = self.amended.events if self.amended else ()
+        return BoxResolved in map(type, chain(amended, *(call.events for call in self.calls[self.replaced :])))
 
     @property
     def paid(self) -> dict[int, int]:

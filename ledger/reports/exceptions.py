@@ -57,7 +57,7 @@ class Exceptions:
                 table,
             )
         for event in entry.events:
-            if kind := _kind(event):
+            if type(event) not in _ROUTINE and (kind := _kind(event)):
                 self._add(kind, _occasion(entry) + tell(event, self.pit.casino), entry, table)
                 if isinstance(event, _Correction):
                     self._total(entry, event)
@@ -149,10 +149,11 @@ class Exceptions:
         shoes: list[list[tuple[History, str]]] = [[]]
         for history in rounds:
             for event in history.events:
-                if type(event) in (felt.ShoeShuffled, felt.DiscardsShuffled):
+                if type(event) is CardDealt or type(event) is CardBurned:
+                    if event.impossible:
+                        shoes[-1].append((history, face(str(event.card))))
+                elif type(event) in _SHUFFLES:
                     shoes.append([])
-                elif isinstance(event, _CARDS) and event.impossible:
-                    shoes[-1].append((history, face(str(event.card))))
         for cards in filter(None, shoes):
             first, card = cards[0]
             more = f" So did {len(cards) - 1} more cards before the next shuffle." if len(cards) > 1 else ""
@@ -243,22 +244,14 @@ class Exceptions:
         return [SignerLine(name, count, self.pit.money(self.moved[name])) for name, count in self.signed.most_common()]
 
 
-_CARDS = (CardDealt, CardBurned)
+_SHUFFLES = (felt.ShoeShuffled, felt.DiscardsShuffled)
+_ROUTINE = frozenset((CardDealt, felt.BetPlaced, felt.HandSettled, felt.HandStood, felt.HandHit, e.RoundSettled))
+"""Nearly all of a shift's events. They are passed over by their type, which is much quicker than `_kind`."""
 
 
 def _kind(event: AnyEvent) -> str | None:
     """What sort of exception an event is, by itself."""
     match event:
-        # The commonest come first, because a shift has a great many.
-        case (
-            felt.CardDealt()
-            | felt.BetPlaced()
-            | felt.HandSettled()
-            | felt.HandStood()
-            | felt.HandHit()
-            | e.RoundSettled()
-        ):
-            return None
         case e.CallUndone():
             return None if event.typo else "undo"
         case e.RoundAmended():
@@ -294,7 +287,9 @@ def _kind(event: AnyEvent) -> str | None:
         case casino.SettingsChanged():
             return "settings-change"
         case (
-            felt.SideBetPlaced() | felt.BettingClosed() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
+            felt.CardDealt() | felt.BetPlaced() | felt.HandSettled() | felt.HandStood() | felt.HandHit()
+            | e.RoundSettled()
+            | felt.SideBetPlaced() | felt.BettingClosed() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.HandDoubled() | felt.HandSplit()
             | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled() | felt.StakesReturned()
             | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned() | felt.BetWithdrawn()

@@ -32,6 +32,9 @@ class Verb(Struct, frozen=True):
         # As a method it has only the parameters that are typed, and not the session.
         command = _built(MethodType(self.function, Session), name=name, epilog=epilog, rich_help_panel=panel)
         command.params += [option for option in _shared_options() if option.name in self.takes]
+        # Typer keeps a docstring's own line ends, and then wraps each line again.
+        paragraphs = (command.help or "").split("\n\n")
+        command.help = "\n\n".join(each if each.startswith("\b") else each.replace("\n", " ") for each in paragraphs)
         command.verb = self
         return command
 
@@ -65,9 +68,6 @@ class Command(TyperCommand):
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _without_types(self.get_params(ctx))
-        # Typer keeps a docstring's own line ends, and then wraps each line again.
-        paragraphs = (self.help or "").split("\n\n")
-        self.help = "\n\n".join(each if each.startswith("\b") else each.replace("\n", " ") for each in paragraphs)
         super().format_help(ctx, formatter)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:

@@ -2,9 +2,10 @@
 
 from engine.streams.casino import CasinoEvent
 from engine.streams.day import DayEvent
+from engine.streams.paper import PaperPrinted
 from engine.streams.patron import PatronEvent
 from engine.streams.slip import SlipEvent
 from engine.streams.staff import StaffEvent
 from engine.table.events import TableEvent
 
-AnyEvent = TableEvent | CasinoEvent | DayEvent | PatronEvent | SlipEvent | StaffEvent
+AnyEvent = TableEvent | CasinoEvent | DayEvent | PatronEvent | SlipEvent | StaffEvent | PaperPrinted

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from datetime import date
 from typing import Any, cast
 
@@ -106,6 +107,22 @@ class Pit(ABC):
 
     def history(self, table: Table, number: int) -> History | None:
         return histories(self.entries(table.stream, number)).get(number)
+
+    def openings_backwards(self, table: str) -> Iterator[Table]:
+        opening = self.table(table)
+        yield opening
+        while opening.opening.previous:
+            opening = self.opening(opening.opening.previous)
+            yield opening
+
+    def round(self, name: str, number: int) -> tuple[Table, History]:
+        """In whichever of the table's openings it was dealt."""
+        table = next((table for table in self.openings_backwards(name) if table.opening.next_round <= number), None)
+        history = self.history(table, number) if table else None
+        if table is None or history is None:
+            name = self.table(name).name
+            raise Refusal("unknown-round", f"{name} has no round {number}.", Facts("list-rounds", table=name))
+        return table, history
 
     def day(self, when: date) -> Day:
         found: Day | None = self.state(day.stream(when))

@@ -28,6 +28,12 @@ def name(typed: str, what: str) -> str:
     return _name(typed, what, _NAME, "letters, digits, _, - and ., starting with a letter or a digit")
 
 
+def game(typed: str) -> str:
+    if len(typed) > MAX_NAME:
+        raise Refusal("too-large", f"{quoted(typed)} is too long: a game's name has {MAX_NAME} characters at most.")
+    return " ".join(key(prose(typed, "The game's name")).split())
+
+
 def _name(typed: str, what: str, pattern: re.Pattern[str], allowed: str) -> str:
     if len(typed) > MAX_NAME:
         raise Refusal("too-large", f"{quoted(typed)} is too long: {what} has {MAX_NAME} characters at most.")

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cli.client.session import Options, Session
+from engine.blackjack import spots
 from engine.refusal import Refusal
 from ledger.api.queries import ListNames
 
@@ -50,6 +51,17 @@ def number(flag: str, metavar: str, help: str, least: int = 1, most: int = MOST)
     return typer.Option(flag, metavar=metavar, help=help, callback=within(least, most))
 
 
+def a_seat(typed: str) -> int:
+    if not (spot := spots.read(typed)):
+        raise typer.BadParameter("it is a seat's number, or a spot such as 3.behind.")
+    return spot
+
+
+def seat_option(flag: str, help: str) -> Any:
+    return typer.Option(flag, metavar="SEAT", help=help, parser=a_seat)
+
+
+_SEAT = "The seat, such as 3, or 3.behind."
 _TABLE = argument("TABLE", "The table, such as BJ1.", autocompletion=table_names)
 _CHIPS = option("--chips", "CHIPS", "Denomination x count, with no spaces: 100x200,25x400,2.5x40.")
 _REASON = option("--reason", "TEXT", "Why. It stays in the log for good.")
@@ -57,8 +69,8 @@ _REASON = option("--reason", "TEXT", "Why. It stays in the log for good.")
 TableName = Annotated[str, _TABLE]
 MaybeTable = Annotated[str | None, _TABLE]
 TableFilter = Annotated[str | None, option("--table", "TABLE", "Only this table.", autocompletion=table_names)]
-SeatNumber = Annotated[int, argument("SEAT", "The seat, 1 to 7.", callback=within(1, 7))]
-SeatOption = Annotated[int, number("--seat", "SEAT", "The seat, 1 to 7.", most=7)]
+SeatNumber = Annotated[int, argument("SEAT", _SEAT, parser=a_seat)]
+SeatOption = Annotated[int, seat_option("--seat", _SEAT)]
 RoundOption = Annotated[int, number("--round", "NUMBER", "The round's number.")]
 Serial = Annotated[int, argument("SERIAL", "The serial number.", callback=within(1, MOST))]
 PatronId = Annotated[str, argument("PATRON", "The patron's id, such as P1.")]

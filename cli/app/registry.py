@@ -29,6 +29,8 @@ MENU: dict[str, dict[str, str | Group]] = {
         "move": "players.move",
         "leave": "players.leave",
         "toke": "players.toke",
+        "rate": "rate.rate",
+        "note": "pit_log.note",
         "fill": "slip.fill",
         "credit": "slip.credit",
     },
@@ -39,6 +41,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "void": "corrections.void",
         "mispay": "corrections.mispay",
         "reverse": "corrections.reverse",
+        "pay": "pit_log.pay",
     },
     "Running the pit": {
         "shift": Group(

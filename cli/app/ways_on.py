@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict
 
+from engine.blackjack import spots
 from engine.refusal import Facts, Refusal, Remedy, listed
 
 WAYS_ON: dict[Remedy, str] = {
@@ -23,11 +24,14 @@ WAYS_ON: dict[Remedy, str] = {
     "correct-otherwise": "`pitbook log --money` lists those. A round takes amend, void or mispay, a count a recount, "
     "and a slip `slip void` or `slip recount`.",
     "count-box": "Use `pitbook drop count`.",
-    "explain": "An auditor explains the variance with `pitbook audit explain`.",
+    "explain": "An auditor explains the variance with `pitbook audit explain`. What a player is still owed is paid "
+    "with `pitbook pay`.",
     "finish-round": "Play it out, or `pitbook void {table} --round {round}`.",
+    "give-both-limits": "Give --min and --max.",
     "give-limits": "Give a new --min or --max.",
     "give-pin": "Give the PIN again.",
     "give-reason": "Add --reason TEXT.",
+    "give-terms": "Give them like this: --game roulette --pace 38 --edge 2.7.",
     "install-newer": "Install the newer Pitbook that wrote it.",
     "keep-bets": "A boss lets the seated players keep their bets with `pitbook table limits TABLE --seated-keep`.",
     "key-late": "--happened is for what is keyed late, from paper.",
@@ -48,6 +52,8 @@ WAYS_ON: dict[Remedy, str] = {
     "name-actor": "Name who acts with --as.",
     "name-card": "Say which with --seat (0 is the dealer), or with --nth.",
     "name-patron": "Give more of the name, or the id with --patron.",
+    "name-round": "Give --round, or --goodwill if nothing was owed. `pitbook rounds {table}` finds a round.",
+    "name-seat": "Give --seat.",
     "name-shift": "Name its shift with --shift.",
     "new-database": "To start another, name it with --db.",
     "note": "Only `pitbook audit note` can add to it now.",
@@ -55,7 +61,9 @@ WAYS_ON: dict[Remedy, str] = {
     "open-shift": "First `pitbook shift open day`.",
     "open-table": "`pitbook table open {table}` opens it again.",
     "override": "A boss can let it stand with --override.",
-    "raise-credit": "A manager can raise it with `pitbook patron credit {patron} AMOUNT`.",
+    "pause-rating": "For a player who sits out, give --pause.",
+    "raise-credit": "A manager can raise it with `pitbook patron credit {patron} AMOUNT`, with --today for one day.",
+    "rate": "`pitbook rate {table} SEAT --average AMOUNT` rates its players.",
     "reconcile": "\n`pitbook audit reconcile SHIFT` shows each, with the way on.",
     "recount-box": "`pitbook drop recount {table}` mends a miscount.",
     "recount-slip": "`pitbook slip recount` mends what was received, and the opposite slip sends chips back.",
@@ -66,6 +74,7 @@ WAYS_ON: dict[Remedy, str] = {
     "show-settings": "`pitbook settings show` lists them.",
     "show-table": "`pitbook table show {table}` shows who is where.",
     "start-log": "`pitbook table log {table} on` starts it, with a count.",
+    "store-rotation": "Store one like this: `pitbook dealer rotate --store BJ1 BJ2 break=NAME`.",
     "undo": "Play it out, or `pitbook undo {table}`.",
     "verify": "`pitbook audit verify` shows how far the damage goes.",
     "void": "`pitbook void` cancels the round.",
@@ -94,4 +103,5 @@ def _way_on(facts: Facts) -> str:
     if facts.remedy is None:
         return ""
     early = f", or leave out {listed(facts.early)} for now" if facts.early else ""
-    return WAYS_ON[facts.remedy].format_map(asdict(facts) | {"name": facts.name or "NAME", "early": early})
+    worded_facts = {"name": facts.name or "NAME", "early": early, "seat": spots.name(facts.seat or 0)}
+    return WAYS_ON[facts.remedy].format_map(asdict(facts) | worded_facts)

@@ -7,6 +7,7 @@ from cli.app.arguments import (
     RoundOption,
     SeatOption,
     TableName,
+    a_seat,
     argument,
     flag,
     number,
@@ -22,6 +23,10 @@ from engine.commands.amendments import Amend
 from engine.commands.corrections import Flag, Mispay, Undo, Void
 from engine.commands.reversals import Reverse
 from engine.refusal import Refusal, quoted
+
+
+def _a_seat_or_the_dealer(typed: str) -> int:
+    return 0 if typed == "0" else a_seat(typed)
 
 
 @verb("undo BJ1 --as dan", 'undo BJ1 --reason "Wrong card" --sign dan --as bob', takes=SIGNED)
@@ -45,7 +50,9 @@ def amend(
     table: TableName,
     round: RoundOption,
     words: Annotated[list[str] | None, argument("WORD...", "All the words of a settled round.")] = None,
-    seat: Annotated[int | None, number("--seat", "SEAT", "Whose stake or card. 0 is the dealer.", 0, most=7)] = None,
+    seat: Annotated[
+        int | None, option("--seat", "SEAT", "Whose stake or card. 0 is the dealer.", parser=_a_seat_or_the_dealer)
+    ] = None,
     stake: Annotated[str | None, option("--stake", "AMOUNT", "What the seat really bet.")] = None,
     card: Annotated[str | None, option("--card", "KEYED=REAL", "One wrong card, such as 5C=9C.")] = None,
     nth: Annotated[int | None, number("--nth", "N", "Which one, where that card came several times.")] = None,
@@ -123,5 +130,5 @@ def reverse(
     ],
     reason: Reason,
 ) -> Reply:
-    """Cancel a mis-keyed buy-in, marker, repayment or toke. Then key it again, rightly. Signed as `amend` is."""
+    """Cancel a mis-keyed buy-in, marker, repayment, payment or toke. Then key it again. Signed as `amend` is."""
     return Reply.recorded(session.record(Reverse(position, reason)))

@@ -8,29 +8,38 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.commands.drop import CountBoxes, RecountBox
 from engine.commands.drop_sheets import BoxCount
+from engine.refusal import Refusal
 
-Cash = Annotated[str, option("--cash", "AMOUNT", "All the cash in the box.")]
+_CASH = option("--cash", "AMOUNT", "All the cash in the box.")
+Coupons = Annotated[str | None, option("--coupons", "AMOUNT", "The face value of its match-play coupons.")]
 
 
 @verb("drop count BJ1 --cash 9000 --sign cole --as cora", takes=LATE)
-def count(session: Session, table: TableName, cash: Cash, shift: ShiftOption = None) -> Reply:
+def count(
+    session: Session, table: TableName, cash: Annotated[str, _CASH], coupons: Coupons = None, shift: ShiftOption = None
+) -> Reply:
     """Count a table's oldest uncounted box, after its close or roll. Two counters sign."""
-    return Reply.recorded(session.record(CountBoxes((BoxCount(table, session.amount(cash), shift),))))
+    box = BoxCount(table, session.amount(cash), shift, coupons=session.maybe_amount(coupons) or 0)
+    return Reply.recorded(session.record(CountBoxes((box,))))
 
 
 @verb('drop recount BJ1 --cash 9100 --reason "A note was stuck in the box" --sign cole --as cora', takes=SIGNED)
 def recount(
     session: Session,
     table: TableName,
-    cash: Cash,
     reason: Reason,
+    cash: Annotated[str | None, _CASH] = None,
+    coupons: Coupons = None,
     shift: ShiftOption = None,
     opening: Annotated[
         int | None, number("--opening", "N", "Which box, if the table reopened within the shift.")
     ] = None,
 ) -> Reply:
     """Mend the count of a table's latest counted box. Two counters sign, and a manager if the change is large."""
-    return Reply.recorded(session.record(RecountBox(table, session.amount(cash), reason, shift, opening)))
+    if cash is None and coupons is None:
+        raise Refusal("usage", "Give what the box really holds: --cash, --coupons or both.")
+    command = RecountBox(table, session.maybe_amount(cash), reason, shift, opening, session.maybe_amount(coupons))
+    return Reply.recorded(session.record(command))
 
 
 @verb("drop import counts.xlsx --sign cole --as cora --dry-run", takes=LATE)
@@ -45,13 +54,14 @@ def import_sheet(
 ) -> Reply:
     """Count many boxes from the count room's sheet: all of them or none, and never twice.
 
-    Its columns are `table`, optionally `date` and `shift`, and `cash` or one column a banknote. Two counters sign.
+    Its columns are `table`, and `cash` or one column a banknote, with `date`, `shift` and `coupons` if you like.
+    Two counters sign.
     Where a table has several boxes waiting and the sheet does not say which is meant, give --shift.
     """
     from cli.importers.drop import read_drop_sheet
 
     read = read_drop_sheet(file, session.currency, decimal=decimal, encoding=encoding, sheet=sheet)
-    counts = tuple(BoxCount(row.table, row.cash, row.shift, row.row, row.day) for row in read.rows)
+    counts = tuple(BoxCount(row.table, row.cash, row.shift, row.row, row.day, row.coupons) for row in read.rows)
     command = CountBoxes(counts, read.digest, shift)
     answer = session.preview(command) if dry_run else session.record(command)
     return imported(answer, len(read.rows), read.notes, dry_run=dry_run).warned(read.warnings)

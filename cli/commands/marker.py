@@ -11,12 +11,14 @@ from cli.app.arguments import (
     option,
 )
 from cli.app.options import LATE
+from cli.app.printing import FormOut, shown_or_printed
 from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.layouts import paper
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
+from engine.commands.printing import Subject
 from ledger.api import queries as q
 
 OneMarker = Annotated[int | None, number("--serial", "SERIAL", "Only this marker. Default: the oldest first.")]
@@ -66,7 +68,7 @@ def list_markers(session: Session, everything: Everything = False) -> Reply:
     return listing(session, q.ListMarkers(everything), partial(paper.marker_list, everything=everything))
 
 
-@verb("marker show 3")
-def show(session: Session, serial: Serial) -> Reply:
-    """Show a marker, from its issue on."""
-    return listing(session, q.ShowMarker(serial), paper.marker_view)
+@verb("marker show 3", "marker show 3 --out marker-3.pdf --as bob")
+def show(session: Session, serial: Serial, out: FormOut = None) -> Reply:
+    """Show a marker, from its issue on, or print it for the patron to sign."""
+    return shown_or_printed(session, q.ShowMarker(serial), paper.marker_view, Subject("marker", serial), out)

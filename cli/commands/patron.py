@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.app.arguments import PatronId, argument, flag, option
+from cli.app.arguments import PatronId, argument, flag, number, option
 from cli.app.importing import DecimalMark, DryRun, Encoding, File, Worksheet, imported
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
@@ -71,12 +71,15 @@ def import_sheet(
     return imported(answer, len(read.rows), read.notes, dry_run=dry_run).warned(read.warnings)
 
 
-@verb("patron credit P1 10000 --as mia", takes=SIGNED)
+@verb("patron credit P1 10000 --as mia", "patron credit P1 12000 --today --as mia", takes=SIGNED)
 def credit(
-    session: Session, patron: PatronId, limit: Annotated[str, argument("AMOUNT", "The most that they may owe.")]
+    session: Session,
+    patron: PatronId,
+    limit: Annotated[str, argument("AMOUNT", "The most that they may owe.")],
+    today: Annotated[bool, flag("--today", "Extend it for this gaming day only.")] = False,
 ) -> Reply:
     """Set a patron's credit limit. For a manager."""
-    return Reply.recorded(session.record(SetCredit(patron, session.amount(limit))))
+    return Reply.recorded(session.record(SetCredit(patron, session.amount(limit), today)))
 
 
 @verb('patron rename P1 --name "Example Patron" --as bob', takes=SIGNED)
@@ -120,6 +123,10 @@ def list_patrons(
 
 
 @verb("patron show P1")
-def show(session: Session, patron: PatronId) -> Reply:
-    """Show a patron: credit, markers, and where they sit."""
-    return listing(session, q.ShowPatron(patron), people.patron_view)
+def show(
+    session: Session,
+    patron: PatronId,
+    days: Annotated[int, number("--days", "N", "How far back to list visits and notes.", most=366)] = 31,
+) -> Reply:
+    """Show a patron: credit, markers, where they sit, their visits and the notes on them."""
+    return listing(session, q.ShowPatron(patron, days), people.patron_view)

@@ -21,6 +21,7 @@ def play(
 
     \b
     Bets       3=50  3.pairs=5  3.three=5  same  same 3=20 5=0
+    Riders     3.behind=10  3.toke=5  3.match=25   follow  decline
     Cards      KS  10h  7   one to each box, the dealer's, one more to each box
     Insurance  3.insure  3.insure=10  3.even
     The peek   clear, or the hole card if it makes a blackjack

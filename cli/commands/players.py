@@ -3,13 +3,12 @@ from typing import Annotated
 from cli.app.arguments import (
     Amount,
     SeatNumber,
-    SeatOption,
     TableName,
+    a_seat,
     argument,
     flag,
-    number,
     option,
-    within,
+    seat_option,
 )
 from cli.app.options import LATE
 from cli.app.reply import Reply
@@ -24,7 +23,12 @@ from ledger.api.results.people import PatronLine
 _MOST_OFFERED = 6
 
 
-@verb("seat BJ1 3 --patron P1 --brought 200 --as bob", "seat BJ1 3 example patron --as dan", takes=LATE)
+@verb(
+    "seat BJ1 3 --patron P1 --brought 200 --as bob",
+    "seat BJ1 3 example patron --as dan",
+    "seat BJ1 3.behind --patron P2 --as dan",
+    takes=LATE,
+)
 def seat(
     session: Session,
     table: TableName,
@@ -34,9 +38,7 @@ def seat(
     ] = None,
     patron: Annotated[str | None, option("--patron", "ID", "Who. Default: a new guest.")] = None,
     brought: Annotated[str, option("--brought", "AMOUNT", "The chips that they came with.")] = "0",
-    same_as: Annotated[
-        int | None, number("--same-as", "SEAT", "Another box for the player in that seat.", most=7)
-    ] = None,
+    same_as: Annotated[int | None, seat_option("--same-as", "Another box for the player in that seat.")] = None,
 ) -> Reply:
     """Seat a patron or a guest. A bet or a buy-in at an empty seat seats a guest by itself.
 
@@ -67,7 +69,7 @@ def move(
     session: Session,
     table: TableName,
     seat: SeatNumber,
-    to_seat: Annotated[int, argument("NEW_SEAT", "Where they go.", callback=within(1, 7))],
+    to_seat: Annotated[int, argument("NEW_SEAT", "Where they go.", parser=a_seat)],
     to_table: Annotated[str | None, option("--to", "TABLE", "At another table.")] = None,
 ) -> Reply:
     """Move a player to another seat, or another table."""
@@ -86,18 +88,24 @@ def leave(
     return Reply.recorded(session.record(Leave(table, seat, session.maybe_amount(seen), box_only)))
 
 
-@verb("buy-in BJ1 --seat 3 --cash 500 --as dan", takes=LATE)
+@verb("buy-in BJ1 --seat 3 --cash 500 --as dan", "buy-in AR1 --cash 200 --as eve", takes=LATE)
 def buy_in(
     session: Session,
     table: TableName,
-    seat: SeatOption,
     cash: Annotated[str, option("--cash", "AMOUNT", "The cash dropped.")],
+    seat: Annotated[int | None, seat_option("--seat", "Whose. Not needed where only the money is logged.")] = None,
+    patron: Annotated[str | None, option("--patron", "ID", "Whose, in place of a seat.")] = None,
 ) -> Reply:
     """A player buys chips with cash. If it is mis-keyed, `reverse` its entry."""
-    return Reply.recorded(session.record(BuyIn(table, seat, session.amount(cash))))
+    return Reply.recorded(session.record(BuyIn(table, seat or 0, session.amount(cash), patron)))
 
 
 @verb("toke BJ1 --seat 3 --amount 5 --as dan", takes=LATE)
-def toke(session: Session, table: TableName, seat: SeatOption, amount: Amount) -> Reply:
-    """A player tips the dealer."""
-    return Reply.recorded(session.record(Toke(table, seat, session.amount(amount))))
+def toke(
+    session: Session,
+    table: TableName,
+    amount: Amount,
+    seat: Annotated[int | None, seat_option("--seat", "Whose, if it is known.")] = None,
+) -> Reply:
+    """A player tips the dealer. A bet for the dealer is a word of the round, such as 3.toke=5."""
+    return Reply.recorded(session.record(Toke(table, seat or 0, session.amount(amount))))

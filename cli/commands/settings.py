@@ -1,3 +1,5 @@
+import re
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from cli.app.arguments import Denominations, number, option
@@ -8,6 +10,8 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.layouts import people
 from engine.commands.casino import ChangeSettings
+from engine.refusal import Facts, Refusal, quoted
+from engine.streams.casino import GameTerms
 from ledger.api import queries as q
 
 
@@ -17,7 +21,11 @@ def show(session: Session) -> Reply:
     return listing(session, q.ShowSettings(), people.settings_view)
 
 
-@verb("settings set --large-cash 2000 --large-cash-when at-least --as mia", takes=SIGNED)
+@verb(
+    "settings set --large-cash 2000 --large-cash-when at-least --as mia",
+    "settings set --game roulette --pace 38 --edge 2.7 --as mia",
+    takes=SIGNED,
+)
 def change(
     session: Session,
     chips: Annotated[str | None, Denominations] = None,
@@ -42,9 +50,12 @@ def change(
     lock_minutes: Annotated[int | None, number("--lock-minutes", "N", "How long a lock-out lasts.")] = None,
     login_minutes: Annotated[int | None, number("--login-minutes", "N", "How long a login lasts.")] = None,
     typo_seconds: Annotated[int | None, number("--typo-seconds", "N", "How long a keyer may undo alone.", 0)] = None,
+    game: Annotated[str | None, option("--game", "NAME", "The game that --pace and --edge are for.")] = None,
+    pace: Annotated[int | None, number("--pace", "N", "Its rounds an hour, for ratings by eye.")] = None,
+    edge: Annotated[str | None, option("--edge", "PERCENT", "Its house edge, such as 2.7.")] = None,
 ) -> Reply:
     """Change the casino's settings. For a manager."""
-    given = {
+    given: dict[str, int | str | tuple[int, ...] | None] = {
         "chips": None if chips is None else session.currency.parse_list(chips),
         "manager_above": session.maybe_amount(manager_above),
         "large_cash": session.maybe_amount(large_cash),
@@ -57,6 +68,14 @@ def change(
         "login_minutes": login_minutes,
         "typo_seconds": typo_seconds,
     }
-    return Reply.recorded(
-        session.record(ChangeSettings({name: value for name, value in given.items() if value is not None}))
-    )
+    if game is None and (pace or edge is not None):
+        raise Refusal("usage", "A pace and an edge belong to a game.", Facts("give-terms"))
+    terms = None if game is None else GameTerms(game, pace, None if edge is None else _thousandths(edge))
+    changes = {name: value for name, value in given.items() if value is not None}
+    return Reply.recorded(session.record(ChangeSettings(changes, terms)))
+
+
+def _thousandths(percent: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,3})?%?", percent):
+        raise Refusal("bad-setting", f"{quoted(percent)} is not an edge. Give it in percent, like 2.7 or 5.26.")
+    return int(Decimal(percent.removesuffix("%")) * 1000)

@@ -24,6 +24,7 @@ def _fault(name: str) -> Fault:
 
 @verb(
     "simulate --tables 10 --rounds 500 --seed 1 --db training.db",
+    "simulate --tables 4 --roulette 2 --riders 10 --db pit.db",
     "simulate --shifts 3 --plant mispaid-round --db day.db",
 )
 def simulate(
@@ -38,6 +39,10 @@ def simulate(
     counters: Annotated[int, number("--counters", "PERCENT", "The share who count cards.", 0, 100)] = 0,
     short_shoes: Annotated[int, number("--short-shoes", "N", "Tables whose shoe lacks a quarter of its tens.", 0)] = 0,
     plant: Annotated[list[str] | None, option("--plant", "FAULT", f"Repeatable: {', '.join(FAULTS)}.")] = None,
+    roulette: Annotated[int, number("--roulette", "N", "Roulette tables, beside the others.", 0, 100)] = 0,
+    riders: Annotated[
+        int, number("--riders", "PERCENT", "The share of rounds with a bet behind, a toke bet or a coupon.", 0, 100)
+    ] = 0,
     word_by_word: Annotated[bool, flag("--word-by-word", "Key each word in a call of its own.")] = False,
     hurried: Annotated[
         int, number("--hurried", "PERCENT", "The share of rounds keyed by result, or mended.", 0, 100)
@@ -60,6 +65,8 @@ def simulate(
         counters=counters / 100,
         short_shoes=short_shoes,
         faults=tuple(map(_fault, plant or ())),
+        roulette=roulette,
+        riders=riders / 100,
         word_by_word=word_by_word,
         hurried=hurried / 100,
     )

@@ -3,11 +3,13 @@ from typing import Annotated
 
 from cli.app.arguments import ChipsOption, Everything, Reason, Serial, TableName, option
 from cli.app.options import LATE, SIGNED
+from cli.app.printing import FormOut, shown_or_printed
 from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.layouts import paper
+from engine.commands.printing import Subject
 from engine.commands.recounts import RecountSlip
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from ledger.api import queries as q
@@ -73,7 +75,7 @@ def list_slips(session: Session, everything: Everything = False) -> Reply:
     return listing(session, q.ListSlips(everything), partial(paper.slip_list, everything=everything))
 
 
-@verb("slip show 7")
-def show(session: Session, serial: Serial) -> Reply:
-    """Show a slip, with who signed it and when."""
-    return listing(session, q.ShowSlip(serial), paper.slip_view)
+@verb("slip show 7", "slip show 7 --out fill-7.pdf --as bob")
+def show(session: Session, serial: Serial, out: FormOut = None) -> Reply:
+    """Show a slip, with who signed it and when, or print it in its three parts."""
+    return shown_or_printed(session, q.ShowSlip(serial), paper.slip_view, Subject("slip", serial), out)

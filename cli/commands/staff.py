@@ -9,6 +9,7 @@ from cli.client.credentials import pin_variable
 from cli.client.session import Session
 from cli.render.layouts import people
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin
+from engine.refusal import Refusal, listed, quoted
 from engine.streams.staff import ROLES, Role
 from ledger.api import queries as q
 from ledger.api.credentials import RecoveryCode
@@ -16,19 +17,32 @@ from ledger.api.credentials import RecoveryCode
 NEW_PIN = "PITBOOK_NEW_PIN"
 
 
-RoleOption = Annotated[Role, option("--role", "ROLE", f"{', '.join(ROLES)}.", case_sensitive=False)]
+Roles = Annotated[list[str], option("--role", "ROLE", f"{', '.join(ROLES)}. Repeat it for someone with several.")]
 
 
-@verb("staff add bob --role boss --as mia", takes=SIGNED)
-def add(session: Session, name: StaffName, role: RoleOption) -> Reply:
+def _roles(typed: list[str]) -> tuple[Role, tuple[Role, ...]]:
+    """The first, and the further ones."""
+    first, *also = (_role(word.strip()) for each in typed for word in each.split(","))
+    return first, tuple(also)
+
+
+def _role(typed: str) -> Role:
+    for role in ROLES:
+        if role == typed.lower():
+            return role
+    raise Refusal("usage", f"There is no role {quoted(typed)}. The roles are {listed(ROLES)}.")
+
+
+@verb("staff add bob --role boss --as mia", "staff add bea --role boss --role dealer --as mia", takes=SIGNED)
+def add(session: Session, name: StaffName, roles: Roles) -> Reply:
     """Add someone to the staff. For a manager; the newcomer chooses a PIN."""
-    return Reply.recorded(session.record(Hire(name, role), new_pin=[pin_variable(name)]))
+    return Reply.recorded(session.record(Hire(name, *_roles(roles)), new_pin=[pin_variable(name)]))
 
 
-@verb("staff role dan --role boss --as mia", takes=SIGNED)
-def role(session: Session, name: StaffName, role: RoleOption) -> Reply:
-    """Change someone's role. For a manager."""
-    return Reply.recorded(session.record(ChangeRole(name, role)))
+@verb("staff role dan --role boss --as mia", "staff role bob --role boss --role runner --as mia", takes=SIGNED)
+def role(session: Session, name: StaffName, roles: Roles) -> Reply:
+    """Change someone's roles to these. For a manager. Whoever has several still signs each thing in one place only."""
+    return Reply.recorded(session.record(ChangeRole(name, *_roles(roles))))
 
 
 @verb('staff dismiss dan --reason "Left the company" --as mia', takes=SIGNED)

@@ -14,6 +14,7 @@ from cli.app.arguments import (
     option,
 )
 from cli.app.options import LATE, SIGNED
+from cli.app.printing import FormOut, shown_or_printed
 from cli.app.reply import Reply, felt_picture
 from cli.app.showing import listing, stacked
 from cli.app.verbs import verb
@@ -21,8 +22,21 @@ from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
 from cli.render.layouts import floor
 from cli.render.released import released
+from engine import text
+from engine.blackjack.settlement import ShoeKind
+from engine.commands.printing import Subject
 from engine.commands.recounts import RecountTray
-from engine.commands.tables import ChangeLimits, CloseTable, CountTray, OpenTable, RollTable
+from engine.commands.tables import (
+    ChangeLimits,
+    CloseTable,
+    CountTray,
+    Log,
+    OpenTable,
+    ReopenTable,
+    RollTable,
+    not_blackjack,
+)
+from engine.table.events import BLACKJACK
 from ledger.api import queries as q
 
 _MIN, _MAX = option("--min", "AMOUNT", "The least opening bet."), option("--max", "AMOUNT", "The most.")
@@ -30,35 +44,63 @@ _MIN, _MAX = option("--min", "AMOUNT", "The least opening bet."), option("--max"
 
 @verb(
     "table open BJ1 --rules house --min 5 --max 500 --dealer dan --chips 100x200,25x400,5x400 --sign dan --as bob",
+    "table open AR1 --game roulette --min 1 --max 100 --dealer eve --chips 100x100,5x400 --sign eve --as bob",
+    "table open BJ1 --dealer dan --chips 100x200,25x400,5x400 --sign dan --as bob",
     takes=LATE,
 )
 def open_table(
     session: Session,
     table: TableName,
-    minimum: Annotated[str, _MIN],
-    maximum: Annotated[str, _MAX],
     dealer: Annotated[str, option("--dealer", "NAME", "The dealer, who signs the opener.")],
     chips: ChipsOption,
-    rules: Annotated[str, option("--rules", "PRESET|FILE", "See `pitbook rules list`.")] = "house",
+    minimum: Annotated[str | None, _MIN] = None,
+    maximum: Annotated[str | None, _MAX] = None,
+    game: Annotated[str | None, option("--game", "NAME", "Any other game than blackjack, for its money.")] = None,
+    rules: Annotated[str | None, option("--rules", "PRESET|FILE", "See `pitbook rules list`. Default: house.")] = None,
     shoe: Annotated[
-        Literal["live", "virtual", "continuous"],
+        ShoeKind | None,
         option("--shoe", "live|continuous|virtual", "Real cards from a shoe or a shuffling machine, or Pitbook's own."),
-    ] = "live",
-    log: Annotated[Literal["hands", "none"], option("--log", "hands|none", "Whether each hand is recorded.")] = "hands",
+    ] = None,
+    log: Annotated[
+        Log | None,
+        option("--log", "hands|none|money", "Each hand; or no hands but each buy-in; or as at any other game."),
+    ] = None,
 ) -> Reply:
-    """Open a table in the newest shift, with its counted opener. A boss and the dealer sign."""
-    limits = session.amount(minimum), session.amount(maximum)
+    """Open a table in the newest shift, with its counted opener. A boss and the dealer sign.
+
+    Without --min and --max it opens as it last was: its game, rules, limits and shoe.
+    """
+    least, most, opener = session.maybe_amount(minimum), session.maybe_amount(maximum), session.chips(chips)
+    if least is None or most is None:
+        chosen = None if rules is None else rule_set(rules)
+        return Reply.recorded(session.record(ReopenTable(table, dealer, opener, least, most, chosen, shoe, log, game)))
+    plays = BLACKJACK if game is None else text.game(game)
+    if plays != BLACKJACK and (rules or shoe or log == "hands"):
+        raise not_blackjack(plays)
+    forgotten = _forgotten(session, table) if rules is None and plays == BLACKJACK else []
     command = OpenTable(
         table,
-        *rule_set(rules),
-        *limits,
+        *rule_set("house" if rules is None else rules),
+        least,
+        most,
         dealer,
-        session.chips(chips),
-        shoe == "virtual",
-        log == "hands",
-        shoe == "continuous",
+        opener,
+        virtual=shoe == "virtual",
+        logged=log in (None, "hands"),
+        continuous=shoe == "continuous",
+        game=plays,
+        money_only=log == "money",
     )
-    return Reply.recorded(session.record(command))
+    return Reply.recorded(session.record(command)).warned(forgotten)
+
+
+def _forgotten(session: Session, table: str) -> list[str]:
+    return [
+        f"{line.table} was last open as {line.rules}, and is now blackjack under the house rules. "
+        "Without --min and --max, a table opens as it last was."
+        for line in session.ask(q.ListTables()).figures.tables
+        if text.key(line.table) == text.key(table) and line.rules != "house"
+    ]
 
 
 @verb("table show BJ1", "table show BJ1 --at 23:40", "table show BJ1 --at 812")
@@ -73,7 +115,11 @@ def show(
     awaits = view.line.status == "open" and view.line.log == "hands"
     felt = felt_picture(view.felt if awaits else replace(view.felt, prompt=""))
     shown = floor.table_view(found).sections
-    return Reply(released(found), picture=lambda width: stacked(shown, width, felt(width), training=found.training))
+    felts = [] if view.line.log == "money" else [felt]
+    return Reply(
+        released(found),
+        picture=lambda width: stacked(shown, width, *(draw(width) for draw in felts), training=found.training),
+    )
 
 
 @verb("table list")
@@ -88,10 +134,11 @@ def count(session: Session, table: TableName, chips: ChipsOption) -> Reply:
     return Reply.recorded(session.record(CountTray(table, session.chips(chips))))
 
 
-@verb("table counts BJ1")
-def counts(session: Session, table: TableName, shift: ShiftOption = None) -> Reply:
-    """List a table's counts, with the variance between each and the one before."""
-    return listing(session, q.ListCounts(table, shift), floor.count_list)
+@verb("table counts BJ1", "table counts BJ1 --out opener.pdf --as bob")
+def counts(session: Session, table: TableName, shift: ShiftOption = None, out: FormOut = None) -> Reply:
+    """List a table's counts, with the variance between each and the one before, or print its opener and closer."""
+    subject = Subject("table", table=table, shift=shift)
+    return shown_or_printed(session, q.ListCounts(table, shift), floor.count_list, subject, out)
 
 
 @verb(

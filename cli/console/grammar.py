@@ -18,7 +18,7 @@ OWN = ("floor", "quick", "lock", "take-over", "help", "quit")
 Named = Literal["table", "staff", "patron"]
 
 _PATHS = paths()
-_WORDS = (*MOVES, "same", "go", "clear", "shuffle", "burn", *RESULTS[1:])
+_WORDS = (*MOVES, "follow", "decline", "same", "go", "clear", "shuffle", "burn", *RESULTS[1:])
 _NAMED: dict[str, Named] = {
     "--sign": "staff",
     "--as": "staff",

@@ -13,6 +13,7 @@ Quick mode: one key each, and no Enter
     h s d p r       hit, stand, double, split, surrender
     Space           the same bets again; then go, or clear after a peek
     i3  e3          seat 3 insures, or takes even money
+    x               the bet behind declines a double or a split
     g c b n         go, clear, burn, new shoe
     3=20 Enter      change one bet; 3=0 sits out
     o               results, a key a seat: w l p b, or d first if doubled

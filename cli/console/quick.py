@@ -33,6 +33,7 @@ _WORDS = {
     "c": "clear",
     "b": "burn",
     "n": "shuffle",
+    "x": "decline",
 }
 
 

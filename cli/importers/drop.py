@@ -28,6 +28,8 @@ _LAYOUT = Layout(
             "table": "table, table name, table id, table no, table number",
             "shift": "shift, shift name, shift id",
             "cash": "cash, cash total, total cash, cash counted, counted cash, cash count, cash amount, cash drop",
+            "coupons": "coupons, coupon, coupon value, coupons value, coupon total, coupon amount, match play, "
+            "matchplay, match play coupons",
             "currency": "currency, ccy",
             "date": "gaming day, gaming date, game day, game date, business day, business date, trading day, "
             "trading date, shift date",
@@ -54,6 +56,12 @@ class DropRow(Struct, frozen=True):
     shift: str | None
     cash: int
     day: date | None = None
+    coupons: int = 0
+
+
+class _Sums(Struct, frozen=True):
+    cash: Decimal
+    coupons: Decimal
 
 
 def read_drop_sheet(
@@ -76,10 +84,17 @@ def read_drop_sheet(
     banknotes = [amount(cell, currency) for cell in page.banknotes]
     figures = {row.number: _figures(page, row, currency, total=row.number in totals) for row in page.rows}
     every = [*banknotes, *(figure for row in figures.values() for figure in row)]
-    cash = settle(every, decimal, partial(_add_up, page, banknotes, figures, totals), page.notes)
+    sums = settle(every, decimal, partial(_add_up, page, banknotes, figures, totals), page.notes)
 
     rows = [
-        DropRow(row.number, table, _shift(page, row), minor(cash[row.number], _cash_cell(page, row), currency), day)
+        DropRow(
+            row.number,
+            table,
+            _shift(page, row),
+            minor(sums[row.number].cash, _cash_cell(page, row), currency),
+            day,
+            minor(sums[row.number].coupons, page.cell(row, "coupons"), currency),
+        )
         for row, table, day in zip(boxes, tables, _days(page, boxes), strict=True)
     ]
     page.notes.extend(totals_note(row, bool(figures[row])) for row in sorted(totals))
@@ -91,7 +106,8 @@ def read_drop_sheet(
 
 def _content(row: DropRow, table: str) -> tuple[object, ...]:
     undated = key(table), row.shift and key(row.shift), row.cash
-    return (*undated, row.day.isoformat()) if row.day else undated
+    dated = (*undated, row.day.isoformat()) if row.day else undated
+    return (*dated, row.coupons) if row.coupons else dated
 
 
 def _days(page: Page, boxes: list[Row]) -> Sequence[date | None]:
@@ -116,21 +132,29 @@ def _totals_rows(page: Page) -> set[int]:
 def _figures(page: Page, row: Row, currency: Currency, *, total: bool) -> list[Figure]:
     cash = page.cell(row, "cash")
     counts = [cell for note in page.banknotes if (cell := row.at(note.column)).text not in ("", *DASHES)]
+    coupons = [cell for cell in [page.cell(row, "coupons")] if cell.text not in ("", *DASHES)]
     if total:
-        return [amount(cell, currency) for cell in (*counts, cash) if re.search(r"[\d#]", cell.text)]
+        return [amount(cell, currency) for cell in (*counts, cash, *coupons) if re.search(r"[\d#]", cell.text)]
     if not cash.text and ("cash" in page.columns or not counts):
         raise _cash_cell(page, row).refusal(
             "the cash is missing. Write the count, or 0 for an empty box, or delete the row."
         )
-    return [*map(count, counts), *([amount(cash, currency)] if cash.text else [])]
+    return [*map(count, counts), *(amount(cell, currency) for cell in (cash, *coupons) if cell.text)]
 
 
 def _add_up(
     page: Page, banknotes: list[Figure], figures: dict[int, list[Figure]], totals: set[int], mark: Mark
-) -> dict[int, Decimal]:
+) -> dict[int, _Sums]:
     worth = denominations(banknotes, mark)
     values = {row: {each.cell.column: each.readings[mark] for each in cells} for row, cells in figures.items()}
-    cash = {row.number: _cash(page, row, values[row.number], worth) for row in page.rows if row.number not in totals}
+    sums = {
+        row.number: _Sums(
+            _cash(page, row, values[row.number], worth),
+            values[row.number].get(page.columns.get("coupons", -1), Decimal(0)),
+        )
+        for row in page.rows
+        if row.number not in totals
+    }
     try:
         check_totals(((row, values[row.number]) for row in page.rows), totals, worth)
     except Refusal as refusal:
@@ -138,7 +162,7 @@ def _add_up(
         if last.number in totals and not is_total(last, page.columns["table"]):
             raise Refusal(refusal.code, f"{refusal.message} If row {last.number} is a box, name its table.") from None
         raise
-    return cash
+    return sums
 
 
 def _cash(page: Page, row: Row, values: Values, worth: Values) -> Decimal:

@@ -11,17 +11,20 @@ import typst
 from cli.render import palette
 from cli.render.document import Document
 from cli.render.fit import LONGEST_WORD
-from cli.render.paper import half_ems, paper
+from cli.render.paper import Paper, half_ems, paper
 
-_TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
+_TEMPLATES = Path(__file__).with_name("templates")
 # Thai and the scripts of East Asia have no spaces, and break by rules of their own.
 _WORD = re.compile("[^\\s\u0e00-\u0eff\u2e80-\U0010ffff]{16,}")
 
 
 def render(report: Document) -> bytes:
-    page = paper(report)
+    return typeset("report.typ", paper(report))
+
+
+def typeset(template: str, page: Paper) -> bytes:
     data = _breakable(msgspec.to_builtins(page)) | {"head": page["head"], "palette": palette.NAMED}
-    return typst.compile(_TEMPLATE, sys_inputs={"report": msgspec.json.encode(data).decode()})
+    return typst.compile(_TEMPLATES / template, sys_inputs={"report": msgspec.json.encode(data).decode()})
 
 
 def _breakable(value: Any) -> Any:

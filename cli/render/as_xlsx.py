@@ -27,6 +27,7 @@ Look = dict[str, object]
 _HEADING: Look = {"bold": True, "font_size": 12}
 _LABEL: Look = {"font_color": palette.MUTED}
 _HEADER: Look = {"bold": True, "font_color": "white", "bg_color": palette.ACCENT}
+_SUBTOTAL: Look = {"bold": True, "top": 1}
 _TOTAL: Look = {"bold": True, "top": 1, "bottom": 6}
 
 
@@ -128,7 +129,7 @@ class _Book:
             self.put(sheet, 0, index, column.label, usual | _HEADER)
             for row, values in enumerate(rows, 1):
                 cell = values.get(column.key, "")
-                look = usual | (_TOTAL if row > len(grid.rows) else {})
+                look = usual | (_TOTAL if row > len(grid.rows) else _SUBTOTAL if row - 1 in grid.subtotals else {})
                 look |= _tone("bad") if is_finding(column, cell) else {}
                 self.put(sheet, row, index, cell, look, signed=column.variance)
         sheet.freeze_panes(1, 1)

@@ -1,12 +1,12 @@
 """A report as it is laid out, in any format. Amounts are Decimals, times are the casino's, and None is unknown."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ledger.api.results.report import Head, Verdict
 
@@ -31,6 +31,8 @@ class Grid(Struct, frozen=True):
     totals: Cells | None = None
     note: str = ""
     empty: str = "None."
+    subtotals: frozenset[int] = frozenset()
+    """Which of the rows sum up those above them."""
 
 
 class Figures(Struct, frozen=True):
@@ -76,6 +78,18 @@ class Document(Struct, frozen=True, kw_only=True):
 
 def rows(lines: Iterable[Struct]) -> list[Cells]:
     return list(map(asdict, lines))
+
+
+def subtotalled(grid: Grid, by: str, subtotals: Sequence[Struct]) -> Grid:
+    """Each group's rows, and then its subtotal. A single group needs none."""
+    if len(subtotals) < 2:
+        return grid
+    lines, marked = [], set()
+    for subtotal in rows(subtotals):
+        lines += [row for row in grid.rows if row[by] == subtotal[by]]
+        marked.add(len(lines))
+        lines.append(subtotal | {grid.columns[0].key: f"All {subtotal[by]}"})
+    return replace(grid, rows=lines, subtotals=frozenset(marked))
 
 
 def columns(*keys: str, **labelled: str) -> list[Column]:

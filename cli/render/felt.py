@@ -90,7 +90,7 @@ def _rows(felt: RoundFelt, table: str, letters: bool) -> Iterator[list[Text]]:
                 *_money(hand),
             ]
         for extra in box.extras:
-            yield [none, none, Text(extra.bet, "italic"), none, *_money(extra)]
+            yield [none, Text(short_name(extra.player, table)), Text(extra.bet, "italic"), none, *_money(extra)]
         if box.paid is not None:
             yield [none, none, Text("really got", "italic"), none, none, Text("MISPAID", "bold yellow"), gain(box.paid)]
 

@@ -39,7 +39,8 @@ def paper(report: Document) -> Paper:
 def _body(section: Section) -> Paper:
     match section:
         case Grid() if section.rows and section.columns:
-            return {"type": "grid", "rows": len(section.rows)} | _arranged(shown(section))
+            rows = {"rows": len(section.rows), "subtotals": sorted(section.subtotals)}
+            return {"type": "grid"} | rows | _arranged(shown(section))
         case Grid():
             return {"type": "empty", "text": show(section.empty)}
         case Figures():

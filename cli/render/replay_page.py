@@ -11,7 +11,7 @@ from cli.render.cells import TRAINING, show
 from cli.render.document import Cells
 from cli.render.felt import short_name, total
 from engine.blackjack.cards import SUITS
-from engine.blackjack.round import SEATS
+from engine.blackjack.spots import SEATS
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import Replay
 
@@ -37,6 +37,9 @@ def render(report: Report[Replay]) -> bytes:
 
 def _results(replay: Replay) -> list[Cells]:
     players = {str(box.seat): box.player for box in replay.felts[-1].boxes}
+    players |= {
+        f"{box.seat}.{each.bet}": each.player or box.player for box in replay.felts[-1].boxes for each in box.extras
+    }
     rows = []
     for seat, paid in (replay.net or {}).items():
         due = paid if replay.void or not replay.due else replay.due[seat]

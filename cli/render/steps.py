@@ -32,6 +32,7 @@ def draw_replay(report: Report[Replay], *, letters: bool = False) -> RenderableT
         lines.append(seat_nets("Due", replay.due))
     if replay.net:
         lines.append(seat_nets("Net", replay.net))
+    lines += [Text(harmless(f"Note by {each.by}, {each.time:%Y-%m-%d %H:%M}: {each.note}")) for each in replay.notes]
     if replay.keyed_words:
         lines.append(Text(f"First keyed as: {' '.join(replay.keyed_words)}"))
     # Never wrapped here, so that it can be copied into `amend`.

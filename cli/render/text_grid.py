@@ -26,11 +26,11 @@ def grid_lines(grid: Grid, width: int) -> list[Line]:
     panels = fit(spans, width)
     unwrapped = [span.unwrapped for span in spans]
     if len(panels) > 1 and breadth(unwrapped, gap=1) <= width:
-        return _panel(columns, dict(enumerate(unwrapped)), len(grid.rows), gap=1)
+        return _panel(columns, dict(enumerate(unwrapped)), grid, gap=1)
     if any(breadth([*panel.values()]) > width for panel in panels):
         parts = [_record(columns, row, width) for row in range(len(columns[0].cells))]
     else:
-        parts = [_panel(columns, panel, len(grid.rows), GAP) for panel in panels]
+        parts = [_panel(columns, panel, grid, GAP) for panel in panels]
     return [line for part in parts for line in [[], *part]][1:]
 
 
@@ -49,7 +49,8 @@ def _marked(column: Shown) -> Shown:
     return replace(column, cells=cells)
 
 
-def _panel(columns: list[Shown], panel: Panel, rows: int, gap: int) -> list[Line]:
+def _panel(columns: list[Shown], panel: Panel, grid: Grid, gap: int) -> list[Line]:
+    rows = len(grid.rows)
     placed = [(columns[index], width) for index, width in panel.items()]
     rule = [Segment((" " * gap).join("─" * width for _, width in placed), DIM)]
     labels = [_label(column, width) for column, width in placed]
@@ -58,7 +59,7 @@ def _panel(columns: list[Shown], panel: Panel, rows: int, gap: int) -> list[Line
     for row in range(len(columns[0].cells)):
         if row in (0, rows):
             lines.append(rule)
-        usual = BOLD if row == rows else None
+        usual = BOLD if row == rows or row in grid.subtotals else None
         styles = [FINDING if row in column.findings else usual for column, _ in placed]
         lines += _abreast([wrap(column.cells[row], width) for column, width in placed], placed, styles, gap)
     return lines

@@ -1,12 +1,14 @@
 """Double-entry books, as a view of the log: each event's postings follow from the event alone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from engine.accounting.money import value
 from engine.accounting.reconcile import GameSheet
 from engine.blackjack import events as felt
+from engine.blackjack.spots import RIDER_AT
 from engine.events import AnyEvent
-from engine.streams import casino, day, patron, slip, staff
+from engine.streams import casino, day, paper, patron, slip, staff
 from engine.table import events as table
 
 TRAY, BOX, WIN = "tray", "drop box", "win"
@@ -15,7 +17,7 @@ FLOAT = "table floats"
 COUNT_ROOM, CAGE, TRANSIT = "count room", "cage", "chips in transit"
 PIT_MARKERS, CAGE_MARKERS = "markers in the pit", "markers at the cage"
 TOKES, TOKES_OWED = "toke box", "tokes owed to dealers"
-OVER_SHORT = "over and short"
+OVER_SHORT, PROMOTIONS = "over and short", "promotions"
 
 
 class Posting(NamedTuple):
@@ -45,20 +47,37 @@ def _flow(flow: table.Flow, amount: int) -> list[Posting]:
             return transfer(TRAY, TRANSIT, amount)
         case "credits":
             return transfer(TRANSIT, TRAY, amount)
+        case "rulings":
+            return transfer(WIN, TRAY, amount)
+        case "goodwill" | "coupon_wins":
+            return transfer(PROMOTIONS, TRAY, amount)
+        case "coupons":
+            return []  # A coupon is worth nothing to the house, which printed it.
         case _:
             assert_never(flow)
 
 
+def _results(results: Sequence[felt.RiderSettled | table.Result]) -> list[Posting]:
+    on_coupons = sum(each.net for each in results if RIDER_AT.get(each.seat) == "match")
+    return (
+        transfer(WIN, TRAY, sum(each.net for each in results) - on_coupons)
+        + _flow("coupon_wins", on_coupons)
+        + _flow("tokes", sum(each.boxed for each in results if RIDER_AT.get(each.seat) == "toke"))
+    )
+
+
 def postings(event: AnyEvent) -> list[Posting]:
     match event:
+        case felt.RiderSettled():
+            return _results([event])
         case felt.Payout():
             return transfer(WIN, TRAY, event.net)
         # Every round has these, and an audit should not try each case below on them.
         case felt.CardDealt() | felt.BetPlaced() | felt.Decision() | felt.BettingClosed() | table.RoundSettled():
             return []
         case table.RoundCorrection():
-            return transfer(WIN, TRAY, sum(change.net for change in event.changes))
-        case table.ChipsBought() | table.TokeGiven() | table.MarkerIssued() | table.MarkerRepaid():
+            return _results(event.changes)
+        case table.ChipsBought() | table.TokeGiven() | table.MarkerIssued() | table.MarkerRepaid() | table.PlayerPaid():
             return _flow(table.flow_of(event), event.amount)
         case table.EntryReversed():
             return _flow(event.flow, -event.amount)
@@ -100,6 +119,7 @@ def postings(event: AnyEvent) -> list[Posting]:
         case (
             # A stake is the player's until it is settled.
             felt.SideBetPlaced() | felt.BetWithdrawn() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
+            | felt.BetFollowed() | felt.BetDeclined()
             # The table's own event posts these.
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
@@ -115,6 +135,8 @@ def postings(event: AnyEvent) -> list[Posting]:
             | staff.PinRefused() | staff.LockedOut() | staff.LoggedIn() | staff.LoggedOut()
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.SettingsChanged()
+            | day.PitNoted() | table.PlayerRated() | table.VisitMended() | paper.PaperPrinted()
+            | casino.RotationSet() | patron.CreditExtended()
         ):  # fmt: skip
             return []
         case _:
@@ -124,7 +146,8 @@ def postings(event: AnyEvent) -> list[Posting]:
 def closing_postings(sheet: GameSheet) -> list[Posting]:
     """What only the counts can say. They bring a counted tray and a counted box to zero."""
     return (
-        transfer(TRAY, WIN, sheet.win_unlogged)
+        _flow("buy_ins", sheet.buy_ins_unkeyed or 0)
+        + transfer(TRAY, WIN, sheet.win_unlogged)
         + transfer(TRAY, OVER_SHORT, sheet.tray_variance or 0)
         + transfer(BOX, OVER_SHORT, sheet.box_variance or 0)
     )

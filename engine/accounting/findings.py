@@ -16,7 +16,9 @@ Status = Literal["open", "provisional", "final"]
 class Finding(Struct, frozen=True):
     """Only a variance has an amount, and only a variance can be explained. The rest must be finished."""
 
-    kind: Literal["tray-variance", "box-variance", "transit-variance", "uncounted-box", "unfinished-slip"]
+    kind: Literal[
+        "tray-variance", "box-variance", "coupon-variance", "transit-variance", "uncounted-box", "unfinished-slip"
+    ]
     opening: str
     amount: int | None = None
     serial: int | None = None
@@ -35,6 +37,8 @@ def findings(pit: Pit, shift: Shift) -> list[Finding]:
             found.append(Finding("tray-variance", stream, sheet.tray_variance))
         if sheet.box_variance:
             found.append(Finding("box-variance", stream, sheet.box_variance))
+        if sheet.coupon_variance:
+            found.append(Finding("coupon-variance", stream, sheet.coupon_variance))
         if sheet.box is None:
             found.append(Finding("uncounted-box", stream))
     for slip in map(pit.slip, shift.slips):

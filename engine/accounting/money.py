@@ -1,7 +1,7 @@
 """Amounts are integers of the currency's minor unit. Decimals exist only to be shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from msgspec import Struct
@@ -117,6 +117,16 @@ def stacked(counts: dict[int, int]) -> Chips:
 
 def value(chips: Chips) -> int:
     return sum(chip * count for chip, count in chips)
+
+
+def total(amounts: Iterable[int | None]) -> int | None:
+    """Unknown if any part is."""
+    so_far = 0
+    for amount in amounts:
+        if amount is None:
+            return None
+        so_far += amount
+    return so_far
 
 
 def percent(part: int, whole: int) -> Decimal | None:

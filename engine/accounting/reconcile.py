@@ -31,6 +31,11 @@ def spans(table: Table) -> Iterator[Span]:
         yield Span(number, stretch, end)
 
 
+def unlogged(table: Table) -> list[Span]:
+    """Those whose swing is their win. Where not every buy-in is keyed, only the box can tell the win."""
+    return [] if table.money_only else [span for span in spans(table) if not span.stretch.logged]
+
+
 def variance_so_far(table: Table) -> int | None:
     """At the latest count. Unknown when no logged stretch has been counted."""
     logged = [span.swing for span in spans(table) if span.stretch.logged]
@@ -46,6 +51,10 @@ class GameSheet(Struct, kw_only=True):
     markers_issued: int
     markers_repaid_chips: int
     markers_repaid_cash: int
+    rulings: int
+    goodwill: int
+    coupon_wins: int
+    """These three left the tray, so each win is after them."""
     win_logged: int | None = None
     win_unlogged: int = 0
     """The part of the win that is taken from counts, because the log was off."""
@@ -55,9 +64,14 @@ class GameSheet(Struct, kw_only=True):
     tray_variance_before: int | None = None
     box: int | None = None
     buy_ins: int | None = None
+    buy_ins_unkeyed: int | None = None
+    """At a table that is run for its money, the part of `buy_ins` that only the box shows."""
     box_expected: int | None = None
     box_variance: int | None = None
     box_variance_before: int | None = None
+    coupons: int | None = None
+    coupons_expected: int | None = None
+    coupon_variance: int | None = None
     drop: int | None = None
     win_counted: int | None = None
 
@@ -74,10 +88,14 @@ def reconcile(table: Table) -> GameSheet:
         markers_issued=table.flow("markers_issued"),
         markers_repaid_chips=table.flow("markers_repaid_chips"),
         markers_repaid_cash=table.flow("markers_repaid_cash"),
-        win_unlogged=sum(span.swing for span in spans(table) if not span.stretch.logged),
+        rulings=table.flow("rulings"),
+        goodwill=table.flow("goodwill"),
+        coupon_wins=table.flow("coupon_wins"),
+        win_unlogged=sum(span.swing for span in unlogged(table)),
     )
     if any(stretch.logged for stretch in table.stretches):
-        sheet.win_logged = sum(stretch.won for stretch in table.stretches) + sheet.win_unlogged
+        won = sum(stretch.won for stretch in table.stretches)
+        sheet.win_logged = won - sheet.rulings - sheet.goodwill + sheet.win_unlogged
     if not table.closer:
         return sheet
 
@@ -91,10 +109,19 @@ def reconcile(table: Table) -> GameSheet:
     if table.box is None:
         return sheet
 
-    sheet.box, sheet.buy_ins = table.box, table.flow("buy_ins")
-    sheet.box_expected = sum(table.flow(flow) for flow in INTO_BOX)
+    keyed = sum(table.flow(flow) for flow in INTO_BOX)
+    unkeyed = max(table.box - keyed, 0) if table.money_only else 0
+    sheet.box, sheet.buy_ins, sheet.buy_ins_unkeyed = table.box, table.flow("buy_ins") + unkeyed, unkeyed
+    sheet.box_expected = keyed + unkeyed
     sheet.box_variance = sheet.box - sheet.box_expected
-    sheet.box_variance_before = sheet.box_variance - table.box_corrected
+    sheet.box_variance_before = table.box - keyed - table.box_corrected
+    if table.money_only:
+        sheet.box_variance_before = min(sheet.box_variance_before, 0)
+        sheet.win_unlogged = sum(span.swing for span in spans(table)) + unkeyed
+    # With the log off, coupons drop that nobody keyed.
+    all_keyed, dropped = all(stretch.logged for stretch in table.stretches), table.flow("coupons")
+    sheet.coupons, sheet.coupons_expected = table.coupons, dropped if all_keyed else max(dropped, table.coupons)
+    sheet.coupon_variance = sheet.coupons - sheet.coupons_expected
     sheet.drop = sheet.box + sheet.markers_issued - sheet.markers_repaid_cash
     sheet.win_counted = (
         sheet.closer - sheet.opener + sheet.credits - sheet.fills + sheet.drop - sheet.markers_repaid_chips

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from engine.blackjack import events as e
-from engine.blackjack import side_bets
+from engine.blackjack import riders, side_bets, spots
 from engine.blackjack.round import Box
 from engine.blackjack.turn import BETS, INSURANCE, shown
 from engine.blackjack.words import BETTING, Word
@@ -36,7 +36,7 @@ def same(call: "Call", word: Word) -> None:
         spot = last.seat, last.side if isinstance(last, e.SideBetPlaced) else "bet"
         if spot in changed:
             call.anticipated[spot] = changed[spot]
-        if (amount := changed.get(spot, last.amount)) and changed.get((last.seat, "bet")) != 0:
+        if (amount := changed.get(spot, last.amount)) and changed.get((spots.box_of(last.seat), "bet")) != 0:
             _place(call, replace(last, amount=amount))
 
 
@@ -44,13 +44,17 @@ def _place(call: "Call", bet: e.Bet) -> None:
     if call.round.betting_closed:
         raise call.refuse("out-of-order", "The betting is closed.")
     if isinstance(bet, e.BetPlaced):
-        side, was = None, box.bet if (box := call.round.boxes.get(bet.seat)) else 0
+        if bet.seat in spots.RIDER_AT:
+            call.box(spots.box_of(bet.seat))
+        side, was = None, placed.bet if (placed := call.round.spots.get(bet.seat)) else 0
     elif side_bets.paytable(call.rules, bet.side):
         side, was = bet.side, call.box(bet.seat).sides.get(bet.side, 0)
     else:
         raise Refusal("not-offered", f"This table's rules do not offer the {bet.side} side bet.")
     if was and bet.amount == was:
-        raise Refusal("bet-placed", f"Seat {bet.seat} already has that very bet. Was it meant for another seat?")
+        raise Refusal(
+            "bet-placed", f"Seat {spots.name(bet.seat)} already has that very bet. Was it meant for another seat?"
+        )
     if bet.amount or not was:
         call.in_chips(bet.amount)
         call.check_bet(bet)
@@ -60,6 +64,8 @@ def _place(call: "Call", bet: e.Bet) -> None:
 def go(call: "Call", word: Word) -> None:
     if call.turn is INSURANCE:
         call.emit(e.InsuranceClosed())
+    elif call.turn.awaits == "follow":
+        riders.answer(call, follows=True)
     elif call.turn is BETS and call.round.boxes:
         call.emit(e.BettingClosed())
     else:

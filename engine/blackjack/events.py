@@ -1,4 +1,4 @@
-"""What happens on the felt. Seat 0 is the dealer, and a box's hands count from 0."""
+"""What happens on the felt. Seat 0 is the dealer, a box's hands count from 0, and spots.py numbers the riders."""
 
 from typing import Literal
 
@@ -20,7 +20,7 @@ class RoundEvent(Event, frozen=True):
 
 
 class BetPlaced(RoundEvent, frozen=True, tag="BetPlaced"):
-    """A box's main bet. It replaces an earlier one."""
+    """A box's main bet, or a rider on it. It replaces an earlier one."""
 
     seat: int
     amount: int
@@ -35,7 +35,7 @@ class SideBetPlaced(RoundEvent, frozen=True, tag="SideBetPlaced"):
 
 
 class BetWithdrawn(RoundEvent, frozen=True, tag="BetWithdrawn"):
-    """A side bet was taken back before the deal, or with no `side`, all of a box's bets."""
+    """A side bet or a rider was taken back before the deal, or with no `side`, all of a box's bets."""
 
     seat: int
     side: SideBet | None = None
@@ -107,6 +107,20 @@ class HandSurrendered(Decision, frozen=True, tag="HandSurrendered"):
     """The player gave up the hand."""
 
 
+class BetFollowed(RoundEvent, frozen=True, tag="BetFollowed"):
+    """A bet behind added `amount` to a hand, to follow the box's double or split."""
+
+    seat: int
+    hand: int
+    amount: int
+
+
+class BetDeclined(RoundEvent, frozen=True, tag="BetDeclined"):
+    """A bet behind did not follow the box's double or split, and stays where it was."""
+
+    seat: int
+
+
 class Payout(RoundEvent, frozen=True):
     """Chips changed hands. `net` is the player's gain."""
 
@@ -143,6 +157,16 @@ class BoxResolved(Payout, frozen=True, tag="BoxResolved"):
     called: Called | None = None
 
 
+class RiderSettled(Payout, frozen=True, tag="RiderSettled"):
+    """A rider was paid or taken. `boxed` is the dealer's win and stake in the toke box, or a coupon in the drop box.
+
+    `keyed` is the word that gave its result, where that did not follow from its box's.
+    """
+
+    boxed: int = 0
+    keyed: str | None = None
+
+
 class ShoeShuffled(RoundEvent, frozen=True, tag="ShoeShuffled"):
     """A fresh shoe from here on."""
 
@@ -170,7 +194,7 @@ class RuleWaived(RoundEvent, frozen=True, tag="RuleWaived"):
 Bet = BetPlaced | SideBetPlaced
 Shuffle = ShoeShuffled | DiscardsShuffled
 AnyDecision = HandHit | HandStood | HandDoubled | HandSplit | HandSurrendered
-AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned | BoxResolved
+AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned | BoxResolved | RiderSettled
 AnyRoundEvent = (
     BetPlaced
     | SideBetPlaced
@@ -182,6 +206,8 @@ AnyRoundEvent = (
     | InsuranceClosed
     | PeekCleared
     | AnyDecision
+    | BetFollowed
+    | BetDeclined
     | AnyPayout
     | ShoeShuffled
     | DiscardsShuffled

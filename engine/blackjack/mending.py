@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.blackjack import events as e
+from engine.blackjack import spots
 from engine.blackjack.cards import Card, face
 from engine.blackjack.play import Call
 from engine.blackjack.round import fold
@@ -18,9 +19,9 @@ _NO_DRAW = as_recorded(())
 
 def with_a_stake(call: Call, events: Sequence[e.AnyRoundEvent], seat: int, stake: int) -> None:
     """A full double and full insurance follow the stake, and so does a result that was given as a word."""
-    box = fold(events).boxes.get(seat)
+    box = fold(events).spots.get(seat)
     if box is None:
-        raise Refusal("no-bet", f"Seat {seat} has no bet in that round.", Facts("amend-whole", seat=seat))
+        raise Refusal("no-bet", f"Seat {spots.name(seat)} has no bet in that round.", Facts("amend-whole", seat=seat))
     was, full_insurance = box.bet, call.game.full_insurance
 
     def changed(event: e.AnyRoundEvent) -> e.AnyRoundEvent:

@@ -5,10 +5,10 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from engine.blackjack import betting, results, settlement
+from engine.blackjack import betting, results, riders, settlement, spots
 from engine.blackjack import events as e
 from engine.blackjack.cards import Card, count, face, make_blackjack
-from engine.blackjack.round import Box, Round, evolve
+from engine.blackjack.round import Box, Riding, Round, evolve
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import (
     BETS,
@@ -36,6 +36,7 @@ from engine.refusal import Facts, Refusal
 
 _OF_A_LIVE_SHOE = ("card", "clear", "burn", "draw", *RESULTS)
 _LEAVE_INSURANCE_OPEN = ("insure", "even", "go", "burn", "shuffle", *RESULTS)
+_ANSWER_BEHIND = ("follow", "decline", "go", "burn", "shuffle")
 _AMONG_RESULTS = ("burn", "shuffle", *RESULTS)
 
 
@@ -104,6 +105,11 @@ class Call:
         if self.turn is INSURANCE and verb not in _LEAVE_INSURANCE_OPEN:
             self.emit(e.InsuranceClosed())
             self.turn = whose_turn(self.round, self.rules)
+        if self.turn.awaits == "follow" and verb not in _ANSWER_BEHIND:
+            if self.game.virtual:
+                raise self.refuse("out-of-order", "The bet behind has yet to answer.")
+            riders.answer(self, follows=True)
+            self.turn = whose_turn(self.round, self.rules)
         if verb == "card" and not word.seat:
             self._card(word.card)
         elif verb in MOVES:
@@ -113,17 +119,19 @@ class Call:
         self._move_on()
 
     def _move_on(self) -> None:
-        """Once the dealer has finished, the hands that still stand are paid."""
+        """Once the dealer has finished, the hands that still stand are paid, and then what rides on any hand."""
         round = self.round
         self.turn = whose_turn(round, self.rules)
-        if self.turn is not OVER or round.by_result:
+        if self.turn is not OVER:
             return
-        payouts = list(settlement.showdown(round))
+        payouts = [] if round.by_result else list(settlement.showdown(round))
         if payouts and self.waiver and round.dealer_total <= 21 and not round.dealer_told and self._a_card_follows():
             self.emit(e.RuleWaived(0, "dealer-draws", self.waiver))
             self.turn = DEALER
-        else:
-            self.pay(payouts)
+            return
+        self.pay(payouts)
+        if round.riders:
+            self.pay(list(riders.payouts(round, self.game)))
 
     def _a_card_follows(self) -> bool:
         return self._draws_on or any(word.verb in ("card", "draw") and not word.seat for word in self.later_words[:1])
@@ -160,6 +168,11 @@ class Call:
         if seat not in self.round.boxes:
             raise self.refuse("no-bet", f"Seat {seat} has no main bet.")
         return self.round.boxes[seat]
+
+    def riding(self, spot: int) -> Riding:
+        if spot not in self.round.riders:
+            raise self.refuse("no-bet", f"There is no bet {spots.name(spot)}.")
+        return self.round.riders[spot]
 
     # Cards
 
@@ -314,6 +327,7 @@ class Call:
     def _check(self, word: Word) -> None:
         if word.verb == "staked":
             actual = sum(box.staked for box in self.round.boxes.values())
+            actual += sum(sum(riding.stakes) for riding in self.round.riders.values())
             found = f"the stakes come to {self.game.currency.show(actual)}"
         elif self._shoe_must_deal():
             # A check that fails after the draw would be a way to refuse a card.
@@ -366,6 +380,8 @@ _VERBS: dict[str, Callable[[Call, Word], None]] = {
     **dict.fromkeys(RESULTS, results.resolve),
     "same": betting.same,
     "go": betting.go,
+    "follow": lambda call, word: riders.answer(call, follows=True),
+    "decline": lambda call, word: riders.answer(call, follows=False),
     "insure": betting.insure,
     "even": betting.even_money,
     "clear": Call._clear,

@@ -5,11 +5,11 @@ from itertools import product
 from typing import TYPE_CHECKING, cast
 
 from engine.blackjack import events as e
-from engine.blackjack import side_bets
+from engine.blackjack import riders, side_bets, spots
 from engine.blackjack.cards import POINTS
 from engine.blackjack.round import Box, Hand, Round
 from engine.blackjack.settlement import Game
-from engine.blackjack.turn import is_open, why_not_split
+from engine.blackjack.turn import why_not_split, without_a_result
 from engine.blackjack.words import Word
 from engine.refusal import Facts, Refusal
 
@@ -21,10 +21,13 @@ _SIGNS = {"win": 1, "lose": -1, "push": 0}
 
 def resolve(call: "Call", word: Word) -> None:
     round, game = call.round, call.game
-    waiting = [seat for seat, box in round.boxes.items() if is_open(box, round, game.rules)]
+    waiting = without_a_result(round, game.rules)
     if not (word.seat or waiting):
         raise call.refuse("no-bet", "No bet is waiting for a result.")
     seat = word.seat or waiting[0]
+    if seat in spots.RIDER_AT:
+        riders.resolve(call, seat, word)
+        return
     box, signed = call.box(seat), game.currency.signed
     if seat not in waiting:
         if word.amount != box.net:

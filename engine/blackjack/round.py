@@ -1,20 +1,19 @@
 """The felt, and how each event changes it. No rule is applied here: events carry their results."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, assert_never
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from engine.blackjack import events as e
+from engine.blackjack import spots
 from engine.blackjack.cards import Card
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.side_bets import SideBet
 
 if TYPE_CHECKING:
     from engine.events import AnyEvent
-
-SEATS = range(1, 8)
 
 
 class Hand(Struct, gc=False):
@@ -65,10 +64,25 @@ class Box(Struct, gc=False, omit_defaults=True):
         return 0 if any(type(payout) is e.InsuranceSettled for payout in self.payouts) else self.insurance
 
 
+class Riding(Struct, frozen=True, gc=False):
+    bet: int
+    stakes: tuple[int, ...]
+    """On each of its box's hands."""
+    asked: int | None = None
+    """The hand on which it has yet to follow or decline."""
+    settled: e.RiderSettled | None = None
+
+    @property
+    def net(self) -> int:
+        return self.settled.net if self.settled else 0
+
+
 class Round(Struct, gc=False):
     shoe: Shoe = field(default_factory=Shoe)
     boxes: dict[int, Box] = {}
     """In seat order."""
+    riders: dict[int, Riding] = {}
+    """By spot."""
     dealer: tuple[Card, ...] = ()
     dealer_total: int = 0
     dealt: int = 0
@@ -85,7 +99,7 @@ class Round(Struct, gc=False):
             seat: replace(box, hands=[replace(hand) for hand in box.hands], sides=box.sides.copy())
             for seat, box in self.boxes.items()
         }
-        return replace(self, shoe=self.shoe.copy(), boxes=boxes)
+        return replace(self, shoe=self.shoe.copy(), boxes=boxes, riders=self.riders.copy())
 
     @property
     def cards(self) -> list[Card]:
@@ -99,11 +113,23 @@ class Round(Struct, gc=False):
         found: list[e.Bet] = []
         for seat, box in self.boxes.items():
             found += [e.BetPlaced(seat, box.bet), *(e.SideBetPlaced(seat, *side) for side in box.sides.items())]
-        return found
+        return found + [e.BetPlaced(spot, riding.bet) for spot, riding in self.riders.items()]
+
+    @property
+    def spots(self) -> Mapping[int, Box | Riding]:
+        """All that has a bet and a net: each box, and then what rides on it."""
+        if not self.riders:
+            return self.boxes
+        every: dict[int, Box | Riding] = {**self.boxes, **self.riders}
+        return {spot: every[spot] for spot in sorted(every, key=spots.in_order)}
 
     @property
     def net(self) -> dict[int, int]:
-        return {seat: box.net for seat, box in self.boxes.items()}
+        return {spot: each.net for spot, each in self.spots.items()}
+
+    @property
+    def boxed(self) -> dict[int, int]:
+        return {spot: riding.settled.boxed for spot, riding in self.riders.items() if riding.settled}
 
 
 def fold(events: Iterable["AnyEvent"], shoe: Shoe | None = None) -> Round:
@@ -128,6 +154,8 @@ def evolve(round: Round, event: e.AnyRoundEvent) -> None:
             else:
                 round.dealer += (event.card,)
                 round.dealer_total, round.dealer_told = event.total, None
+        case e.BetPlaced() if event.seat in spots.RIDER_AT:
+            round.riders[event.seat] = Riding(event.amount, (event.amount,))
         case e.BetPlaced():
             in_order = not round.boxes or event.seat > max(round.boxes)
             box = Box(event.amount, [Hand(event.amount)])
@@ -143,6 +171,8 @@ def evolve(round: Round, event: e.AnyRoundEvent) -> None:
             hand.settled, hand.done = event, True
         case e.Decision():
             _decided(round.boxes[event.seat], event)
+            if round.riders and isinstance(event, e.HandDoubled | e.HandSplit):
+                _raised_under_riders(round, event)
         case e.PeekCleared():
             round.cleared = True
         case e.SideBetPlaced():
@@ -167,8 +197,19 @@ def evolve(round: Round, event: e.AnyRoundEvent) -> None:
         case e.BetWithdrawn():
             if event.side:
                 del round.boxes[event.seat].sides[event.side]
-            else:
+            elif not round.riders.pop(event.seat, None):
                 del round.boxes[event.seat]
+                round.riders = {spot: each for spot, each in round.riders.items() if spots.box_of(spot) != event.seat}
+        case e.BetFollowed():
+            stakes = list(round.riders[event.seat].stakes)
+            stakes[event.hand] += event.amount
+            round.riders[event.seat] = replace(round.riders[event.seat], stakes=tuple(stakes), asked=None)
+        case e.BetDeclined():
+            round.riders[event.seat] = replace(round.riders[event.seat], asked=None)
+        case e.RiderSettled():
+            round.riders[event.seat] = replace(round.riders[event.seat], settled=event)
+            if event.keyed:
+                round.by_result = round.betting_closed = True
         case e.BoxResolved():
             box = round.boxes[event.seat]
             box.net, box.resolved = box.net + event.net, event
@@ -181,6 +222,16 @@ def evolve(round: Round, event: e.AnyRoundEvent) -> None:
             pass
         case _:
             assert_never(event)
+
+
+def _raised_under_riders(round: Round, event: e.HandDoubled | e.HandSplit) -> None:
+    for spot, riding in round.riders.items():
+        if spots.box_of(spot) == event.seat:
+            stakes, hand = riding.stakes, event.hand
+            if isinstance(event, e.HandSplit):
+                stakes, hand = (*stakes[: hand + 1], 0, *stakes[hand + 1 :]), hand + 1
+            is_asked = spots.RIDER_AT[spot] == "behind" and stakes[event.hand]
+            round.riders[spot] = replace(riding, stakes=stakes, asked=hand if is_asked else None)
 
 
 def _decided(box: Box, event: e.AnyDecision) -> None:

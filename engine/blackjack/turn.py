@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.blackjack import spots
 from engine.blackjack.cards import POINTS, count, faces
 from engine.blackjack.round import Box, Hand, Round
 from engine.blackjack.rules import Rules
@@ -13,9 +14,9 @@ MOVES: tuple[Move, ...] = ("hit", "stand", "double", "split", "surrender")
 
 
 class Turn(Struct, frozen=True, gc=False):
-    """Seat 0 is the dealer."""
+    """Seat 0 is the dealer. Where a rider is awaited, it is that spot."""
 
-    awaits: Literal["bets", "card", "insurance", "peek", "decision", "result", "nothing"]
+    awaits: Literal["bets", "card", "insurance", "peek", "decision", "follow", "result", "nothing"]
     seat: int = 0
     hand: int = 0
 
@@ -33,7 +34,10 @@ def whose_turn(round: Round, rules: Rules) -> Turn:
     if not round.betting_closed:
         return BETS
     if round.by_result:
-        return next((Turn("result", seat) for seat, box in round.boxes.items() if is_open(box, round, rules)), OVER)
+        return next((Turn("result", spot) for spot in without_a_result(round, rules)), OVER)
+    for spot, riding in round.riders.items():
+        if riding.asked is not None:
+            return Turn("follow", spot, riding.asked)
     if round.dealt <= 2 * len(round.boxes):
         return next_in_the_deal(round)
     if len(round.dealer) == 1:
@@ -65,6 +69,16 @@ def is_open(box: Box, round: Round, rules: Rules) -> bool:
         rules.late_blackjack_takes == "original" and box.added and len(round.dealer) == 1 and blackjack_possible(round)
     )
     return bool(box.open_insurance or may_come_back or not all(hand.settled for hand in box.hands))
+
+
+def without_a_result(round: Round, rules: Rules) -> list[int]:
+    """A box's word settles its riders too, but its net does not say how the hand under them ended."""
+    waiting = [seat for seat, box in round.boxes.items() if is_open(box, round, rules)]
+    for spot, riding in round.riders.items():
+        box = round.boxes[spots.box_of(spot)]
+        if box.resolved and not (riding.settled or box.resolved.called or all(hand.settled for hand in box.hands)):
+            waiting.append(spot)
+    return sorted(waiting, key=spots.in_order)
 
 
 def blackjack_possible(round: Round) -> bool:
@@ -167,8 +181,11 @@ def prompt(round: Round, rules: Rules, *, virtual: bool = False) -> str:
             even = f", {naturals[0]}.even" if naturals and rules.offers_even_money else ""
             return f"Insurance is open: {seat}.insure{even}, or go to close it."
         case "result":
-            return (
-                f"Seat {turn.seat}'s result: win, lose, push, blackjack, double-win, double-lose or {turn.seat}.net=."
+            name = spots.name(turn.seat)
+            return f"Seat {name}'s result: win, lose, push, blackjack, double-win, double-lose or {name}.net=."
+        case "follow":
+            return f"The bet behind seat {spots.box_of(turn.seat)} may: follow, decline." + (
+                "" if virtual else " A card says that it followed."
             )
         case "peek":
             return "The dealer peeks: clear, or the hole card if it is a blackjack."

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import get_args
+from typing import cast, get_args
 
 from msgspec import Struct
 
 from engine.accounting.money import Currency
 from engine.blackjack import events as e
+from engine.blackjack import spots
 from engine.blackjack.cards import POINTS, SUITS, Card
-from engine.blackjack.round import SEATS
+from engine.blackjack.spots import RIDERS, SEATS
 from engine.blackjack.turn import MOVES, Move
 from engine.log import REVISION, Event
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
@@ -34,7 +35,10 @@ _SHORT = {
 _SUIT_LETTERS = str.maketrans(
     {glyph: letter for letter, glyph in SUITS.items()} | dict(zip("♤♡♢♧", "SHDC", strict=True)) | {"\ufe0f": ""}
 )
-_WORD = re.compile(r"(?:(?P<seat>[0-9]+)(?:\.(?=[a-z])|(?==)))?(?P<verb>[a-z]*(?:-[a-z]+)?)(?:=(?P<value>.+))?")
+_WORD = re.compile(
+    r"(?:(?P<seat>[0-9]+)(?:\.(?P<rider>behind|toke|match))?(?:\.(?=[a-z])|(?==)))?"
+    r"(?P<verb>[a-z]*(?:-[a-z]+)?)(?:=(?P<value>.+))?"
+)
 
 # Whether each verb takes a seat, and a value: always, never, or (None) as one likes.
 _FORMS: dict[str, tuple[bool | None, bool | None]] = {
@@ -45,7 +49,7 @@ _FORMS: dict[str, tuple[bool | None, bool | None]] = {
     "even": (True, False),
     **dict.fromkeys(MOVES, (None, False)),
     "double": (None, None),
-    **dict.fromkeys(("same", "go", "clear", "shuffle"), (False, False)),
+    **dict.fromkeys(("same", "go", "clear", "shuffle", "follow", "decline"), (False, False)),
     **dict.fromkeys(RESULTS, (None, False)),
     "net": (True, True),
     "card": (True, True),
@@ -81,13 +85,17 @@ def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
     match = _WORD.fullmatch(text.lower())
     verb = _SHORT.get(match["verb"], match["verb"] or "bet") if match else ""
     if not match or verb not in _FORMS:
-        hint = did_you_mean(verb, _FORMS)
+        hint = "" if verb in RIDERS else did_you_mean(verb, [*_FORMS, *RIDERS])
         raise _not_a_word(text, hint, Facts(unknown_word=None if hint else text))
     seat, value = match["seat"], match["value"]
     if any(takes == (part is None) for takes, part in zip(_FORMS[verb], (seat, value), strict=True)):
         raise _not_a_word(text, "", Facts())
     if seat and int(seat) not in SEATS:
         raise Refusal("bad-word", f"{quoted(text)} names seat {seat}, and the seats are 1 to 7.")
+    if rider := match["rider"]:
+        if verb not in ("bet", *RESULTS):
+            raise _not_a_word(text, "", Facts())
+        seat = spots.spot(int(seat), cast(spots.Rider, rider))
     if value is None:
         return Word(text, verb, int(seat or 0))
     if verb in ("burn", "card", "draw"):
@@ -120,8 +128,9 @@ def read_card(text: str) -> Card | None:
 def _not_a_word(text: str, hint: str, facts: Facts) -> Refusal:
     return Refusal(
         "bad-word",
-        f"{quoted(text)} is not a word of a round.{hint}\nThe words: bets (3=50, 3.pairs=5, 3.three=5, same), "
-        "cards (KS, 10h, 7), hit, stand, double, split, surrender, 3.insure, 3.even, clear, go, shuffle, burn, "
+        f"{quoted(text)} is not a word of a round.{hint}\nThe words: bets (3=50, 3.pairs=5, 3.three=5, "
+        "3.behind=10, 3.toke=5, 3.match=25, same), cards (KS, 10h, 7), hit, stand, double, split, surrender, "
+        "follow, decline, 3.insure, 3.even, clear, go, shuffle, burn, "
         "results (win, lose, push, blackjack, double-win, 3.net=-50), and the checks dealer=19 and staked=85.",
         facts,
     )
@@ -136,6 +145,8 @@ MOVE_OF: dict[type[Event], Move] = {
 }
 _PLAIN: dict[type[Event], str] = {
     **MOVE_OF,
+    e.BetFollowed: "follow",
+    e.BetDeclined: "decline",
     e.PeekCleared: "clear",
     e.ShoeShuffled: "shuffle",
     e.DiscardsShuffled: "shuffle",
@@ -155,12 +166,15 @@ def spell(events: Iterable[Event], currency: Currency) -> list[str]:
                 out_of_turn = event.breach == "card"
                 words += {"dealer-stands": ["stand"], "dead": [f"{event.seat}.dead"]}.get(event.breach, [])
             case e.BetWithdrawn():
-                words.append(f"{event.seat}.{event.side}=0" if event.side else f"{event.seat}=0")
+                words.append(f"{event.seat}.{event.side}=0" if event.side else f"{spots.name(event.seat)}=0")
+            case e.RiderSettled() if event.keyed:
+                result = f"net={currency.word(event.net)}" if event.keyed == "net" else event.keyed
+                words.append(f"{spots.name(event.seat)}.{result}")
             case e.BoxResolved():
                 words.append(f"{event.seat}.{event.called or 'net=' + currency.word(event.total)}")
             case e.BetPlaced():
                 bets[event.seat] = event.amount
-                words.append(f"{event.seat}={currency.word(event.amount)}")
+                words.append(f"{spots.name(event.seat)}={currency.word(event.amount)}")
             case e.SideBetPlaced():
                 words.append(f"{event.seat}.{event.side}={currency.word(event.amount)}")
             case e.InsuranceTaken():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from engine import text
-from engine.blackjack import mending
+from engine.blackjack import mending, spots
 from engine.blackjack.cards import Card, face
 from engine.blackjack.events import Bet, CardBurned, CardDealt, DiscardsShuffled, Payout, Shuffle
 from engine.blackjack.play import Call
@@ -23,7 +23,7 @@ from engine.commands.corrections import (
     on_record,
     players_of,
 )
-from engine.commands.play import BetLimits
+from engine.commands.play import BetLimits, results_of
 from engine.commands.players import new_guest
 from engine.events import AnyEvent
 from engine.log import Event, Stamp, Write
@@ -68,14 +68,21 @@ class Amend(Command, frozen=True, tag="Amend"):
         bet_limits = BetLimits(table, limits, self.override, reason, known, kept)
         call = self._played_again(pit, table, history, bet_limits, reason if self.override else None)
 
-        unseated = [seat for seat in call.round.boxes if seat not in players and seat not in table.seats]
+        seats = dict.fromkeys(map(spots.seat_of, call.round.spots))
+        unseated = [seat for seat in seats if seat not in players and seat not in table.seats]
         guests = [new_guest(table, seat, earlier) for earlier, seat in enumerate(unseated)]
         players = table.seats | {guest.seat: guest.player for guest in guests} | players
+        players = {spot: players[spots.seat_of(spot)] for spot in call.round.riders} | players
         # A mispaid seat keeps its real result: only what was due to it changes.
         paid = {seat: history.mispaid.get(seat, net) for seat, net in call.round.net.items()}
         was = history.paid or history.round.net
-        changes = changes_of({seat: paid.get(seat, 0) - was.get(seat, 0) for seat in players}, players)
-        results = tuple(e.Result(seat, players[seat], net) for seat, net in call.round.net.items() if call.settled)
+        boxed = Counter(call.round.boxed)
+        boxed.subtract(history.boxed)
+        gains = {seat: paid.get(seat, 0) - was.get(seat, 0) for seat in players}
+        changes = changes_of(
+            gains, {spot: boxed[spot] for spot in boxed if not _toked_as_paid(spot, history, call)}, players
+        )
+        results = results_of(call.round, players) if call.settled else ()
         typo = self._check_who_signs(pit, stamp, table, history, changes)
         in_this_shoe = self.round == table.deal.number if table.game.continuous else self.round >= table.shuffled_in
         amended = e.RoundAmended(
@@ -123,8 +130,8 @@ class Amend(Command, frozen=True, tag="Amend"):
     def _what_was_keyed(self, table: Table, history: History) -> str:
         if self.card:
             return f"{face(self.card[1])} was keyed as {face(self.card[0])}"
-        was = history.round.boxes[self.seat or 0].bet
-        return f"Seat {self.seat}'s stake was keyed as {table.game.currency.show(was)}"
+        was = history.round.spots[self.seat or 0].bet
+        return f"Seat {spots.name(self.seat or 0)}'s stake was keyed as {table.game.currency.show(was)}"
 
     def _played_again(self, pit: Pit, table: Table, history: History, limits: BetLimits, waiver: str | None) -> Call:
         currency, stood = table.game.currency, history.round.bets
@@ -156,9 +163,15 @@ class Amend(Command, frozen=True, tag="Amend"):
         return call
 
 
+def _toked_as_paid(spot: int, history: History, call: Call) -> bool:
+    return spots.RIDER_AT.get(spot) == "toke" and spot in history.mispaid and spot in call.round.riders
+
+
 def _bets(events: Sequence[AnyEvent], revision: int) -> list[Bet]:
     """Revision 1 repeated them in the order of their keying, and none was ever replaced."""
-    return fold(events).bets if revision > 1 else [event for event in events if isinstance(event, Bet)]
+    if revision == 1:
+        return [event for event in events if isinstance(event, Bet)]
+    return [bet for bet in fold(events).bets if spots.seat_of(bet.seat) == bet.seat]
 
 
 def _shoe_before(table: Table, history: History) -> Shoe:

@@ -11,9 +11,11 @@ from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import casino, staff
-from engine.streams.casino import Settings
+from engine.streams.casino import GameTerms, Settings
+from engine.table.events import BLACKJACK
 
 MAX_DENOMINATIONS = 30
+MAX_GAMES = 100
 RANGES = {
     "low_tray_percent": (0, 100),
     "comp_percent": (0, 100),
@@ -57,13 +59,33 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
 
     roles = ("manager",)
     changes: dict[str, int | str | tuple[int, ...]]
+    game: GameTerms | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         was = pit.casino.settings
         settings = _sound(replace(was, **self.changes))
+        if self.game:
+            settings = replace(settings, games=_with_a_game(was, self.game))
         if settings == was:
             raise Refusal("no-change", "The settings are already so.", Facts("show-settings"))
         return [Write(casino.STREAM, [casino.SettingsChanged(settings, was)])]
+
+
+def _with_a_game(settings: Settings, given: GameTerms) -> tuple[GameTerms, ...]:
+    game = text.game(given.game)
+    was = settings.terms_of(game) or GameTerms(game)
+    terms = GameTerms(
+        game, was.pace if given.pace is None else given.pace, was.edge if given.edge is None else given.edge
+    )
+    unknown = (terms.pace is None, terms.edge is None)
+    if all(unknown) or (any(unknown) and game != BLACKJACK):
+        raise Refusal("bad-setting", f"Ratings at {game} need its pace and its edge.", Facts("give-terms"))
+    if not (terms.pace is None or 1 <= terms.pace <= 1000) or not 0 <= (terms.edge or 0) <= 100_000:
+        raise Refusal("bad-setting", "A pace is 1 to 1,000 rounds an hour, and an edge is 0 to 100 percent.")
+    others = [each for each in settings.games if each.game != game]
+    if len(others) >= MAX_GAMES:
+        raise Refusal("too-large", f"A casino may have the terms of {MAX_GAMES} games at most.")
+    return tuple(sorted([*others, terms], key=lambda each: each.game))
 
 
 def _sound(settings: Settings) -> Settings:

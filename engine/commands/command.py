@@ -1,6 +1,8 @@
 """What every command has in common: who may give it, and who must sign."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from itertools import permutations
 from typing import ClassVar
 
 from msgspec import Struct
@@ -33,7 +35,7 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
         if not actor.may_be(*command.roles):
             raise Refusal(
                 "not-permitted",
-                f"{actor.name} is {a(actor.role)}, and this is for {listed(map(a, command.roles), 'or')}.",
+                f"{actor.name} is {titles(actor.roles)}, and this is for {listed(map(a, command.roles), 'or')}.",
                 Facts("name-actor", name=actor.name, roles=command.roles),
             )
     if stamp.happened and stamp.happened > stamp.at:
@@ -84,6 +86,10 @@ def a(role: str) -> str:
     return f"an {role}" if role[0] in "aeiou" else f"a {role}"
 
 
+def titles(roles: Iterable[Role]) -> str:
+    return listed(map(a, roles))
+
+
 def signed_as(pit: Pit, stamp: Stamp, *roles: Role) -> list[str]:
     return [name for name in stamp.people if pit.person(name).may_be(*roles)]
 
@@ -93,6 +99,19 @@ def need(pit: Pit, stamp: Stamp, role: Role, why: str = "This") -> None:
         raise Refusal("signature-needed", f"{why} needs {a(role)}'s signature.", Facts("add-signer", roles=(role,)))
 
 
+def need_apart(pit: Pit, stamp: Stamp, *places: tuple[Role, ...]) -> None:
+    """Each place needs one of its roles, and whoever has several roles still signs in one place only."""
+    people = map(pit.person, stamp.people)
+    for signers in permutations(people, len(places)):
+        if all(person.may_be(*roles) for person, roles in zip(signers, places, strict=True)):
+            return
+    raise Refusal(
+        "signature-needed",
+        f"This is signed by {titles(roles[-1] for roles in places)}, and they must be different people.",
+        Facts("add-signer", roles=tuple(dict.fromkeys(role for roles in places for role in roles))),
+    )
+
+
 def need_boss_and_dealer(pit: Pit, stamp: Stamp, table: str, dealer: str) -> None:
     need(pit, stamp, "boss")
     if dealer not in stamp.people:
@@ -100,6 +119,16 @@ def need_boss_and_dealer(pit: Pit, stamp: Stamp, table: str, dealer: str) -> Non
             "signature-needed",
             f"This needs the signature of {table}'s dealer.",
             Facts("add-signer", table=table, name=dealer, roles=("dealer",)),
+        )
+    need_beside(pit, stamp, dealer, "boss")
+
+
+def need_beside(pit: Pit, stamp: Stamp, dealer: str, role: Role) -> None:
+    if signed_as(pit, stamp, role) == [dealer]:
+        raise Refusal(
+            "signature-needed",
+            f"{dealer} signs this as the dealer, so someone else must sign as the {role}.",
+            Facts("add-signer", roles=(role,)),
         )
 
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from engine import text
-from engine.blackjack.events import CardDealt, Payout, PeekCleared, RuleWaived, ShoeShuffled
+from engine.blackjack import spots
+from engine.blackjack.events import CardDealt, Payout, PeekCleared, RiderSettled, RuleWaived, ShoeShuffled
+from engine.blackjack.riders import toked
 from engine.blackjack.words import spell
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.log import Event, Stamp, Write
@@ -46,8 +48,9 @@ def on_record(pit: Pit, table: Table, number: int, *, settled: bool) -> History:
     return history
 
 
-def changes_of(gains: Mapping[int, int], players: Mapping[int, str]) -> tuple[e.Result, ...]:
-    return tuple(e.Result(seat, players[seat], gain) for seat, gain in sorted(gains.items()) if gain)
+def changes_of(gains: Mapping[int, int], boxed: Mapping[int, int], players: Mapping[int, str]) -> tuple[e.Result, ...]:
+    moved = sorted(spot for spot in {*gains, *boxed} if gains.get(spot) or boxed.get(spot))
+    return tuple(e.Result(spot, players[spot], gains.get(spot, 0), boxed.get(spot, 0)) for spot in moved)
 
 
 def players_of(history: History) -> dict[int, str]:
@@ -116,7 +119,8 @@ class Undo(Command, frozen=True, tag="Undo"):
         ):
             raise Refusal("virtual-shoe", "A virtual card is never taken back.", Facts("void", table=table.name))
         gains = {seat: -net for seat, net in _paid_by(call.events).items()}
-        changes = changes_of(gains, deal.bettors)
+        boxed = {event.seat: -event.boxed for event in call.events if isinstance(event, RiderSettled)}
+        changes = changes_of(gains, boxed, deal.bettors)
         moves = deal.taken_back + sum(map(abs, gains.values()))
         a_ruling = any(isinstance(event, RuleWaived) for event in call.events)
         typo = not a_ruling and is_a_typo(pit, stamp, table, moves, [call] if changes else [])
@@ -139,18 +143,21 @@ class Undo(Command, frozen=True, tag="Undo"):
                 Facts("give-reason"),
             )
         undone = e.CallUndone(reason or "A typo", changes, call.stretch, words, deal.settled, typo)
-        return [Write(table.stream, [undone, *_never_there(table, call.events, gains)], deal.number)]
+        return [Write(table.stream, [undone, *_never_there(table, call.events, changes)], deal.number)]
 
 
-def _never_there(table: Table, events: Sequence[Event], gains: Mapping[int, int]) -> list[e.PlayerLeft]:
+def _never_there(table: Table, events: Sequence[Event], changes: Iterable[e.Result]) -> list[e.PlayerLeft]:
     """The guests whom only the call's own bets had seated."""
+    gains = Counter[int]()
+    for change in changes:
+        gains[spots.seat_of(change.seat)] += change.to_the_player
     return [
         e.PlayerLeft(event.player, (event.seat,), 0)
         for event in events
         if isinstance(event, e.PlayerSeated)
         and table.seats_of(event.player) == [event.seat]
         and not table.players.get(event.player, Player()).bought
-        and table.players[event.player].position + gains.get(event.seat, 0) == 0
+        and table.players[event.player].position + gains[event.seat] == 0
     ]
 
 
@@ -166,7 +173,8 @@ class Void(Command, frozen=True, tag="Void"):
         paid, players = (
             (history.paid, players_of(history)) if history.settled else (history.round.net, table.deal.bettors)
         )
-        changes = changes_of({seat: -net for seat, net in paid.items()}, players)
+        boxed = {spot: -amount for spot, amount in history.boxed.items()}
+        changes = changes_of({seat: -net for seat, net in paid.items()}, boxed, players)
         need_signed(pit, stamp, table, history, changes)
         # The chips go back now, so it is the next count that will show them.
         voided = e.RoundVoided(
@@ -188,16 +196,22 @@ class Mispay(Command, frozen=True, tag="Mispay"):
         history = on_record(pit, table, self.round, settled=True)
         if self.seat not in history.due:
             raise Refusal(
-                "no-bet", f"Seat {self.seat} had no bet in round {self.round}.", Facts("amend", seat=self.seat)
+                "no-bet",
+                f"Seat {spots.name(self.seat)} had no bet in round {self.round}.",
+                Facts("amend", seat=self.seat),
             )
         gain = pit.casino.in_chips(self.net, may_be_zero=True) - history.paid[self.seat]
         if not gain:
             raise Refusal(
                 "no-change",
-                f"Seat {self.seat} already stands at {pit.casino.currency.signed(self.net)} for round {self.round}.",
+                f"Seat {spots.name(self.seat)} already stands at {pit.casino.currency.signed(self.net)} "
+                f"for round {self.round}.",
                 Facts("whole-net", seat=self.seat),
             )
-        changes = changes_of({self.seat: gain}, players_of(history))
+        boxed = {}
+        if spots.RIDER_AT.get(self.seat) == "toke":
+            boxed[self.seat] = toked(history.round.riders[self.seat].bet, self.net) - history.boxed[self.seat]
+        changes = changes_of({self.seat: gain}, boxed, players_of(history))
         need_signed(pit, stamp, table, history, changes)
         # The first mispay tells what happened in the round. A further one is chips changing hands now.
         further = self.seat in history.mispaid

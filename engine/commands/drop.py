@@ -35,7 +35,7 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
         for count, table in boxes_of(pit, self.boxes, self.shift):
             if table.box is None:
                 _need_two_counters(pit, stamp, table)
-                writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet, count.row)]))
+                writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet, count.row, count.coupons)]))
         return writes
 
     def _oldest_first(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -48,7 +48,7 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
             except Refusal as refusal:
                 raise (refusal.at(f"Row {count.row}") if count.row else refusal) from None
             waiting.remove(table.stream)
-            writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet)]))
+            writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet, coupons=count.coupons)]))
         return writes
 
 
@@ -72,29 +72,38 @@ def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
     counters = signed_as(pit, stamp, "counter")
     if len(counters) < 2:
         raise Refusal("signature-needed", "A box is counted by two counters.", Facts("add-signer", roles=("counter",)))
+    slips = map(pit.slip, pit.shift(table.opening.shift).slips if pit.revision > 1 else ())
+    worked = table.worked.union(*(slip.signed for slip in slips if slip.opening == table.stream))
     for name in counters:
-        if name in table.worked:
+        if name in worked:
             raise Refusal("not-permitted", f"{name} worked {table.name}, so another counter must count its box.")
 
 
 class RecountBox(Command, frozen=True, tag="RecountBox"):
     roles = ("counter",)
     table: str
-    cash: int
+    cash: int | None
     reason: str
     shift: str | None = None
     opening: int | None = None
+    coupons: int | None = None
+    """Whichever of the two is not given stands."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = self._counted(pit)
         if table is None or table.box is None:
             raise Refusal("no-box", f"{pit.table(self.table).name} has no such counted box.", Facts("count-box"))
         not_signed_off(pit, table)
-        if self.cash == table.box:
-            raise Refusal("no-change", f"The box already stands at {pit.casino.currency.show(self.cash)}.")
+        cash = table.box if self.cash is None else self.cash
+        coupons = table.coupons if self.coupons is None else self.coupons
+        if (cash, coupons) == (table.box, table.coupons):
+            raise Refusal("no-change", f"The box already stands at {pit.casino.currency.show(cash)}.")
         _need_two_counters(pit, stamp, table)
-        need_manager_if_large(pit, stamp, max(abs(self.cash - table.box), abs(self.cash - table.box_first)))
-        return [Write(table.stream, [e.BoxRecounted(text.prose(self.reason, "The reason"), self.cash, table.box)])]
+        need_manager_if_large(
+            pit, stamp, max(abs(cash - table.box), abs(cash - table.box_first), abs(coupons - table.coupons))
+        )
+        reason = text.prose(self.reason, "The reason")
+        return [Write(table.stream, [e.BoxRecounted(reason, cash, table.box, coupons, table.coupons)])]
 
     def _counted(self, pit: Pit) -> Table | None:
         if self.shift is not None or self.opening is not None:

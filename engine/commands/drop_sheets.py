@@ -19,6 +19,10 @@ class BoxCount(Struct, frozen=True, omit_defaults=True):
     shift: str | None = None
     row: int | None = None
     day: date | None = None
+    coupons: int = 0
+
+    def is_in(self, table: Table) -> bool:
+        return (table.box, table.coupons) == (self.cash, self.coupons)
 
 
 class _Place(Struct, frozen=True):
@@ -74,12 +78,12 @@ def boxes_of(pit: Pit, counts: Sequence[BoxCount], chosen: str | None) -> list[t
     for place in sorted(places, key=lambda place: place.exactness, reverse=True):
         rows, counted, new = places[place], list(_counted_lately(pit, place, len(places[place]))), []
         for count in rows:
-            if same := next((box for box in counted if box.box == count.cash and box.stream not in found), None):
+            if same := next((box for box in counted if count.is_in(box) and box.stream not in found), None):
                 found[same.stream] = count, same
             else:
                 new.append(count)
         waiting = [stream for stream in pit.floor.uncounted if place.fits(stream) and stream not in found]
-        if new and (len(new) != len(waiting) or len({count.cash for count in new}) > 1):
+        if new and (len(new) != len(waiting) or len({(count.cash, count.coupons) for count in new}) > 1):
             raise _in_doubt(pit, place, new, waiting)
         found |= {stream: (count, pit.opening(stream)) for count, stream in zip(new, waiting, strict=False)}
     return sorted(found.values(), key=lambda each: each[0].row or 0)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from engine.commands.command import FLOOR_STAFF, Command, need, need_boss_and_dealer
+from engine.commands.command import FLOOR_STAFF, Command, need, need_apart, need_boss_and_dealer
 from engine.commands.players import admitted, cash_in
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
@@ -24,12 +24,13 @@ class IssueMarker(Command, frozen=True, tag="IssueMarker"):
         table = pit.open_table(self.table)
         debtor = admitted(pit, self.patron, table, "marker")
         amount, show = pit.casino.in_chips(self.amount), pit.casino.currency.show
-        if debtor.owed + amount > debtor.credit:
+        credit = debtor.credit_on(stamp.day)
+        if debtor.owed + amount > credit:
             raise Refusal(
                 "over-credit-limit",
-                f"{debtor.id} owes {show(debtor.owed)} of a limit of {show(debtor.credit)}, which leaves "
-                f"{show(max(debtor.credit - debtor.owed, 0))}, not {show(amount)}.",
-                Facts("raise-credit", patron=debtor.id, expected=max(debtor.credit - debtor.owed, 0), given=amount),
+                f"{debtor.id} owes {show(debtor.owed)} of a limit of {show(credit)}, which leaves "
+                f"{show(max(credit - debtor.owed, 0))}, not {show(amount)}.",
+                Facts("raise-credit", patron=debtor.id, expected=max(credit - debtor.owed, 0), given=amount),
             )
         need_boss_and_dealer(pit, stamp, table.name, table.dealer)
         serial = pit.floor.markers + 1
@@ -75,6 +76,7 @@ class TransferMarkers(Command, frozen=True, tag="TransferMarkers"):
         parts = _oldest_first(pit, debtor, "in the pit", self.serial, None)
         need(pit, stamp, "boss")
         need(pit, stamp, "cashier")
+        need_apart(pit, stamp, ("boss",), ("cashier",))
         transferred = [patron.MarkerTransferred(debtor.id, *part, debtor.owed) for part in parts.items()]
         return [Write(patron.stream(debtor.id), transferred)]
 

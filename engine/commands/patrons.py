@@ -41,12 +41,22 @@ class SetCredit(Command, frozen=True, tag="SetCredit"):
     roles = ("manager",)
     patron: str
     credit: int
+    today: bool = False
+    """It is for this gaming day only."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        found = pit.patron(self.patron)
-        if found.credit == self.credit:
-            raise Refusal("no-change", f"{found.id}'s limit is already {pit.casino.currency.show(self.credit)}.")
-        return _about(found.id, patron.CreditLimitSet(found.id, self.credit, found.credit))
+        found, show = pit.patron(self.patron), pit.casino.currency.show
+        if found.credit_on(stamp.day) == self.credit and (self.today or found.credit == self.credit):
+            raise Refusal("no-change", f"{found.id}'s limit is already {show(self.credit)}.")
+        if not self.today:
+            return _about(found.id, patron.CreditLimitSet(found.id, self.credit, found.credit))
+        if self.credit < found.credit:
+            raise Refusal(
+                "usage",
+                f"{found.id}'s limit is {show(found.credit)}, and {show(self.credit)} would not extend it. "
+                "Give the whole of the day's limit, not what is added.",
+            )
+        return _about(found.id, patron.CreditExtended(found.id, stamp.day, self.credit, found.credit))
 
 
 class ChangeDetails(Command, frozen=True, tag="ChangeDetails"):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from engine import text
+from engine.blackjack import spots
 from engine.blackjack.events import Bet, BetPlaced
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
@@ -10,6 +11,7 @@ from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
 from engine.commands.command import FLOOR_STAFF, Command, need
 from engine.commands.players import new_guest
+from engine.commands.tables import no_hands
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -35,6 +37,8 @@ class Play(Command, frozen=True, tag="Play"):
 
     def on(self, table: Table, draw: Draw, revision: int) -> list[Write]:
         """Needs nothing but the table, so an export bundle can decide it again."""
+        if table.money_only:
+            raise no_hands(table)
         words = read_words(self.words, table.game.currency, revision)
         if not table.logged:
             raise Refusal(
@@ -56,14 +60,19 @@ class Play(Command, frozen=True, tag="Play"):
         bettors, guests = dict(deal.bettors) if goes_on else {}, dict[int, e.PlayerSeated]()
         for event in call.events:
             if type(event) is BetPlaced:
-                if event.seat not in table.seats and event.seat not in guests:
-                    guests[event.seat] = new_guest(table, event.seat, earlier=len(guests))
-                bettors[event.seat] = table.seats.get(event.seat) or guests[event.seat].player
+                seat = spots.seat_of(event.seat)
+                if seat not in table.seats and seat not in guests:
+                    guests[seat] = new_guest(table, seat, earlier=len(guests))
+                bettors[event.seat] = table.seats.get(seat) or guests[seat].player
         events: list[AnyEvent] = [*guests.values(), *limits.overridden, *call.events]
         if call.settled:
-            results = tuple(e.Result(seat, bettors[seat], box.net) for seat, box in call.round.boxes.items())
-            events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results))
+            events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results_of(call.round, bettors)))
         return [Write(table.stream, events, table.next_round)]
+
+
+def results_of(round: Round, players: Mapping[int, str]) -> tuple[e.Result, ...]:
+    boxed = round.boxed
+    return tuple(e.Result(spot, players[spot], net, boxed.get(spot, 0)) for spot, net in round.net.items())
 
 
 class BetLimits:
@@ -86,13 +95,15 @@ class BetLimits:
         limits, show = self.limits, self.table.game.currency.show
         if limits.minimum <= bet.amount <= limits.maximum:
             return
+        if bet.amount < limits.minimum and spots.RIDER_AT.get(bet.seat) in ("toke", "match"):
+            return
         if self.kept.get(self.players.get(bet.seat, ""), limits.minimum) <= bet.amount < limits.minimum:
             return
         if not self.override:
             nearest = limits.minimum if bet.amount < limits.minimum else limits.maximum
             raise Refusal(
                 "outside-limits",
-                f"Seat {bet.seat}'s bet of {show(bet.amount)} is outside {self.table.name}'s limits of "
+                f"Seat {spots.name(bet.seat)}'s bet of {show(bet.amount)} is outside {self.table.name}'s limits of "
                 f"{show(limits.minimum)} to {show(limits.maximum)}.",
                 Facts(
                     "keep-bets" if self._has_risen(bet) else "override",

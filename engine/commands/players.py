@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from engine.blackjack.round import SEATS
+from engine.blackjack import spots
 from engine.commands.command import FLOOR_STAFF, Command
 from engine.events import AnyEvent
 from engine.log import Recorded, Stamp, Write
@@ -11,8 +11,11 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.table import events as e
-from engine.table.players import guest_name, is_guest
+from engine.table.players import ANYONE, guest_name, is_guest
 from engine.table.state import Table
+
+PLACES = range(1, 100)
+"""At any other game than blackjack."""
 
 
 def admitted(pit: Pit, id: str, table: Table, attempt: Literal["seat", "buy-in", "marker"]) -> patron.Patron:
@@ -43,31 +46,38 @@ def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tupl
     return writes, [e.LargeCashAlerted(player, day, before + amount)] if crosses else []
 
 
-def _a_seat(seat: int) -> int:
-    if seat not in SEATS:
-        raise Refusal("usage", f"There is no seat {seat}: the seats are 1 to 7.")
+def _a_seat(table: Table, seat: int) -> int:
+    blackjack = table.opening.game_name == e.BLACKJACK
+    places = spots.SEATS if blackjack else PLACES
+    if seat not in places and not (blackjack and spots.RIDER_AT.get(seat) == "behind"):
+        raise Refusal("usage", f"{table.name} has no seat {spots.name(seat)}: its seats are 1 to {places[-1]}.")
     return seat
 
 
-def _sitter(table: Table, seat: int) -> str:
-    if _a_seat(seat) not in table.seats:
-        raise Refusal("seat-empty", f"Nobody is in seat {seat}.", Facts("show-table", table=table.name, seat=seat))
+def sitter_of(table: Table, seat: int) -> str:
+    if _a_seat(table, seat) not in table.seats:
+        raise Refusal(
+            "seat-empty", f"Nobody is in seat {spots.name(seat)}.", Facts("show-table", table=table.name, seat=seat)
+        )
     return table.seats[seat]
 
 
 def _free(table: Table, seat: int) -> None:
-    if _a_seat(seat) in table.seats:
+    if _a_seat(table, seat) in table.seats:
         raise Refusal(
             "seat-taken",
-            f"{table.seats[seat]} is in seat {seat}.",
+            f"{table.seats[seat]} is in seat {spots.name(seat)}.",
             Facts("leave", table=table.name, seat=seat),
         )
 
 
 def _not_playing(table: Table, seats: list[int]) -> None:
     for seat in seats:
-        if table.deal.running and seat in table.deal.round.boxes:
-            raise Refusal("mid-round", f"Seat {seat} has a bet in round {table.deal.number}. Play the round out first.")
+        if table.deal.running and seat in table.deal.round.spots:
+            raise Refusal(
+                "mid-round",
+                f"Seat {spots.name(seat)} has a bet in round {table.deal.number}. Play it out first.",
+            )
 
 
 class Seat(Command, frozen=True, tag="Seat"):
@@ -85,7 +95,7 @@ class Seat(Command, frozen=True, tag="Seat"):
         if self.patron is not None and self.same_as is not None:
             raise Refusal("usage", "Name a patron, or a seat whose player takes another box, not both.")
         brought = pit.casino.in_chips(self.brought, may_be_zero=True)
-        player = self.patron if self.same_as is None else _sitter(table, self.same_as)
+        player = self.patron if self.same_as is None else sitter_of(table, self.same_as)
         if player is not None and (self.same_as is None or not is_guest(player)):
             player = admitted(pit, player, table, "seat").id
         sitter = table.seats.get(self.seat)
@@ -104,7 +114,7 @@ class Seat(Command, frozen=True, tag="Seat"):
 
 
 class Move(Command, frozen=True, tag="Move"):
-    """To another table, the player goes whole: with their chips, and a guest with their tally of cash."""
+    """To another table, the player goes whole: with their chips, their rating, and a guest's tally of cash."""
 
     roles = FLOOR_STAFF
     table: str
@@ -114,7 +124,7 @@ class Move(Command, frozen=True, tag="Move"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table, other = pit.open_table(self.table), pit.open_table(self.to_table or self.table)
-        name = _sitter(table, self.seat)
+        name = sitter_of(table, self.seat)
         _free(other, self.to_seat)
         if other.stream == table.stream:
             _not_playing(table, [self.seat])
@@ -124,10 +134,10 @@ class Move(Command, frozen=True, tag="Move"):
         player, seats = table.players[name], table.seats_of(name)
         _not_playing(table, seats)
         cash = player.cash if is_guest(name) else {}
-        return [
-            Write(table.stream, [e.PlayerLeft(name, tuple(seats), player.position)]),
-            Write(other.stream, [e.PlayerSeated(self.to_seat, name, max(player.position, 0), cash=cash)]),
-        ]
+        left = e.PlayerLeft(name, tuple(seats), player.position, to=other.name if pit.revision > 1 else None)
+        seated = e.PlayerSeated(self.to_seat, name, max(player.position, 0), cash=cash)
+        rated = [e.PlayerRated(name, player.average)] if player.average else []
+        return [Write(table.stream, [left]), Write(other.stream, [seated, *rated])]
 
 
 class Leave(Command, frozen=True, tag="Leave"):
@@ -139,30 +149,46 @@ class Leave(Command, frozen=True, tag="Leave"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        name = _sitter(table, self.seat)
+        name = sitter_of(table, self.seat)
         seats = [self.seat] if self.box_only else table.seats_of(name)
         _not_playing(table, seats)
         return [Write(table.stream, [e.PlayerLeft(name, tuple(seats), table.players[name].position, self.seen)])]
 
 
 class BuyIn(Command, frozen=True, tag="BuyIn"):
+    """By whoever is in the seat. With seat 0, by a patron or by nobody in particular."""
+
     roles = FLOOR_STAFF
     table: str
     seat: int
     cash: int
+    patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
         cash = pit.casino.in_chips(self.cash)
-        seated = [] if _a_seat(self.seat) in table.seats else [new_guest(table, self.seat)]
-        player = seated[0].player if seated else table.seats[self.seat]
+        seat, seated = self.seat, []
+        if not seat:
+            player = ANYONE if self.patron is None else pit.patron(self.patron).id
+            seat = min(table.seats_of(player), default=0)
+            if not (seat or table.money_only):
+                raise Refusal("usage", f"At {table.name}, a buy-in belongs to a seat.", Facts("name-seat"))
+        elif self.patron is not None:
+            raise Refusal("usage", "Name a seat or a patron, not both.")
+        elif _a_seat(table, seat) in table.seats:
+            player = table.seats[seat]
+        else:
+            seated = [new_guest(table, seat)]
+            player = seated[0].player
         if not is_guest(player):
             admitted(pit, player, table, "buy-in")
-        tally, alert = cash_in(pit, table, player, stamp.day, cash)
-        return [*tally, Write(table.stream, [*seated, e.ChipsBought(self.seat, player, cash), *alert])]
+        tally, alert = ([], []) if player == ANYONE else cash_in(pit, table, player, stamp.day, cash)
+        return [*tally, Write(table.stream, [*seated, e.ChipsBought(seat, player, cash), *alert])]
 
 
 class Toke(Command, frozen=True, tag="Toke"):
+    """With seat 0, or an empty seat, it is nobody's in particular."""
+
     roles = FLOOR_STAFF
     table: str
     seat: int
@@ -170,5 +196,5 @@ class Toke(Command, frozen=True, tag="Toke"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        toke = e.TokeGiven(self.seat, _sitter(table, self.seat), pit.casino.in_chips(self.amount))
-        return [Write(table.stream, [toke])]
+        player = table.seats.get(self.seat and _a_seat(table, self.seat), ANYONE)
+        return [Write(table.stream, [e.TokeGiven(self.seat, player, pit.casino.in_chips(self.amount))])]

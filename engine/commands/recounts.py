@@ -2,7 +2,14 @@
 
 from engine import text
 from engine.accounting.money import Chips, value
-from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
+from engine.commands.command import (
+    FLOOR_STAFF,
+    Command,
+    need,
+    need_apart,
+    need_correction_signed,
+    need_manager_if_large,
+)
 from engine.log import Stamp, Write, stream_kind
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -91,6 +98,7 @@ class RecountSlip(Command, frozen=True, tag="RecountSlip"):
         if paper.kind == "credit":
             need(pit, stamp, "boss", "A correction")
             need(pit, stamp, "cashier", "A credit's recount")
+            need_apart(pit, stamp, ("boss",), ("cashier",))
             need_manager_if_large(pit, stamp, moves)
             return [recounted]
         stretch = next(

@@ -1,17 +1,25 @@
-"""Cancelling a mis-keyed buy-in, marker, repayment or toke."""
+"""Cancelling a mis-keyed buy-in, marker, repayment, payment or toke."""
 
 from collections.abc import Iterator
 
 from engine import text
-from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
+from engine.commands.command import (
+    FLOOR_STAFF,
+    Command,
+    need,
+    need_apart,
+    need_correction_signed,
+    need_manager_if_large,
+)
 from engine.commands.corrections import too_late
+from engine.commands.pit_log import of_a_payment
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.table import events as e
-from engine.table.players import is_guest
+from engine.table.players import ANYONE, is_guest
 from engine.table.state import INTO_BOX, Table
 
 
@@ -32,7 +40,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         if event is None:
             raise Refusal(
                 "not-reversible",
-                f"Entry {self.position} is not a buy-in, marker, repayment or toke.",
+                f"Entry {self.position} is not a buy-in, marker, repayment, payment or toke.",
                 Facts("correct-otherwise"),
             )
         table = pit.opening(entry.stream)
@@ -49,9 +57,12 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         need_correction_signed(pit, stamp, event.amount, past_a_count=stretch < len(table.stretches) - 1)
         if any(isinstance(each, patron.MarkerCancelled) and each.at_cage for each in mended):
             need(pit, stamp, "cashier", "The marker is at the cage, so this")
+            need_apart(pit, stamp, ("boss",), FLOOR_STAFF, ("cashier",))
         reason = text.prose(self.reason, "The reason")
         reversal = e.EntryReversed(reason, self.position, flow, player, event.amount, day, stretch)
         writes = [Write(patron.stream(player), mended)] if mended else []
+        if isinstance(event, e.PlayerPaid):
+            writes += of_a_payment(pit, table.opening.shift, event, reversed=True)
         if flow in INTO_BOX and moved_to:
             writes.append(Write(moved_to.stream, [e.GuestCashTallied(player, day, -event.amount)]))
         return [*writes, Write(table.stream, [reversal])]
@@ -62,6 +73,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
             raise Refusal("not-reversible", f"Entry {self.position} has already been reversed.")
         need(pit, stamp, "cashier", "A correction at the cage")
         need(pit, stamp, "boss", "A correction")
+        need_apart(pit, stamp, ("boss",), ("cashier",))
         need_manager_if_large(pit, stamp, paid)
         owed, reason = debtor.owed + paid, text.prose(self.reason, "The reason")
         events = [
@@ -74,7 +86,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
 def _followed(pit: Pit, table: Table, player: str, since: int) -> tuple[str, Table | None]:
     """A guest's cash goes with them: to the patron whom they turned out to be, or to the table that they moved to."""
     player = table.known_as(player)
-    if not is_guest(player) or player in table.players:
+    if not is_guest(player) or player in (*table.players, ANYONE):
         return player, None
     for other in _openings_since(pit, since):
         if player in other.identified:

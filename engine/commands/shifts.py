@@ -92,8 +92,9 @@ class Explain(Command, frozen=True, tag="Explain"):
     def _is_about(self, finding: Finding, pit: Pit) -> bool:
         if self.table is None:
             return finding.kind == "transit-variance" and finding.serial == self.slip
-        kinds = [f"{place}-variance" for place in ("tray", "box") if self.only in (None, place)]
-        return finding.kind in kinds and table_of(finding.opening) == pit.table(self.table).name
+        place = {"tray-variance": "tray", "box-variance": "box", "coupon-variance": "box"}.get(finding.kind)
+        is_there = place is not None and self.only in (None, place)
+        return is_there and table_of(finding.opening) == pit.table(self.table).name
 
 
 class AddNote(Command, frozen=True, tag="AddNote"):

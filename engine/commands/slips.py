@@ -108,14 +108,8 @@ def _signed(pit: Pit, stamp: Stamp, paper: Slip, received: Chips | None, events:
 def _signatures(pit: Pit, stamp: Stamp, paper: Slip) -> list[tuple[Role, str]]:
     """Everyone present signs when their turn comes, and a signer whose turn does not come is refused."""
     present = [name for name in stamp.people if name not in paper.signed]
-    signatures: list[tuple[Role, str]] = []
-    for role in paper.awaits:
-        due = [pit.table(paper.table).dealer] if role == "dealer" else signed_as(pit, stamp, role)
-        name = next((name for name in present if name in due), None)
-        if name is None:
-            break
-        present.remove(name)
-        signatures.append((role, name))
+    signatures = _furthest(pit, paper.table, paper.awaits, present)
+    present = [name for name in present if name not in (signer for _, signer in signatures)]
     early = [
         name for name in present if name != stamp.actor or pit.person(name).may_be(*paper.awaits[len(signatures) :])
     ]
@@ -136,6 +130,24 @@ def _signatures(pit: Pit, stamp: Stamp, paper: Slip) -> list[tuple[Role, str]]:
             ),
         )
     return signatures
+
+
+def _furthest(pit: Pit, table: str, route: tuple[Role, ...], present: list[str]) -> list[tuple[Role, str]]:
+    """Someone with several roles takes the place that lets the slip go furthest, and the dealer keeps the dealer's."""
+    if not route:
+        return []
+    role, dealer = route[0], pit.table(table).dealer
+    if role == "dealer":
+        able = [name for name in present if name == dealer]
+    else:
+        able = [
+            name for name in present if pit.person(name).may_be(role) and not (name == dealer and "dealer" in route)
+        ]
+    ways = (
+        [(role, name), *_furthest(pit, table, route[1:], [other for other in present if other != name])]
+        for name in able
+    )
+    return max(ways, key=len, default=[])
 
 
 def _listed(pit: Pit, table: Table, paper: Slip) -> list[Write]:

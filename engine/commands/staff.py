@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from engine import text
-from engine.commands.command import Command, a
+from engine.commands.command import Command, titles
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -23,42 +23,49 @@ def _employed(pit: Pit, name: str) -> Person:
     return person
 
 
-def _can_be_spared(pit: Pit, person: Person) -> None:
-    if pit.floor.managers == {person.name}:
+def _can_be_spared(pit: Pit, person: Person, keeps: tuple[Role, ...] = ()) -> None:
+    if pit.floor.managers == {person.name} and "manager" not in keeps:
         raise Refusal("last-manager", f"{person.name} is the only manager. Make someone else a manager first.")
-    if table := pit.floor.table_dealt_by(person.name):
+    if (table := pit.floor.table_dealt_by(person.name)) and "dealer" not in keeps:
         raise Refusal(
             "dealer-busy", f"{person.name} is dealing {table}.", Facts("rotate", table=table, name=person.name)
         )
+
+
+def _further(role: Role, also: tuple[Role, ...]) -> tuple[Role, ...]:
+    return tuple(each for each in ROLES if each in also and each != role)
 
 
 class Hire(Command, frozen=True, tag="Hire"):
     roles = ("manager",)
     name: str
     role: Role
+    also: tuple[Role, ...] = ()
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         name = text.staff_name(self.name)
         if taken := pit.state(staff.stream(name)):
             raise Refusal(
                 "staff-exists",
-                f"The name {taken.name} is taken by {a(taken.role)}, and a name is never used twice.",
+                f"The name {taken.name} is taken by {titles(taken.roles)}, and a name is never used twice.",
                 Facts("change-role", name=taken.name),
             )
-        return [Write(staff.stream(name), [staff.StaffHired(name, self.role)])]
+        return [Write(staff.stream(name), [staff.StaffHired(name, self.role, _further(self.role, self.also))])]
 
 
 class ChangeRole(Command, frozen=True, tag="ChangeRole"):
     roles = ("manager",)
     name: str
     role: Role
+    also: tuple[Role, ...] = ()
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         person = _employed(pit, self.name)
-        if person.role == self.role:
-            raise Refusal("no-change", f"{person.name} is already {a(self.role)}.")
-        _can_be_spared(pit, person)
-        return _about(person, staff.RoleChanged(person.name, self.role, person.role))
+        if set(person.roles) == {self.role, *self.also}:
+            raise Refusal("no-change", f"{person.name} is already {titles(person.roles)}.")
+        _can_be_spared(pit, person, keeps=(self.role, *self.also))
+        was, also = person.roles, _further(self.role, self.also)
+        return _about(person, staff.RoleChanged(person.name, self.role, was[0], also, was[1:]))
 
 
 class Dismiss(Command, frozen=True, tag="Dismiss"):
@@ -97,7 +104,7 @@ class RecoverPin(Command, frozen=True, tag="RecoverPin"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         person = _employed(pit, stamp.actor)
-        if person.role != "manager":
+        if not person.may_be("manager"):
             raise Refusal(
                 "not-permitted",
                 "The recovery code is for a manager's PIN.",

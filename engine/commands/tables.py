@@ -1,22 +1,26 @@
-"""Opening, counting, rolling and closing a table, and its dealer and limits."""
+"""Opening, counting, rolling and closing a table, and its limits."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec.structs import replace
 
 from engine import text
 from engine.accounting.money import Chips
 from engine.blackjack.rules import Rules
-from engine.blackjack.settlement import Game
-from engine.commands.command import FLOOR_STAFF, Command, a, between_rounds, need, need_boss_and_dealer
+from engine.blackjack.settlement import Game, ShoeKind
+from engine.commands.command import FLOOR_STAFF, Command, between_rounds, need, need_boss_and_dealer
+from engine.commands.dealers import a_dealer
 from engine.log import MAX_POSITION, Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Facts, Refusal
+from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from engine.streams import day
 from engine.table import events as e
 from engine.table import state
 from engine.table.history import histories
 from engine.table.state import Table
+
+Log = Literal["hands", "none", "money"]
 
 
 class OpenTable(Command, frozen=True, tag="OpenTable"):
@@ -31,6 +35,8 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
     virtual: bool = False
     logged: bool = True
     continuous: bool = False
+    game: str = e.BLACKJACK
+    money_only: bool = False
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         name = text.name(self.table, "the name of a table")
@@ -39,9 +45,11 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
             raise Refusal("table-open", f"{last.name} is already open, in {last.opening.shift}.")
         if not pit.shifts.open:
             raise Refusal("no-open-shift", "No shift is open.", Facts("open-shift"))
-        if self.virtual and not self.logged:
+        game_name = text.game(self.game)
+        money_only = self.money_only or game_name != e.BLACKJACK
+        if self.virtual and (money_only or not self.logged):
             raise Refusal("virtual-shoe", "A virtual shoe logs every hand, so its hand log cannot be off.")
-        dealer = _dealer(pit, self.dealer)
+        dealer = a_dealer(pit, self.dealer)
         if busy := pit.floor.table_dealt_by(dealer):
             raise Refusal("dealer-busy", f"{dealer} is dealing {busy}. Name another dealer, or rotate first.")
         game = Game(
@@ -56,16 +64,80 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         opening = e.TableOpened(
             last.name if last else name,
             _shift_of_the_time(pit, stamp),
-            text.prose(self.rules_name, "The rules' name"),
+            text.prose(self.rules_name, "The rules' name") if game_name == e.BLACKJACK else game_name,
             game,
             pit.revision,
-            self.logged,
+            self.logged and not money_only,
             self.minimum,
             self.maximum,
             dealer,
             self.chips,
+            game_name=game_name,
+            money_only=money_only,
         )
         return _opened(pit, _following(last, opening) if last else opening)
+
+
+class ReopenTable(Command, frozen=True, tag="ReopenTable"):
+    """Whatever it does not give is as the table last was."""
+
+    roles = FLOOR_STAFF
+    table: str
+    dealer: str
+    chips: Chips
+    minimum: int | None = None
+    maximum: int | None = None
+    rules: tuple[str, Rules] | None = None
+    shoe: ShoeKind | None = None
+    log: Log | None = None
+    game: str | None = None
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        if text.key(self.table) not in pit.floor.tables:
+            hint = did_you_mean(self.table, pit.floor.table_names)
+            raise Refusal(
+                "usage",
+                f"{quoted(self.table)} has never been open, so it has no limits to remember.{hint}",
+                Facts("give-both-limits"),
+            )
+        last = pit.table(self.table)
+        if self.game is not None and text.game(self.game) != last.opening.game_name:
+            raise Refusal(
+                "usage",
+                f"{last.name} was last open for {last.opening.game_name}, and another game has its own limits.",
+                Facts("give-both-limits"),
+            )
+        if last.opening.game_name != e.BLACKJACK and (self.rules or self.shoe or self.log == "hands"):
+            raise not_blackjack(last.opening.game_name)
+        # A log that was only switched off for a time is on again.
+        was_logged = any(stretch.logged for stretch in last.stretches)
+        log = self.log or ("money" if last.money_only else "hands" if was_logged else "none")
+        limits, shoe = last.limits[-1], self.shoe or last.game.shoe
+        return OpenTable(
+            last.name,
+            *(self.rules or (last.opening.rules_name, last.game.rules)),
+            limits.minimum if self.minimum is None else self.minimum,
+            limits.maximum if self.maximum is None else self.maximum,
+            self.dealer,
+            self.chips,
+            virtual=shoe == "virtual",
+            logged=log == "hands",
+            continuous=shoe == "continuous",
+            game=last.opening.game_name,
+            money_only=log == "money",
+        ).decide(pit, stamp)
+
+
+def not_blackjack(game: str) -> Refusal:
+    return Refusal("usage", f"A table of {game} has no blackjack rules, shoe or hand log. Leave those out.")
+
+
+def no_hands(table: Table) -> Refusal:
+    return Refusal(
+        "no-hand-log",
+        f"{table.name} is open for its money only ({table.opening.game_name}), and logs no hands.",
+        Facts("rate", table=table.name),
+    )
 
 
 def _shift_of_the_time(pit: Pit, stamp: Stamp) -> str:
@@ -90,15 +162,6 @@ def _opened(pit: Pit, opening: e.TableOpened) -> list[Write]:
         Write(day.stream(opening.shift), [day.TableJoined(opening.shift, stream)]),
         Write(stream, [opening]),
     ]
-
-
-def _dealer(pit: Pit, name: str) -> str:
-    person = pit.person(name)
-    if person.dismissed:
-        raise Refusal("dismissed", f"{person.name} has been dismissed. Name another dealer.")
-    if person.role != "dealer":
-        raise Refusal("not-permitted", f"{person.name} is {a(person.role)}, not a dealer. Name a dealer.")
-    return person.name
 
 
 def _check_limits(game: Game, minimum: int, maximum: int) -> None:
@@ -128,6 +191,8 @@ class CountTray(Command, frozen=True, tag="CountTray"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = _counted(pit, stamp, self.table)
+        if self.logged is not None and table.money_only:
+            raise no_hands(table)
         if self.logged == table.logged:
             raise Refusal("no-change", f"{table.name}'s hand log is already {'on' if table.logged else 'off'}.")
         if self.logged is False:
@@ -237,28 +302,3 @@ class ChangeLimits(Command, frozen=True, tag="ChangeLimits"):
             raise Refusal("no-change", f"{table.name} already has these limits.", Facts("give-limits"))
         _check_limits(table.game, minimum, maximum)
         return [Write(table.stream, [e.LimitsChanged(minimum, maximum, text.reason(self.reason), kept)])]
-
-
-class RotateDealers(Command, frozen=True, tag="RotateDealers"):
-    """Pairs of table and dealer. They change in one step, so two dealers can swap."""
-
-    roles = ("boss",)
-    posts: tuple[tuple[str, str], ...]
-
-    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        moves = [(pit.open_table(table), _dealer(pit, dealer)) for table, dealer in self.posts]
-        if len({table.name for table, _ in moves}) < len(moves):
-            raise Refusal("usage", "A table is named twice. Give each table one dealer.")
-        dealing = {state.table_of(post.opening): post.dealer for post in pit.floor.tables.values()}
-        dealing |= {table.name: dealer for table, dealer in moves}
-        for table, dealer in moves:
-            if other := next((name for name, who in dealing.items() if who == dealer and name != table.name), None):
-                raise Refusal(
-                    "dealer-busy",
-                    f"{dealer} would be at both {table.name} and {other}. Give {other} a dealer in the same step: "
-                    f"{other}=NAME.",
-                )
-        writes = [Write(t.stream, [e.DealerChanged(dealer, t.dealer)]) for t, dealer in moves if dealer != t.dealer]
-        if not writes:
-            raise Refusal("no-change", "Those dealers are already at those tables.")
-        return writes

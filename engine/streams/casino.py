@@ -14,6 +14,14 @@ from engine.refusal import Refusal
 STREAM = "casino"
 
 
+class GameTerms(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a rating by eye is worth: `pace` is rounds an hour, and `edge` is in thousandths of a percent."""
+
+    game: str
+    pace: int | None = None
+    edge: int | None = None
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     chips: tuple[int, ...]
     manager_above: int
@@ -26,10 +34,14 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     lock_minutes: int = 15
     login_minutes: int = 480
     typo_seconds: int = 20
+    games: tuple[GameTerms, ...] = ()
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
         return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(1_000))
+
+    def terms_of(self, game: str) -> GameTerms | None:
+        return next((terms for terms in self.games if terms.game == game), None)
 
     def is_large(self, cash: int) -> bool:
         return cash > self.large_cash or (cash == self.large_cash and self.large_cash_when == "at-least")
@@ -53,7 +65,20 @@ class SettingsChanged(Event, frozen=True, tag="SettingsChanged"):
     was: Settings
 
 
-CasinoEvent = CasinoFounded | SettingsChanged
+class Stop(Struct, frozen=True, omit_defaults=True):
+    """One place in the dealers' rotation: a table, or a break and who is on it."""
+
+    table: str | None = None
+    resting: str | None = None
+
+
+class RotationSet(Event, frozen=True, tag="RotationSet"):
+    """The order in which dealers go round, stored or brought up to date. The last stop leads to the first."""
+
+    stops: tuple[Stop, ...]
+
+
+CasinoEvent = CasinoFounded | SettingsChanged | RotationSet
 
 
 class Casino(Struct):
@@ -63,6 +88,7 @@ class Casino(Struct):
     day_starts: time
     training: bool
     settings: Settings
+    rotation: tuple[Stop, ...] = ()
 
     def in_chips(self, amount: int, *, may_be_zero: bool = False) -> int:
         step = gcd(*self.settings.chips)
@@ -81,6 +107,8 @@ def evolve(casino: Casino, entry: Entry) -> None:
         match event:
             case SettingsChanged():
                 casino.settings = event.settings
+            case RotationSet():
+                casino.rotation = event.stops
             case CasinoFounded():
                 pass
             case _:

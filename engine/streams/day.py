@@ -53,6 +53,21 @@ class NoteAdded(Event, frozen=True, tag="NoteAdded"):
     note: str
 
 
+class PitNoted(Event, frozen=True, tag="PitNoted"):
+    """A line of the pit log. One about an earlier shift's round is filed under both shifts.
+
+    `paid` is what a ruling paid that round's `seat`. The money itself moves in a table's stream.
+    """
+
+    shift: str
+    note: str
+    table: str | None = None
+    round: int | None = None
+    patron: str | None = None
+    seat: int | None = None
+    paid: int = 0
+
+
 class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
     """An auditor signed off these shifts. From here on they take only notes."""
 
@@ -60,7 +75,9 @@ class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
     shifts: tuple[str, ...]
 
 
-DayEvent = ShiftOpened | TableJoined | SlipListed | ShiftClosed | VarianceExplained | NoteAdded | DaySignedOff
+DayEvent = (
+    ShiftOpened | TableJoined | SlipListed | ShiftClosed | VarianceExplained | NoteAdded | PitNoted | DaySignedOff
+)
 
 
 class Remark(Struct, frozen=True):
@@ -68,6 +85,12 @@ class Remark(Struct, frozen=True):
     at: datetime
     text: str = ""
     amount: int = 0
+
+
+class PitNote(Struct, frozen=True):
+    by: str
+    at: datetime
+    said: PitNoted
 
 
 class Shift(Struct):
@@ -80,6 +103,7 @@ class Shift(Struct):
     slips: list[int] = []
     explained: dict[str, Remark] = {}
     notes: list[Remark] = []
+    pit_log: list[PitNote] = []
     signed_off: Remark | None = None
 
     def is_stale(self, time: datetime, gaming_day: date) -> bool:
@@ -132,6 +156,8 @@ def evolve(day: Day, entry: Entry) -> None:
                 )
             case NoteAdded():
                 day.shifts[event.shift].notes.append(Remark(stamp.actor, stamp.at, event.note))
+            case PitNoted():
+                day.shifts[event.shift].pit_log.append(PitNote(stamp.actor, stamp.time, event))
             case DaySignedOff():
                 for name in event.shifts:
                     day.shifts[name].signed_off = Remark(stamp.actor, stamp.at)

@@ -101,7 +101,7 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
             floor.markers = max(floor.markers, event.serial)
             _include(floor.borrowers, event.patron, event.owed > 0)
         case staff.StaffHired() | staff.RoleChanged():
-            _include(floor.managers, event.name, event.role == "manager")
+            _include(floor.managers, event.name, "manager" in (event.role, *event.also))
         case staff.StaffDismissed():
             floor.managers.discard(event.name)
         case _:

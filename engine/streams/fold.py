@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from engine.log import Entry, stream_kind
-from engine.streams import casino, day, patron, slip, staff
+from engine.streams import casino, day, paper, patron, slip, staff
 from engine.table import evolve as table
 from engine.table.state import Table
 
@@ -21,6 +21,7 @@ KINDS = {
     "patron": Kind(patron.Patron, patron.begin, patron.evolve),
     "day": Kind(day.Day, day.begin, day.evolve),
     "slip": Kind(slip.Slip, slip.begin, slip.evolve),
+    "paper": Kind(paper.Printings, paper.begin, paper.evolve),
     "table": Kind(Table, table.begin, table.evolve),
 }
 

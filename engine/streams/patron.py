@@ -28,6 +28,15 @@ class CreditLimitSet(Event, frozen=True, tag="CreditLimitSet"):
     was: int
 
 
+class CreditExtended(Event, frozen=True, tag="CreditExtended"):
+    """A higher limit for one gaming day. `was` is the standing limit, and a change to that ends it."""
+
+    patron: str
+    day: date
+    credit: int
+    was: int
+
+
 class DetailsChanged(Event, frozen=True, tag="DetailsChanged"):
     """The personal details kept outside the log were replaced."""
 
@@ -114,6 +123,7 @@ AnyMarkerEvent = MarkerSigned | MarkerReduced | MarkerTransferred | MarkerSettle
 PatronEvent = (
     PatronRegistered
     | CreditLimitSet
+    | CreditExtended
     | DetailsChanged
     | DetailsErased
     | PatronExcluded
@@ -150,9 +160,13 @@ class Patron(Struct):
     erased: bool = False
     markers: dict[int, Marker] = {}
     cash: dict[date, int] = {}
+    extended: dict[date, int] = {}
     reversed: set[int] = set()
     exclusions: list[int] = []
     """The positions at which each exclusion began and ended, by turns."""
+
+    def credit_on(self, day: date) -> int:
+        return self.extended.get(day, self.credit)
 
     def excluded_at(self, position: int) -> bool:
         return bisect(self.exclusions, position) % 2 == 1
@@ -174,7 +188,9 @@ def evolve(patron: Patron, entry: Entry) -> None:
     for event in cast("Sequence[PatronEvent]", entry.events):
         match event:
             case CreditLimitSet():
-                patron.credit = event.credit
+                patron.credit, patron.extended = event.credit, {}
+            case CreditExtended():
+                patron.extended = {event.day: event.credit}
             case DetailsChanged() | DetailsErased():
                 patron.erased = isinstance(event, DetailsErased)
             case PatronExcluded() | PatronReinstated():

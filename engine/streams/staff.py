@@ -1,4 +1,4 @@
-"""One member of the staff: their role, and whether their name may be used. PINs stay outside the log."""
+"""One member of the staff: their roles, and whether their name may be used. PINs stay outside the log."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -14,9 +14,9 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 DUTIES: dict[Role, str] = {
     "manager": "All that a boss may. Staff, PIN resets, patrons' credit, erasure and settings. "
-    "Signs large corrections, and those that reach back past a count.",
-    "boss": "Shifts, tables, counts, limits, overrides, slips, markers, patrons, play and corrections.",
-    "dealer": "Play, seats, buy-ins and tokes. Signs their table's counts, slips and markers, and corrections.",
+    "Signs rulings, goodwill, large corrections, and those that reach back past a count.",
+    "boss": "Shifts, tables, counts, limits, overrides, slips, markers, patrons, ratings, play and corrections.",
+    "dealer": "Play, seats, buy-ins, tokes and notes. Signs their table's counts, slips and markers, and corrections.",
     "cashier": "Signs slips and their voids. Takes markers into the cage, and settles them.",
     "runner": "Signs for the chips that they carry.",
     "counter": "Counts drop boxes, with a second counter.",
@@ -25,18 +25,21 @@ DUTIES: dict[Role, str] = {
 
 
 class StaffHired(Event, frozen=True, tag="StaffHired"):
-    """Someone joined the staff."""
+    """Someone joined the staff. `also` is their further roles."""
 
     name: str
     role: Role
+    also: tuple[Role, ...] = ()
 
 
 class RoleChanged(Event, frozen=True, tag="RoleChanged"):
-    """Someone's role changed."""
+    """Someone's roles changed."""
 
     name: str
     role: Role
     was: Role
+    also: tuple[Role, ...] = ()
+    was_also: tuple[Role, ...] = ()
 
 
 class StaffDismissed(Event, frozen=True, tag="StaffDismissed"):
@@ -87,7 +90,7 @@ StaffEvent = StaffHired | RoleChanged | StaffDismissed | PinChanged | PinRefused
 
 class Person(Struct):
     name: str
-    role: Role
+    roles: tuple[Role, ...]
     dismissed: bool = False
     pin_set: int = 0
     """The position at which the present PIN was set."""
@@ -96,7 +99,7 @@ class Person(Struct):
     logins: dict[str, datetime] = {}
 
     def may_be(self, *roles: Role) -> bool:
-        return self.role in roles or (self.role == "manager" and "boss" in roles)
+        return any(role in roles or (role == "manager" and "boss" in roles) for role in self.roles)
 
     def locked(self, now: datetime) -> bool:
         return self.locked_until is not None and now < self.locked_until
@@ -107,7 +110,7 @@ def stream(name: str) -> str:
 
 
 def begin(entry: Entry, event: StaffHired) -> Person:
-    return Person(event.name, event.role, pin_set=entry.position)
+    return Person(event.name, (event.role, *event.also), pin_set=entry.position)
 
 
 def evolve(person: Person, entry: Entry) -> None:
@@ -115,7 +118,7 @@ def evolve(person: Person, entry: Entry) -> None:
     for event in cast("Sequence[StaffEvent]", entry.events):
         match event:
             case RoleChanged():
-                person.role = event.role
+                person.roles = (event.role, *event.also)
             case StaffDismissed():
                 person.dismissed, person.logins = True, {}
             case PinChanged():

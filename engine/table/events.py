@@ -6,22 +6,33 @@ from typing import Literal, assert_never
 from msgspec import Struct
 
 from engine.accounting.money import Chips
+from engine.blackjack import spots
 from engine.blackjack.cards import Card
 from engine.blackjack.events import AnyRoundEvent, BetPlaced, SideBetPlaced
 from engine.blackjack.settlement import Game
 from engine.log import Event
 from engine.table.players import Player
 
-Flow = Literal["fills", "credits", "buy_ins", "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes"]
+BLACKJACK = "blackjack"
+
+Flow = Literal[
+    "fills", "credits", "buy_ins", "markers_issued", "markers_repaid_chips", "markers_repaid_cash", "tokes",
+    "rulings", "goodwill", "coupons", "coupon_wins",
+]  # fmt: skip
 CountKind = Literal["opener", "count", "closer"]
 
 
-class Result(Struct, frozen=True, gc=False):
-    """A seat's gain."""
+class Result(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A spot's gain from the tray, and what a rider put into the toke box or the drop box."""
 
     seat: int
     player: str
     net: int
+    boxed: int = 0
+
+    @property
+    def to_the_player(self) -> int:
+        return self.net - self.boxed if spots.RIDER_AT.get(self.seat) == "toke" else self.net
 
 
 class CarriedOver(Struct, frozen=True):
@@ -37,7 +48,10 @@ class CarriedOver(Struct, frozen=True):
 
 
 class TableOpened(Event, frozen=True, tag="TableOpened"):
-    """The opener, and the whole of the terms that the table deals under. `previous` is its last opening."""
+    """The opener, and the whole of the terms that the table deals under. `previous` is its last opening.
+
+    At a table that is `money_only`, the counted box is the drop, and what was keyed is only its floor.
+    """
 
     table: str
     shift: str
@@ -53,6 +67,8 @@ class TableOpened(Event, frozen=True, tag="TableOpened"):
     guests: int = 0
     previous: str | None = None
     carried: CarriedOver | None = None
+    game_name: str = BLACKJACK
+    money_only: bool = False
 
 
 class TrayCounted(Event, frozen=True, tag="TrayCounted"):
@@ -82,6 +98,7 @@ class BoxCounted(Event, frozen=True, tag="BoxCounted"):
     cash: int
     sheet: str | None = None
     row: int | None = None
+    coupons: int = 0
 
 
 class DealerChanged(Event, frozen=True, tag="DealerChanged"):
@@ -135,11 +152,30 @@ class PlayerMoved(Event, frozen=True, tag="PlayerMoved"):
 
 
 class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
-    """A player gave up boxes. `position` is by the log, and `seen` is the chips seen leaving."""
+    """A player gave up boxes. `position` is by the log, `seen` is the chips seen leaving, and `to` another table."""
 
     player: str
     seats: tuple[int, ...]
     position: int
+    seen: int | None = None
+    to: str | None = None
+
+
+class PlayerRated(Event, frozen=True, tag="PlayerRated"):
+    """A boss's estimate of a player's bet. A sitting's first one holds from its start, and a later one from now on."""
+
+    player: str
+    average: int
+    paused: bool = False
+
+
+class VisitMended(Event, frozen=True, tag="VisitMended"):
+    """The real average bet of a sitting that has ended, or its chips at the end. It began at the position `sitting`."""
+
+    player: str
+    sitting: int
+    reason: str
+    average: int | None = None
     seen: int | None = None
 
 
@@ -160,7 +196,7 @@ class LargeCashAlerted(Event, frozen=True, tag="LargeCashAlerted"):
 
 
 class ChipsBought(Event, frozen=True, tag="ChipsBought"):
-    """Cash went into the box, and chips out of the tray."""
+    """Cash went into the box, and chips out of the tray. Seat 0 is no seat."""
 
     seat: int
     player: str
@@ -168,7 +204,7 @@ class ChipsBought(Event, frozen=True, tag="ChipsBought"):
 
 
 class TokeGiven(Event, frozen=True, tag="TokeGiven"):
-    """A player's chips went into the toke box."""
+    """A player's chips went into the toke box. Seat 0 is no seat."""
 
     seat: int
     player: str
@@ -190,6 +226,18 @@ class MarkerRepaid(Event, frozen=True, tag="MarkerRepaid"):
     amount: int
     paid_in: Literal["chips", "cash"]
     markers: tuple[tuple[int, int], ...]
+
+
+class PlayerPaid(Event, frozen=True, tag="PlayerPaid"):
+    """Chips left the tray outside a round, on a manager's word. `table`, `round` and `seat` are what it was for."""
+
+    player: str
+    amount: int
+    kind: Literal["ruling", "goodwill"]
+    reason: str
+    table: str
+    round: int | None = None
+    seat: int | None = None
 
 
 class FillReceived(Event, frozen=True, tag="FillReceived"):
@@ -281,7 +329,7 @@ class RoundMispaid(RoundCorrection, frozen=True, tag="RoundMispaid"):
 
 
 class EntryReversed(Correction, frozen=True, tag="EntryReversed"):
-    """The buy-in, marker, repayment or toke at position `of` was mis-keyed."""
+    """The buy-in, marker, repayment, payment or toke at position `of` was mis-keyed."""
 
     of: int
     flow: Flow
@@ -313,9 +361,11 @@ class BoxRecounted(Correction, frozen=True, tag="BoxRecounted"):
 
     cash: int
     was: int
+    coupons: int = 0
+    coupons_were: int = 0
 
 
-Movement = ChipsBought | TokeGiven | MarkerIssued | MarkerRepaid
+Movement = ChipsBought | TokeGiven | MarkerIssued | MarkerRepaid | PlayerPaid
 """What passes between a player and the table outside a round, and can be reversed."""
 
 PlayEvent = AnyRoundEvent | PlayerSeated | LimitOverridden | RoundSettled
@@ -343,6 +393,8 @@ Happening = (
     | GuestIdentified
     | PlayerMoved
     | PlayerLeft
+    | PlayerRated
+    | VisitMended
     | GuestCashTallied
     | LargeCashAlerted
     | RoundSettled
@@ -371,6 +423,8 @@ def flow_of(event: Movement | SlipMovement) -> Flow:
             return "markers_issued"
         case MarkerRepaid():
             return "markers_repaid_chips" if event.paid_in == "chips" else "markers_repaid_cash"
+        case PlayerPaid():
+            return "rulings" if event.kind == "ruling" else "goodwill"
         case FillReceived():
             return "fills"
         case CreditSent() | CreditReturned():

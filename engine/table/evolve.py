@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from engine.accounting.money import Chips, value
 from engine.blackjack import round as blackjack
-from engine.blackjack.events import BetPlaced, DiscardsShuffled, Payout, RoundEvent, ShoeShuffled
+from engine.blackjack import spots
+from engine.blackjack.events import BetPlaced, DiscardsShuffled, Payout, RiderSettled, RoundEvent, ShoeShuffled
 from engine.blackjack.round import Round
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
@@ -33,6 +34,8 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
         before=Deal(opening.next_round - 1, last, bettors=dict(carried.seats), settled=True),
         guests=opening.guests,
         seats=dict(carried.seats),
+        sat=set(carried.players),
+        rated=any(player.average for player in carried.players.values()),
         kept=dict(carried.kept),
         players={name: replace(player) for name, player in carried.players.items()},
     )
@@ -70,9 +73,12 @@ def _played(table: Table, entry: Entry) -> None:
             blackjack.evolve(round, event)
             if isinstance(event, Payout):
                 paid += event.net
-                _player(table, deal.bettors[event.seat]).won += event.net
+                if type(event) is RiderSettled:
+                    _gained(table, stretch, e.Result(event.seat, deal.bettors[event.seat], event.net, event.boxed))
+                else:
+                    _player(table, deal.bettors[event.seat]).won += event.net
             elif type(event) is BetPlaced:
-                deal.bettors[event.seat] = table.seats[event.seat]
+                deal.bettors[event.seat] = table.seats[spots.seat_of(event.seat)]
                 deal.dealer = deal.dealer or table.dealer
             elif type(event) in _SHUFFLES:
                 table.shuffled_in = deal.number
@@ -85,6 +91,19 @@ def _played(table: Table, entry: Entry) -> None:
     stretch.won -= paid
     if deal.corrected or stretch is not table.stretches[-1]:
         stretch.corrected -= paid
+
+
+def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
+    """All but the tray's side of it."""
+    player, rider = _player(table, result.player), spots.RIDER_AT.get(result.seat)
+    if rider == "toke":
+        player.tipped -= result.to_the_player
+        _flowed(stretch, "tokes", result.boxed)
+        return
+    player.won += result.net
+    if rider == "match":
+        _flowed(stretch, "coupons", result.boxed)
+        _flowed(stretch, "coupon_wins", result.net)
 
 
 def _settled(table: Table, stretch: Stretch) -> None:
@@ -103,9 +122,10 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.PlayerSeated():
             table.seats[event.seat] = event.player
             table.guests += event.new_guest
+            table.sat.add(event.player)
             player = table.players.setdefault(event.player, Player(cash=event.cash))
             player.brought += event.brought
-        case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid():
+        case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
             _flowed(stretch, e.flow_of(event), event.amount)
             _positioned(_player(table, event.player), e.flow_of(event), event.amount, day)
         case e.FillReceived() | e.CreditSent() | e.CreditReturned():
@@ -122,6 +142,11 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             if event.player not in table.seats.values():
                 del table.players[event.player]
                 table.kept.pop(event.player, None)
+        case e.PlayerRated():
+            player = table.players[event.player]
+            player.average, player.paused, table.rated = event.average, event.paused, True
+        case e.VisitMended():
+            table.rated = True
         case e.DealerChanged():
             table.dealer, table.dealer_since = event.dealer, entry.stamp.time
             table.worked.add(event.dealer)
@@ -143,6 +168,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             table.seats, table.players = {}, {}
         case e.BoxCounted():
             table.box = table.box_first = event.cash
+            table.coupons = event.coupons
         case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted():
             pass
         case _:
@@ -177,7 +203,7 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             _flowed(table.stretches[event.stretch], "fills", event.more)
             table.stretches[event.stretch].corrected += event.more
         case e.BoxRecounted():
-            table.box = event.cash
+            table.box, table.coupons = event.cash, event.coupons
             table.box_corrected += event.cash - event.was
         case _:
             assert_never(event)
@@ -218,13 +244,13 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
 
     stretch, is_keying = table.stretches[event.stretch], isinstance(event, e.CallUndone) or e.is_a_typo(event)
     for change in event.changes:
-        _player(table, change.player).won += change.net
+        _gained(table, stretch, change)
         stretch.won -= change.net
         if deal.corrected or stretch is not table.stretches[-1] or not is_keying:
             stretch.corrected -= change.net
     if number == deal.number and deal.net is not None:
         gains = {change.seat: change.net for change in event.changes}
-        deal.net = {seat: deal.net.get(seat, 0) + gains.get(seat, 0) for seat in deal.round.boxes}
+        deal.net = {seat: deal.net.get(seat, 0) + gains.get(seat, 0) for seat in deal.round.spots}
     elif number == deal.number and isinstance(event, e.RoundMispaid):
         deal.net = deal.round.net | {event.seat: event.paid}
 
@@ -251,7 +277,10 @@ def _identified(table: Table, event: e.GuestIdentified) -> None:
     patron.bought += guest.bought
     patron.won += guest.won
     patron.tipped += guest.tipped
+    if not patron.average:
+        patron.average, patron.paused = guest.average, guest.paused
     table.identified[event.guest] = event.patron
+    table.sat.add(event.patron)
     if event.guest in table.kept:
         table.kept[event.patron] = table.kept.pop(event.guest)
     table.seats = {seat: table.known_as(player) for seat, player in table.seats.items()}
@@ -273,6 +302,8 @@ def _positioned(player: Player, flow: e.Flow, amount: int, day: date) -> None:
         player.tipped += amount
     elif flow == "markers_repaid_chips":
         player.repaid += amount
+    elif flow in ("rulings", "goodwill"):
+        player.won += amount
     if flow in INTO_BOX:
         player.tally(day, amount)
 

@@ -1,11 +1,12 @@
 """A round as it stands on the record, after its corrections."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
 from msgspec import Struct
 
-from engine.blackjack.events import AnyRoundEvent, BoxResolved, RoundEvent
+from engine.blackjack.events import AnyRoundEvent, BoxResolved, RiderSettled, RoundEvent
 from engine.blackjack.round import Round, fold
 from engine.log import Entry
 from engine.table import events as e
@@ -45,6 +46,17 @@ class History(Struct):
     def by_result(self) -> bool:
         amended = self.amended.events if self.amended else ()
         return BoxResolved in map(type, chain(amended, *(call.events for call in self.calls[self.replaced :])))
+
+    @property
+    def boxed(self) -> Counter[int]:
+        """What each rider really put into the toke box or the drop box."""
+        boxed = Counter[int]()
+        for event in chain.from_iterable(entry.events for entry in self.entries):
+            if isinstance(event, RiderSettled):
+                boxed[event.seat] += event.boxed
+            elif isinstance(event, e.RoundCorrection):
+                boxed.update({change.seat: change.boxed for change in event.changes})
+        return boxed
 
     @property
     def paid(self) -> dict[int, int]:

@@ -4,6 +4,9 @@ from datetime import date
 
 from msgspec import Struct
 
+ANYONE = "a player"
+"""Someone with neither a seat nor an id. Like a guest's, the name has a space."""
+
 
 class Player(Struct, gc=False):
     """A running position. `cash` is a guest's cash in by gaming day; a patron's is summed over all tables.
@@ -17,6 +20,9 @@ class Player(Struct, gc=False):
     tipped: int = 0
     repaid: int = 0
     cash: dict[date, int] = {}
+    average: int = 0
+    """The bet that a boss has rated them at."""
+    paused: bool = False
 
     @property
     def position(self) -> int:

@@ -1,17 +1,18 @@
 """One opening of a table. It stays small however many rounds are dealt: past rounds are read from the log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct
 
 from engine.accounting.money import Chips, value
+from engine.blackjack import spots
 from engine.blackjack.events import BetPlaced, SideBetPlaced
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
-from engine.table.events import CountKind, Flow, PlayEvent, TableOpened
+from engine.table.events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened
 from engine.table.players import Player
 
 INTO_TRAY: dict[Flow, int] = {
@@ -20,6 +21,8 @@ INTO_TRAY: dict[Flow, int] = {
     "buy_ins": -1,
     "markers_issued": -1,
     "markers_repaid_chips": 1,
+    "rulings": -1,
+    "goodwill": -1,
 }
 INTO_BOX: tuple[Flow, ...] = ("buy_ins", "markers_repaid_cash")
 
@@ -135,6 +138,10 @@ class Table(Struct):
     """The round in which the shoe was last shuffled."""
     seats: dict[int, str] = {}
     players: dict[str, Player] = {}
+    sat: set[str] = set()
+    """Everyone who has, so that a search for one player can pass over the other openings."""
+    rated: bool = False
+    """Whether anyone was, by eye."""
     identified: dict[str, str] = {}
     kept: dict[str, int] = {}
     """The lower minimum of each player who was seated when it rose."""
@@ -145,6 +152,7 @@ class Table(Struct):
     closer: Count | None = None
     rolled_to: str | None = None
     box: int | None = None
+    coupons: int = 0
     box_first: int = 0
     """Before any recount."""
     box_corrected: int = 0
@@ -161,6 +169,10 @@ class Table(Struct):
     @property
     def logged(self) -> bool:
         return self.stretches[-1].logged
+
+    @property
+    def money_only(self) -> bool:
+        return self.opening.money_only
 
     @property
     def counts(self) -> list[Count]:
@@ -193,7 +205,10 @@ class Table(Struct):
         return sorted(seat for seat, sitter in self.seats.items() if sitter == player)
 
     def last_bets(self) -> list[BetPlaced | SideBetPlaced]:
-        """What `same` repeats. A bet follows a player who moved, and goes with one who left."""
+        """What `same` repeats. A bet follows a player who moved, and goes with one who left.
+
+        A bet for the dealer and a coupon are for one round only.
+        """
         last = self.deal if self.deal.over else self.before
         bets: list[BetPlaced | SideBetPlaced] = []
         taken = set(last.round.boxes)
@@ -205,7 +220,19 @@ class Table(Struct):
                     BetPlaced(seat, box.bet),
                     *(SideBetPlaced(seat, *side) for side in box.sides.items()),
                 ]
+        for spot, riding in last.round.riders.items():
+            stays = self.seats.get(spot) == self.known_as(last.bettors[spot])
+            if stays and any(bet.seat == spots.box_of(spot) for bet in bets):
+                bets.append(BetPlaced(spot, riding.bet))
         return bets
+
+
+def by_game(tables: Iterable[Table]) -> dict[str, list[Table]]:
+    """Blackjack first, and the other games by name."""
+    games: dict[str, list[Table]] = {}
+    for table in sorted(tables, key=lambda table: (table.opening.game_name != BLACKJACK, table.opening.game_name)):
+        games.setdefault(table.opening.game_name, []).append(table)
+    return games
 
 
 def stream(table: str, shift: str, opening: int) -> str:

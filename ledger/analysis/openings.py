@@ -7,13 +7,15 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.accounting.reconcile import reconcile, spans
+from engine.blackjack import spots
 from engine.blackjack.cards import Card
 from engine.blackjack.events import AnyRoundEvent, BetPlaced
 from engine.blackjack.settlement import Game
 from engine.log import Entry
-from engine.streams.day import Shift, day_of
+from engine.streams.day import PitNoted, Shift, day_of
 from engine.table import events as e
 from engine.table.history import History, histories
+from engine.table.sittings import Sitting, sittings
 from engine.table.state import Table
 from ledger.state.snapshot import Snapshot
 
@@ -39,12 +41,14 @@ class Played(Struct, frozen=True, gc=False):
     dealer: str
     events: Sequence[AnyRoundEvent]
     seats: Mapping[str, list[int]]
-    """By player."""
+    """By player: their boxes and their bets behind. A coupon and a bet for the dealer are not their own play."""
     paid: Mapping[int, int]
     mishaps: Sequence[Mishap] = ()
     after_a_gap: bool = False
     """The hand log was off since the round before."""
     by_result: bool = False
+    position: int = 0
+    """Of its last call."""
 
 
 class Counted(Struct, frozen=True):
@@ -64,6 +68,10 @@ class Opening(Struct, frozen=True):
     counts: Sequence[Counted] = ()
     seen: Mapping[Card, int] = {}
     """What was out of the shoe when the table rolled into this shift."""
+    game_name: str = e.BLACKJACK
+    rated: Sequence[Sitting] = ()
+    """The sittings that a boss rated by eye."""
+    unlogged: Sequence[tuple[datetime, datetime]] = ()
 
 
 def period(pit: Snapshot, typed: str | None, days: int) -> tuple[str, list[Shift]]:
@@ -77,16 +85,31 @@ def period(pit: Snapshot, typed: str | None, days: int) -> tuple[str, list[Shift
     return f"{first} to {name}", [shift for shift in shifts if shift.name.casefold().endswith(ending.casefold())]
 
 
-def openings(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[Opening]:
-    """One at a time, so that a long period is never in memory whole."""
+def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) -> Iterator[Opening]:
+    """One at a time, so that a long period is never in memory whole. With a patron, only those where they sat."""
     identified = _identified(pit, shifts)
-    for stream in (stream for shift in shifts for stream in shift.openings):
-        table, entries = pit.opening(stream), pit.entries(stream)
-        opened = table.opening
-        rounds, counts = list(_rounds(table, entries, identified)), list(_counts(table, entries))
-        yield Opening(
-            table.name, opened.shift, table.game, rounds, counts, opened.carried.seen if opened.carried else {}
-        )
+    names = {patron, *(guest for guest, known in identified.items() if known == patron)}
+    for shift in shifts:
+        for table in map(pit.opening, shift.openings):
+            if patron is None or names & table.sat:
+                yield _opening(pit, table, shift, identified)
+
+
+def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str, str]) -> Opening:
+    entries, carried = pit.entries(table.stream), table.opening.carried
+    rulings = [note.said for note in shift.pit_log if note.said.paid and note.said.table == table.name]
+    times = [*(count.time for count in table.counts), pit.now]
+    return Opening(
+        table.name,
+        shift.name,
+        table.game,
+        list(_rounds(table, entries, identified, rulings)),
+        list(_counts(table, entries)),
+        carried.seen if carried else {},
+        table.opening.game_name,
+        [sitting for sitting in sittings(table, entries, identified) if sitting.averages] if table.rated else [],
+        [(times[number], times[number + 1]) for number, each in enumerate(table.stretches) if not each.logged],
+    )
 
 
 def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:
@@ -96,7 +119,9 @@ def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:
     return {guest: patron for stream in streams for guest, patron in pit.opening(stream).identified.items()}
 
 
-def _rounds(table: Table, entries: Sequence[Entry], identified: Mapping[str, str]) -> Iterator[Played]:
+def _rounds(
+    table: Table, entries: Sequence[Entry], identified: Mapping[str, str], rulings: Sequence[PitNoted]
+) -> Iterator[Played]:
     found, dealer, gap = histories(entries), table.opening.dealer, not table.opening.logged
     for entry in entries:
         first = entry.events[0]
@@ -107,7 +132,12 @@ def _rounds(table: Table, entries: Sequence[Entry], identified: Mapping[str, str
         elif entry.round in found and (history := found[entry.round]).calls and entry is history.calls[-1]:
             seats: dict[str, list[int]] = {}
             for seat, due in () if history.void else history.due.items():
-                seats.setdefault(identified.get(due.player, due.player), []).append(seat)
+                if spots.seat_of(seat) == seat:
+                    seats.setdefault(identified.get(due.player, due.player), []).append(seat)
+            paid = history.paid
+            for ruling in rulings:
+                if ruling.round == history.number and ruling.seat in paid:
+                    paid[ruling.seat] += ruling.paid
             # A shuffle may be keyed long before the round that it is filed under.
             began = next((call for call in history.calls if _has_a_bet(call)), entry).stamp.time
             yield Played(
@@ -117,10 +147,11 @@ def _rounds(table: Table, entries: Sequence[Entry], identified: Mapping[str, str
                 history.dealer or dealer,
                 history.events,
                 seats,
-                history.paid,
+                paid,
                 list(_mishaps(history)),
                 gap,
                 history.by_result,
+                entry.position,
             )
             gap = False
 

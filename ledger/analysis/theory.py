@@ -1,5 +1,6 @@
 """What the house should win from the bets of a round, and how far chance may take it from that."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from math import sqrt
 from typing import Any
@@ -7,11 +8,14 @@ from typing import Any
 from msgspec import Struct
 
 from engine.blackjack import events as e
+from engine.blackjack import spots
 from engine.odds.analysis import Analysis
 
 Wager = e.BetPlaced | e.SideBetPlaced | e.InsuranceTaken | e.EvenMoneyTaken
 
 _WAGERS = frozenset((e.BetPlaced, e.SideBetPlaced, e.InsuranceTaken, e.EvenMoneyTaken, e.BetWithdrawn))
+_WINS = 0.43
+"""About how often a hand beats the dealer, under any rules."""
 _HEDGE = 0.9
 """Against an ace, about how much more of its bet a box loses when the dealer has blackjack than when not."""
 
@@ -46,7 +50,9 @@ def wagers(events: Iterable[e.RoundEvent]) -> list[Wager]:
         if (kind := type(event)) in _WAGERS:
             if kind is e.BetWithdrawn:
                 placed = {
-                    at: bet for at, bet in placed.items() if at[0] != event.seat or event.side not in (None, at[1])
+                    at: bet
+                    for at, bet in placed.items()
+                    if event.seat not in (at[0], spots.box_of(at[0])) or event.side not in (None, at[1])
                 }
             else:
                 placed[event.seat, event.side if kind is e.SideBetPlaced else kind] = event
@@ -56,9 +62,14 @@ def wagers(events: Iterable[e.RoundEvent]) -> list[Wager]:
 def action_of(placed: Iterable[Wager], win: int, odds: Analysis) -> Action:
     """One round's, for all of its boxes or for some."""
     action, bets, insured = Action(1, 0, win), dict[int, int](), 0.0
+    riding = defaultdict[int, float](float)  # All that wins or loses with each box's hand.
     for wager in placed:
         if isinstance(wager, e.EvenMoneyTaken):
             insured += bets[wager.seat] / 2  # It pays just what a fully insured natural does.
+            continue
+        if spots.RIDER_AT.get(wager.seat) == "match":
+            action.theoretical -= wager.amount * _WINS
+            riding[spots.box_of(wager.seat)] += wager.amount / 2  # It swings half as far as chips, and with them.
             continue
         action.staked += wager.amount
         if isinstance(wager, e.BetPlaced):
@@ -69,8 +80,10 @@ def action_of(placed: Iterable[Wager], win: int, odds: Analysis) -> Action:
             action.theoretical += wager.amount * odds.side_edges[wager.side]
             action.variance += (wager.amount * odds.side_deviations[wager.side]) ** 2
 
-    main, squares = sum(bets.values()), sum(bet * bet for bet in bets.values())
-    action.theoretical += main * odds.edge + insured * odds.insurance_edge
+    action.theoretical += sum(bets.values()) * odds.edge + insured * odds.insurance_edge
+    for spot, bet in bets.items():
+        riding[spots.box_of(spot)] += bet
+    main, squares = sum(riding.values()), sum(bet * bet for bet in riding.values())
     action.variance += squares * odds.deviation**2 + (main * main - squares) * odds.covariance
     if insured:
         # All of a round's insurance rides on one card, and wins when the main bets lose.

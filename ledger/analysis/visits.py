@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct, field
 
 from engine.blackjack import events as e
+from engine.blackjack import spots
 from engine.blackjack.round import Round, evolve
 from engine.blackjack.rules import Rules
 from engine.table.players import is_guest
@@ -28,43 +29,48 @@ class Visit(Struct):
     ended: datetime
     tables: list[str]
     time: timedelta = field(default_factory=timedelta)
-    rounds: int = 0
+    rounds: float = 0
     boxes: int = 0
-    bet: int = 0
-    result: int = 0
-    """The patron's gain."""
-    theoretical: float = 0
+    bet: float = 0
+    result: int | None = 0
+    """The patron's gain. It and the theoretical are unknown where an estimate lacks what it needs."""
+    theoretical: float | None = 0
     mistakes: int = 0
     given_away: float = 0
+    estimated: bool = False
+    goes_on: bool = False
+    """Its chips went on to another opening, so it has no result until that one is joined to it."""
 
     def join(self, later: "Visit") -> None:
         """Time at two tables at once is counted once."""
         waited = later.began - self.ended
-        self.time += max(later.time + (waited if waited <= PAUSE else timedelta()), timedelta())
+        self.time += max(later.time + (waited if waited <= PAUSE and not self.estimated else timedelta()), timedelta())
         self.ended = max(self.ended, later.ended)
         self.tables += [table for table in later.tables if table not in self.tables]
         self.rounds += later.rounds
         self.boxes += later.boxes
         self.bet += later.bet
-        self.result += later.result
-        self.theoretical += later.theoretical
+        self.result = None if self.result is None or later.result is None else self.result + later.result
+        self.theoretical = (
+            None if self.theoretical is None or later.theoretical is None else self.theoretical + later.theoretical
+        )
+        self.goes_on = later.goes_on
         self.mistakes += later.mistakes
         self.given_away += later.given_away
 
 
-def visits(floor: Iterable[Opening], patron: str | None = None) -> list[Visit]:
-    sittings = [sitting for opening in floor for sitting in _joined(_rounds(opening, patron), PAUSE)]
-    return _joined(sittings, ABSENCE)
+def measured(opening: Opening, patron: str | None = None) -> list[Visit]:
+    return joined(_rounds(opening, patron), PAUSE)
 
 
-def _joined(parts: Iterable[Visit], within: timedelta) -> list[Visit]:
-    joined: list[Visit] = []
+def joined(parts: Iterable[Visit], within: timedelta = ABSENCE) -> list[Visit]:
+    whole: list[Visit] = []
     for part in sorted(parts, key=lambda part: (part.patron, part.began)):
-        if joined and joined[-1].patron == part.patron and part.began - joined[-1].ended <= within:
-            joined[-1].join(part)
+        if whole and whole[-1].patron == part.patron and part.began - whole[-1].ended <= within:
+            whole[-1].join(part)
         else:
-            joined.append(part)
-    return joined
+            whole.append(part)
+    return whole
 
 
 def _rounds(opening: Opening, only: str | None) -> Iterator[Visit]:
@@ -90,7 +96,7 @@ def _rated(patron: str, played: Played, opening: Opening) -> Visit:
         rounds=1,
         boxes=len(seats),
         bet=sum(wager.amount for wager in bets if isinstance(wager, e.BetPlaced)),
-        result=sum(played.paid[seat] for seat in seats),
+        result=sum(played.paid[seat] + played.paid.get(spots.spot(seat, "match"), 0) for seat in seats),
         theoretical=theoretical,
         # What is not a bet is insurance or even money, which basic strategy never takes.
         mistakes=len(costs) + len(placed) - len(bets),

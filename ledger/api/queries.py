@@ -7,7 +7,8 @@ from typing import ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from engine.streams.staff import Role
+from engine.commands.printing import Subject
+from engine.streams.staff import ROLES, Role
 from ledger.api.results import books, floor, log, paper, people, players, review, rounds
 from ledger.api.results.receipts import UsedKey
 from ledger.api.results.report import Head, Report
@@ -110,6 +111,11 @@ class ShowMarker(Query[Report[paper.MarkerView]], frozen=True):
     serial: int
 
 
+class GetForm(Query[Report[paper.Form]], frozen=True):
+    roles = ROLES
+    subject: Subject
+
+
 class ListStaff(Query[Report[people.StaffList]], frozen=True):
     pass
 
@@ -128,6 +134,7 @@ class ListPatrons(Query[Report[people.PatronList]], frozen=True):
 class ShowPatron(Query[Report[people.PatronView]], frozen=True):
     roles = PERSONAL
     patron: str
+    days: int = 31
 
 
 class ShowSettings(Query[Report[people.SettingsView]], frozen=True):
@@ -279,7 +286,7 @@ class ReadEntries(Subscription[str], frozen=True):
 SnapshotQuery = (
     ListNames | ShowFloor | ListTables | ShowTable | WatchTable | ListCounts | ListShifts | ShowShift
     | ListSlips | ShowSlip | ListMarkers | ShowMarker | ListStaff | ShowStaff | ListPatrons | ShowPatron | ShowSettings
-    | FindRounds | ReplayRound | ListEvents
+    | GetForm | FindRounds | ReplayRound | ListEvents
     | ReportShift | ReportDay | Reconcile | ReportExceptions | ReportHold | ReportSlips | ReportCash | ReportBalance
     | ReportJournal | ReportStaff | ReportRatings | ReportWatch | CheckHead | ExportDay
 )  # fmt: skip

@@ -199,8 +199,9 @@ class _Audit:
             sheet = reconcile(state)
             for account, amount in books.closing_postings(sheet):
                 balance[account] += amount
-            won = sheet.win_unlogged if sheet.win_logged is None else sheet.win_logged
-            if balance.total() or balance[books.TRAY] or balance[books.BOX] or -balance[books.WIN] != won:
+            won = (sheet.win_counted or 0) - (sheet.tray_variance or 0) - (sheet.box_variance or 0)
+            booked = -balance[books.WIN] - balance[books.PROMOTIONS]
+            if balance.total() or balance[books.TRAY] or balance[books.BOX] or booked != won:
                 find(self.found, "books-disagree", "The table's postings do not add up to its sheet.", row)
             del self.balances[entry.stream]
 

@@ -6,12 +6,13 @@ from engine.blackjack.events import RoundEvent
 from engine.events import AnyEvent
 from engine.streams.casino import Casino, CasinoEvent
 from engine.streams.day import DayEvent
+from engine.streams.paper import PaperPrinted
 from engine.streams.patron import PatronEvent
 from engine.streams.slip import SlipEvent
 from engine.streams.staff import StaffEvent
 from engine.table.events import Correction, Happening
 from ledger.narration.phrases import because
-from ledger.narration.pit import of_a_day, of_a_patron, of_a_slip, of_staff, of_the_casino
+from ledger.narration.pit import of_a_day, of_a_patron, of_a_slip, of_paper, of_staff, of_the_casino
 from ledger.narration.round import of_a_round
 from ledger.narration.table import of_a_correction, of_a_table
 from ledger.state.clock import Calendar
@@ -35,4 +36,6 @@ def tell(event: AnyEvent, casino: Casino) -> str:
         return of_a_day(event, currency)
     if isinstance(event, CasinoEvent):
         return of_the_casino(event, currency)
+    if isinstance(event, PaperPrinted):
+        return of_paper(event)
     assert_never(event)

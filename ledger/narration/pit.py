@@ -1,15 +1,16 @@
 """What happens away from the tables."""
 
+from decimal import Decimal
 from typing import Any, assert_never
 
 from msgspec.structs import asdict
 
 from engine.accounting.money import Currency, value
-from engine.commands.command import a
-from engine.streams import casino, day, patron, slip, staff
+from engine.commands.command import titles
+from engine.streams import casino, day, paper, patron, slip, staff
 from engine.streams.casino import Settings
 from engine.table.state import label
-from ledger.api.results.people import ShownSettings
+from ledger.api.results.people import ShownGame, ShownSettings
 from ledger.narration.phrases import arrived, because
 from ledger.state.clock import Calendar
 
@@ -19,7 +20,15 @@ def shown_settings(settings: Settings, currency: Currency) -> ShownSettings:
         name: currency.decimal(getattr(settings, name)) for name in ("manager_above", "large_cash", "large_win")
     }
     amounts["chips"] = [currency.decimal(chip) for chip in settings.chips]
+    amounts["games"] = [
+        ShownGame(each.game, each.pace, None if each.edge is None else Decimal(each.edge) / 1000)
+        for each in settings.games
+    ]
     return ShownSettings(**asdict(settings) | amounts)
+
+
+def spelled_rotation(stops: tuple[casino.Stop, ...]) -> str:
+    return ", then ".join(stop.table or f"a break ({stop.resting})" for stop in stops)
 
 
 def of_a_slip(event: slip.SlipEvent, currency: Currency) -> str:
@@ -73,6 +82,11 @@ def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
             )
         case patron.CreditLimitSet():
             return f"{event.patron}'s credit limit goes from {show(event.was)} to {show(event.credit)}."
+        case patron.CreditExtended():
+            return (
+                f"{event.patron}'s credit limit is {show(event.credit)} for gaming day {event.day} only, "
+                f"and then {show(event.was)} again."
+            )
         case patron.DetailsChanged():
             return f"{event.patron}'s personal details are changed."
         case patron.DetailsErased():
@@ -89,13 +103,19 @@ def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
             assert_never(event)
 
 
+def of_paper(event: paper.PaperPrinted) -> str:
+    return f"{event.title} is printed" + (f" again: reprint {event.reprint}." if event.reprint else ".")
+
+
 def of_staff(event: staff.StaffEvent, calendar: Calendar) -> str:
     local = calendar.local
     match event:
         case staff.StaffHired():
-            return f"{event.name} joins the staff as {a(event.role)}."
+            return f"{event.name} joins the staff as {titles((event.role, *event.also))}."
         case staff.RoleChanged():
-            return f"{event.name} is now {a(event.role)}, no longer {a(event.was)}."
+            now, was = (event.role, *event.also), (event.was, *event.was_also)
+            lost = [role for role in was if role not in now]
+            return f"{event.name} is now {titles(now)}" + (f", no longer {titles(lost)}." if lost else ".")
         case staff.StaffDismissed():
             return f"{event.name} is dismissed.{because(event.reason)}"
         case staff.PinChanged():
@@ -122,7 +142,7 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
         case casino.SettingsChanged():
             now, was = (
                 {
-                    name: " ".join(map(str, shown)) if isinstance(shown, list) else shown
+                    name: " ".join(map(str, shown)) or "none" if isinstance(shown, list) else shown
                     for name, shown in asdict(shown_settings(each, currency)).items()
                 }
                 for each in (event.settings, event.was)
@@ -131,6 +151,8 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
                 f"{name.replace('_', '-')} from {was[name]} to {now[name]}" for name in now if now[name] != was[name]
             ]
             return f"Settings changed: {'; '.join(changes)}."
+        case casino.RotationSet():
+            return f"The rotation is {spelled_rotation(event.stops)}."
         case _:
             assert_never(event)
 
@@ -151,6 +173,9 @@ def of_a_day(event: day.DayEvent, currency: Currency) -> str:
             return f"The {kind} variance of {currency.signed(event.amount)} on {place} is explained: {event.note}"
         case day.NoteAdded():
             return f"Note on {event.shift}: {event.note}"
+        case day.PitNoted():
+            about = [event.table, event.round and f"round {event.round}", event.patron]
+            return f"Pit log{''.join(f', {each}' for each in about if each)}: {event.note}"
         case day.DaySignedOff():
             return f"Gaming day {event.day} is signed off."
         case _:

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from engine.accounting.money import Currency
 from engine.blackjack import events as felt
+from engine.blackjack import spots
 from engine.blackjack.cards import face
 from engine.blackjack.words import spell
 from ledger.narration.phrases import because
@@ -19,6 +20,11 @@ _OUTCOMES: dict[felt.Outcome, str] = {
     "dealer-blackjack": "loses to the dealer's blackjack",
     "surrender": "gets half back",
     "dead": "has a dead hand, and gets its stake back",
+}
+_RIDERS: dict[spots.Rider, str] = {
+    "behind": "The bet behind",
+    "toke": "The dealer's bet on",
+    "match": "The match-play coupon on",
 }
 _BREACHES: dict[felt.Breach, str] = {
     "hit": "hits against the rules",
@@ -36,6 +42,10 @@ def _who(seat: int, hand: int = 0) -> str:
     return "The dealer" if not seat else f"Seat {seat}" + (f", hand {hand + 1}," if hand else "")
 
 
+def _rider(spot: int) -> str:
+    return f"{_RIDERS[spots.RIDER_AT[spot]]} seat {spots.box_of(spot)}"
+
+
 def _by_the_reader(event: felt.CardDealt | felt.CardBurned) -> str:
     return ", from the reader" if event.read else ""
 
@@ -46,6 +56,18 @@ def of_a_round(event: felt.AnyRoundEvent, currency: Currency) -> str:
         case felt.CardDealt():
             odd = " The shoe cannot hold this card." if event.impossible else ""
             return f"{_who(event.seat, event.hand)} gets {face(event.card)}{_by_the_reader(event)}: {event.total}.{odd}"
+        case felt.BetPlaced() if event.seat in spots.RIDER_AT:
+            return f"{_rider(event.seat)} is {show(event.amount)}."
+        case felt.BetWithdrawn() if event.seat in spots.RIDER_AT:
+            return f"{_rider(event.seat)} is taken back."
+        case felt.BetFollowed():
+            return f"{_rider(event.seat)} follows, adding {show(event.amount)}."
+        case felt.BetDeclined():
+            return f"{_rider(event.seat)} declines to follow."
+        case felt.RiderSettled():
+            where = "toke box" if spots.RIDER_AT[event.seat] == "toke" else "drop box"
+            boxed = f", and {show(event.boxed)} goes into the {where}" if event.boxed else ""
+            return f"{_rider(event.seat)} is settled: {signed(event.net)}{boxed}."
         case felt.BetPlaced():
             return f"Seat {event.seat} bets {show(event.amount)}."
         case felt.SideBetPlaced():

@@ -3,8 +3,10 @@
 from typing import assert_never
 
 from engine.accounting.money import Currency, value
+from engine.blackjack import spots
 from engine.blackjack.words import spell
 from engine.table import events as table
+from engine.table.players import ANYONE
 from engine.table.state import shift_of
 from ledger.narration.phrases import arrived, because
 
@@ -19,8 +21,10 @@ def _flow(flow: table.Flow) -> str:
             return "repayment in chips"
         case "markers_repaid_cash":
             return "repayment in cash"
-        case "tokes" | "fills" | "credits":
-            return flow.removesuffix("s")
+        case "tokes" | "fills" | "credits" | "coupons" | "coupon_wins":
+            return flow.removesuffix("s").replace("_", " ")
+        case "rulings" | "goodwill":
+            return f"{flow.removesuffix('s')} payment"
         case _:
             assert_never(flow)
 
@@ -42,17 +46,19 @@ def of_a_correction(event: table.AnyCorrection, currency: Currency) -> str:
         case table.RoundVoided():
             return f"The round is void.{moved}"
         case table.RoundMispaid() if event.paid == event.due:
-            return f"Seat {event.seat} is put right, at {signed(event.due)}.{moved}"
+            return f"Seat {spots.name(event.seat)} is put right, at {signed(event.due)}.{moved}"
         case table.RoundMispaid():
-            return f"Seat {event.seat} was due {signed(event.due)}, and really got {signed(event.paid)}."
+            return f"Seat {spots.name(event.seat)} was due {signed(event.due)}, and really got {signed(event.paid)}."
         case table.EntryReversed():
-            return f"The {_flow(event.flow)} of {show(event.amount)} by {event.player}, entry {event.of}, is reversed."
+            whose = f"{'to' if event.flow in ('rulings', 'goodwill') else 'by'} {event.player}"
+            return f"The {_flow(event.flow)} of {show(event.amount)} {whose}, entry {event.of}, is reversed."
         case table.TrayRecounted():
             return f"The {event.of} is recounted: {show(value(event.chips))}, not {show(event.was)}."
         case table.FillRecounted():
             return f"Fill {event.serial} is recounted, which changes the tray by {signed(event.more)}."
         case table.BoxRecounted():
-            return f"The box is recounted: {show(event.cash)}, not {show(event.was)}."
+            now, was = _box(event.cash, event.coupons, currency), _box(event.was, event.coupons_were, currency)
+            return f"The box is recounted: {now}, not {was}."
         case _:
             assert_never(event)
 
@@ -61,9 +67,8 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
     show = currency.show
     match event:
         case table.TableOpened():
-            shoe = f"a {event.game.shoe} shoe" if event.logged else "no hand log"
             return (
-                f"Opens in {event.shift} with {show(value(event.chips))}: {event.rules_name} rules, {shoe}, "
+                f"Opens in {event.shift} with {show(value(event.chips))}: {_terms(event)}, "
                 f"{show(event.minimum)} to {show(event.maximum)}, dealt by {event.dealer}."
             )
         case table.TrayCounted():
@@ -73,7 +78,7 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
             rolls = f"Rolls into {shift_of(event.rolled_to)}" if event.rolled_to else "Closes"
             return f"{rolls} with {show(value(event.chips))}."
         case table.BoxCounted():
-            return f"The box is counted: {show(event.cash)}."
+            return f"The box is counted: {_box(event.cash, event.coupons, currency)}."
         case table.DealerChanged():
             return f"{event.dealer} takes over from {event.was}."
         case table.LimitsChanged():
@@ -84,7 +89,9 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
         case table.FlagCleared():
             return f"A boss has looked at round {event.round}, and it stands.{because(event.note)}"
         case table.LimitOverridden():
-            return f"Seat {event.seat}'s bet of {show(event.amount)} stands, outside the limits.{because(event.reason)}"
+            return f"Seat {spots.name(event.seat)}'s bet of {show(event.amount)} stands, outside the limits." + because(
+                event.reason
+            )
         case table.RoundSettled():
             return f"Settled: {_results(event.results, currency)}."
         case table.FillReceived():
@@ -94,27 +101,39 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
         case table.CreditReturned():
             return f"Credit {event.serial} comes back to the tray: {show(event.amount)}."
         case table.PlayerSeated():
-            return f"Seat {event.seat} goes to {event.player}" + (
+            return f"Seat {spots.name(event.seat)} goes to {event.player}" + (
                 f", who brings {show(event.brought)}." if event.brought else "."
             )
         case table.GuestIdentified():
             return f"The player known as {event.guest} is {event.patron}, who takes over that position and cash."
         case table.PlayerMoved():
-            return f"{event.player} moves from seat {event.was} to seat {event.seat}."
+            return f"{event.player} moves from seat {spots.name(event.was)} to seat {spots.name(event.seat)}."
         case table.PlayerLeft():
             seen = "" if event.seen is None else f", and is seen with {show(event.seen)}"
             return (
-                f"{event.player} leaves seat {', '.join(map(str, event.seats))} at "
+                f"{event.player} leaves seat {', '.join(map(spots.name, event.seats))} at "
                 f"{show(event.position)} by the log{seen}."
             )
         case table.ChipsBought():
-            return f"{event.player}, in seat {event.seat}, buys in for {show(event.amount)}."
+            return f"{_in_a_seat(event)} buys in for {show(event.amount)}."
         case table.TokeGiven():
-            return f"{event.player}, in seat {event.seat}, tips {show(event.amount)}."
+            return f"{_in_a_seat(event)} tips {show(event.amount)}."
         case table.MarkerIssued():
             return f"{event.player} draws {show(event.amount)} on marker {event.serial}."
         case table.MarkerRepaid():
             return f"{event.player} repays {show(event.amount)} in {event.paid_in}."
+        case table.PlayerPaid():
+            kind = "on a ruling" if event.kind == "ruling" else "as goodwill"
+            about = f", for {event.table} round {event.round}" if event.round else ""
+            return f"{show(event.amount)} is paid to {event.player} {kind}{about}.{because(event.reason)}"
+        case table.PlayerRated() if event.paused:
+            return f"{event.player}'s rating is paused."
+        case table.PlayerRated():
+            return f"{event.player} is rated at an average bet of {show(event.average)}."
+        case table.VisitMended():
+            facts = [] if event.average is None else [f"an average bet of {show(event.average)}"]
+            facts += [] if event.seen is None else [f"{show(event.seen)} in chips at the end"]
+            return f"{event.player}'s last sitting here is mended: {' and '.join(facts)}.{because(event.reason)}"
         case table.GuestCashTallied():
             return f"{event.player}'s cash in for {event.day}: {currency.signed(event.amount)}."
         case table.LargeCashAlerted():
@@ -123,5 +142,21 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
             assert_never(event)
 
 
+def _box(cash: int, coupons: int, currency: Currency) -> str:
+    return currency.show(cash) + (f" and {currency.show(coupons)} in coupons" if coupons else "")
+
+
+def _terms(opening: table.TableOpened) -> str:
+    if opening.game_name != table.BLACKJACK:
+        return f"{opening.game_name}, for its money only"
+    shoe = f"a {opening.game.shoe} shoe" if opening.logged else "no hand log"
+    return f"{opening.rules_name} rules, {'for its money only' if opening.money_only else shoe}"
+
+
+def _in_a_seat(event: table.ChipsBought | table.TokeGiven) -> str:
+    who = event.player.capitalize() if event.player == ANYONE else event.player
+    return f"{who}, in seat {spots.name(event.seat)}," if event.seat else who
+
+
 def _results(results: tuple[table.Result, ...], currency: Currency) -> str:
-    return ", ".join(f"seat {result.seat} {currency.signed(result.net)}" for result in results)
+    return ", ".join(f"seat {spots.name(result.seat)} {currency.signed(result.net)}" for result in results)

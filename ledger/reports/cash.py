@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from engine.refusal import listed
 from engine.table import events as e
-from engine.table.players import is_guest
+from engine.table.players import ANYONE, is_guest
 from engine.table.state import INTO_BOX, table_of
 from engine.times import read_day
 from ledger.api.results.books import CashLine, LargeCash
@@ -59,7 +59,7 @@ def _cash_in(pit: Snapshot, first: date, last: date) -> dict[date, dict[str, Cou
                 cash[event.day, event.player, table_of(entry.stream)] -= event.amount
     days: dict[date, dict[str, Counter[str]]] = {}
     for (day, player, table), amount in cash.items():
-        if first <= day <= last and amount:
+        if first <= day <= last and amount and player != ANYONE:
             days.setdefault(day, {}).setdefault(known.get(player, player), Counter())[table] += amount
     return days
 

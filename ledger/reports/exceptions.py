@@ -14,6 +14,7 @@ from engine.events import AnyEvent
 from engine.log import Entry, stream_kind
 from engine.streams import casino, day, patron, slip, staff
 from engine.streams.day import day_of
+from engine.streams.paper import PaperPrinted
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.players import is_guest
@@ -110,10 +111,10 @@ class Exceptions:
                 f"The opener is {show(opener.total)}, and the last closer was {show(closer.total)}: {how}.",
                 opened,
             )
-        if (before.game.rules, before.game.shoe) != (now.game.rules, now.game.shoe):
+        if _terms(before.opening) != _terms(now):
             yield (
                 "rules-change",
-                f"The rules or the shoe differ from the last opening's, under {before.opening.rules_name}. "
+                f"The game, the rules or the shoe differ from the last opening's, under {before.opening.rules_name}. "
                 f"{tell(now, self.pit.casino)}",
                 opened,
             )
@@ -133,7 +134,7 @@ class Exceptions:
     def _unlogged(self, table: Table, at: dict[int, Entry]) -> Iterator[tuple[str, str, Entry]]:
         counted = {span.number: span for span in spans(table)}
         for number, stretch in enumerate(table.stretches):
-            if not stretch.logged:
+            if not stretch.logged and not table.money_only:
                 entry, span = at[stretch.count.position], counted.get(number)
                 detail = "No hand log, and no count since."
                 if span:
@@ -284,6 +285,14 @@ def _kind(event: AnyEvent) -> str | None:
             return "lock-out"
         case staff.PinChanged():
             return None if event.how == "changed" else "pin-reset"
+        case e.PlayerPaid():
+            return event.kind
+        case e.VisitMended():
+            return "rating-mended"
+        case PaperPrinted():
+            return "reprint" if event.reprint else None
+        case patron.CreditExtended():
+            return "credit-extended"
         case casino.SettingsChanged():
             return "settings-change"
         case (
@@ -293,7 +302,8 @@ def _kind(event: AnyEvent) -> str | None:
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.HandDoubled() | felt.HandSplit()
             | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled() | felt.StakesReturned()
             | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned() | felt.BetWithdrawn()
-            | felt.BoxResolved() | e.RoundFlagged()
+            | felt.BoxResolved() | felt.BetFollowed() | felt.BetDeclined() | felt.RiderSettled()
+            | e.RoundFlagged() | e.PlayerRated() | day.PitNoted()
             | e.TableOpened() | e.TrayCounted() | e.TableClosed() | e.BoxCounted() | e.DealerChanged()
             | e.PlayerSeated() | e.GuestIdentified() | e.PlayerMoved() | e.PlayerLeft() | e.GuestCashTallied()
             | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid()
@@ -305,11 +315,15 @@ def _kind(event: AnyEvent) -> str | None:
             | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinRefused()
             | staff.LoggedIn() | staff.LoggedOut()
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
-            | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded()
+            | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.RotationSet()
         ):  # fmt: skip
             return None
         case _:
             assert_never(event)
+
+
+def _terms(opening: e.TableOpened) -> tuple[object, ...]:
+    return opening.game_name, opening.money_only, opening.game.rules, opening.game.shoe
 
 
 def _occasion(entry: Entry) -> str:
@@ -327,7 +341,7 @@ def _moved(correction: _Correction) -> int:
         case e.TrayRecounted():
             return abs(value(correction.chips) - correction.was)
         case e.BoxRecounted():
-            return abs(correction.cash - correction.was)
+            return abs(correction.cash - correction.was) + abs(correction.coupons - correction.coupons_were)
         case slip.SlipRecounted():
             return abs(value(correction.received) - correction.was)
         case e.EntryReversed() | patron.SettlementReversed():

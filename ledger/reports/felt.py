@@ -7,8 +7,9 @@ from msgspec.structs import asdict
 
 from engine.accounting.money import Currency
 from engine.blackjack import events as e
+from engine.blackjack import spots
 from engine.blackjack.cards import count
-from engine.blackjack.round import Box, Round
+from engine.blackjack.round import Box, Riding, Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import legal_moves, prompt, whose_turn
 from engine.table.state import Table
@@ -20,7 +21,7 @@ _NOT_BEGUN = Round()
 def table_felt(table: Table) -> Felt:
     deal, game = table.deal, table.game
     players = {seat: table.known_as(player) for seat, player in deal.bettors.items()}
-    net = dict.fromkeys(deal.round.boxes, 0) if deal.void else deal.net or deal.round.net
+    net = dict.fromkeys(deal.round.spots, 0) if deal.void else deal.net or deal.round.net
     return Felt(
         **asdict(
             round_felt(deal.round, game, players, deal.dealer or table.dealer, {} if deal.void else net, over=deal.over)
@@ -35,7 +36,7 @@ def table_felt(table: Table) -> Felt:
 
 
 def nets(net: dict[int, int], currency: Currency) -> Nets:
-    return {str(seat): currency.decimal(amount) for seat, amount in net.items()}
+    return {spots.name(seat): currency.decimal(amount) for seat, amount in net.items()}
 
 
 def round_felt(
@@ -44,17 +45,32 @@ def round_felt(
     awaited = _NOT_BEGUN if over else round
     turn = whose_turn(awaited, game.rules)
     face_down = game.rules.hole_card != "none" and len(round.dealer) == 1 and round.dealt > 2 * len(round.boxes)
+    boxes = {
+        seat: _box(seat, box, players.get(seat), paid.get(seat, box.net), game.currency)
+        for seat, box in round.boxes.items()
+    }
+    for spot in sorted(round.riders):
+        boxes[spots.box_of(spot)].extras.append(_rider(spot, round.riders[spot], players.get(spot), game.currency))
     return RoundFelt(
         awaiting="bets" if turn.awaits == "nothing" else turn.awaits,
-        turn=WhoseTurn(turn.seat, turn.hand + 1) if turn.seat else None,
+        turn=WhoseTurn(spots.box_of(turn.seat), turn.hand + 1) if turn.seat else None,
         moves=legal_moves(awaited, game.rules),
         prompt=prompt(awaited, game.rules, virtual=game.virtual),
         dealer=ShownDealer(dealer, round.dealer, round.dealer_total, face_down),
-        boxes=[
-            _box(seat, box, players.get(seat), paid.get(seat, box.net), game.currency)
-            for seat, box in round.boxes.items()
-        ],
+        boxes=list(boxes.values()),
     )
+
+
+def _rider(spot: int, riding: Riding, player: str | None, currency: Currency) -> Extra:
+    rider, settled = spots.RIDER_AT[spot], riding.settled
+    shown = Extra(rider, currency.decimal(sum(riding.stakes)), player=player if rider == "behind" else None)
+    if settled:
+        lost = settled.net < 0 or (rider == "match" and settled.boxed)
+        shown.outcome, shown.net = (
+            "win" if settled.net > 0 else "lose" if lost else "push",
+            currency.decimal(settled.net),
+        )
+    return shown
 
 
 def _box(seat: int, box: Box, player: str | None, paid: int, currency: Currency) -> ShownBox:

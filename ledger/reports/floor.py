@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from engine.accounting.findings import Finding, findings, status
 from engine.accounting.reconcile import reconcile, spans, tray_is_low, variance_so_far
+from engine.blackjack import spots
 from engine.commands.command import a
 from engine.refusal import Refusal
 from engine.streams.day import Shift
@@ -29,7 +30,9 @@ from ledger.api.results.floor import (
 )
 from ledger.api.results.report import Report
 from ledger.narration.phrases import because, left_open, off_by
+from ledger.narration.pit import spelled_rotation
 from ledger.reports.felt import table_felt
+from ledger.reports.pit_log import pit_notes
 from ledger.state.snapshot import Snapshot
 
 BREAK_AFTER = timedelta(minutes=60)
@@ -53,7 +56,8 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
         maximum=pit.money(limits.maximum),
         limits=f"{pit.currency.word(limits.minimum)}-{pit.currency.word(limits.maximum)}",
         rules=table.opening.rules_name,
-        log="hands" if table.logged else "none",
+        game=table.opening.game_name,
+        log="hands" if table.logged else "money" if table.money_only else "none",
         rounds=table.rounds,
         pace=round(table.rounds / hours),
         drop_estimate=None
@@ -89,7 +93,7 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
             if settings.is_large(player.cash_on(today) if is_guest(name) else pit.patron(name).cash.get(today, 0)):
                 yield Alert(table.name, "large-cash", f"{name} is past the large-cash threshold today.")
             if not is_guest(name) and pit.patron(name).excluded:
-                seat = table.seats_of(name)[0]
+                seat = spots.name(table.seats_of(name)[0])
                 yield Alert(
                     table.name, "excluded-patron", f"{name}, in seat {seat}, is excluded and should not be playing."
                 )
@@ -103,7 +107,7 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
 
 def floor_view(pit: Snapshot) -> Report[FloorView]:
     floor = pit.floor
-    recent = map(pit.shift, dict.fromkeys(filter(None, [floor.last_closed, *floor.shifts.open])))
+    recent = [pit.shift(name) for name in dict.fromkeys(filter(None, [floor.last_closed, *floor.shifts.open]))]
     unexplained = {
         shift.name: sum(bool(found.amount) and not found.explanation for found in findings(pit, shift))
         for shift in recent
@@ -113,6 +117,8 @@ def floor_view(pit: Snapshot) -> Report[FloorView]:
         uncounted_boxes=[f"{label(stream)} of {shift_of(stream)}" for stream in floor.uncounted],
         tables=[table_line(pit, table) for table in pit.open_tables()],
         alerts=list(alerts(pit)),
+        rotation=spelled_rotation(pit.casino.rotation) or None,
+        pit_log=pit_notes(pit, recent),
         unexplained={shift: count for shift, count in unexplained.items() if count},
     )
     return pit.report(view)
@@ -144,7 +150,8 @@ def table_at(pit: Snapshot, name: str, at: str | None) -> tuple[Table, int]:
 def _players(pit: Snapshot, table: Table) -> list[PlayerLine]:
     return [
         PlayerLine(
-            seats=table.seats_of(name),
+            seats=[seat for seat in table.seats_of(name) if seat not in spots.RIDER_AT],
+            behind=[spots.box_of(seat) for seat in table.seats_of(name) if seat in spots.RIDER_AT],
             player=name,
             brought=pit.money(player.brought),
             bought=pit.money(player.bought),
@@ -152,6 +159,8 @@ def _players(pit: Snapshot, table: Table) -> list[PlayerLine]:
             tipped=pit.money(player.tipped),
             repaid=pit.money(player.repaid),
             position=pit.money(player.position),
+            average=pit.money(player.average or None),
+            paused=player.paused,
         )
         for name, player in sorted(table.players.items(), key=lambda seated: table.seats_of(seated[0]))
     ]
@@ -206,4 +215,5 @@ def shift_view(pit: Snapshot, name: str | None) -> Report[ShiftView]:
         ShiftTable(**asdict(table_line(pit, table)), box_counted=table.box is not None)
         for table in map(pit.opening, shift.openings)
     ]
-    return pit.report(ShiftView(**asdict(shift_line(pit, shift, findings(pit, shift))), tables=tables))
+    line = shift_line(pit, shift, findings(pit, shift))
+    return pit.report(ShiftView(**asdict(line), tables=tables, pit_log=pit_notes(pit, [shift])))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from engine.accounting.money import Currency
-from engine.blackjack.round import SEATS, Round
+from engine.blackjack import spots
+from engine.blackjack.round import Round
 from engine.log import Entry
 from engine.table import events as e
 from engine.table.history import History
@@ -36,7 +37,9 @@ class Typos:
                 tally.typos += 1
                 tally.reopened += so_far.settled
                 tally.moved += sum(abs(change.net) for change in first.changes)
-                for seat in SEATS if so_far.settled else (change.seat for change in first.changes):
+                for seat in (
+                    (*spots.SEATS, *spots.RIDER_AT) if so_far.settled else (change.seat for change in first.changes)
+                ):
                     had.setdefault(seat, (tally, nets.get(seat, 0)))
             so_far.add(entry)
             if had and (so_far.settled or entry is history.entries[-1]):
@@ -73,7 +76,10 @@ def raised_stakes(history: History, currency: Currency) -> Iterator[tuple[str, E
         for spot, stake in stakes.items():
             if stake > seen.get(spot, stake):
                 was, now = currency.show(seen[spot]), currency.show(stake)
-                yield f"Seat {spot[0]}'s {spot[1]} rose from {was} to {now} after the cards were seen.", entry
+                yield (
+                    f"Seat {spots.name(spot[0])}'s {spot[1]} rose from {was} to {now} after the cards were seen.",
+                    entry,
+                )
                 seen[spot] = stake
         seen |= {spot: stakes.get(spot, 0) for spot in _closed(round)}
 
@@ -86,12 +92,15 @@ def _stakes(round: Round) -> Iterator[tuple[tuple[int, str], int]]:
         # Only a double or a split wins more than a natural can.
         won = box.resolved.total if box.resolved and not box.sides and box.resolved.total >= 2 * box.bet else 0
         yield (seat, _ADDED), max(box.added, won - box.bet)
+    for spot, riding in round.riders.items():
+        yield (spot, "stake"), riding.bet
+        yield (spot, _ADDED), sum(riding.stakes) - riding.bet
 
 
 def _closed(round: Round) -> Iterator[tuple[int, str]]:
     """The stakes whose time has passed, because a card has since been shown that bears on them."""
     for (seat, bet), _ in _stakes(round) if round.dealt or round.by_result else ():
-        box = round.boxes[seat]
+        box = round.boxes[spots.box_of(seat)]
         played = box.resolved or len(round.dealer) > 1 or all(len(hand.cards) > 2 for hand in box.hands)
         if {_INSURANCE: box.resolved or round.cleared or len(round.dealer) > 1, _ADDED: played}.get(bet, True):
             yield seat, bet

@@ -127,9 +127,14 @@ def marker_list(pit: Snapshot, *, everything: bool) -> Report[MarkerList]:
     return pit.report(MarkerList(lines), verdict)
 
 
-def marker_view(pit: Snapshot, serial: int) -> Report[MarkerView]:
-    debtor = next((debtor for debtor in pit.saved_states("patron/") if serial in debtor.markers), None)
+def debtor_of(pit: Snapshot, serial: int) -> Patron:
+    debtor: Patron | None = next((debtor for debtor in pit.saved_states("patron/") if serial in debtor.markers), None)
     if debtor is None:
         raise Refusal("unknown-marker", f"There is no marker {serial}. `pitbook marker list --all` lists them.")
+    return debtor
+
+
+def marker_view(pit: Snapshot, serial: int) -> Report[MarkerView]:
+    debtor = debtor_of(pit, serial)
     line = marker_line(pit, debtor, debtor.markers[serial])
     return pit.report(MarkerView(**asdict(line), history=history(pit, patrons.stream(debtor.id), serial)))

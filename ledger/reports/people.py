@@ -3,10 +3,12 @@
 from anyascii import anyascii
 from msgspec.structs import asdict
 
+from engine.blackjack import spots
 from engine.streams import staff
 from engine.streams.patron import Patron
 from engine.streams.staff import DUTIES, ROLES, Person
 from engine.text import key
+from ledger.analysis.openings import period
 from ledger.api.results.people import (
     Duty,
     PatronLine,
@@ -21,17 +23,19 @@ from ledger.api.results.people import (
 from ledger.api.results.report import Report
 from ledger.narration.pit import shown_settings
 from ledger.reports.paper import history, marker_lines
+from ledger.reports.pit_log import pit_notes
+from ledger.reports.ratings import visits_of
 from ledger.state.present import Details
 from ledger.state.snapshot import Snapshot
 
 
 def _person(pit: Snapshot, person: Person) -> PersonLine:
     status = "dismissed" if person.dismissed else "locked out" if person.locked(pit.now) else "active"
-    return PersonLine(person.name, person.role, status, pit.floor.table_dealt_by(person.name))
+    return PersonLine(person.name, person.roles[0], person.roles, status, pit.floor.table_dealt_by(person.name))
 
 
 def _staff(pit: Snapshot) -> list[PersonLine]:
-    people = sorted(pit.saved_states("staff/"), key=lambda person: (ROLES.index(person.role), key(person.name)))
+    people = sorted(pit.saved_states("staff/"), key=lambda person: (ROLES.index(person.roles[0]), key(person.name)))
     return [_person(pit, person) for person in people]
 
 
@@ -45,9 +49,8 @@ def staff_duties(pit: Snapshot) -> Report[StaffDuties]:
 
 def person_view(pit: Snapshot, name: str) -> Report[PersonView]:
     person = pit.person(name)
-    return pit.report(
-        PersonView(**asdict(_person(pit, person)), may=DUTIES[person.role], history=history(pit, staff.stream(name)))
-    )
+    may = " ".join(DUTIES[role] for role in person.roles)
+    return pit.report(PersonView(**asdict(_person(pit, person)), may=may, history=history(pit, staff.stream(name))))
 
 
 def _patron(pit: Snapshot, patron: Patron, details: Details) -> PatronLine:
@@ -79,13 +82,20 @@ def _plain(text: str) -> str:
     return anyascii(key(text)).lower()
 
 
-def patron_view(pit: Snapshot, id: str) -> Report[PatronView]:
+def patron_view(pit: Snapshot, id: str, days: int) -> Report[PatronView]:
+    shifts = period(pit, None, days)[1] if pit.shifts.newest else []
     patron = pit.patron(id)
+    credit = patron.credit_on(pit.calendar.gaming_day(pit.now))
     view = PatronView(
         **asdict(_patron(pit, patron, pit.details(id))),
-        available=pit.money(max(patron.credit - patron.owed, 0)),
-        seated=[f"{table.name} seat {seat}" for table in pit.open_tables() for seat in table.seats_of(patron.id)],
+        credit_today=pit.money(credit),
+        available=pit.money(max(credit - patron.owed, 0)),
+        seated=[
+            f"{table.name} seat {spots.name(seat)}" for table in pit.open_tables() for seat in table.seats_of(patron.id)
+        ],
         markers=marker_lines(pit, ((patron, marker) for marker in patron.markers.values() if marker.owed)),
+        visits=visits_of(pit, shifts, patron.id),
+        pit_log=[note for note in pit_notes(pit, shifts) if note.patron == patron.id],
     )
     return pit.report(view)
 

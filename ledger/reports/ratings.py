@@ -1,4 +1,4 @@
-"""Player ratings, from every bet and decision in place of a supervisor's guess."""
+"""Player ratings, measured from every bet and decision where hands are keyed, and estimated where they are not."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,8 +6,11 @@ from datetime import timedelta
 
 from msgspec.structs import asdict
 
+from engine.accounting.money import total
+from engine.streams.day import Shift
+from ledger.analysis.estimates import estimated
 from ledger.analysis.openings import openings, period
-from ledger.analysis.visits import ABSENCE, Visit, visits
+from ledger.analysis.visits import ABSENCE, Visit, joined, measured
 from ledger.api.results.players import PatronRating, Rating, Ratings, VisitRating
 from ledger.api.results.report import Report
 from ledger.state.snapshot import Snapshot
@@ -17,9 +20,9 @@ def ratings(pit: Snapshot, typed: str | None, days: int, patron: str | None) -> 
     only = None if patron is None else pit.patron(patron).id
     name, shifts = period(pit, typed, days)
     share, by_patron = pit.casino.settings.comp_percent, defaultdict[str, list[Visit]](list)
-    for visit in visits(openings(pit, shifts), only):
+    for visit in _visits(pit, shifts, only):
         by_patron[visit.patron].append(visit)
-    ranked = sorted(by_patron.items(), key=lambda each: -sum(visit.theoretical for visit in each[1]))
+    ranked = sorted(by_patron.items(), key=lambda each: -sum(visit.theoretical or 0 for visit in each[1]))
     every = [visit for _, made in ranked for visit in made]
     figures = Ratings(
         period=name,
@@ -31,6 +34,19 @@ def ratings(pit: Snapshot, typed: str | None, days: int, patron: str | None) -> 
         absence_hours=ABSENCE // timedelta(hours=1),
     )
     return pit.report(figures)
+
+
+def visits_of(pit: Snapshot, shifts: Sequence[Shift], patron: str) -> list[VisitRating]:
+    return [_of_one_visit(pit, visit) for visit in _visits(pit, shifts, patron)]
+
+
+def _visits(pit: Snapshot, shifts: Sequence[Shift], patron: str | None) -> list[Visit]:
+    by_the_log, by_eye = list[Visit](), list[Visit]()
+    for opening in openings(pit, shifts, patron):
+        by_the_log += measured(opening, patron)
+        by_eye += estimated(opening, pit.casino.settings, pit.now, patron)
+    made = [*joined(by_the_log), *(visit for visit in joined(by_eye) if visit.time)]
+    return sorted(made, key=lambda visit: (visit.patron, visit.began))
 
 
 def _of_one_visit(pit: Snapshot, visit: Visit) -> VisitRating:
@@ -46,15 +62,17 @@ def _of_one_visit(pit: Snapshot, visit: Visit) -> VisitRating:
 
 def _rating(pit: Snapshot, made: Sequence[Visit]) -> Rating:
     """Each visit is rounded once, so that every total is the sum of its lines."""
-    money, share, rounds = pit.money, pit.casino.settings.comp_percent, sum(visit.rounds for visit in made)
+    money, share = pit.money, pit.casino.settings.comp_percent
+    theoreticals = [visit.theoretical for visit in made]
     return Rating(
+        estimated=any(visit.estimated for visit in made),
         minutes=sum(round(visit.time / timedelta(minutes=1)) for visit in made),
-        rounds=rounds,
+        rounds=sum(round(visit.rounds) for visit in made),
         boxes=sum(visit.boxes for visit in made),
-        average_bet=money(round(sum(visit.bet for visit in made) / rounds)),
-        result=money(sum(visit.result for visit in made)),
-        theoretical=money(sum(round(visit.theoretical) for visit in made)),
+        average_bet=money(round(sum(visit.bet for visit in made) / sum(visit.rounds for visit in made))),
+        result=money(total(None if visit.goes_on else visit.result for visit in made)),
+        theoretical=money(total(each if each is None else round(each) for each in theoreticals)),
         mistakes=sum(visit.mistakes for visit in made),
         mistakes_cost=money(sum(round(visit.given_away) for visit in made)),
-        comps=money(sum(max(round(visit.theoretical * share / 100), 0) for visit in made)),
+        comps=money(total(each if each is None else max(round(each * share / 100), 0) for each in theoreticals)),
     )

@@ -3,33 +3,23 @@
 from collections.abc import Iterable
 
 from engine.blackjack import events as felt
-from engine.blackjack import side_bets
+from engine.blackjack import side_bets, spots
 from engine.blackjack.round import Round, evolve, fold
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import OVER, whose_turn
 from engine.blackjack.words import spell
 from engine.events import AnyEvent
 from engine.log import Entry, Event
-from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.history import History
-from engine.table.state import Table
 from ledger.analysis.strategy import departure
 from ledger.api.results.felt import RoundFelt
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import BetterMove, Replay, RoundStatus, Step, StepKind
 from ledger.narration.events import tell
 from ledger.reports.felt import nets, round_felt
+from ledger.reports.pit_log import pit_notes
 from ledger.state.snapshot import Snapshot
-
-
-def find_round(pit: Snapshot, name: str, number: int) -> tuple[Table, History]:
-    table = next((table for table in pit.openings_backwards(name) if table.opening.next_round <= number), None)
-    history = pit.history(table, number) if table else None
-    if table is None or history is None:
-        name = pit.table(name).name
-        raise Refusal("unknown-round", f"{name} has no round {number}.", Facts("list-rounds", table=name))
-    return table, history
 
 
 def status_of(history: History) -> RoundStatus:
@@ -39,7 +29,7 @@ def status_of(history: History) -> RoundStatus:
 
 
 def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
-    table, history = find_round(pit, name, number)
+    table, history = pit.round(name, number)
     currency, over = pit.currency, history.settled or history.void
     players = {seat: due.player for seat, due in history.due.items()}
     if number == table.deal.number:
@@ -47,6 +37,7 @@ def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
     stepper = _Stepper(pit, table.game, history, {seat: table.known_as(player) for seat, player in players.items()})
     stepper.step_through()
     time = pit.time(history.entries[0].stamp.time)
+    notes = pit_notes(pit, [pit.shift(table.opening.shift)])
     told = Replay(
         table=table.name,
         round=number,
@@ -62,9 +53,10 @@ def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
         irregular=history.round.irregular,
         words=spell(history.events, currency),
         keyed_words=spell(history.keyed, currency) if history.amended else None,
-        net=nets(history.paid or dict.fromkeys(history.round.boxes, 0), currency) if over else None,
+        net=nets(history.paid or dict.fromkeys(history.round.spots, 0), currency) if over else None,
         due=nets({seat: due.net for seat, due in history.due.items()}, currency) if history.settled else None,
         corrections=[step for step in stepper.steps if step.kind == "correction"],
+        notes=[note for note in notes if (note.table, note.round) == (table.name, number)],
         steps=stepper.steps,
         felts=stepper.felts,
     )
@@ -121,6 +113,11 @@ class _Stepper:
         self.felts.append(round_felt(self.round, self.game, self.players, self.history.dealer, mispaid, over=False))
 
     def _why(self, payout: felt.AnyPayout) -> str:
+        if isinstance(payout, felt.RiderSettled):
+            stake = self.game.currency.show(sum(self.round.riders[payout.seat].stakes))
+            return f"On {stake}, " + (
+                "as keyed" if payout.keyed else f"as seat {spots.box_of(payout.seat)}'s hand ended"
+            )
         box, rules, show = self.round.boxes[payout.seat], self.game.rules, self.game.currency.show
         if isinstance(payout, felt.SideBetSettled):
             odds = side_bets.paytable(rules, payout.side).get(payout.category or "")
@@ -154,7 +151,13 @@ def _kind(event: Event) -> StepKind:
         case felt.RuleWaived():
             return "irregularity"
         case (
-            felt.BetPlaced() | felt.SideBetPlaced() | felt.BetWithdrawn() | felt.InsuranceTaken() | e.LimitOverridden()
+            felt.BetFollowed()
+            | felt.BetDeclined()
+            | felt.BetPlaced()
+            | felt.SideBetPlaced()
+            | felt.BetWithdrawn()
+            | felt.InsuranceTaken()
+            | e.LimitOverridden()
         ):
             return "bet"
         case felt.CardDealt():

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from engine.accounting.findings import Finding, findings
 from engine.accounting.money import percent
-from engine.accounting.reconcile import reconcile, spans
+from engine.accounting.reconcile import reconcile, spans, unlogged
 from engine.log import Entry
 from engine.streams import day as days
 from engine.streams import slip as slips
@@ -74,12 +74,11 @@ class Review:
                     self._won_by_minute[history.calls[-1].stamp.time.replace(second=0, microsecond=0)] -= sum(
                         history.paid.values()
                     )
-            for span in spans(table):
-                if not span.stretch.logged:
-                    self._won_by_minute[span.end.time.replace(second=0, microsecond=0)] += span.swing
+            for span in unlogged(table):
+                self._won_by_minute[span.end.time.replace(second=0, microsecond=0)] += span.swing
             if self.also:
                 self.also(table, rounds)
-        for entry in pit.elsewhere(shift, "casino", "staff", "patron", "day"):
+        for entry in pit.elsewhere(shift, "casino", "staff", "patron", "day", "paper"):
             self.exceptions.add_entry(entry)
 
     def _note_markers(self, entries: Sequence[Entry]) -> None:
@@ -109,12 +108,15 @@ class Review:
             opening=opening_of(table.stream),
             label=label(table.stream) + (f" {days.name_of(table.opening.shift)}" if len(self.shifts) > 1 else ""),
             shift=table.opening.shift,
+            game=table.opening.game_name,
+            money_only=table.money_only,
             rounds=table.rounds,
             **{name: pit.money(amount) for name, amount in asdict(sheet).items()},
             hold_percent=sheet.hold_percent,
             fills_in_transit=pit.money(sum(slip.in_transit for slip in paper if slip.kind == "fill")),
             credits_in_transit=pit.money(sum(slip.in_transit for slip in paper if slip.kind == "credit")),
             tokes=pit.money(table.flow("tokes")),
+            promotions=pit.money(sheet.coupon_wins + sheet.goodwill),
             logged_percent=logged,
             hand_log=_hand_log(table, rounds, logged or Decimal("0.00")),
             stretches=stretches,

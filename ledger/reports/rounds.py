@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
+from engine.blackjack import spots
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
 from ledger.api.queries import FindRounds
@@ -97,8 +98,8 @@ def _line(pit: Snapshot, table: Table, history: History) -> RoundLine:
         time=pit.time(_time(history)),
         dealer=history.dealer,
         status=status_of(history),
-        players={str(seat): table.known_as(due.player) for seat, due in history.due.items()},
+        players={spots.name(seat): table.known_as(due.player) for seat, due in history.due.items()},
         net=nets(history.paid, pit.currency) if history.settled else None,
-        results=" ".join(f"{seat}:{pit.currency.signed(net)}" for seat, net in history.paid.items()),
+        results=" ".join(f"{spots.name(seat)}:{pit.currency.signed(net)}" for seat, net in history.paid.items()),
         logged_by="result" if history.by_result else "cards",
     )

@@ -1,14 +1,14 @@
 """The end-of-shift report, the day's, the reconciliation and the exceptions: four views of one review."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from engine.accounting.money import percent
+from engine.accounting.money import percent, total
 from engine.accounting.reconcile import reconcile
 from engine.commands.shifts import shift_under_audit
 from engine.streams.day import Shift
-from engine.table.state import Table
+from engine.table.state import Table, by_game
 from ledger.analysis.luck import Luck
 from ledger.analysis.theory import Action
 from ledger.api.results.report import Report, Verdict
@@ -16,6 +16,7 @@ from ledger.api.results.review import (
     DayReport,
     DealerLuck,
     ExceptionList,
+    GameTotals,
     InFull,
     LuckLine,
     Note,
@@ -26,6 +27,7 @@ from ledger.api.results.review import (
     Totals,
 )
 from ledger.reports.paper import marker_lines, slip_lines
+from ledger.reports.pit_log import pit_notes
 from ledger.reports.review import Review
 from ledger.reports.verdict import finding_lines, verdict
 from ledger.state.snapshot import Snapshot
@@ -80,6 +82,7 @@ def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
     markers = ((pit.patron(id), pit.patron(id).markers[serial]) for id, serial in review.markers)
     return review, InFull(
         totals=_totals(pit, review.tables),
+        games=[GameTotals(**asdict(_totals(pit, its)), game=game) for game, its in by_game(review.tables).items()],
         tables=review.lines,
         findings=finding_lines(review),
         win_through_time=review.win_through_time(),
@@ -93,39 +96,37 @@ def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
             DealerLuck(**asdict(_luck(pit, its)), dealer=name) for name, its in sorted(luck.dealers.items())
         ],
         luck=_luck(pit, luck.total),
+        pit_log=pit_notes(pit, review.shifts),
         notes=[Note(pit.time(note.at), note.by, note.text) for shift in review.shifts for note in shift.notes],
     )
 
 
 def _totals(pit: Snapshot, tables: Sequence[Table]) -> Totals:
     sheets, money = [reconcile(table) for table in tables], pit.money
-    drop, win = _sum(sheet.drop for sheet in sheets), _sum(sheet.win_counted for sheet in sheets)
+    with_hands = [sheet for sheet, table in zip(sheets, tables, strict=True) if not table.money_only]
+    drop, win = total(sheet.drop for sheet in sheets), total(sheet.win_counted for sheet in sheets)
     return Totals(
-        opener=money(_sum(sheet.opener for sheet in sheets)),
-        fills=money(_sum(sheet.fills for sheet in sheets)),
-        credits=money(_sum(sheet.credits for sheet in sheets)),
-        closer=money(_sum(sheet.closer for sheet in sheets)),
-        box=money(_sum(sheet.box for sheet in sheets)),
+        opener=money(total(sheet.opener for sheet in sheets)),
+        fills=money(total(sheet.fills for sheet in sheets)),
+        credits=money(total(sheet.credits for sheet in sheets)),
+        closer=money(total(sheet.closer for sheet in sheets)),
+        box=money(total(sheet.box for sheet in sheets)),
         drop=money(drop),
         win_counted=money(win),
-        win_logged=money(_sum(sheet.win_logged for sheet in sheets)),
-        win_unlogged=money(_sum(sheet.win_unlogged for sheet in sheets)),
-        markers_issued=money(_sum(sheet.markers_issued for sheet in sheets)),
-        markers_repaid_chips=money(_sum(sheet.markers_repaid_chips for sheet in sheets)),
-        markers_repaid_cash=money(_sum(sheet.markers_repaid_cash for sheet in sheets)),
+        win_logged=money(total(sheet.win_logged for sheet in with_hands) if with_hands or not sheets else None),
+        win_unlogged=money(total(sheet.win_unlogged for sheet in sheets)),
+        markers_issued=money(total(sheet.markers_issued for sheet in sheets)),
+        markers_repaid_chips=money(total(sheet.markers_repaid_chips for sheet in sheets)),
+        markers_repaid_cash=money(total(sheet.markers_repaid_cash for sheet in sheets)),
         tokes=money(sum(table.flow("tokes") for table in tables)),
+        rulings=money(sum(sheet.rulings for sheet in sheets)),
+        goodwill=money(sum(sheet.goodwill for sheet in sheets)),
+        coupon_wins=money(sum(sheet.coupon_wins for sheet in sheets)),
+        promotions=money(sum(sheet.coupon_wins + sheet.goodwill for sheet in sheets)),
+        coupons=money(total(sheet.coupons for sheet in sheets)),
         hold_percent=None if win is None or drop is None else percent(win, drop),
         rounds=sum(table.rounds for table in tables),
     )
-
-
-def _sum(amounts: Iterable[int | None]) -> int | None:
-    total = 0
-    for amount in amounts:
-        if amount is None:
-            return None
-        total += amount
-    return total
 
 
 def _luck(pit: Snapshot, action: Action) -> LuckLine:

@@ -17,6 +17,8 @@ def _said(review: Review, finding: Finding) -> str:
     match finding.kind:
         case "tray-variance" | "box-variance":
             return f"{table}'s {finding.kind.removesuffix('-variance')} is {off}."
+        case "coupon-variance":
+            return f"{table}'s coupons are {off}."
         case "transit-variance":
             return f"Slip {finding.serial} arrived {off}."
         case "uncounted-box":
@@ -30,8 +32,8 @@ def _said(review: Review, finding: Finding) -> str:
 def _way_on(review: Review, finding: Finding) -> str:
     table, shift = table_of(finding.opening), shift_of(finding.opening)
     match finding.kind:
-        case "tray-variance" | "box-variance":
-            place = finding.kind.removesuffix("-variance")
+        case "tray-variance" | "box-variance" | "coupon-variance":
+            place = "tray" if finding.kind == "tray-variance" else "box"
             recount = "table recount" if place == "tray" else "drop recount"
             return (
                 f"audit explain {table} --{place} --shift {shift} --note TEXT --as NAME, or for a miscount, {recount}"
@@ -56,7 +58,7 @@ def verdict(review: Review) -> Verdict:
         said = " ".join(_said(review, finding) for finding in shown[:MOST_IN_A_VERDICT]) + more
         return Verdict("bad", f"Does not reconcile. {said}") if variances else Verdict("warn", f"Provisional. {said}")
     explained = sum(map(len, review.findings.values()))
-    unlogged = sum(line.tray_variance is None for line in review.lines)
+    unlogged = sum(line.tray_variance is None and not line.money_only for line in review.lines)
     said = "Reconciled: every count agrees with the log."
     if explained:
         said = f"Reconciled, with {explained} {'variances' if explained > 1 else 'variance'} explained."

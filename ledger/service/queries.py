@@ -3,7 +3,22 @@
 from typing import assert_never
 
 from ledger.api import queries as q
-from ledger.reports import books, cash, events, floor, hold, live, paper, people, ratings, replay, rounds, shift, watch
+from ledger.reports import (
+    books,
+    cash,
+    events,
+    floor,
+    forms,
+    hold,
+    live,
+    paper,
+    people,
+    ratings,
+    replay,
+    rounds,
+    shift,
+    watch,
+)
 from ledger.service import proofs
 from ledger.state.snapshot import Snapshot
 
@@ -34,6 +49,8 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
             return paper.marker_list(pit, everything=query.everything)
         case q.ShowMarker():
             return paper.marker_view(pit, query.serial)
+        case q.GetForm():
+            return forms.form(pit, query.subject)
         case q.ListStaff():
             return people.staff_list(pit)
         case q.ShowStaff():
@@ -41,7 +58,7 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
         case q.ListPatrons():
             return people.patron_list(pit, query.search, excluded=query.excluded)
         case q.ShowPatron():
-            return people.patron_view(pit, query.patron)
+            return people.patron_view(pit, query.patron, query.days)
         case q.ShowSettings():
             return people.settings_view(pit)
         case q.FindRounds():

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from engine.accounting.money import value
 from engine.accounting.reconcile import reconcile, spans, variance_so_far
+from engine.blackjack import spots
 from engine.commands.command import Command, a
 from engine.commands.corrections import Undo
 from engine.commands.drop import CountBoxes
@@ -15,6 +16,7 @@ from engine.log import Entry, Event, stream_kind
 from engine.pit import Pit
 from engine.refusal import listed
 from engine.streams import day, patron, slip, staff
+from engine.streams.paper import PaperPrinted
 from engine.table import events as e
 from engine.table.state import Table
 from ledger.api.results.receipts import Answer, Played, Receipt
@@ -23,6 +25,7 @@ from ledger.narration.phrases import off_by
 from ledger.reports.felt import nets, table_felt
 from ledger.service.imports import row_boxes, unknown_and_excluded
 from ledger.service.warnings import of_new_patrons, warnings
+from ledger.state.clock import Calendar
 
 _BOOKKEEPING = (
     day.TableJoined,
@@ -58,7 +61,7 @@ def _receipt(pit: Pit, entries: Sequence[Entry], receipt: Receipt, blind: bool) 
     for entry in sorted(entries, key=_in_the_telling):
         table = pit.opening(entry.stream) if stream_kind(entry.stream) == "table" else None
         place = (table.name + (f", round {entry.round}: " if entry.round else ": ")) if table else ""
-        lines += [place + tell(event, pit.casino) for event in entry.events if not isinstance(event, _BOOKKEEPING)]
+        lines += [place + tell(event, pit.casino) for event in entry.events if _is_told(event, entries)]
         for event in entry.events:
             if table is None:
                 _note_the_subject(receipt, pit, event)
@@ -66,13 +69,26 @@ def _receipt(pit: Pit, entries: Sequence[Entry], receipt: Receipt, blind: bool) 
             _note_the_table(receipt, pit, table, entry, event)
             if not blind:
                 _note_the_variance(receipt, table, event)
-                if verdict := _verdict(table, event):
-                    lines.append(place + verdict)
+                lines += [place + said for said in (_verdict(table, event), _on_coupons(table, event)) if said]
+    if entries and isinstance(entries[-1].events[0], day.ShiftOpened):
+        lines += _handed_over(pit, entries[-1].events[0].shift)
     if receipt.awaits and receipt.serial:
         lines.append(_waiting(pit, pit.slip(receipt.serial)))
     more = [f"And {len(lines) - _MOST_TOLD:,} more."] if len(lines) > _MOST_TOLD else []
     receipt.message = "\n".join(lines[:_MOST_TOLD] + more) or "There was nothing new to record."
     return receipt
+
+
+def _is_told(event: Event, entries: Sequence[Entry]) -> bool:
+    """A note is told once, and not beside the payment that it repeats."""
+    return event is entries[-1].events[-1] if isinstance(event, day.PitNoted) else not isinstance(event, _BOOKKEEPING)
+
+
+def _handed_over(pit: Pit, opened: str) -> list[str]:
+    before = next((name for name in pit.shifts.open if name != opened), pit.floor.last_closed)
+    notes = pit.shift(before).pit_log if before else []
+    local = Calendar.of(pit.casino).local
+    return [f"{local(note.at):%H:%M} {note.by}. {tell(note.said, pit.casino)}" for note in notes]
 
 
 def _in_the_telling(entry: Entry) -> tuple[bool, bool]:
@@ -89,18 +105,20 @@ def _waiting(pit: Pit, paper: slip.Slip) -> str:
 def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
     money = pit.casino.currency.decimal
     match event:
-        case day.ShiftOpened() | day.ShiftClosed() | day.VarianceExplained() | day.NoteAdded():
+        case day.ShiftOpened() | day.ShiftClosed() | day.VarianceExplained() | day.NoteAdded() | day.PitNoted():
             receipt.shift = event.shift
         case day.DaySignedOff():
             receipt.day = event.day
         case slip.SlipSigned() | slip.SlipVoided() | slip.SlipRecounted():
-            paper = pit.slip(event.serial)
-            receipt.serial, receipt.table, receipt.amount = paper.serial, paper.table, money(paper.amount)
-            receipt.status, receipt.awaits = paper.status, paper.awaits
+            signed = pit.slip(event.serial)
+            receipt.serial, receipt.table, receipt.amount = signed.serial, signed.table, money(signed.amount)
+            receipt.status, receipt.awaits = signed.status, signed.awaits
         case patron.MarkerEvent():
             receipt.patron, receipt.serial, receipt.owed = event.patron, event.serial, money(event.owed)
-        case patron.PatronRegistered() | patron.CreditLimitSet() | patron.PatronExcluded():
+        case patron.PatronRegistered() | patron.CreditLimitSet() | patron.CreditExtended() | patron.PatronExcluded():
             receipt.patron = event.patron
+        case PaperPrinted():
+            receipt.reprint = event.reprint
         case staff.StaffHired() | staff.RoleChanged():
             receipt.name, receipt.role = event.name, event.role
 
@@ -116,7 +134,11 @@ def _note_the_table(receipt: Receipt, pit: Pit, table: Table, entry: Entry, even
         case e.RoundFlagged() | e.FlagCleared():
             receipt.round = event.round
         case e.ChipsBought() | e.TokeGiven() | e.PlayerSeated():
-            receipt.seat, receipt.player = event.seat, event.player
+            receipt.seat, receipt.player = spots.box_of(event.seat) or None, event.player
+        case e.PlayerRated() | e.VisitMended():
+            receipt.player = event.player
+        case e.PlayerPaid():
+            receipt.player, receipt.round, receipt.amount = event.player, event.round, currency.decimal(event.amount)
         case e.TrayCounted() | e.TableClosed() | e.TrayRecounted():
             receipt.counted = currency.decimal(value(event.chips))
         case e.BoxCounted() | e.BoxRecounted():
@@ -131,17 +153,29 @@ def _note_the_variance(receipt: Receipt, table: Table, event: Event) -> None:
             receipt.box_variance = table.game.currency.maybe(reconcile(table).box_variance)
 
 
+def _on_coupons(table: Table, event: Event) -> str:
+    variance = reconcile(table).coupon_variance if isinstance(event, e.BoxCounted | e.BoxRecounted) else None
+    if not variance:
+        return ""
+    mend = f"pitbook drop recount {table.name} --shift {table.opening.shift} --coupons AMOUNT"
+    return f"Its coupons are {off_by(variance, table.game.currency)}. If they were not counted: {mend}"
+
+
 def _verdict(table: Table, event: Event) -> str:
     """A count is blind until it is stored. Now it is."""
     currency = table.game.currency
     if isinstance(event, e.BoxCounted | e.BoxRecounted):
         variance = reconcile(table).box_variance
         shift = table.opening.shift
+        if not variance and table.money_only:
+            return f"The box of {shift} is the table's drop, and holds all that was keyed."
         if not variance:
             return f"The box of {shift} agrees with the log."
         mend = f"pitbook drop recount {table.name} --shift {shift}"
         return f"The box of {shift} is {off_by(variance, currency)}. If that is a miscount: {mend}"
     if not isinstance(event, e.TrayCounted | e.TableClosed | e.TrayRecounted) or len(table.counts) < 2:
+        return ""
+    if table.money_only:
         return ""
     where = f" of {table.opening.shift}" if isinstance(event, e.TrayRecounted) else ""
     last, so_far = list(spans(table))[-1], variance_so_far(table)

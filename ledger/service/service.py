@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 from engine.blackjack.virtual import Draw
 from engine.catalogue import stored_name
-from engine.commands.command import a, decide, in_good_standing
+from engine.commands.command import a, decide, in_good_standing, titles
 from engine.commands.staff import RefusePin
 from engine.refusal import Facts, Refusal, listed
 from ledger.api import queries as q
@@ -151,7 +151,7 @@ class Service:
             principal.check_it_holds(pit, pit.now)
             person = in_good_standing(pit.person(principal.name), pit.now)
         if not person.may_be(*question.roles):
-            raise Refusal("not-permitted", f"{person.name} is {a(person.role)}, and this is for {who}.", facts)
+            raise Refusal("not-permitted", f"{person.name} is {titles(person.roles)}, and this is for {who}.", facts)
 
 
 def _check_public(request: Request) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from engine.accounting.reconcile import tray_is_low
+from engine.blackjack import spots
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, RoundEvent, RuleWaived
 from engine.commands.command import Command, a
@@ -12,7 +13,7 @@ from engine.pit import Pit
 from engine.refusal import listed
 from engine.streams import day, patron, slip
 from engine.table import events as e
-from engine.table.players import is_guest
+from engine.table.players import ANYONE, is_guest
 from engine.table.state import Table
 from ledger.narration.events import tell
 from ledger.narration.phrases import left_open, off_by
@@ -28,7 +29,7 @@ def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
         if isinstance(event, patron.PatronExcluded):
             for table in pit.open_tables():
                 if seats := table.seats_of(event.patron):
-                    yield f"{event.patron} is still in seat {seats[0]} at {table.name}."
+                    yield f"{event.patron} is still in seat {spots.name(seats[0])} at {table.name}."
         elif isinstance(event, day.ShiftOpened) and any(
             shift.signed_off for shift in pit.day(entry.stamp.day).shifts.values()
         ):
@@ -60,7 +61,12 @@ def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterat
 
 def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
     actor, show = entry.stamp.actor, table.game.currency.show
-    if actor != table.dealer and not table.closer and pit.person(actor).role == "dealer":
+    if (
+        actor != table.dealer
+        and not table.closer
+        and not pit.person(actor).may_be("boss")
+        and pit.person(actor).may_be("dealer")
+    ):
         yield (
             f"{table.name} is dealt by {table.dealer}, not {actor}. Is this the right table, or was a rotation missed?"
         )
@@ -82,12 +88,23 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
             yield f"No boss had looked at flagged round {listed(table.flags)}. The auditor will see that."
         elif isinstance(event, e.RoundSettled):
             for result in event.results:
-                if not is_guest(result.player) and pit.patron(result.player).excluded:
-                    yield f"{result.player}, in seat {result.seat}, is excluded and should not be playing."
+                if (
+                    spots.seat_of(result.seat) == result.seat
+                    and not is_guest(result.player)
+                    and pit.patron(result.player).excluded
+                ):
+                    yield f"{result.player}, in seat {spots.name(result.seat)}, is excluded and should not be playing."
         elif isinstance(event, e.LimitOverridden):
-            yield f"Seat {event.seat}'s bet of {show(event.amount)} stands by override. The auditor will see it."
+            yield f"Seat {spots.name(event.seat)}'s bet of {show(event.amount)} stands by override, as an exception."
         elif isinstance(event, e.LargeCashAlerted):
             yield tell(event, pit.casino) + " Identify the player, and tell a manager."
+        elif isinstance(event, e.ChipsBought) and event.player == ANYONE and pit.casino.settings.is_large(event.amount):
+            yield (
+                f"{show(event.amount)} is past the reporting threshold, and is counted for nobody. "
+                f"If one person brought it: pitbook reverse {entry.position}, and key it with --patron or --seat."
+            )
+        elif isinstance(event, e.PlayerRated) and not event.paused:
+            yield from _of_a_rating(pit, table, event)
         elif isinstance(event, e.TableOpened):
             if pit.shift(event.shift).is_stale(entry.stamp.time, entry.stamp.day):
                 yield left_open(event.shift)
@@ -99,3 +116,13 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
     )
     if draws_on_the_tray and tray_is_low(table, pit.casino.settings.low_tray_percent):
         yield f"{table.name}'s tray is running low. `pitbook fill {table.name} --chips …` asks for more."
+
+
+def _of_a_rating(pit: Pit, table: Table, event: e.PlayerRated) -> Iterator[str]:
+    game = table.opening.game_name
+    if is_guest(event.player):
+        yield f"{event.player} is in no report until named: pitbook seat {table.name} SEAT --patron ID"
+    if table.logged:
+        yield f"{table.name} logs hands, and where a player's are keyed, those count in place of this estimate."
+    if game != e.BLACKJACK and not pit.casino.settings.terms_of(game):
+        yield f"{game} has no pace or edge yet. A manager gives them: pitbook settings set --game --pace --edge"

@@ -1,6 +1,6 @@
 """A simulated live shoe, and a round dealt from it through the real engine."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from random import Random
 
@@ -37,12 +37,12 @@ class LiveShoe:
         """As a player has it, who judges the decks that are left to the nearest half."""
         return 2 * self.running_count / max(round(len(self.cards) / 26), 1)
 
-    def deal(self, punters: Mapping[int, Punter], maximum: int) -> tuple[list[str], Round]:
+    def deal(self, punters: Mapping[int, Punter], maximum: int, riders: Sequence[str] = ()) -> tuple[list[str], Round]:
         """The words of one round, and the felt at its end."""
-        words, call = self.play(punters, maximum)
+        words, call = self.play(punters, maximum, riders)
         return words, call.round
 
-    def play(self, punters: Mapping[int, Punter], maximum: int) -> tuple[list[str], Call]:
+    def play(self, punters: Mapping[int, Punter], maximum: int, riders: Sequence[str] = ()) -> tuple[list[str], Call]:
         game, odds, words = self.game, odds_of(self.game.rules), []
         call = Call(Round(), game, (), lambda bet: None)
         round, hole = call.round, None
@@ -68,6 +68,8 @@ class LiveShoe:
             shuffle()
         for seat, punter in sorted(punters.items()):
             say(f"{seat}={game.currency.word(min(punter.bet(self.true_count, self.luck), maximum))}")
+        for word in riders:
+            say(word)
         for _ in range(2 * len(punters) + 1):
             show(draw())
         if game.rules.hole_card != "none":
@@ -82,6 +84,8 @@ class LiveShoe:
             elif turn.awaits == "decision":
                 hand = round.boxes[turn.seat].hands[turn.hand]
                 say(punters[turn.seat].move(hand, round.dealer[0], legal_moves(round, game.rules), odds, self.luck))
+            elif turn.awaits == "follow":
+                say(self.luck.choice(("follow", "follow", "decline")))
             elif turn.awaits == "peek" and hole and not make_blackjack(round.dealer[0], hole):
                 say("clear")
             else:

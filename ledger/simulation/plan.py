@@ -38,6 +38,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Each is planted at a table of its own, in the last shift."""
     shortage: int | None = None
     """The least that a mispaid round must leave the tray short."""
+    roulette: int = 0
+    """How many roulette tables there are, beside the others."""
+    riders: float = 0
+    """The share of rounds with a bet behind, a bet for the dealer or a coupon."""
     word_by_word: bool = False
     hurried: float = 0
     """The share of rounds that are keyed as a person in a hurry would, and still come out right."""

@@ -6,15 +6,18 @@ from contextlib import closing
 from datetime import timedelta
 from random import Random
 
+from engine.commands.casino import ChangeSettings
 from engine.commands.drop import CountBoxes
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.refusal import Refusal
 from ledger.simulation import faults
+from ledger.simulation.blackjack import ROUNDS_AN_HOUR, BlackjackTable
 from ledger.simulation.crew import CALENDAR, Crew
 from ledger.simulation.plan import Fault, Plan, Planted
-from ledger.simulation.table import ROUNDS_AN_HOUR, SimulatedTable
+from ledger.simulation.roulette import TERMS, RouletteTable
+from ledger.simulation.table import SimulatedTable
 from ledger.state import clock
 
 SHIFTS = ("day", "swing", "grave")
@@ -26,7 +29,7 @@ def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda 
     if len(plan.faults) + plan.faults.count("wrong-table") > plan.tables:
         raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two. Raise --tables.")
     day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
-    with closing(Crew(address, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables)) as crew:
+    with closing(Crew(address, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables + plan.roulette)) as crew:
         return _Floor(crew, plan, progress).run()
 
 
@@ -34,11 +37,14 @@ class _Floor:
     def __init__(self, crew: Crew, plan: Plan, progress: Callable[[int], None]) -> None:
         self.crew, self.plan, self.progress = crew, plan, progress
         self.luck, self.start = Random(plan.seed), crew.now
+        if plan.roulette:
+            crew.key(ChangeSettings({}, TERMS), "mia")
         self.shift = self._open_shift(0)
-        self.tables = [
-            SimulatedTable(f"BJ{n}", crew, plan, short_of_tens=0.25 * (n <= plan.short_shoes))
+        self.tables: list[SimulatedTable] = [
+            BlackjackTable(f"BJ{n}", crew, plan, short_of_tens=0.25 * (n <= plan.short_shoes))
             for n in range(1, plan.tables + 1)
         ]
+        self.tables += [RouletteTable(f"AR{n}", crew, plan) for n in range(1, plan.roulette + 1)]
         self.played = 0
         self.due: dict[str, tuple[Fault, int, SimulatedTable]] = {}
         """By table: its fault, the round to plant it from, and the neighbour that it may need."""
@@ -57,7 +63,7 @@ class _Floor:
         return str(self.crew.key(OpenShift(SHIFTS[number % len(SHIFTS)]), "bob").shift)
 
     def _choose_faults(self) -> None:
-        free = self.luck.sample(self.tables, len(self.tables))
+        free = self.luck.sample(self.tables[: self.plan.tables], self.plan.tables)
         for fault in self.plan.faults:
             table = free.pop()
             when = table.rounds + self.luck.randint(1, max(1, self.plan.rounds * 3 // 4))
@@ -67,21 +73,23 @@ class _Floor:
         """Tables keep a real pace, or a faster one where the rounds would not fit the shift."""
         crew, rounds = self.crew, self.plan.rounds
         haste = min(1, MOST_PLAY / timedelta(hours=rounds / ROUNDS_AN_HOUR[-1]))
+        to_play = self.played + rounds * self.plan.tables
         queue = [(crew.now, index, 1) for index in range(len(self.tables))]
         while queue:
             crew.now, index, number = heapq.heappop(queue)
             table = self.tables[index]
             round = table.play()
-            if table.name in self.due:
+            if round and table.name in self.due:
                 fault, when, neighbour = self.due[table.name]
                 if fault not in faults.AT_THE_COUNT and table.rounds >= when:
                     self._note(table, faults.after_a_round(fault, table, neighbour, round), table.rounds)
             if number == rounds // 2:
                 table.spot_count()
-            if number < rounds:
+            # A wheel turns for as long as cards are dealt.
+            if number < rounds if round else self.played < to_play:
                 takes = timedelta(seconds=haste * table.seconds_a_round * table.luck.uniform(0.8, 1.2))
                 heapq.heappush(queue, (crew.now + takes, index, number + 1))
-            self.played += 1
+            self.played += round is not None
             self.progress(self.played)
 
     def _note(self, table: SimulatedTable, detail: str | None, round: int | None = None) -> None:
@@ -103,6 +111,6 @@ class _Floor:
         crew.key(CloseShift(), "bob")
         crew.now += timedelta(minutes=5)
         for table in self.tables:
-            crew.key(CountBoxes((BoxCount(table.name, table.box),)), "cora", "cole")
-            table.box = 0
+            crew.key(CountBoxes((BoxCount(table.name, table.box, coupons=table.coupons),)), "cora", "cole")
+            table.box = table.coupons = 0
         self.shift = following

@@ -1,64 +1,50 @@
 """A simulated table. It knows where the chips and the cash really are, whatever gets keyed."""
 
+from abc import ABC, abstractmethod
 from datetime import timedelta
 from random import Random
 
 from engine.accounting.money import Chips, value
-from engine.blackjack.round import SEATS, Round
-from engine.blackjack.settlement import Game
+from engine.blackjack.round import Round
+from engine.blackjack.spots import SEATS
 from engine.commands.command import Command
+from engine.commands.dealers import RotateDealers
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
-from engine.commands.play import Play
 from engine.commands.players import BuyIn, Leave, Seat, Toke
 from engine.commands.slips import RaiseSlip
-from engine.commands.tables import CountTray, OpenTable, RotateDealers
+from engine.commands.tables import CountTray, OpenTable
 from engine.streams.slip import Kind
-from ledger.simulation import keying
-from ledger.simulation.crew import CHIPS, EURO, Crew, racked
-from ledger.simulation.dealing import LiveShoe
+from engine.table.events import BLACKJACK
+from ledger.simulation.crew import Crew, racked
 from ledger.simulation.plan import Plan
 from ledger.simulation.players import HONEST, SPREAD, Punter
 
 OPENER: Chips = ((50_000, 20), (10_000, 100), (2_500, 160), (500, 180), (100, 60), (50, 80))
 MINIMUM, MAXIMUM = 500, 50_000
 CREDIT = 2_000_000
-ROUNDS_AN_HOUR = (209, 140, 104, 84, 69, 60, 54)
-"""By the number of players."""
 
 
-class SimulatedTable:
-    def __init__(self, name: str, crew: Crew, plan: Plan, *, short_of_tens: float = 0) -> None:
+class SimulatedTable(ABC):
+    def __init__(self, name: str, crew: Crew, plan: Plan, game: str = BLACKJACK) -> None:
         self.name, self.crew, self.plan = name, crew, plan
         self.luck = Random(f"{plan.seed} {name}")
-        self.haste = Random(f"{plan.seed} {name} haste")
-        self.shoe = LiveShoe(Game(plan.rules, EURO, CHIPS[0]), self.luck, short_of_tens)
-        self.tray, self.box, self.rounds = value(OPENER), 0, 0
+        self.tray, self.box, self.coupons, self.rounds = value(OPENER), 0, 0, 0
         self.punters: dict[int, Punter] = {}
         self.owed: dict[str, int] = {}
         self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
-        self.keyed(OpenTable(name, plan.rules_name, plan.rules, MINIMUM, MAXIMUM, self.dealer, OPENER))
+        self.keyed(OpenTable(name, plan.rules_name, plan.rules, MINIMUM, MAXIMUM, self.dealer, OPENER, game=game))
 
     def keyed(self, command: Command) -> None:
         """By the boss, with the dealer's signature."""
         self.crew.key(command, "bob", self.dealer)
 
     @property
-    def seconds_a_round(self) -> float:
-        return 3600 / ROUNDS_AN_HOUR[len(self.punters) - 1]
+    @abstractmethod
+    def seconds_a_round(self) -> float: ...
 
-    def play(self) -> Round:
-        self._between_rounds()
-        words, round = self.shoe.deal(self.punters, MAXIMUM)
-        if self.plan.hurried and self.haste.random() < self.plan.hurried:
-            keying.in_a_hurry(self.crew, self.name, self.dealer, words, round, self.haste)
-        else:
-            for call in words if self.plan.word_by_word else [" ".join(words)]:
-                self.crew.key(Play(self.name, call), self.dealer)
-        for seat, net in round.net.items():
-            self.punters[seat].settle(net)
-            self.tray -= net
-        self.rounds += 1
-        return round
+    @abstractmethod
+    def play(self) -> Round | None:
+        """One round, and its felt if it has one."""
 
     def _between_rounds(self) -> None:
         luck, crew = self.luck, self.crew
@@ -97,10 +83,13 @@ class SimulatedTable:
             self.keyed(IssueMarker(self.name, punter.patron, amount))
             self.owed[punter.patron] = self.owed.get(punter.patron, 0) + amount
         else:
-            self.crew.key(BuyIn(self.name, seat, amount), self.dealer)
+            self._key_a_buy_in(seat, amount)
             self.box += amount
         self.tray -= amount
         punter.chips += amount
+
+    def _key_a_buy_in(self, seat: int, amount: int) -> None:
+        self.crew.key(BuyIn(self.name, seat, amount), self.dealer)
 
     def leave(self, seat: int) -> None:
         punter = self.punters.pop(seat)
@@ -114,6 +103,9 @@ class SimulatedTable:
         if punter.chips > 40 * punter.unit:
             self.crew.key(Toke(self.name, seat, punter.unit), self.dealer)
             punter.chips -= punter.unit
+        self._key_a_leaving(seat, punter)
+
+    def _key_a_leaving(self, seat: int, punter: Punter) -> None:
         self.crew.key(Leave(self.name, seat, max(punter.chips, 0)), self.dealer)
 
     def some_chips(self) -> Chips:

@@ -12,7 +12,6 @@ from engine.refusal import Facts, Refusal
 from engine.streams import day as days
 from engine.streams.day import Day, Shift
 from engine.streams.fold import fold
-from engine.table.state import Table
 from engine.times import read_day
 from ledger.api.results.report import Report, Verdict
 from ledger.log.chain import StoredEntry
@@ -106,13 +105,6 @@ class Snapshot(Present):
         return [other for each in near for other in self.day(each).shifts.values()]
 
     # Finding what was typed
-
-    def openings_backwards(self, table: str) -> Iterator[Table]:
-        opening = self.table(table)
-        yield opening
-        while opening.opening.previous:
-            opening = self.opening(opening.opening.previous)
-            yield opening
 
     def day_named(self, typed: str | None) -> Day:
         """By default, the newest."""

@@ -8,9 +8,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from engine.blackjack.round import SEATS
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
+from engine.blackjack.spots import SEATS
 from engine.commands.play import Play
 from ledger.log.codec import to_entry
 from ledger.simulation.crew import CHIPS, EURO, Crew

@@ -13,9 +13,9 @@ from statistics import fmean, median
 
 from msgspec.structs import replace
 
-from engine.blackjack.round import SEATS
 from engine.blackjack.rules import PRESETS, Rules
 from engine.blackjack.settlement import Game
+from engine.blackjack.spots import SEATS
 from ledger.analysis.counting import Counting
 from ledger.analysis.decks import Decks
 from ledger.analysis.leads import Lookout, Trial, sift
@@ -23,10 +23,11 @@ from ledger.analysis.lookouts import keep_watch
 from ledger.analysis.odds import odds_of
 from ledger.analysis.openings import Counted, Mishap, Opening, Played
 from ledger.analysis.theory import Action, action_of, wagers
+from ledger.simulation.blackjack import ROUNDS_AN_HOUR
 from ledger.simulation.crew import CHIPS, EURO
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.players import HONEST, Punter, Style
-from ledger.simulation.table import MAXIMUM, ROUNDS_AN_HOUR
+from ledger.simulation.table import MAXIMUM
 
 HOUSE = Game(PRESETS["house"], EURO, CHIPS[0])
 UNIT = 1_000

@@ -127,4 +127,4 @@ def test_one_patron_can_be_asked_for(seated):
 
 
 def test_ratings_say_why_they_are_empty(pit):
-    assert "No patron played a logged round." in pit.screen("report ratings")
+    assert "No patron played a logged round" in pit.screen("report ratings")

@@ -5,11 +5,21 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.commands.corrections import Flag
+from engine.commands.dealers import StoreRotation
+from engine.commands.pit_log import NotePit, Pay
+from engine.commands.printing import PrintPaper, Subject
+from engine.commands.ratings import MendVisit, Rate
+from engine.commands.tables import ReopenTable
 from ledger.log.codec import to_command
+
+SINCE = (
+    Flag("BJ1"), Rate("BJ1", 1), MendVisit("BJ1", "P1", "Why"), NotePit("Note"), Pay("BJ1", 500, "Why"),
+    ReopenTable("BJ1", "dan", ()), StoreRotation(()), PrintPaper(Subject("slip", 1)),
+)  # fmt: skip
 
 
 def one_of_each():
-    found = {Flag: Flag("BJ1")}
+    found = {type(command): command for command in SINCE}
     for path in sorted(Path(__file__).parent.glob("*/pitbook.db")):
         with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file:
             for (text,) in file.execute("SELECT command FROM entries WHERE part = parts"):

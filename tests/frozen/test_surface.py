@@ -16,8 +16,9 @@ from engine.blackjack.settlement import Game
 from engine.catalogue import COMMANDS, EVENTS
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.patrons import Listing
+from engine.commands.printing import Subject
 from engine.refusal import CODES
-from engine.streams.casino import Settings
+from engine.streams.casino import GameTerms, Settings, Stop
 from engine.table.events import CarriedOver, Result
 from engine.table.players import Player
 from ops.reference import built
@@ -71,7 +72,7 @@ def answers(folder):
 
 
 def stored():
-    parts = (BoxCount, CarriedOver, Currency, Game, Listing, Player, Result, Rules, Settings)
+    parts = (BoxCount, CarriedOver, Currency, Game, GameTerms, Listing, Player, Result, Rules, Settings, Stop, Subject)
     for name, kind in (EVENTS | COMMANDS | {f"part {kind.__name__}": kind for kind in parts}).items():
         yield f"stored {name}"
         for field in msgspec.structs.fields(kind):

@@ -33,7 +33,7 @@ REPORTS = (
     "report watch", "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
     "table show BJ1 --at 10:02", "table counts BJ1 --shift day", "patron show P1", "patron list", "slip show 1",
     "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "settings show",
-    "shift list", "shift show", "table list", "log --money", "status",
+    "shift list", "shift show", "shift show day", "table list", "log --money", "status",
 )  # fmt: skip
 
 
@@ -61,6 +61,7 @@ class Tour(Floor):
         self._money()
         self._virtual_table()
         self._hand_log()
+        self._the_whole_pit()
         self._the_end()
         return {line: self(line) for line in REPORTS}
 
@@ -179,6 +180,40 @@ class Tour(Floor):
             "replay BJ2 2",
             f"table close BJ2 --chips {chips(31_940)} --sign eve",
             "drop count BJ2 --cash 0 --as cora --sign cole",
+        ):
+            self(line)
+
+    def _the_whole_pit(self):
+        self("settings set --game roulette --pace 38 --edge 2.7 --as mia")
+        self("staff role rick --role runner --role dealer --as mia")
+        self("patron credit P2 300 --today --as mia")
+        self(f"table open BJ2 --dealer eve --chips {chips(31_940)} --sign eve")
+        self.open("AR1", "rick", "--game roulette")
+        for line in (
+            "seat BJ2 1.behind --patron P2",
+            "play BJ2 1=25 1.behind=25 1.toke=5 1.match=10 5 9 5 double follow T 9",
+            "play BJ2 same 5 9 5 double decline T 9",
+            "note Disputed --table BJ2 --round 3 --patron P2",
+            "pay BJ2 --round 3 --patron P2 --amount 5 --reason Upheld --sign eve --sign mia",
+            "replay BJ2 3",
+            "table show BJ2",
+            "seat AR1 12 --patron P2",
+            "buy-in AR1 --patron P2 --cash 200",
+            "rate AR1 12 --average 50",
+            "table show AR1",
+            "leave AR1 12",
+            "rate AR1 --patron P2 --with 150 --reason Seen",
+            "patron show P2",
+            "dealer rotate --store BJ2 AR1",
+            "dealer rotate",
+            "status",
+            f"slip show 1 --out {self.folder}/slip.html",
+            f"marker show 2 --out {self.folder}/marker.html",
+            f"table counts AR1 --out {self.folder}/opener.html",
+            f"table close BJ2 --chips {chips(31_745)} --sign rick",
+            f"table close AR1 --chips {chips(31_500)} --sign eve",
+            "drop count BJ2 --cash 0 --coupons 10 --as cora --sign cole",
+            "drop count AR1 --cash 900 --as cora --sign cole",
         ):
             self(line)
 

@@ -94,13 +94,15 @@ def day(floor, world, day):
     report = floor(f"report day {day}")
     sheets(report, world, openings)
     for part in ("fills", "credits", "drop", "win_counted", "win_logged"):
-        each = [opening.sheet()[part] for opening in openings]
+        within = [opening for opening in openings if part != "win_logged" or not opening.money_only] or openings
+        each = [opening.sheet()[part] for opening in within]
         assert figures(report["totals"], [part]) == {part: None if None in each else sum(each)}
 
     report, so_far = floor(f"report hold {day}"), [each for each in world.openings if each.shift[:10] <= day]
     for grid, within in {"tables": openings, "month_to_date": so_far, "year_to_date": so_far}.items():
-        assert {row["table"]: figures(row, _held([])) for row in report[grid]} == {
-            name: _held([each for each in within if each.name == name]) for name in {each.name for each in within}
+        lines = [((each.name, "roulette" if each.money_only else "blackjack"), each) for each in within]
+        assert {(row["table"], row["game"]): figures(row, _held([])) for row in report[grid]} == {
+            line: _held([each for its, each in lines if its == line]) for line, _ in lines
         }
 
 
@@ -117,6 +119,7 @@ def _in_the_books(openings):
         "drop box": 0,
         "count room": sum(sheet["box"] for sheet in sheets),
         "table floats": sum(sheet["closer"] - sheet["opener"] for sheet in sheets),
+        "promotions": sum(sheet["coupon_wins"] + sheet["goodwill"] for sheet in sheets),
         "toke box": sum(opening.keyed["tokes"] for opening in openings if opening.box_count is not None),
     }
 
@@ -132,14 +135,14 @@ def books_at_the_end(floor, world):
     for day in world.days:
         balances.update(_balances(floor, day))
     lost = -sum(amount for shift in world.shifts for amount in world.variances(shift).values())
-    won = sum(opening.keyed["win"] + opening.surprise(logged=False) for opening in world.openings)
+    won = sum(opening.won for opening in world.openings)
     expected = _in_the_books(world.openings) | {
         "cage": world.cage,
         "chips in transit": 0,
         "markers in the pit": sum(marker.in_pit for marker in world.markers),
         "markers at the cage": sum(marker.at_cage for marker in world.markers),
         "over and short": lost,
-        "win": -won,
+        "win": -won - _in_the_books(world.openings)["promotions"],
     }
     assert {account: balances[account] for account in expected} == expected
 

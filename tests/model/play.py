@@ -9,7 +9,7 @@ from tests.model.world import Call, Round
 
 
 def amounts(shown):
-    return {int(seat): Decimal(net) for seat, net in shown.items()}
+    return {int(seat) if seat.isdigit() else seat: Decimal(net) for seat, net in shown.items()}
 
 
 def _bets(walk, seats=SEATS):
@@ -176,7 +176,9 @@ def undo(walk, opening=None, *, at_once=False):
 
 def _recent(walk, where):
     opening = walk.table()
-    return opening, walk.pick(round for round in opening.rounds[-4:] if not round.void and where(round))
+    return opening, walk.pick(
+        round for round in opening.rounds[-4:] if not (round.void or round.has_riders) and where(round)
+    )
 
 
 def _correct(walk, kind, opening, round, line, was, *, now):

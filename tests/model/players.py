@@ -14,6 +14,8 @@ FLOWS = {
     "markers_issued": (-1, 0, 1),
     "markers_repaid_chips": (1, 0, -1),
     "markers_repaid_cash": (0, 1, 0),
+    "goodwill": (-1, 0, 1),
+    "rulings": (-1, 0, 1),
 }
 
 
@@ -37,7 +39,7 @@ class Movement:
         person = self.person.turned_out_to_be or self.person
         sitting = self.opening.sitting(person)
         sitting.position += position * amount
-        sitting.bought += amount * (position > 0)
+        sitting.bought += amount * (self.flow in ("buy_ins", "markers_issued"))
         person.cash[self.day] += box * amount
         for marker, part in self.markers.items():
             marker.in_pit += sign * part
@@ -167,6 +169,28 @@ def toke(walk):
     opening = walk.table()
     at = walk.pick(opening.seats)
     _keyed(walk, "toke", f"toke {opening.name} --seat {at} --amount 5", opening, "tokes", opening.seats[at], 5)
+
+
+def pay(walk):
+    opening, amount = walk.table(), walk.pick((10, 50))
+    at, goodwill = walk.pick(opening.seats), opening.logged[-1] or walk.chance(0.5)
+    line = f"pay {opening.name} --seat {at} --amount {amount} --reason Ruled --sign {opening.dealer}"
+    line += " --goodwill" if goodwill else ""
+    walk.refused("signature-needed", line)
+    flow = "goodwill" if goodwill else "rulings"
+    _keyed(walk, flow, f"{line} --sign mia", opening, flow, opening.seats[at], amount)
+    _happens(walk, opening, flow, amount)
+
+
+def buy_in_with_no_seat(walk):
+    """At another game, most are never keyed."""
+    opening, cash = walk.table(lambda opening: opening.money_only), walk.pick((20, 100, 8000))
+    opening.really(-cash, cash)
+    if walk.chance(0.5):
+        position = walk.do("buy-in with no seat", f"buy-in {opening.name} --cash {cash}")["position"]
+        day = gaming_day(walk.floor.now)
+        walk.world.movements.append(Movement(opening, opening.stretch, day, position, "buy_ins", Person(), cash, {}))
+        walk.world.movements[-1].book(+1)
 
 
 def _markers_of(walk, patron):

@@ -47,17 +47,19 @@ def open_table(walk):
     name = walk.pick(name for name in TABLES if name not in [opening.name for opening in world.open_tables])
     dealer = walk.pick(each for each in DEALERS if each not in [opening.dealer for opening in world.open_tables])
     opened = sum(times for kind, times in walk.done.items() if kind.startswith("table open"))
-    options = ("--shoe live", "--log none", "--shoe virtual", "--shoe continuous")[opened % 4]
+    options = ("--shoe live", "--log none", "--shoe virtual", "--shoe continuous", "--game roulette")[opened % 5]
     last, tray = world.tables.get(name), walk.pick((900_000, 950_000))
     line = f"table open {name} --min 5 --max 500 --dealer {dealer} {options}"
     count = _counted(walk, f"table open {options}", line, tray, dealer)
     walk.done["reopen within a shift"] += bool(last and last.shift == shift)
-    virtual, logged, number = "virtual" in options, "none" not in options, last.round_after_the_close if last else 1
-    world.openings.append(Opening(name, shift, dealer, virtual, tray, [count], [logged], number))
+    virtual, logged, number = "virtual" in options, "--shoe" in options, last.round_after_the_close if last else 1
+    world.openings.append(
+        Opening(name, shift, dealer, virtual, tray, [count], [logged], number, money_only="--game" in options)
+    )
 
 
-def spot_count(walk):
-    opening = walk.table()
+def spot_count(walk, opening=None):
+    opening = opening or walk.table()
     opening.counts.append(_counted(walk, "table count", f"table count {opening.name}", opening.tray, opening.dealer))
     opening.logged.append(opening.logged[-1])
     opening.undoable = 0
@@ -65,7 +67,7 @@ def spot_count(walk):
 
 def switch_log(walk):
     on = walk.chance(0.7)
-    opening = walk.table(lambda opening: not opening.virtual and opening.logged[-1] != on)
+    opening = walk.table(lambda opening: not (opening.virtual or opening.money_only) and opening.logged[-1] != on)
     switch = "on" if on else "off"
     _count_between_rounds(walk, f"log {switch}", opening, f"table log {opening.name} {switch}")
     opening.logged.append(on)
@@ -86,7 +88,9 @@ def roll(walk):
     rolled = Opening(
         old.name, shift, old.dealer, old.virtual, old.tray, [count], old.logged[-1:], old.round_after_the_close
     )
-    walk.world.openings.append(replace(rolled, limits=old.limits, seats=old.seats, sittings=old.sittings))
+    walk.world.openings.append(
+        replace(rolled, limits=old.limits, money_only=old.money_only, seats=old.seats, sittings=old.sittings)
+    )
 
 
 def recount_tray(walk):
@@ -106,7 +110,9 @@ def count_box(walk):
     name = walk.pick(waiting).name
     oldest = next(opening for opening in waiting if opening.name == name)
     oldest.box_count = max(oldest.box + _error(walk), 0)
-    walk.do("drop count", f"drop count {name} --cash {oldest.box_count} --as cora --sign cole")
+    walk.do(
+        "drop count", f"drop count {name} --cash {oldest.box_count} --coupons {oldest.coupons} --as cora --sign cole"
+    )
 
 
 def recount_box(walk):

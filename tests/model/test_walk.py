@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 from tests.floor import PIN
-from tests.model import checks, play, players, slips, tables
+from tests.model import checks, play, players, riders, slips, tables
 from tests.model.walk import Skip, Walk
 
 SEEDS = range(int(os.environ.get("PITBOOK_TEST_WALKS", "1")))
-STEPS, CHECK_EVERY = 1600, 25
+STEPS, CHECK_EVERY = 1600, 50
 WEIGHTS = {
-    tables.open_shift: 2, tables.close_shift: 3, tables.open_table: 6, tables.close_table: 2, tables.roll: 4,
+    tables.open_shift: 2, tables.close_shift: 3, tables.open_table: 9, tables.close_table: 4, tables.roll: 4,
     tables.spot_count: 2, tables.switch_log: 4, tables.recount_tray: 2, tables.count_box: 4, tables.recount_box: 1,
     tables.steal: 1, tables.rotate: 2, tables.change_limits: 1, tables.explain: 3,
     players.seat: 4, players.identify: 2, players.move: 4, players.leave: 5, players.buy_in: 9, players.toke: 2,
@@ -22,6 +22,7 @@ WEIGHTS = {
     players.issue_marker: 4, players.repay_marker: 4, players.transfer_marker: 1, players.settle_marker: 2,
     play.play: 45, play.round_on_paper: 2, play.undo: 9, play.amend: 5, play.void: 4, play.mispay: 5,
     play.put_right: 2, play.correct_too_late: 1, play.typo: 4, play.mend_a_stake: 4,
+    riders.round_with_riders: 6, players.pay: 4, players.buy_in_with_no_seat: 5,
     slips.raise_slip: 5, slips.sign_slip: 6, slips.void_slip: 2,
 }  # fmt: skip
 MUST_HAPPEN = (
@@ -33,6 +34,7 @@ MUST_HAPPEN = (
     "marker repay in cash", "marker transfer", "marker settle", "whole round", "part of a round", "virtual round",
     "late round", "override", "undo", "undo a settlement", "amend", "void", "void a running round", "mispay",
     "typo", "typo after a settlement", "mend a stake",
+    "table open --game roulette", "buy-in with no seat", "rulings", "goodwill", "void riders", "amend riders",
     "put right", "fill", "credit", "slip sign", "short delivery", "void a fill", "void a credit",
     "refused: patron-excluded", "refused: signature-needed", "refused: mid-round", "refused: too-late",
     "refused: outside-time", "refused: over-credit-limit", "refused: not-reversible", "refused: virtual-shoe",

@@ -72,6 +72,7 @@ class Round:
     mispaid: dict = new(dict)
     settled: bool = False
     void: bool = False
+    has_riders: bool = False
 
     @property
     def paid(self):
@@ -90,6 +91,8 @@ class Opening:
     """For each stretch between two counts."""
     first_round: int
     limits: tuple = (5, 500)
+    money_only: bool = False
+    coupons: Decimal = 0
     taken_back: dict = new(dict)
     """By the number of each round that settled and was reopened: what undoing it has moved."""
     retyped: dict = new(dict)
@@ -156,6 +159,16 @@ class Opening:
             if self.logged[stretch] == logged
         )
 
+    @property
+    def unkeyed_drop(self):
+        return max(self.box_untold + self.box_count - self.box, 0) if self.money_only else 0
+
+    @property
+    def won(self):
+        """After all that was paid from the tray."""
+        keyed = self.keyed
+        return keyed["win"] - keyed["rulings"] - keyed["goodwill"] + self.surprise(logged=False) + self.unkeyed_drop
+
     def sheet(self):
         keyed, opener, box = self.keyed, self.counts[0].keyed, self.box_count
         closer = self.counts[-1].keyed if self.closed else None
@@ -163,17 +176,19 @@ class Opening:
         blind = ("win_logged", "tray_variance", "tray_expected", "box_variance", "box_expected", "drop", "win_counted")
         sheet = {name: keyed[name] for name in flows} | dict.fromkeys((*blind, "hold_percent"))
         sheet |= {"opener": opener, "closer": closer, "box": box}
+        sheet |= {name: keyed[name] for name in ("tokes", "rulings", "goodwill", "coupon_wins")}
         sheet["rounds"] = sum(round.settled and not round.void for round in self.rounds)
         if any(self.logged):
-            sheet["win_logged"] = keyed["win"] + self.surprise(logged=False)
+            sheet["win_logged"] = self.won
             if self.closed:
                 variance = self.surprise(logged=True)
                 sheet |= {"tray_variance": variance, "tray_expected": closer - variance}
         if box is not None:
-            variance = self.box_untold + box - self.box
+            variance = self.box_untold + box - self.box - self.unkeyed_drop
             drop = box + keyed["markers_issued"] - keyed["markers_repaid_cash"]
             win = closer - opener + keyed["credits"] - keyed["fills"] + drop - keyed["markers_repaid_chips"]
             sheet |= {"box_variance": variance, "box_expected": box - variance, "drop": drop, "win_counted": win}
+            sheet |= {"coupons": self.coupons, "coupon_variance": 0}
             sheet["hold_percent"] = hold(win, drop)
         return sheet
 

@@ -6,6 +6,7 @@ import pytest
 
 from engine.commands.amendments import Amend
 from engine.commands.corrections import Mispay, Undo, Void
+from engine.commands.dealers import RotateDealers
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.play import Play
@@ -14,7 +15,7 @@ from engine.commands.recounts import RecountTray
 from engine.commands.reversals import Reverse
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from engine.commands.staff import ChangeRole
-from engine.commands.tables import ChangeLimits, CloseTable, CountTray, RotateDealers
+from engine.commands.tables import ChangeLimits, CloseTable, CountTray
 from ledger.api import queries as q
 from tests.service.casino import OPENER, chips, count_box, eur
 

@@ -3,12 +3,13 @@ from pathlib import Path
 import pytest
 
 from engine.commands.casino import ChangeSettings
+from engine.commands.dealers import RotateDealers
 from engine.commands.play import Play
 from engine.commands.players import BuyIn
 from engine.commands.shifts import AddNote, OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin
-from engine.commands.tables import CountTray, RotateDealers
+from engine.commands.tables import CountTray
 from ledger.api import queries as q
 from ledger.api.credentials import Pin, RecoveryCode
 from ledger.api.requests import Private

@@ -4,12 +4,13 @@ import msgspec
 import pytest
 
 from engine.blackjack.rules import PRESETS
+from engine.commands.dealers import RotateDealers
 from engine.commands.play import Play
 from engine.commands.players import BuyIn, Seat
 from engine.commands.recounts import RecountTray
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.staff import ChangeRole
-from engine.commands.tables import CloseTable, CountTray, OpenTable, RollTable, RotateDealers
+from engine.commands.tables import CloseTable, CountTray, OpenTable, RollTable
 from engine.refusal import Refusal, Status
 from ledger.api import queries as q
 from ledger.state.clock import Calendar, zone

@@ -25,7 +25,7 @@ from ledger.api.results.felt import Extra, ShownBox, ShownHand
 
 FACE_DOWN = "?"
 _OUTCOMES = {"dealer-bust": "win", "dealer-blackjack": "lose", "even-money": "even"}
-_EXTRAS = {"insurance": "ins", "pairs": "pair", "three": "3c", "added": "back"}
+_EXTRAS = {"insurance": "ins", "pairs": "pair", "three": "3c", "added": "back", "behind": "bhd", "match": "cpn"}
 
 
 def _card(card: str, width: int, letters: bool, *, foot: bool = False) -> Strip:
@@ -68,7 +68,7 @@ def _stake(bet: ShownHand | Extra) -> Strip:
 def _extras(box: ShownBox, width: int) -> Iterator[Strip]:
     for extra in box.extras:
         money = _stake(extra) if extra.net is None else gain(extra.net)
-        yield from flow([styled((_EXTRAS[extra.bet], CHALK)), money], width)
+        yield from flow([styled((_EXTRAS.get(extra.bet, extra.bet), CHALK)), money], width)
     if box.paid is not None:
         yield from flow([styled(("MISPAID", BADGE)), gain(box.paid)], width)
 

@@ -197,6 +197,7 @@ def _hints(scene: Scene) -> dict[str, str]:
         "bets": {"Space": "same bets", "+": "buy-in"} if no_bets_yet(felt) else {"Space": "go", "o": "results"},
         "insurance": {"i": "insure", "e": "even money", "Space": "go"},
         "peek": {"Space": "clear"},
+        "follow": {"Space": "the bet behind follows", "x": "it declines"},
         "result": {"o": "results"},
     }.get(felt.awaiting, {"a 2-9 t j q k": "card"})
     return keys | always | {"F1": "help", "F2": "words"}

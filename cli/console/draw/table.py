@@ -22,7 +22,7 @@ from cli.console.draw.styles import (
     styled,
 )
 from cli.render.felt import ending, short_name
-from engine.blackjack.round import SEATS
+from engine.blackjack.spots import SEATS
 from ledger.api.results.felt import Felt, RoundFelt, ShoeDepth, WhoseTurn
 from ledger.api.results.floor import LiveTable, RecentRound, Sitter
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from cli.render.document import Grid, Outline, columns, rows
+from cli.render.document import Grid, Outline, columns, rows, subtotalled
 from engine.refusal import listed
 from ledger.api.results.books import Hold, Journal, LargeCash, TrialBalance
 from ledger.api.results.report import Report
@@ -27,12 +27,16 @@ def trial_balance(report: Report[TrialBalance]) -> Outline:
 def hold(report: Report[Hold]) -> Outline:
     held = report.figures
     shown = columns("table", "drop", "win", hold_percent="Hold %", boxes="Boxes", uncounted="Not yet counted")
+    periods = [
+        ("The day", held.tables, held.games.day, held.totals.day),
+        ("Month to date", held.month_to_date, held.games.month, held.totals.month),
+        ("Year to date", held.year_to_date, held.games.year, held.totals.year),
+    ]
     return Outline(
         f"Hold by table, {held.day}",
         [
-            Grid("The day", shown, rows(held.tables), asdict(held.totals.day)),
-            Grid("Month to date", shown, rows(held.month_to_date), asdict(held.totals.month)),
-            Grid("Year to date", shown, rows(held.year_to_date), asdict(held.totals.year)),
+            subtotalled(Grid(title, shown, rows(tables), asdict(total)), "game", games)
+            for title, tables, games, total in periods
         ],
     )
 

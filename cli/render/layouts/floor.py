@@ -4,8 +4,21 @@ from msgspec.structs import asdict
 
 from cli.render.document import Figures, Grid, Outline, columns, particulars, rows
 from ledger.api.results.floor import CountList, FloorView, ShiftList, ShiftView, TableList, TableView
+from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import RoundList
+
+_LATEST_NOTES = 10
+
+
+def pit_log(notes: list[PitNoteLine]) -> list[Grid]:
+    """Nothing, where there are no notes."""
+    lines = [
+        asdict(note)
+        | {"about": [each for each in (note.table, note.round and f"round {note.round}", note.patron) if each]}
+        for note in notes
+    ]
+    return [Grid("Pit log", columns("time", "by", "about", "note"), lines)] if notes else []
 
 
 def floor_view(report: Report[FloorView]) -> Outline:
@@ -13,17 +26,21 @@ def floor_view(report: Report[FloorView]) -> Outline:
     figures = Figures(report.casino, [("Open shifts", ", ".join(floor.shifts) or "none")])
     if floor.uncounted_boxes:
         figures.items.append(("Boxes to count", ", ".join(floor.uncounted_boxes)))
+    if floor.rotation:
+        figures.items.append(("Rotation", floor.rotation))
     for shift, count in floor.unexplained.items():
         figures.items.append(("Unexplained variances", f"{count}: pitbook audit reconcile {shift}"))
-    shown = columns("table", "dealer", "players", "limits", "rounds")
+    games = ["game"] if len({line.game for line in floor.tables}) > 1 else []
+    shown = columns("table", *games, "dealer", "players", "limits", "rounds")
     shown += columns(pace="An hour", drop_estimate="Drop, about", win_logged="Win")
     way_on = "`pitbook table open` opens one." if floor.shifts else "`pitbook shift open day` starts a shift."
     tables = Grid("Open tables", shown, rows(floor.tables), empty=f"None. {way_on}")
-    return Outline("The floor", [figures, tables, Grid("Alerts", columns("table", "detail"), rows(floor.alerts))])
+    alerts = Grid("Alerts", columns("table", "detail"), rows(floor.alerts))
+    return Outline("The floor", [figures, tables, alerts, *pit_log(floor.pit_log[-_LATEST_NOTES:])])
 
 
 def table_list(report: Report[TableList]) -> Outline:
-    shown = columns("table", "status", "shift", "dealer", "limits", "rules", "log")
+    shown = columns("table", "status", "shift", "dealer", "limits", "game", "rules", "log")
     grid = Grid("Tables", shown, rows(report.figures.tables), empty="None yet. `pitbook table open` opens one.")
     return Outline("Tables", [grid])
 
@@ -32,18 +49,23 @@ def table_view(report: Report[TableView]) -> Outline:
     view = report.figures
     line, shoe = view.line, view.felt.shoe
     depth = f"{shoe.kind}, {shoe.dealt} of {shoe.cards} cards out"
+    game = f"{line.game}, for its money only" if line.log == "money" else f"{line.rules} rules"
     figures = Figures(
         f"{line.table}, {line.status}" + (f", as it was at entry {view.position}" if view.past else ""),
-        [
-            ("Shift", line.shift),
-            ("Game", f"{line.rules} rules, {line.limits}, dealt by {view.last_dealer}"),
-            ("Shoe", depth if line.log == "hands" else "the hand log is off"),
-            ("Rounds", str(line.rounds)),
-            ("Logged win", "unknown" if line.win_logged is None else f"{line.win_logged:,}"),
-        ],
+        [("Shift", line.shift), ("Game", f"{game}, {line.limits}, dealt by {view.last_dealer}")],
     )
+    if line.log != "money":
+        figures.items.append(("Shoe", depth if line.log == "hands" else "the hand log is off"))
+        figures.items.append(("Rounds", str(line.rounds)))
+        figures.items.append(("Logged win", "unknown" if line.win_logged is None else f"{line.win_logged:,}"))
     shown = columns("seats", "player", "brought", "bought", "won", "tipped", "repaid", "position")
-    return Outline(line.table, [figures, Grid("Players", shown, rows(view.players), empty="Nobody is seated.")])
+    if any(player.average for player in view.players):
+        shown += columns(average="Rated at", paused="Paused")
+    players = [
+        asdict(player) | {"seats": [*player.seats, *(f"{seat}.behind" for seat in player.behind)]}
+        for player in view.players
+    ]
+    return Outline(line.table, [figures, Grid("Players", shown, players, empty="Nobody is seated.")])
 
 
 def count_list(report: Report[CountList]) -> Outline:
@@ -62,7 +84,14 @@ def shift_list(report: Report[ShiftList]) -> Outline:
 def shift_view(report: Report[ShiftView]) -> Outline:
     shift = report.figures
     shown = columns("table", "status", "dealer", "rounds", "box_counted", win_logged="Logged win")
-    return Outline(shift.shift, [particulars(shift, but=["tables"]), Grid("Tables", shown, rows(shift.tables))])
+    return Outline(
+        shift.shift,
+        [
+            particulars(shift, but=["tables", "pit_log"]),
+            Grid("Tables", shown, rows(shift.tables)),
+            *pit_log(shift.pit_log),
+        ],
+    )
 
 
 def round_list(report: Report[RoundList]) -> Outline:

@@ -1,7 +1,9 @@
 """The staff, the patrons and the settings."""
 
 from cli.render.document import Figures, Grid, Outline, columns, particulars, rows
+from cli.render.layouts.floor import pit_log
 from cli.render.layouts.paper import history_grid, marker_grid
+from cli.render.layouts.players import visit_grid
 from ledger.api.results.people import (
     PatronList,
     PatronView,
@@ -15,7 +17,7 @@ from ledger.api.results.report import Report
 
 
 def _staff(staff: StaffList) -> Grid:
-    return Grid("Staff", columns("name", "role", "status", table="Dealing"), rows(staff.staff))
+    return Grid("Staff", columns("name", "roles", "status", table="Dealing"), rows(staff.staff))
 
 
 def staff_list(report: Report[StaffList]) -> Outline:
@@ -29,7 +31,7 @@ def staff_duties(report: Report[StaffDuties]) -> Outline:
 
 def person_view(report: Report[PersonView]) -> Outline:
     person = report.figures
-    return Outline(person.name, [particulars(person, but=["history"]), history_grid(person.history)])
+    return Outline(person.name, [particulars(person, but=["role", "history"]), history_grid(person.history)])
 
 
 def patron_list(report: Report[PatronList]) -> Outline:
@@ -39,7 +41,16 @@ def patron_list(report: Report[PatronList]) -> Outline:
 
 def patron_view(report: Report[PatronView]) -> Outline:
     patron = report.figures
-    return Outline(patron.patron, [particulars(patron, but=["markers"]), marker_grid("Open markers", patron.markers)])
+    left_out = ["markers", "visits", "pit_log", *(["credit_today"] if patron.credit_today == patron.credit else [])]
+    return Outline(
+        patron.patron,
+        [
+            particulars(patron, but=left_out),
+            marker_grid("Open markers", patron.markers),
+            visit_grid(patron.visits, columns("day", "tables")),
+            *pit_log(patron.pit_log),
+        ],
+    )
 
 
 def settings_view(report: Report[SettingsView]) -> Outline:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from cli.render.document import Chart, Column, Figures, Grid, Outline, Section, columns, rows
+from cli.render.document import Chart, Column, Figures, Grid, Outline, Section, columns, rows, subtotalled
+from cli.render.layouts.floor import pit_log
 from cli.render.layouts.paper import marker_grid, slip_grid
 from ledger.api.results.report import Report
 from ledger.api.results.review import (
@@ -20,6 +21,7 @@ from ledger.api.results.review import (
 )
 
 _TABLE = [Column("label", "Table")]
+_FLOOR = " Where a table is run for its money only, the box is its drop, and need only hold what was keyed."
 _NO_LEAD = Suspect("", "Nothing in the log explains this.")
 _HOW_TO_READ_LUCK = (
     "Deviations is win less theoretical, in standard deviations; below zero, the players did better. "
@@ -62,7 +64,10 @@ def _in_full(review: InFull, *, several_shifts: bool) -> list[Section]:
         [
             ("Drop", totals.drop),
             ("Win, counted", totals.win_counted),
-            ("Win, logged", totals.win_logged),
+            (
+                "Win, where logged" if any(line.money_only for line in review.tables) else "Win, logged",
+                totals.win_logged,
+            ),
             ("Hold %", totals.hold_percent),
             ("Rounds", totals.rounds),
         ],
@@ -74,9 +79,11 @@ def _in_full(review: InFull, *, several_shifts: bool) -> list[Section]:
         *_against_the_log(review.tables, review.findings, several_shifts=several_shifts),
         Chart("The win through time", points, "By the log, and by the counts where it was off."),
         _play_and_credit(review),
+        *_paid_out(review),
         _hand_log(review),
         slip_grid(review.slips),
         marker_grid("Markers, as they stand now", review.markers),
+        *pit_log(review.pit_log),
         *_exceptions(review),
         _luck("table", review.luck_by_table, review.luck, _HOW_TO_READ_LUCK),
         _luck("dealer", review.luck_by_dealer, review.luck, "The same rounds, by who dealt them."),
@@ -88,9 +95,18 @@ def _master_sheet(review: InFull) -> Grid:
     repaid = {"markers_repaid_chips": "Repaid, chips"} if review.totals.markers_repaid_chips else {}
     shown = columns("opener", "fills", "credits", "closer", "drop", **repaid, win_counted="Win", hold_percent="Hold %")
     note = "Win is closer - opener + credits - fills + drop, less markers repaid in chips."
-    return Grid(
+    sheet = Grid(
         "Master game sheet", _TABLE + shown, rows(review.tables), asdict(review.totals), note, "No table opened."
     )
+    return subtotalled(sheet, "game", review.games)
+
+
+def _paid_out(review: InFull) -> list[Grid]:
+    lines = [line for line in review.tables if line.promotions or line.rulings or line.coupons or line.coupons_expected]
+    shown = columns("coupons", "coupon_variance", coupon_wins="Won on coupons", goodwill="Goodwill")
+    shown += columns(promotions="Cost of promotions", rulings="Rulings paid")
+    note = "Coupons are counted at face value, and are no part of the drop. Each win is after all that was paid here."
+    return [Grid("Promotions and rulings", _TABLE + shown, rows(lines), asdict(review.totals), note)] if lines else []
 
 
 def _play_and_credit(review: InFull) -> Grid:
@@ -104,7 +120,7 @@ def _play_and_credit(review: InFull) -> Grid:
         markers_repaid_cash="Repaid, cash",
         tokes="Tokes",
     )
-    note = "By count is the win of any time when the hand log was off. It is part of the logged win."
+    note = "By count is the win of any time with no hand log. Where a table has a logged win, it is part of that."
     return Grid("Play and credit", _TABLE + shown, rows(review.tables), asdict(review.totals), note)
 
 
@@ -117,7 +133,7 @@ def _hand_log(review: InFull) -> Grid:
         unlogged_percent="Unlogged %",
     )
     note = "Unlogged is the share of the table's time with the log off. The rounds divide the rest."
-    lines = [asdict(line.hand_log) | {"label": line.label} for line in review.tables]
+    lines = [asdict(line.hand_log) | {"label": line.label} for line in review.tables if not line.money_only]
     return Grid("The hand log", _TABLE + shown, lines, note=note)
 
 
@@ -129,7 +145,8 @@ def _against_the_log(tables: list[SheetLine], findings: list[FindingLine], *, se
             "Counts against the log",
             _TABLE + counted,
             rows(tables),
-            note="A minus is short. Variances are never netted.",
+            note="A minus is short. Variances are never netted."
+            + (_FLOOR if any(line.money_only for line in tables) else ""),
         ),
         *(grid for grid in (_corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
         Grid("Findings", found, rows(findings)),
@@ -191,7 +208,7 @@ def _sums(tables: list[SheetLine]) -> list[Section]:
     box = columns(buy_ins="Buy-ins", markers_repaid_cash="+ Repaid in cash", box_expected="= Expected")
     blind = "Counts are blind: an expected figure is shown once its count is stored."
     return [
-        Grid("What each tray should hold", _TABLE + tray, rows(tables)),
+        Grid("What each tray should hold", _TABLE + tray, rows(line for line in tables if not line.money_only)),
         Grid("What each box should hold", _TABLE + box, rows(tables), note=blind),
     ]
 

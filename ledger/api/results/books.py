@@ -53,6 +53,17 @@ class Held(Struct):
 
 class TableHeld(Held):
     table: str
+    game: str
+
+
+class GameHeld(Held):
+    game: str
+
+
+class HoldByGame(Struct):
+    day: list[GameHeld]
+    month: list[GameHeld]
+    year: list[GameHeld]
 
 
 class HoldTotals(Struct):
@@ -64,6 +75,7 @@ class HoldTotals(Struct):
 class Hold(Struct):
     day: date
     totals: HoldTotals
+    games: HoldByGame
     tables: list[TableHeld]
     month_to_date: list[TableHeld]
     year_to_date: list[TableHeld]

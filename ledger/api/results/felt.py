@@ -11,7 +11,7 @@ from engine.blackjack.settlement import ShoeKind
 from engine.blackjack.turn import Move
 
 Nets = dict[str, Decimal]
-"""Each seat's gain, by its number."""
+"""Each spot's gain, by its name: `3`, or `3.behind`."""
 
 
 class ShownHand(Struct):
@@ -25,12 +25,13 @@ class ShownHand(Struct):
 
 
 class Extra(Struct):
-    """A side bet, insurance, or the added stakes that went back."""
+    """A side bet, insurance, the added stakes that went back, or a rider. Only a bet behind has a `player`."""
 
     bet: str
     stake: Decimal
     outcome: str | None = None
     net: Decimal | None = None
+    player: str | None = None
 
 
 class ShownBox(Struct, omit_defaults=True):
@@ -64,7 +65,7 @@ class ShoeDepth(Struct):
 
 
 class RoundFelt(Struct):
-    awaiting: Literal["bets", "card", "insurance", "peek", "decision", "result"]
+    awaiting: Literal["bets", "card", "insurance", "peek", "decision", "follow", "result"]
     turn: WhoseTurn | None
     moves: list[Move]
     prompt: str

@@ -10,6 +10,7 @@ from engine.accounting.findings import Status
 from engine.accounting.money import Currency
 from engine.table.events import CountKind
 from ledger.api.results.felt import Felt, Nets
+from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.report import Head
 from ledger.api.results.rounds import RoundStatus
 
@@ -36,8 +37,9 @@ class TableLine(Struct):
     minimum: Decimal
     maximum: Decimal
     limits: str
+    game: str
     rules: str
-    log: Literal["hands", "none"]
+    log: Literal["hands", "none", "money"]
     rounds: int
     pace: int
     drop_estimate: Decimal | None
@@ -55,6 +57,9 @@ class FloorView(Struct):
     uncounted_boxes: list[str]
     tables: list[TableLine]
     alerts: list[Alert]
+    rotation: str | None
+    pit_log: list[PitNoteLine]
+    """Of the open shifts, and of the last one that closed."""
     unexplained: dict[str, int]
     """How many variances wait for an explanation, by shift."""
 
@@ -65,6 +70,8 @@ class TableList(Struct):
 
 class PlayerLine(Struct):
     seats: list[int]
+    behind: list[int]
+    """The boxes that they bet behind."""
     player: str
     brought: Decimal
     bought: Decimal
@@ -72,6 +79,9 @@ class PlayerLine(Struct):
     tipped: Decimal
     repaid: Decimal
     position: Decimal
+    average: Decimal | None
+    """The bet that a boss has rated them at."""
+    paused: bool
 
 
 class TableView(Struct):
@@ -121,6 +131,7 @@ class ShiftTable(TableLine):
 
 class ShiftView(ShiftLine):
     tables: list[ShiftTable]
+    pit_log: list[PitNoteLine]
 
 
 class Sitter(Struct):

@@ -1,4 +1,4 @@
-"""Slips and markers."""
+"""Slips and markers, and the forms that are printed of them."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -63,3 +63,46 @@ class MarkerView(MarkerLine):
 
 class MarkerList(Struct):
     markers: list[MarkerLine]
+
+
+class Stack(Struct):
+    chip: Decimal
+    count: int | None
+    value: Decimal | None
+    """None where it is to be written in by hand."""
+
+
+class Signature(Struct):
+    """`name` and `time` are of the PIN that the log has for this line, if it has one yet."""
+
+    role: str
+    name: str | None = None
+    time: datetime | None = None
+
+
+class Tally(Struct):
+    """Chips that were counted, and the entry that says so."""
+
+    title: str
+    entry: int
+    time: datetime
+    stacks: list[Stack]
+    amount: Decimal
+
+
+class Part(Struct):
+    name: str
+    tallies: list[Tally]
+    signatures: list[Signature]
+
+
+class Form(Struct):
+    title: str
+    serial: str = ""
+    particulars: list[tuple[str, str]] = []
+    statement: str = ""
+    """What those who sign it agree to."""
+    cancelled: str | None = None
+    parts: list[Part] = []
+    first_printed_by: str | None = None
+    first_printed: datetime | None = None

@@ -5,12 +5,16 @@ from decimal import Decimal
 from msgspec import Struct
 
 from engine.streams.staff import Role
+from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.paper import HistoryLine, MarkerLine
+from ledger.api.results.players import VisitRating
 
 
 class PersonLine(Struct):
     name: str
     role: Role
+    """The first of `roles`."""
+    roles: tuple[Role, ...]
     status: str
     table: str | None
 
@@ -44,13 +48,27 @@ class PatronLine(Struct):
 
 
 class PatronView(PatronLine):
+    credit_today: Decimal
     available: Decimal
     seated: list[str]
     markers: list[MarkerLine]
+    visits: list[VisitRating]
+    pit_log: list[PitNoteLine]
 
 
 class PatronList(Struct):
     patrons: list[PatronLine]
+
+
+class ShownGame(Struct):
+    game: str
+    pace: int | None
+    edge_percent: Decimal | None
+
+    def __str__(self) -> str:
+        parts = [f"{self.pace} an hour"] if self.pace else []
+        parts += [] if self.edge_percent is None else [f"edge {self.edge_percent}%"]
+        return f"{self.game} ({', '.join(parts)})"
 
 
 class ShownSettings(Struct):
@@ -67,6 +85,7 @@ class ShownSettings(Struct):
     lock_minutes: int
     login_minutes: int
     typo_seconds: int
+    games: list[ShownGame]
 
 
 class SettingsView(ShownSettings):

@@ -7,15 +7,18 @@ from msgspec import Struct
 
 
 class Rating(Struct):
+    """An estimate has no result until the chips that left are known, and no theoretical without its game's terms."""
+
+    estimated: bool
     minutes: int
     rounds: int
     boxes: int
     average_bet: Decimal
-    result: Decimal
-    theoretical: Decimal
+    result: Decimal | None
+    theoretical: Decimal | None
     mistakes: int
     mistakes_cost: Decimal
-    comps: Decimal
+    comps: Decimal | None
 
 
 class PatronRating(Rating):

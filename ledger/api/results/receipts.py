@@ -60,6 +60,8 @@ class Receipt(Struct, omit_defaults=True):
     amount: Decimal | None = None
     status: str | None = None
     awaits: tuple[Role, ...] | None = None
+    reprint: int | None = None
+    """0 for the original."""
 
     patron: str | None = None
     owed: Decimal | None = None

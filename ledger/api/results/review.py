@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from engine.accounting.findings import Status
 from ledger.api.results.floor import ShiftLine
+from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.paper import MarkerLine, SlipLine
 
 
@@ -45,6 +46,8 @@ class SheetLine(Struct):
     opening: int
     label: str
     shift: str
+    game: str
+    money_only: bool
     rounds: int
     opener: Decimal
     fills: Decimal
@@ -52,6 +55,9 @@ class SheetLine(Struct):
     markers_issued: Decimal
     markers_repaid_chips: Decimal
     markers_repaid_cash: Decimal
+    rulings: Decimal
+    goodwill: Decimal
+    coupon_wins: Decimal
     win_logged: Decimal | None
     win_unlogged: Decimal
     closer: Decimal | None
@@ -60,15 +66,21 @@ class SheetLine(Struct):
     tray_variance_before: Decimal | None
     box: Decimal | None
     buy_ins: Decimal | None
+    buy_ins_unkeyed: Decimal | None
     box_expected: Decimal | None
     box_variance: Decimal | None
     box_variance_before: Decimal | None
+    coupons: Decimal | None
+    coupons_expected: Decimal | None
+    coupon_variance: Decimal | None
     drop: Decimal | None
     win_counted: Decimal | None
     hold_percent: Decimal | None
     fills_in_transit: Decimal
     credits_in_transit: Decimal
     tokes: Decimal
+    promotions: Decimal
+    """What they cost: the wins on coupons, and goodwill."""
     logged_percent: Decimal | None
     hand_log: HandLog
     stretches: list[StretchLine]
@@ -76,7 +88,10 @@ class SheetLine(Struct):
 
 
 class Totals(Struct):
-    """A total with an unknown part is unknown. Variances have no total, because they can cancel."""
+    """A total with an unknown part is unknown. Variances have no total, because they can cancel.
+
+    The logged win leaves out the tables that are run for their money only.
+    """
 
     opener: Decimal | None
     fills: Decimal | None
@@ -91,8 +106,17 @@ class Totals(Struct):
     markers_repaid_chips: Decimal | None
     markers_repaid_cash: Decimal | None
     tokes: Decimal | None
+    rulings: Decimal
+    goodwill: Decimal
+    coupon_wins: Decimal
+    promotions: Decimal
+    coupons: Decimal | None
     hold_percent: Decimal | None
     rounds: int
+
+
+class GameTotals(Totals):
+    game: str
 
 
 class FindingLine(Struct):
@@ -171,6 +195,7 @@ class InFull(Struct):
     """All that a shift's report and a day's have in common."""
 
     totals: Totals
+    games: list[GameTotals]
     tables: list[SheetLine]
     findings: list[FindingLine]
     win_through_time: list[Point]
@@ -182,6 +207,7 @@ class InFull(Struct):
     luck_by_table: list[TableLuck]
     luck_by_dealer: list[DealerLuck]
     luck: LuckLine
+    pit_log: list[PitNoteLine]
     notes: list[Note]
 
 

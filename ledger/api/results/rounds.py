@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.blackjack.turn import Move
 from ledger.api.results.felt import Nets, RoundFelt
+from ledger.api.results.notes import PitNoteLine
 
 RoundStatus = Literal["running", "settled", "amended", "mispaid", "void"]
 StepKind = Literal["bet", "card", "decision", "payout", "procedure", "correction", "irregularity"]
@@ -71,6 +72,7 @@ class Replay(Struct):
     net: Nets | None
     due: Nets | None
     corrections: list[Step]
+    notes: list[PitNoteLine]
     steps: list[Step]
     felts: list[RoundFelt]
     """As it was after each step."""

@@ -1,0 +1,17 @@
+"""The pit log's notes, wherever they are shown."""
+
+from collections.abc import Iterable
+
+from engine.streams.day import Shift
+from ledger.api.results.notes import PitNoteLine
+from ledger.state.snapshot import Snapshot
+
+
+def pit_notes(pit: Snapshot, shifts: Iterable[Shift]) -> list[PitNoteLine]:
+    """A note that is filed under two of the shifts is shown once."""
+    lines = (
+        PitNoteLine(pit.time(note.at), note.by, note.said.table, note.said.round, note.said.patron, note.said.note)
+        for shift in shifts
+        for note in shift.pit_log
+    )
+    return sorted(dict.fromkeys(lines), key=lambda line: line.time)

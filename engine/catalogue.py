@@ -8,6 +8,7 @@ from msgspec import Struct
 # Importing these defines every command.
 from engine.commands import (  # noqa: F401
     amendments,
+    audit,
     casino,
     corrections,
     dealers,

@@ -127,6 +127,7 @@ MENU: dict[str, dict[str, str | Group]] = {
                 "staff": "report.staff",
                 "ratings": "report.ratings",
                 "watch": "report.watch",
+                "variances": "report.variances",
             },
         ),
         "audit": Group(

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec.structs import asdict, replace
 
@@ -21,7 +21,7 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.document import Grid, columns, rows
 from cli.render.layouts import review
-from engine.commands.shifts import AddNote, Explain, SignOff
+from engine.commands.audit import AddNote, Explain, SignOff
 from engine.refusal import Refusal, Status
 from engine.times import read_day
 from ledger.api import queries as q
@@ -95,12 +95,16 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
 @verb(
     'audit explain BJ1 --note "Surveillance: a loser was paid in round 41" --as ada',
     'audit explain --slip 7 --note "A stack was left at the cage" --as ada',
+    "audit explain --ordinary --as ada",
+    'audit explain BJ2 --concern unlogged-loss --note "The tape shows a run of luck" --as ada',
     takes=SIGNED,
 )
 def explain(
     session: Session,
-    note: Annotated[str, option("--note", "TEXT", "What happened. It stays in the log for good.")],
     table: MaybeTable = None,
+    note: Annotated[str | None, option("--note", "TEXT", "What happened. It stays in the log for good.")] = None,
+    ordinary: Annotated[bool, flag("--ordinary", "All the variances that keying slips account for.")] = False,
+    concern: Annotated[str | None, option("--concern", "KIND", "Answer a concern, in place of a variance.")] = None,
     tray: Annotated[bool, flag("--tray", "Only the tray's variance.")] = False,
     box: Annotated[bool, flag("--box", "Only the box's.")] = False,
     slip: Annotated[int | None, number("--slip", "SERIAL", "A slip's variance, in place of a table's.")] = None,
@@ -110,9 +114,20 @@ def explain(
 
     Default shift: the newest closed one.
     """
-    return Reply.recorded(
-        session.record(Explain(note, table, slip, None if tray == box else "tray" if tray else "box", shift))
-    )
+    if note is None and not ordinary:
+        raise Refusal("usage", "An explanation needs --note TEXT.")
+    trays = None
+    if ordinary:
+        found = session.ask(q.Reconcile(shift)).figures
+        shift, currency = found.shift.shift, session.currency
+        trays = tuple(
+            (line.label, currency.read(str(line.tray_variance), signed=True))
+            for line in found.tables
+            if line.assessment == "ordinary"
+        )
+    only: Literal["tray", "box"] | None = None if tray == box else "tray" if tray else "box"
+    said = "Within the range of keying slips" if note is None else note
+    return Reply.recorded(session.record(Explain(said, table, slip, only, shift, concern, trays)))
 
 
 @verb('audit note "Asked surveillance for BJ1 at 23:40" --as ada', takes=SIGNED)

@@ -15,9 +15,9 @@ from cli.app.showing import document
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render import save
+from cli.render.felt import draw_round
 from cli.render.layouts import review
 from cli.render.released import released
-from cli.render.steps import draw_replay
 from cli.render.terminal import draw
 from engine.text import harmless
 from ledger.api import queries as q
@@ -30,7 +30,7 @@ def demo(
     session: Session,
     out: Annotated[Path, option("--out", "FOLDER", "For its database and reports.")] = Path("pitbook-demo"),
 ) -> Reply:
-    """See Pitbook work: a simulated shift with a planted shortage, and the audit that finds it.
+    """See Pitbook work: a simulated shift with keying slips and one real shortage, and the audit that tells them apart.
 
     It takes seconds, and uses only its own database, whatever --db and PITBOOK_DB say.
     """
@@ -52,19 +52,18 @@ def demo(
         "planted": planted,
         "reconciliation": released(reconciled),
     }
-    brief = document(reconciled, partial(review.reconciliation, with_the_sums=False))
+    brief = document(reconciled, partial(review.reconciliation, in_full=False))
 
     def picture(width: int) -> RenderableType:
         return Group(
-            Rule("1. Every hand can be replayed", align="left"),
-            draw_replay(hand, letters=suits_as_letters()),
-            "",
-            Rule("2. At the end of the shift, the counts meet the log", align="left"),
             draw(brief, width),
             "",
-            Text(f"What was planted, and never keyed: {planted.table}, round {planted.round}. {planted.detail}"),
+            Text(f"What was planted, and never keyed, at {planted.table}: {planted.detail} Every table had slips too."),
             "",
-            Rule("3. Your turn", align="left"),
+            Rule("Every hand can be replayed", align="left"),
+            draw_round(hand.figures, hand.figures.felts[-1], letters=suits_as_letters()),
+            "",
+            Rule("Your turn", align="left"),
             Text(harmless(_your_turn(database, files)), no_wrap=True, overflow="ignore"),
         )
 

@@ -6,7 +6,7 @@ from cli.app.reply import Reply
 from cli.app.showing import report
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import books, paper, people, players, review
+from cli.render.layouts import books, judged, paper, people, players, review
 from ledger.api import queries as q
 
 RatedPeriod = Annotated[
@@ -100,3 +100,16 @@ def ratings(
 def watch(session: Session, period: RatedPeriod = None, days: Days = 1, out: Out = None) -> Reply:
     """List leads for game protection: counting, odd wins, odd corrections, short shoes."""
     return report(session, q.ReportWatch(period, days), players.game_protection, out)
+
+
+@verb("report variances", "report variances --days 90 --out variances.pdf")
+def variances(
+    session: Session,
+    period: RatedPeriod = None,
+    days: Annotated[
+        int | None, number("--days", "N", "How many gaming days, ending with it. Default: 30.", most=366)
+    ] = None,
+    out: Out = None,
+) -> Reply:
+    """Look across shifts: every variance, and whether shortages follow a dealer or a boss."""
+    return report(session, q.ReportVariances(period, days or (1 if period else 30)), judged.variances, out)

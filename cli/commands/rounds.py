@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.app.arguments import MaybeTable, Out, number, option
+from cli.app.arguments import MaybeTable, Out, number, option, seat_option
 from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
@@ -18,7 +18,7 @@ def rounds(
     period: Annotated[str | None, option("--in", "DAY|SHIFT", "Default: a table's latest, or the newest day.")] = None,
     patron: Annotated[str | None, option("--patron", "ID", "That this patron played.")] = None,
     dealer: Annotated[str | None, option("--dealer", "NAME", "That this dealer dealt.")] = None,
-    seat: Annotated[int | None, number("--seat", "SEAT", "With a bet in this seat.", most=7)] = None,
+    seat: Annotated[int | None, seat_option("--seat", "With a bet in this seat.")] = None,
     won: Annotated[str | None, option("--won", "AMOUNT", "Where a seat won this much or more.")] = None,
     lost: Annotated[str | None, option("--lost", "AMOUNT", "Where a seat lost this much or more.")] = None,
     limit: Annotated[int, number("--limit", "N", "The most to list.")] = 40,

@@ -50,6 +50,13 @@ def change(
     lock_minutes: Annotated[int | None, number("--lock-minutes", "N", "How long a lock-out lasts.")] = None,
     login_minutes: Annotated[int | None, number("--login-minutes", "N", "How long a login lasts.")] = None,
     typo_seconds: Annotated[int | None, number("--typo-seconds", "N", "How long a keyer may undo alone.", 0)] = None,
+    tolerance: Annotated[
+        str | None, option("--tolerance", "AMOUNT", "A variance up to this needs no explanation.")
+    ] = None,
+    controls: Annotated[
+        Literal["usual", "strict"] | None,
+        option("--controls", "usual|strict", "Strict makes refusals of the audit's concerns."),
+    ] = None,
     game: Annotated[str | None, option("--game", "NAME", "The game that --pace and --edge are for.")] = None,
     pace: Annotated[int | None, number("--pace", "N", "Its rounds an hour, for ratings by eye.")] = None,
     edge: Annotated[str | None, option("--edge", "PERCENT", "Its house edge, such as 2.7.")] = None,
@@ -67,6 +74,8 @@ def change(
         "lock_minutes": lock_minutes,
         "login_minutes": login_minutes,
         "typo_seconds": typo_seconds,
+        "tolerance": session.maybe_amount(tolerance),
+        "controls": controls,
     }
     if game is None and (pace or edge is not None):
         raise Refusal("usage", "A pace and an edge belong to a game.", Facts("give-terms"))

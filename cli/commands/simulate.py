@@ -25,7 +25,8 @@ def _fault(name: str) -> Fault:
 @verb(
     "simulate --tables 10 --rounds 500 --seed 1 --db training.db",
     "simulate --tables 4 --roulette 2 --riders 10 --db pit.db",
-    "simulate --shifts 3 --plant mispaid-round --db day.db",
+    "simulate --shifts 3 --slips 100 --plant chips-missing --db day.db",
+    "simulate --shifts 45 --tables 6 --rounds 150 --slips 100 --skimmer eve --db month.db",
 )
 def simulate(
     session: Session,
@@ -39,6 +40,10 @@ def simulate(
     counters: Annotated[int, number("--counters", "PERCENT", "The share who count cards.", 0, 100)] = 0,
     short_shoes: Annotated[int, number("--short-shoes", "N", "Tables whose shoe lacks a quarter of its tens.", 0)] = 0,
     plant: Annotated[list[str] | None, option("--plant", "FAULT", f"Repeatable: {', '.join(FAULTS)}.")] = None,
+    slips: Annotated[int | None, number("--slips", "N", "One round in N has a slip that nobody notices.")] = None,
+    skimmer: Annotated[
+        str | None, option("--skimmer", "DEALER", "A dealer, such as dan, who takes 25 to 100 in most stints.")
+    ] = None,
     roulette: Annotated[int, number("--roulette", "N", "Roulette tables, beside the others.", 0, 100)] = 0,
     riders: Annotated[
         int, number("--riders", "PERCENT", "The share of rounds with a bet behind, a toke bet or a coupon.", 0, 100)
@@ -65,6 +70,8 @@ def simulate(
         counters=counters / 100,
         short_shoes=short_shoes,
         faults=tuple(map(_fault, plant or ())),
+        slips=1 / slips if slips else 0,
+        skimmer=skimmer and skimmer.lower(),
         roulette=roulette,
         riders=riders / 100,
         word_by_word=word_by_word,

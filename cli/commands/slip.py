@@ -1,7 +1,7 @@
 from functools import partial
 from typing import Annotated
 
-from cli.app.arguments import ChipsOption, Everything, Reason, Serial, TableName, option
+from cli.app.arguments import ChipsOption, Everything, Reason, Serial, TableName, flag, option
 from cli.app.options import LATE, SIGNED
 from cli.app.printing import FormOut, shown_or_printed
 from cli.app.reply import Reply
@@ -14,6 +14,7 @@ from engine.commands.recounts import RecountSlip
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from ledger.api import queries as q
 
+Closed = Annotated[bool, flag("--closed", "It changes a closed table's float. Any dealer or a second boss signs.")]
 Received = Annotated[
     str | None, option("--received", "CHIPS", "What really came, if not what was sent. For the last signer.")
 ]
@@ -24,23 +25,27 @@ Received = Annotated[
     "fill BJ1 --chips 25x200 --as bob",
     takes=LATE,
 )
-def fill(session: Session, table: TableName, chips: ChipsOption, received: Received = None) -> Reply:
+def fill(
+    session: Session, table: TableName, chips: ChipsOption, received: Received = None, closed: Closed = False
+) -> Reply:
     """Chips from the cage to a tray.
 
     Boss, cashier, runner and dealer sign, in that order: all now, or one by one with `slip sign`.
     """
-    return Reply.recorded(session.record(RaiseSlip("fill", table, session.chips(chips), session.maybe_chips(received))))
+    command = RaiseSlip("fill", table, session.chips(chips), session.maybe_chips(received), closed)
+    return Reply.recorded(session.record(command))
 
 
 @verb("credit BJ1 --chips 500x4 --sign dan --sign rick --sign cara --as bob", takes=LATE)
-def credit(session: Session, table: TableName, chips: ChipsOption, received: Received = None) -> Reply:
+def credit(
+    session: Session, table: TableName, chips: ChipsOption, received: Received = None, closed: Closed = False
+) -> Reply:
     """Chips from a tray to the cage.
 
     Boss, dealer, runner and cashier sign, in that order: all now, or one by one with `slip sign`.
     """
-    return Reply.recorded(
-        session.record(RaiseSlip("credit", table, session.chips(chips), session.maybe_chips(received)))
-    )
+    command = RaiseSlip("credit", table, session.chips(chips), session.maybe_chips(received), closed)
+    return Reply.recorded(session.record(command))
 
 
 @verb("slip sign 7 --as cara", "slip sign 7 --received 25x180 --as dan", takes=LATE)

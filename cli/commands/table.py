@@ -77,7 +77,7 @@ def open_table(
     plays = BLACKJACK if game is None else text.game(game)
     if plays != BLACKJACK and (rules or shoe or log == "hands"):
         raise not_blackjack(plays)
-    forgotten = _forgotten(session, table) if rules is None and plays == BLACKJACK else []
+    forgotten = _forgotten(session, table, (rules, shoe, log)) if plays == BLACKJACK else []
     command = OpenTable(
         table,
         *rule_set("house" if rules is None else rules),
@@ -94,13 +94,18 @@ def open_table(
     return Reply.recorded(session.record(command)).warned(forgotten)
 
 
-def _forgotten(session: Session, table: str) -> list[str]:
-    return [
-        f"{line.table} was last open as {line.rules}, and is now blackjack under the house rules. "
-        "Without --min and --max, a table opens as it last was."
-        for line in session.ask(q.ListTables()).figures.tables
-        if text.key(line.table) == text.key(table) and line.rules != "house"
+def _forgotten(session: Session, table: str, given: tuple[str | None, ...]) -> list[str]:
+    """What goes back to its default, though the table last had something else."""
+    lines = [line for line in session.ask(q.ListTables()).figures.tables if text.key(line.table) == text.key(table)]
+    last = [(line.rules, f"a {line.shoe_kind} shoe", f"--log {line.log}") for line in lines]
+    changes = [
+        f"{usual}, not {was}"
+        for terms in last
+        for was, usual, option in zip(terms, ("house", "a live shoe", "--log hands"), given, strict=True)
+        if option is None and was != usual
     ]
+    said = f"{table} now has {'; '.join(changes)}. Without --min and --max, a table opens as it last was."
+    return [said] if changes else []
 
 
 @verb("table show BJ1", "table show BJ1 --at 23:40", "table show BJ1 --at 812")

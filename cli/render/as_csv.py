@@ -8,7 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from cli.render.cells import TRAINING, is_number, particulars, rows_and_totals, show
-from cli.render.document import Chart, Document, Figures, Grid, Section
+from cli.render.document import Chart, Document, Figures, Grid, Ranges, Section
 
 # Where the decimal mark is a comma, Excel starts a new cell after a semicolon.
 _FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@])')
@@ -42,6 +42,8 @@ def _body(section: Section) -> Iterator[Sequence[object]]:
                 yield [row.get(column.key) for column in section.columns]
             if not section.rows:
                 yield [section.empty]
+        case Ranges():
+            yield from _body(section.grid)
         case Figures():
             yield from section.items
         case Chart():

@@ -11,7 +11,7 @@ from xlsxwriter import Workbook
 
 from cli.render import palette
 from cli.render.cells import TRAINING, is_finding, is_number, particulars, rows_and_totals, show, shown
-from cli.render.document import Chart, Column, Document, Figures, Grid
+from cli.render.document import Chart, Column, Document, Figures, Grid, Ranges
 from cli.render.lines import measure, wrap
 from cli.render.plot import NOTHING, plot
 from engine.refusal import Refusal
@@ -53,6 +53,8 @@ class _Book:
             match section:
                 case Grid():
                     self.grid(section)
+                case Ranges():
+                    self.grid(section.grid)
                 case Figures():
                     row = self.figures(summary, row + 1, section)
                 case Chart():

@@ -51,7 +51,29 @@ class Chart(Struct, frozen=True):
     note: str = ""
 
 
-Section = Grid | Figures | Chart
+class Spread(Struct, frozen=True):
+    label: str
+    value: Decimal
+    reach: Decimal
+    """Its ordinary range goes this far either way from zero."""
+    word: str
+
+
+class Ranges(Struct, frozen=True):
+    """Each value, set against its own ordinary range."""
+
+    title: str
+    spreads: list[Spread]
+    note: str = ""
+
+    @property
+    def grid(self) -> Grid:
+        """For a format that has no pictures."""
+        shown = columns(label="Table", value="Variance", reach="Ordinary, either way", word="Assessment")
+        return Grid(self.title, shown, rows(self.spreads), note=self.note)
+
+
+Section = Grid | Figures | Chart | Ranges
 
 
 class Outline(Struct, frozen=True):

@@ -5,10 +5,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from cli.render.cells import TRAINING, Shown, byline, is_number, show, shown
-from cli.render.document import Chart, Document, Figures, Grid, Section
+from cli.render.document import Chart, Document, Figures, Grid, Ranges, Section
 from cli.render.fit import GAP, NARROWEST_PROSE, fit, span
 from cli.render.lines import measure
-from cli.render.plot import NOTHING, plot
+from cli.render.plot import NOTHING, bars, plot
 
 Paper = dict[str, Any]
 
@@ -50,6 +50,8 @@ def _body(section: Section) -> Paper:
                 "pairs": [(show(label), show(value)) for label, value in section.items],
                 "numbers": numbers,
             }
+        case Ranges():
+            return {"type": "ranges", "bars": bars(section), "rows": len(section.spreads)}
         case Chart():
             drawn = plot(section)
             return {"type": "chart", "plot": drawn} if drawn else {"type": "empty", "text": NOTHING}

@@ -7,7 +7,7 @@ from math import ceil, floor
 from msgspec import Struct
 
 from cli.render.cells import show, spans_days
-from cli.render.document import Chart
+from cli.render.document import Chart, Ranges
 
 NOTHING = "Nothing to draw."
 
@@ -45,6 +45,39 @@ def plot(chart: Chart) -> Plot | None:
         times=[(x(time), label) for time, label in _round_times(first, last) if 0 <= x(time) <= 1],
         summary=_summary(points),
     )
+
+
+class Bar(Struct, frozen=True):
+    label: str
+    value: str
+    word: str
+    at: float
+    low: float
+    high: float
+    stands_out: bool
+
+
+def bars(ranges: Ranges) -> list[Bar]:
+    """One scale for all, with zero in the middle. A value far beyond every range is drawn at the edge."""
+    widest = max(spread.reach for spread in ranges.spreads)
+    furthest = max(abs(spread.value) for spread in ranges.spreads)
+    edge = max(widest, min(furthest, 4 * widest) if widest else furthest) or Decimal(1)
+
+    def x(amount: Decimal) -> float:
+        return float(min(max(amount / edge, Decimal(-1)), Decimal(1)) + 1) / 2
+
+    return [
+        Bar(
+            show(each.label),
+            show(each.value, signed=True),
+            each.word,
+            x(each.value),
+            x(-each.reach),
+            x(each.reach),
+            each.word == "investigate",
+        )
+        for each in ranges.spreads
+    ]
 
 
 def _round_amounts(amounts: list[Decimal]) -> list[Decimal]:

@@ -7,7 +7,7 @@ from cli.render.document import Cells
 from ledger.api.results.floor import CountList, FloorView, TableView
 from ledger.api.results.players import Ratings
 from ledger.api.results.report import Report
-from ledger.api.results.review import DayReport, InFull, ShiftReport
+from ledger.api.results.review import DayReport, InFull, Reconciliation, ShiftReport
 from ledger.api.results.rounds import Replay, RoundList
 
 _ONLY_FOR_THE_LAYOUT: dict[type, tuple[str, ...]] = {
@@ -33,6 +33,8 @@ def _fields(figures: Struct) -> Cells:
             )
         case ShiftReport():
             return asdict(figures.shift) | _fields(figures.review)
+        case Reconciliation():
+            return asdict(figures) | asdict(figures.shift)
         case DayReport():
             shifts = [asdict(each.shift) | asdict(each.totals) for each in figures.shifts]
             day = {"day": figures.day, "status": figures.status, "signed_off": figures.signed_off, "shifts": shifts}

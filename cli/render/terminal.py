@@ -5,9 +5,9 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from cli.render.cells import TRAINING, byline, show
-from cli.render.document import Chart, Document, Figures, Grid, Section
+from cli.render.document import Chart, Document, Figures, Grid, Ranges, Section
 from cli.render.lines import BOLD, DIM, Line, paragraph, trimmed, wrap
-from cli.render.text_chart import chart_lines
+from cli.render.text_chart import chart_lines, range_lines
 from cli.render.text_grid import figure_lines, grid_lines
 from ledger.api.results.report import Verdict
 
@@ -60,4 +60,6 @@ def _section(section: Section, width: int) -> list[Line]:
             body = figure_lines(section, width)
         case Chart():
             body = chart_lines(section, width)
+        case Ranges():
+            body = range_lines(section, width)
     return paragraph(show(section.title), width, BOLD) + body + paragraph(show(section.note), width, DIM)

@@ -5,9 +5,10 @@ from bisect import bisect_right
 from rich.segment import Segment
 from rich.style import Style
 
-from cli.render.document import Chart
-from cli.render.lines import DIM, Line, paragraph
-from cli.render.plot import NOTHING, Plot, plot
+from cli.render.document import Chart, Ranges
+from cli.render.lines import DIM, FINDING, Line, measure, pad, paragraph
+from cli.render.plot import NOTHING, Plot, bars, plot
+from cli.render.text_grid import grid_lines
 
 _CURVE = Style(color="cyan")
 _WIDEST = 100
@@ -34,6 +35,30 @@ def chart_lines(chart: Chart, width: int) -> list[Line]:
         marks = [Segment(curve[row, x], _CURVE) if (row, x) in curve else blank for x in range(across)]
         lines.append([*Segment.simplify([Segment(axis, DIM), *marks])])
     return [*lines, [Segment(" " * (margin + 2) + _times(drawn, across), DIM)], *summary]
+
+
+def range_lines(ranges: Ranges, width: int) -> list[Line]:
+    drawn = bars(ranges)
+    label, value = max(measure(bar.label) for bar in drawn), max(len(bar.value) for bar in drawn)
+    across = min(width, _WIDEST) - label - value - len("investigate") - 6
+    if across < _NARROWEST:
+        return grid_lines(ranges.grid, width)
+    across -= 1 - across % 2
+    lines = []
+    for bar in drawn:
+        low, high, at = (round(x * (across - 1)) for x in (bar.low, bar.high, bar.at))
+        track = "".join("┼" if x == across // 2 else "─" if low <= x <= high else " " for x in range(across))
+        style = FINDING if bar.stands_out else None
+        lines.append(
+            [
+                Segment(pad(bar.label, label + 2)),
+                Segment(track[:at], _CURVE),
+                Segment("●", style),
+                Segment(track[at + 1 :], _CURVE),
+                Segment(f"  {bar.value:>{value}}  {bar.word}", style),
+            ]
+        )
+    return lines
 
 
 def _curve(drawn: Plot, across: int, down: int) -> dict[tuple[int, int], str]:

@@ -106,6 +106,8 @@ def postings(event: AnyEvent) -> list[Posting]:
             return transfer(CAGE, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
         case table.CreditReturned():
             return transfer(TRAY, TRANSIT, event.amount)
+        case slip.FloatMoved():
+            return transfer(FLOAT, TRANSIT, event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
         case slip.SlipVoided():
             return transfer(CAGE, TRANSIT, event.to_cage)
         case patron.MarkerTransferred():
@@ -136,18 +138,19 @@ def postings(event: AnyEvent) -> list[Posting]:
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.SettingsChanged()
             | day.PitNoted() | table.PlayerRated() | table.VisitMended() | paper.PaperPrinted()
-            | casino.RotationSet() | patron.CreditExtended()
+            | day.ConcernAnswered() | casino.RotationSet() | patron.CreditExtended()
         ):  # fmt: skip
             return []
         case _:
             assert_never(event)
 
 
-def closing_postings(sheet: GameSheet) -> list[Posting]:
+def closing_postings(sheet: GameSheet, opener_variance: int = 0) -> list[Posting]:
     """What only the counts can say. They bring a counted tray and a counted box to zero."""
     return (
         _flow("buy_ins", sheet.buy_ins_unkeyed or 0)
         + transfer(TRAY, WIN, sheet.win_unlogged)
         + transfer(TRAY, OVER_SHORT, sheet.tray_variance or 0)
         + transfer(BOX, OVER_SHORT, sheet.box_variance or 0)
+        + transfer(FLOAT, OVER_SHORT, opener_variance)
     )

@@ -44,7 +44,7 @@ def with_a_card(
         if isinstance(event, e.CardDealt) and event.card.startswith(keyed) and seat in (None, event.seat)
     ]
     chosen = found if nth is None else found[max(nth, 1) - 1 : nth]
-    who = "The round" if seat is None else f"Seat {seat}" if seat else "The dealer"
+    who = "The round" if seat is None else f"Seat {spots.name(seat)}" if seat else "The dealer"
     if not chosen:
         raise Refusal("bad-word", f"{who} has no such {face(keyed)}.", Facts("show-round"))
     if len(chosen) > 1:

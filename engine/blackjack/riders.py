@@ -51,9 +51,20 @@ def _settled(spot: int, riding: Riding, net: int, *, pushed: bool) -> e.RiderSet
 
 def payouts(round: Round, game: Game) -> Iterator[e.RiderSettled]:
     for spot, riding in round.riders.items():
-        if not riding.settled:
-            hands = list(_outcomes(spot, riding, round.boxes[spots.box_of(spot)]))
-            net = sum(_gain(spot, stake, outcome, game) for stake, outcome in hands)
+        hands = list(_outcomes(spot, riding, round.boxes[spots.box_of(spot)]))
+        net = sum(_gain(spot, stake, outcome, game) for stake, outcome in hands)
+        if riding.settled:
+            if len(hands) == len(riding.stakes) == 1 and riding.net not in (
+                net,
+                _gain(spot, riding.bet, hands[0][1], game),
+            ):
+                raise Refusal(
+                    "impossible-result",
+                    f"Seat {spots.box_of(spot)}'s hand ended as {hands[0][1]}, "
+                    f"so {spots.name(spot)} cannot end at {game.currency.signed(riding.net)}.",
+                    Facts("mispay", seat=spot),
+                )
+        else:
             if round.dealer_total == 21 and len(round.dealer) == 2 and game.rules.late_blackjack_takes == "original":
                 net = max(net, -riding.bet)
             yield _settled(spot, riding, net, pushed=_SIGNS.get(hands[0][1]) == 0)

@@ -80,7 +80,7 @@ class Amend(Command, frozen=True, tag="Amend"):
         boxed.subtract(history.boxed)
         gains = {seat: paid.get(seat, 0) - was.get(seat, 0) for seat in players}
         changes = changes_of(
-            gains, {spot: boxed[spot] for spot in boxed if not _toked_as_paid(spot, history, call)}, players
+            gains, {spot: boxed[spot] for spot in boxed if not _boxed_as_paid(spot, history, call)}, players
         )
         results = results_of(call.round, players) if call.settled else ()
         typo = self._check_who_signs(pit, stamp, table, history, changes)
@@ -163,8 +163,8 @@ class Amend(Command, frozen=True, tag="Amend"):
         return call
 
 
-def _toked_as_paid(spot: int, history: History, call: Call) -> bool:
-    return spots.RIDER_AT.get(spot) == "toke" and spot in history.mispaid and spot in call.round.riders
+def _boxed_as_paid(spot: int, history: History, call: Call) -> bool:
+    return spot in history.mispaid and spot in call.round.riders
 
 
 def _bets(events: Sequence[AnyEvent], revision: int) -> list[Bet]:

@@ -7,13 +7,14 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from engine.accounting.concerns import with_no_manager
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.day import day_of
 from engine.streams.staff import Person, Role
-from engine.table.events import TableClosed, TrayCounted
-from engine.table.state import Table
+from engine.table.events import Correction, TableClosed, TrayCounted, moved_by
+from engine.table.state import Table, shift_of
 
 FLOOR_STAFF: tuple[Role, ...] = ("boss", "dealer")
 
@@ -44,7 +45,21 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     for write in writes if stamp.happened else ():
         if isinstance(table := pit.state(write.stream), Table):
             _check_late(pit, table, write, stamp)
+    if command.roles and pit.casino.settings.controls == "strict":
+        _check_the_sum_of_corrections(pit, writes, stamp)
     return writes
+
+
+def _check_the_sum_of_corrections(pit: Pit, writes: list[Write], stamp: Stamp) -> None:
+    for write in writes if stamp.signers else ():
+        if isinstance(event := write.events[0], Correction) and (moves := moved_by(event)):
+            shift = pit.shift(shift_of(write.stream))
+            before = with_no_manager(pit, [mend for stream in shift.openings for mend in pit.opening(stream).mends])
+            name = max(stamp.people, key=before.__getitem__)
+            show, most = pit.casino.currency.show, pit.casino.settings.manager_above
+            if before[name] + moves > most:
+                in_all = f"{name}'s corrections in this shift would come to {show(before[name] + moves)}"
+                need(pit, stamp, "manager", f"{in_all}, more than {show(most)}, so this one")
 
 
 def _check_late(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:

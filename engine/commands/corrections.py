@@ -211,6 +211,9 @@ class Mispay(Command, frozen=True, tag="Mispay"):
         boxed = {}
         if spots.RIDER_AT.get(self.seat) == "toke":
             boxed[self.seat] = toked(history.round.riders[self.seat].bet, self.net) - history.boxed[self.seat]
+        elif spots.RIDER_AT.get(self.seat) == "match":
+            dropped = history.round.riders[self.seat].bet if self.net > 0 else history.round.boxed[self.seat]
+            boxed[self.seat] = dropped - history.boxed[self.seat]
         changes = changes_of({self.seat: gain}, boxed, players_of(history))
         need_signed(pit, stamp, table, history, changes)
         # The first mispay tells what happened in the round. A further one is chips changing hands now.

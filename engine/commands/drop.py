@@ -73,7 +73,7 @@ def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
     if len(counters) < 2:
         raise Refusal("signature-needed", "A box is counted by two counters.", Facts("add-signer", roles=("counter",)))
     slips = map(pit.slip, pit.shift(table.opening.shift).slips if pit.revision > 1 else ())
-    worked = table.worked.union(*(slip.signed for slip in slips if slip.opening == table.stream))
+    worked = table.worked.union(*(slip.signed for slip in slips if slip.opening == table.stream and not slip.closed_in))
     for name in counters:
         if name in worked:
             raise Refusal("not-permitted", f"{name} worked {table.name}, so another counter must count its box.")

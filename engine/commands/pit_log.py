@@ -91,5 +91,5 @@ class Pay(Command, frozen=True, tag="Pay"):
             meant = list(players)
         if not meant or not (patron in (None, players[meant[0]]) or is_guest(players[meant[0]])):
             who = listed(f"{player} in seat {spots.name(spot)}" for spot, player in players.items())
-            raise Refusal("no-bet", f"Round {number} was played by {who}.", Facts("name-seat"))
+            raise Refusal("no-bet", f"Round {number} was played by {who}. Name one of those seats.")
         return meant[0], players[meant[0]]

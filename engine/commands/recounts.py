@@ -1,5 +1,7 @@
 """Mending a miscounted tray, or a miscounted delivery."""
 
+from itertools import takewhile
+
 from engine import text
 from engine.accounting.money import Chips, value
 from engine.commands.command import (
@@ -38,6 +40,11 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
             raise Refusal("no-change", "That count already has these chips.")
         for each, _ in counts:
             not_signed_off(pit, each)
+        if pit.revision > 1 and table.count_kind(number) == "closer":
+            # The next opener was reconciled against this count.
+            for later in takewhile(lambda each: each.stream != table.stream, pit.openings_backwards(table.name)):
+                if later.opening.previous == table.stream:
+                    not_signed_off(pit, later)
         moves = max(abs(value(self.chips) - figure) for figure in (was.total, was.first))
         need_correction_signed(pit, stamp, moves, past_a_count=number < len(table.counts) - 1)
         return [
@@ -87,6 +94,8 @@ class RecountSlip(Command, frozen=True, tag="RecountSlip"):
             raise Refusal("unknown-count", f"Slip {paper.serial} is {paper.status}, so nothing was signed for.")
         if paper.received == self.received:
             raise Refusal("no-change", f"Slip {paper.serial} was already signed for with these chips.")
+        if paper.closed_in:
+            raise Refusal("too-late", f"Slip {paper.serial} changed a closed table's float.", Facts("explain"))
         table, was = pit.opening(paper.opening), value(paper.received)
         not_signed_off(pit, table)
         more = value(self.received) - was

@@ -2,7 +2,7 @@
 
 from engine import text
 from engine.accounting.money import Chips, value
-from engine.commands.command import Command, a, need, signed_as
+from engine.commands.command import FLOOR_STAFF, Command, a, need, signed_as
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -20,13 +20,32 @@ class RaiseSlip(Command, frozen=True, tag="RaiseSlip"):
     table: str
     chips: Chips
     received: Chips | None = None
+    closed: bool = False
+    """It is for the float of a closed table."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        table = pit.open_table(self.table)
+        table = pit.table(self.table)
+        if table.closer and not self.closed:
+            raise Refusal("table-closed", f"{table.name} is closed.", Facts("open-or-float", table=table.name))
+        closed_in = self._shift_of_a_float(pit, stamp, table) if self.closed else None
         pit.casino.in_chips(value(self.chips))
-        raised = slip.SlipRaised(pit.floor.slips + 1, self.kind, table.name, self.chips, table.stream)
-        blank = Slip(raised.serial, self.kind, table.name, self.chips, table.stream, stamp.time)
+        raised = slip.SlipRaised(pit.floor.slips + 1, self.kind, table.name, self.chips, table.stream, closed_in)
+        blank = Slip(raised.serial, self.kind, table.name, self.chips, table.stream, stamp.time, closed_in=closed_in)
         return _signed(pit, stamp, blank, self.received, [raised])
+
+    def _shift_of_a_float(self, pit: Pit, stamp: Stamp, table: Table) -> str:
+        if not table.closer:
+            raise Refusal("table-open", f"{table.name} is open, so its slip is an ordinary one.")
+        if table.closer.came_after(stamp.happened):
+            raise Refusal("outside-time", f"That time is before {table.name} closed.", Facts("explain"))
+        holds = table.closer.total + pit.floor.tables[text.key(table.name)].float_moved
+        if self.kind == "credit" and value(self.chips) > holds:
+            raise Refusal("not-in-chips", f"{table.name}'s float is only {pit.casino.currency.show(holds)}.")
+        if pit.shift().signed_off:
+            raise Refusal(
+                "no-open-shift", "A slip belongs to a shift, and the last is signed off.", Facts("open-shift")
+            )
+        return pit.shift().name
 
 
 class SignSlip(Command, frozen=True, tag="SignSlip"):
@@ -61,12 +80,20 @@ class VoidSlip(Command, frozen=True, tag="VoidSlip"):
         )
         if paper.kind == "fill" or not paper.in_transit:
             return [voided]
+        if _is_for_a_float(pit, paper):
+            back = slip.FloatMoved(paper.serial, paper.table, paper.amount, paper.amount)
+            return [Write(voided.stream, [back, *voided.events])]
         table = pit.open_table(paper.table)
         return [
             *_listed(pit, table, paper),
             Write(table.stream, [e.CreditReturned(paper.serial, paper.amount)]),
             voided,
         ]
+
+
+def _is_for_a_float(pit: Pit, paper: Slip) -> bool:
+    """If the table has opened since, the chips go to its tray like any others."""
+    return bool(paper.closed_in and pit.table(paper.table).closer)
 
 
 def _unfinished(pit: Pit, serial: int) -> Slip:
@@ -92,13 +119,15 @@ def _signed(pit: Pit, stamp: Stamp, paper: Slip, received: Chips | None, events:
 
     at_the_table = []
     for role, name in signatures:
-        table = pit.open_table(paper.table) if role == "dealer" else None
+        table = pit.open_table(paper.table) if role == "dealer" and not _is_for_a_float(pit, paper) else None
         events.append(slip.SlipSigned(serial, role, name, table.stream if table else None))
         if role == "cashier":
             events.append(slip.FillSent(serial, sent) if fill else slip.CreditReceived(serial, value(came), sent))
         if table:
             moved = e.FillReceived(serial, value(came), sent) if fill else e.CreditSent(serial, sent)
             at_the_table.append(Write(table.stream, [moved]))
+        elif role == "dealer":
+            events.append(slip.FloatMoved(serial, paper.table, *((value(came), sent) if fill else (-sent, -sent))))
     if finishes:
         events.append(slip.SlipFinished(serial, came))
     listing = _listed(pit, pit.table(paper.table), paper) if at_the_table or not paper.signed else []
@@ -108,14 +137,15 @@ def _signed(pit: Pit, stamp: Stamp, paper: Slip, received: Chips | None, events:
 def _signatures(pit: Pit, stamp: Stamp, paper: Slip) -> list[tuple[Role, str]]:
     """Everyone present signs when their turn comes, and a signer whose turn does not come is refused."""
     present = [name for name in stamp.people if name not in paper.signed]
-    signatures = _furthest(pit, paper.table, paper.awaits, present)
+    dealer = None if _is_for_a_float(pit, paper) else pit.table(paper.table).dealer
+    signatures = _furthest(pit, dealer, paper.awaits, present)
     present = [name for name in present if name not in (signer for _, signer in signatures)]
     early = [
         name for name in present if name != stamp.actor or pit.person(name).may_be(*paper.awaits[len(signatures) :])
     ]
     if not signatures or (early and len(signatures) < len(paper.awaits)):
         role = paper.awaits[len(signatures)]
-        dealer = pit.table(paper.table).dealer if role == "dealer" else None
+        dealer = dealer if role == "dealer" else None
         who = f"{paper.table}'s dealer, {dealer}" if dealer else a(role)
         raise Refusal(
             "signature-needed",
@@ -132,26 +162,27 @@ def _signatures(pit: Pit, stamp: Stamp, paper: Slip) -> list[tuple[Role, str]]:
     return signatures
 
 
-def _furthest(pit: Pit, table: str, route: tuple[Role, ...], present: list[str]) -> list[tuple[Role, str]]:
+def _furthest(pit: Pit, dealer: str | None, route: tuple[Role, ...], present: list[str]) -> list[tuple[Role, str]]:
     """Someone with several roles takes the place that lets the slip go furthest, and the dealer keeps the dealer's."""
     if not route:
         return []
-    role, dealer = route[0], pit.table(table).dealer
+    role = route[0]
     if role == "dealer":
-        able = [name for name in present if name == dealer]
+        # A closed table has no dealer, so any of the floor staff signs for its tray.
+        able = [name for name in present if name == dealer or (not dealer and pit.person(name).may_be(*FLOOR_STAFF))]
     else:
         able = [
             name for name in present if pit.person(name).may_be(role) and not (name == dealer and "dealer" in route)
         ]
     ways = (
-        [(role, name), *_furthest(pit, table, route[1:], [other for other in present if other != name])]
+        [(role, name), *_furthest(pit, dealer, route[1:], [other for other in present if other != name])]
         for name in able
     )
     return max(ways, key=len, default=[])
 
 
 def _listed(pit: Pit, table: Table, paper: Slip) -> list[Write]:
-    shift = pit.shift(table.opening.shift)
+    shift = pit.shift(paper.shift if _is_for_a_float(pit, paper) else table.opening.shift)
     return (
         []
         if paper.serial in shift.slips

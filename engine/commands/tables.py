@@ -74,6 +74,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
             self.chips,
             game_name=game_name,
             money_only=money_only,
+            float_moved=pit.floor.tables[text.key(name)].float_moved if last else 0,
         )
         return _opened(pit, _following(last, opening) if last else opening)
 
@@ -274,6 +275,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
             dealer=table.dealer,
             chips=self.chips,
             carried=carried,
+            float_moved=0,
         )
         joined, opened = _opened(pit, _following(table, opening))
         return [joined, Write(table.stream, [e.TableClosed(self.chips, rolled_to=opened.stream)]), opened]

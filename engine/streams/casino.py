@@ -35,10 +35,17 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     login_minutes: int = 480
     typo_seconds: int = 20
     games: tuple[GameTerms, ...] = ()
+    tolerance: int = 0
+    controls: Literal["usual", "strict"] = "usual"
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
         return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(1_000))
+
+    @property
+    def large(self) -> int:
+        """What this casino calls a large amount, even if it has a manager sign for everything."""
+        return max(self.manager_above, 200 * self.chips[0])
 
     def terms_of(self, game: str) -> GameTerms | None:
         return next((terms for terms in self.games if terms.game == game), None)
@@ -89,6 +96,12 @@ class Casino(Struct):
     training: bool
     settings: Settings
     rotation: tuple[Stop, ...] = ()
+    earlier: list[tuple[int, Settings]] = []
+    """The position of each change, and the settings until then."""
+
+    def settings_at(self, position: int | None) -> Settings:
+        """With no position, as they are now."""
+        return next((was for until, was in self.earlier if position is not None and position < until), self.settings)
 
     def in_chips(self, amount: int, *, may_be_zero: bool = False) -> int:
         step = gcd(*self.settings.chips)
@@ -106,6 +119,7 @@ def evolve(casino: Casino, entry: Entry) -> None:
     for event in cast("Sequence[CasinoEvent]", entry.events):
         match event:
             case SettingsChanged():
+                casino.earlier.append((entry.position, casino.settings))
                 casino.settings = event.settings
             case RotationSet():
                 casino.rotation = event.stops

@@ -68,15 +68,48 @@ class PitNoted(Event, frozen=True, tag="PitNoted"):
     paid: int = 0
 
 
+class Concern(Struct, frozen=True, omit_defaults=True):
+    """Something that reconciles, and should still be read. `about` tells it from the shift's others of its kind."""
+
+    shift: str
+    kind: str
+    about: str
+    amount: int
+    detail: str
+    table: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return f"{self.kind} {self.about}"
+
+
+class ConcernAnswered(Event, frozen=True, tag="ConcernAnswered"):
+    """An auditor's answer to a concern. It holds for this amount only."""
+
+    shift: str
+    subject: str
+    amount: int
+    note: str
+
+
 class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
-    """An auditor signed off these shifts. From here on they take only notes."""
+    """An auditor signed off these shifts, and was shown these concerns. Release 1.0.0 looked for none."""
 
     day: date
     shifts: tuple[str, ...]
+    concerns: tuple[Concern, ...] | None = None
 
 
 DayEvent = (
-    ShiftOpened | TableJoined | SlipListed | ShiftClosed | VarianceExplained | NoteAdded | PitNoted | DaySignedOff
+    ShiftOpened
+    | TableJoined
+    | SlipListed
+    | ShiftClosed
+    | VarianceExplained
+    | ConcernAnswered
+    | NoteAdded
+    | PitNoted
+    | DaySignedOff
 )
 
 
@@ -85,6 +118,8 @@ class Remark(Struct, frozen=True):
     at: datetime
     text: str = ""
     amount: int = 0
+    subject: str = ""
+    position: int = 0
 
 
 class PitNote(Struct, frozen=True):
@@ -101,10 +136,27 @@ class Shift(Struct):
     closed_at: datetime | None = None
     openings: list[str] = []
     slips: list[int] = []
-    explained: dict[str, Remark] = {}
+    explanations: list[Remark] = []
+    """Of variances and of concerns, oldest first. None is ever replaced."""
     notes: list[Remark] = []
     pit_log: list[PitNote] = []
     signed_off: Remark | None = None
+    concerns: list[Concern] | None = None
+    """As its sign-off recorded them."""
+
+    @property
+    def signed_off_at(self) -> int | None:
+        return self.signed_off.position if self.signed_off else None
+
+    @property
+    def signed_off_in_1_0(self) -> bool:
+        """It stays as it was judged then."""
+        return self.signed_off is not None and self.concerns is None
+
+    def explanation(self, subject: str, amount: int | None) -> Remark | None:
+        """The latest, if it was for this amount."""
+        latest = next((each for each in reversed(self.explanations) if each.subject == subject), None)
+        return latest if latest and latest.amount == amount else None
 
     def is_stale(self, time: datetime, gaming_day: date) -> bool:
         """A shift may run on past the end of its gaming day, but not for long."""
@@ -150,16 +202,18 @@ def evolve(day: Day, entry: Entry) -> None:
             case ShiftClosed():
                 shift = day.shifts[event.shift]
                 shift.closed, shift.closed_at = entry.position, stamp.time
-            case VarianceExplained():
-                day.shifts[event.shift].explained[event.subject] = Remark(
-                    stamp.actor, stamp.at, event.note, event.amount
-                )
+            case VarianceExplained() | ConcernAnswered():
+                remark = Remark(stamp.actor, stamp.at, event.note, event.amount, event.subject, entry.position)
+                day.shifts[event.shift].explanations.append(remark)
             case NoteAdded():
-                day.shifts[event.shift].notes.append(Remark(stamp.actor, stamp.at, event.note))
+                day.shifts[event.shift].notes.append(Remark(stamp.actor, stamp.at, event.note, position=entry.position))
             case PitNoted():
                 day.shifts[event.shift].pit_log.append(PitNote(stamp.actor, stamp.time, event))
             case DaySignedOff():
                 for name in event.shifts:
-                    day.shifts[name].signed_off = Remark(stamp.actor, stamp.at)
+                    shift = day.shifts[name]
+                    shift.signed_off = Remark(stamp.actor, stamp.at, position=entry.position)
+                    if event.concerns is not None:
+                        shift.concerns = [each for each in event.concerns if each.shift == name]
             case _:
                 assert_never(event)

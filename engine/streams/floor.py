@@ -3,9 +3,10 @@
 from datetime import datetime
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from engine.log import Entry, Event
-from engine.streams import day, patron, slip, staff
+from engine.streams import casino, day, patron, slip, staff
 from engine.table import events as table
 from engine.table.state import table_of
 from engine.text import key
@@ -19,6 +20,8 @@ class Post(Struct, frozen=True):
 
     opening: str
     dealer: str | None
+    float_moved: int = 0
+    """By slips, since it closed."""
 
 
 class Shifts(Struct):
@@ -59,6 +62,8 @@ class Floor(Struct):
     markers: int = 0
     borrowers: set[str] = set()
     managers: set[str] = set()
+    changes: dict[str, list[int]] = {}
+    """Where roles, settings or PINs changed, for each shift that is not signed off. Under "" they await a shift."""
 
     @property
     def table_names(self) -> list[str]:
@@ -79,6 +84,14 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
         case day.ShiftOpened():
             floor.shifts.add(event.shift, stamp.time, late=stamp.happened is not None)
             floor.shifts_as_keyed.add(event.shift, stamp.time, late=False)
+            floor.changes[event.shift] = floor.changes.pop("", [])
+        case day.DaySignedOff():
+            floor.changes = {shift: changes for shift, changes in floor.changes.items() if shift not in event.shifts}
+        case casino.SettingsChanged() | staff.PinChanged(how="reset"):
+            _changed(floor, entry)
+        case slip.FloatMoved():
+            post = floor.tables[key(event.table)]
+            floor.tables[key(event.table)] = replace(post, float_moved=post.float_moved + event.amount)
         case day.ShiftClosed():
             floor.shifts.open.remove(event.shift)
             floor.shifts_as_keyed.open.remove(event.shift)
@@ -102,11 +115,19 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
             _include(floor.borrowers, event.patron, event.owed > 0)
         case staff.StaffHired() | staff.RoleChanged():
             _include(floor.managers, event.name, "manager" in (event.role, *event.also))
+            if isinstance(event, staff.RoleChanged):
+                _changed(floor, entry)
         case staff.StaffDismissed():
             floor.managers.discard(event.name)
         case _:
             return False
     return True
+
+
+def _changed(floor: Floor, entry: Entry) -> None:
+    """What is set up before the first shift concerns nobody."""
+    if newest := floor.shifts.newest:
+        floor.changes.setdefault(newest if newest in floor.changes else "", []).append(entry.position)
 
 
 def _include(names: set[str], name: str, included: bool) -> None:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from engine.accounting.money import Chips, value
 from engine.log import Entry, Event
 from engine.streams.staff import Role
+from engine.table.state import shift_of
 
 Kind = Literal["fill", "credit"]
 
@@ -19,13 +20,17 @@ ROUTE: dict[Kind, tuple[Role, ...]] = {
 
 
 class SlipRaised(Event, frozen=True, tag="SlipRaised"):
-    """A fill or a credit was asked for. `opening` is the table's stream."""
+    """A fill or a credit was asked for. `opening` is the table's stream.
+
+    One for the float of a closed table belongs to the shift `closed_in`.
+    """
 
     serial: int
     kind: Kind
     table: str
     chips: Chips
     opening: str
+    closed_in: str | None = None
 
 
 class SlipSigned(Event, frozen=True, tag="SlipSigned"):
@@ -48,6 +53,15 @@ class CreditReceived(Event, frozen=True, tag="CreditReceived"):
     """Chips reached the cage: `amount` of the `sent`."""
 
     serial: int
+    amount: int
+    sent: int
+
+
+class FloatMoved(Event, frozen=True, tag="FloatMoved"):
+    """Chips reached a closed table's tray, `amount` of the `sent`, or with a minus, left it."""
+
+    serial: int
+    table: str
     amount: int
     sent: int
 
@@ -77,7 +91,7 @@ class SlipVoided(Event, frozen=True, tag="SlipVoided"):
     to_cage: int = 0
 
 
-SlipEvent = SlipRaised | SlipSigned | FillSent | CreditReceived | SlipFinished | SlipRecounted | SlipVoided
+SlipEvent = SlipRaised | SlipSigned | FillSent | CreditReceived | FloatMoved | SlipFinished | SlipRecounted | SlipVoided
 
 
 class Slip(Struct):
@@ -92,6 +106,11 @@ class Slip(Struct):
     first_received: int = 0
     """Before any recount."""
     void: str | None = None
+    closed_in: str | None = None
+
+    @property
+    def shift(self) -> str:
+        return self.closed_in or shift_of(self.opening)
 
     @property
     def amount(self) -> int:
@@ -121,7 +140,9 @@ def stream(serial: int) -> str:
 
 
 def begin(entry: Entry, event: SlipRaised) -> Slip:
-    return Slip(event.serial, event.kind, event.table, event.chips, event.opening, entry.stamp.time)
+    return Slip(
+        event.serial, event.kind, event.table, event.chips, event.opening, entry.stamp.time, closed_in=event.closed_in
+    )
 
 
 def evolve(slip: Slip, entry: Entry) -> None:
@@ -129,14 +150,15 @@ def evolve(slip: Slip, entry: Entry) -> None:
         match event:
             case SlipSigned():
                 slip.signed.append(event.name)
-                slip.opening = event.opening or slip.opening
+                if event.opening:
+                    slip.opening, slip.closed_in = event.opening, None
             case SlipFinished():
                 slip.received, slip.first_received = event.received, value(event.received)
             case SlipRecounted():
                 slip.received = event.received
             case SlipVoided():
                 slip.void = event.reason
-            case SlipRaised() | FillSent() | CreditReceived():
+            case SlipRaised() | FillSent() | CreditReceived() | FloatMoved():
                 pass
             case _:
                 assert_never(event)

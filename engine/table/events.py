@@ -5,7 +5,7 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from engine.accounting.money import Chips
+from engine.accounting.money import Chips, value
 from engine.blackjack import spots
 from engine.blackjack.cards import Card
 from engine.blackjack.events import AnyRoundEvent, BetPlaced, SideBetPlaced
@@ -50,7 +50,8 @@ class CarriedOver(Struct, frozen=True):
 class TableOpened(Event, frozen=True, tag="TableOpened"):
     """The opener, and the whole of the terms that the table deals under. `previous` is its last opening.
 
-    At a table that is `money_only`, the counted box is the drop, and what was keyed is only its floor.
+    At a table that is `money_only`, the counted box is the drop, and what was keyed is only its floor. `float_moved` is
+    what slips brought to the tray since its last closer, less what they took.
     """
 
     table: str
@@ -69,6 +70,7 @@ class TableOpened(Event, frozen=True, tag="TableOpened"):
     carried: CarriedOver | None = None
     game_name: str = BLACKJACK
     money_only: bool = False
+    float_moved: int = 0
 
 
 class TrayCounted(Event, frozen=True, tag="TrayCounted"):
@@ -411,6 +413,22 @@ TableEvent = AnyRoundEvent | Happening | AnyCorrection
 
 def is_a_typo(event: Event) -> bool:
     return isinstance(event, CallUndone | RoundAmended) and event.typo
+
+
+def moved_by(correction: AnyCorrection) -> int:
+    match correction:
+        case RoundCorrection():
+            return sum(abs(change.net) for change in correction.changes)
+        case TrayRecounted():
+            return abs(value(correction.chips) - correction.was)
+        case BoxRecounted():
+            return abs(correction.cash - correction.was) + abs(correction.coupons - correction.coupons_were)
+        case EntryReversed():
+            return correction.amount
+        case FillRecounted():
+            return abs(correction.more)
+        case _:
+            assert_never(correction)
 
 
 def flow_of(event: Movement | SlipMovement) -> Flow:

@@ -14,6 +14,7 @@ from engine.blackjack.round import Round
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.table import events as e
+from engine.table import summary
 from engine.table.players import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Stretch, Table
 
@@ -85,12 +86,12 @@ def _played(table: Table, entry: Entry) -> None:
             elif not round.boxes:
                 deal.dealer = ""
         elif isinstance(event, e.RoundSettled):
-            _settled(table, stretch)
+            _settled(table, number)
         else:
             _happened(table, entry, event)
     stretch.won -= paid
     if deal.corrected or stretch is not table.stretches[-1]:
-        stretch.corrected -= paid
+        _after_the_fact(table, stretch, -paid, keyed_again=True)
 
 
 def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
@@ -106,8 +107,9 @@ def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
         _flowed(stretch, "coupon_wins", result.net)
 
 
-def _settled(table: Table, stretch: Stretch) -> None:
-    deal = table.deal
+def _settled(table: Table, number: int) -> None:
+    deal, stretch = table.deal, table.stretches[number]
+    summary.settled(table, number)
     deal.settled = True
     table.rounds += 1
     stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
@@ -117,7 +119,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
     # What is keyed after the count that it came before mends that count's variance, as a correction would.
     if stretch is not table.stretches[-1] and isinstance(event, e.Movement | e.SlipMovement):
-        stretch.corrected += INTO_TRAY.get(e.flow_of(event), 0) * e.amount_of(event)
+        _after_the_fact(table, stretch, INTO_TRAY.get(e.flow_of(event), 0) * e.amount_of(event))
     match event:
         case e.PlayerSeated():
             table.seats[event.seat] = event.player
@@ -160,15 +162,19 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.FlagCleared():
             del table.flags[event.round]
         case e.RoundSettled():
-            _settled(table, stretch)
+            _settled(table, table.stretch_of(entry))
         case e.TrayCounted():
             _counted(table, entry, event)
         case e.TableClosed():
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
             table.seats, table.players = {}, {}
+            table.swings_at_close = [
+                end.total - each.count.total - each.tray_change
+                for each, end in zip(table.stretches, table.counts[1:], strict=True)
+            ]
         case e.BoxCounted():
             table.box = table.box_first = event.cash
-            table.coupons = event.coupons
+            table.coupons, table.counted_by = event.coupons, entry.stamp.people
         case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted():
             pass
         case _:
@@ -187,6 +193,7 @@ def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
 
 
 def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
+    summary.correcting(table, entry, event)
     match event:
         case e.RoundCorrection():
             _round_corrected(table, entry.round, event)
@@ -194,14 +201,14 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             stretch = table.stretches[event.stretch]
             _flowed(stretch, event.flow, -event.amount)
             _positioned(_player(table, event.player), event.flow, -event.amount, event.day)
-            stretch.corrected -= INTO_TRAY.get(event.flow, 0) * event.amount
+            _after_the_fact(table, stretch, -INTO_TRAY.get(event.flow, 0) * event.amount)
             table.box_corrected += event.amount * (event.flow in INTO_BOX)
             table.reversed.add(event.of)
         case e.TrayRecounted():
             table.counts[event.count].chips = event.chips
         case e.FillRecounted():
             _flowed(table.stretches[event.stretch], "fills", event.more)
-            table.stretches[event.stretch].corrected += event.more
+            _after_the_fact(table, table.stretches[event.stretch], event.more)
         case e.BoxRecounted():
             table.box, table.coupons = event.cash, event.coupons
             table.box_corrected += event.cash - event.was
@@ -247,7 +254,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
         _gained(table, stretch, change)
         stretch.won -= change.net
         if deal.corrected or stretch is not table.stretches[-1] or not is_keying:
-            stretch.corrected -= change.net
+            _after_the_fact(table, stretch, -change.net, keyed_again=isinstance(event, e.CallUndone))
     if number == deal.number and deal.net is not None:
         gains = {change.seat: change.net for change in event.changes}
         deal.net = {seat: deal.net.get(seat, 0) + gains.get(seat, 0) for seat in deal.round.spots}
@@ -291,6 +298,12 @@ def _player(table: Table, name: str) -> Player:
     return table.players.get(name) or table.players.get(table.known_as(name)) or Player()
 
 
+def _after_the_fact(table: Table, stretch: Stretch, more: int, *, keyed_again: bool = False) -> None:
+    stretch.corrected += more
+    if keyed_again or table.closer or stretch is not table.stretches[-1]:
+        stretch.afterthought += more
+
+
 def _flowed(stretch: Stretch, flow: e.Flow, amount: int) -> None:
     stretch.flows[flow] = stretch.flows.get(flow, 0) + amount
 
@@ -309,4 +322,5 @@ def _positioned(player: Player, flow: e.Flow, amount: int, day: date) -> None:
 
 
 def _count(entry: Entry, chips: Chips) -> Count:
-    return Count(entry.position, entry.stamp.time, chips, value(chips), late=entry.stamp.happened is not None)
+    stamp = entry.stamp
+    return Count(entry.position, stamp.time, chips, value(chips), late=stamp.happened is not None, by=stamp.people)

@@ -35,6 +35,7 @@ class Count(Struct):
     chips: Chips
     first: int
     late: bool = False
+    by: tuple[str, ...] = ()
 
     @property
     def total(self) -> int:
@@ -61,12 +62,33 @@ class Stretch(Struct):
     won: int = 0
     corrected: int = 0
     """How much of the change in the tray came from corrections."""
+    afterthought: int = 0
+    """How much of that came after its count, or from keying a round again."""
     first_round: int = 0
     last_round: int = 0
+    stakes: dict[int, int] = {}
+    """How many boxes had each bet, as first keyed. It is the measure of what a slip could cost."""
 
     @property
     def tray_change(self) -> int:
         return self.won + sum(INTO_TRAY.get(flow, 0) * amount for flow, amount in self.flows.items())
+
+
+class Stint(Struct, gc=False):
+    """One dealer's run of rounds within a stretch."""
+
+    dealer: str
+    stretch: int
+    first_round: int
+    rounds: int = 0
+    won: int = 0
+
+
+class Mend(Struct, frozen=True, gc=False):
+    """A correction that was signed."""
+
+    people: tuple[str, ...]
+    moved: int
 
 
 class Limits(Struct, frozen=True):
@@ -148,11 +170,19 @@ class Table(Struct):
     flags: dict[int, Flag] = {}
     """By round, those that still wait for a boss."""
     worked: set[str] = set()
+    stints: list[Stint] = []
+    mends: list[Mend] = []
+    played: set[str] = set()
+    costliest: list[tuple[int, int]] = []
+    """The loss and the number of the few worst rounds that someone else keyed, or that were over the first limit."""
+    swings_at_close: list[int] = []
+    """Of each stretch. No recount changes them, so neither does it change what a later shift learned from them."""
     reversed: set[int] = set()
     closer: Count | None = None
     rolled_to: str | None = None
     box: int | None = None
     coupons: int = 0
+    counted_by: tuple[str, ...] = ()
     box_first: int = 0
     """Before any recount."""
     box_corrected: int = 0

@@ -2,14 +2,14 @@
 
 import platform
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from importlib.metadata import version
 
 from msgspec import Struct
 
 from engine.refusal import Refusal, listed
-from engine.streams import floor
+from engine.streams import casino, floor
 from engine.streams.casino import CasinoFounded
 from ledger.api.results.report import Head
 from ledger.log.codec import to_entry, to_state
@@ -44,6 +44,7 @@ def examine(address: str, now: Callable[[], datetime]) -> Checkup:
             _zone(store),
             _log(store, head),
             _lookups(store, head),
+            _controls(store),
         ]
     problems, warnings = ([each.name for each in checks if each.result == result] for result in ("problem", "warning"))
     verdict = f"Not fit for use: see {listed(problems)}." if problems else "Fit for use."
@@ -110,6 +111,15 @@ def _lookups(store: Store, head: Head) -> Check:
         found = f"{len(wrong):,} missing, stale or unreadable, such as {min(wrong)[:60]}."
         return check("lookups", found, problem="`pitbook rebuild` remakes them from the log.")
     return check("lookups", "All are there, readable and up to date.")
+
+
+def _controls(store: Store) -> Check:
+    """It is advice and no warning, because the choice is the casino's."""
+    saved = store.lookup(casino.STREAM)
+    with suppress(Refusal):
+        if saved and to_state(saved.name, saved.state).settings.controls == "strict":
+            return check("controls", "They are strict.")
+    return check("controls", "They are the usual ones. `pitbook settings set --controls strict` is advised.")
 
 
 def _sound(name: str, position: object, state: str, head: Head) -> bool:

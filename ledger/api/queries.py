@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from engine.commands.printing import Subject
 from engine.streams.staff import ROLES, Role
-from ledger.api.results import books, floor, log, paper, people, players, review, rounds
+from ledger.api.results import books, floor, log, paper, people, players, review, rounds, variances
 from ledger.api.results.receipts import UsedKey
 from ledger.api.results.report import Head, Report
 
@@ -254,6 +254,12 @@ class ReportWatch(Query[Report[players.GameProtection]], frozen=True):
     days: int = 1
 
 
+class ReportVariances(Query[Report[variances.Variances]], frozen=True):
+    roles = AUDIT
+    period: str | None = None
+    days: int = 1
+
+
 # Proof
 
 
@@ -288,7 +294,7 @@ SnapshotQuery = (
     | ListSlips | ShowSlip | ListMarkers | ShowMarker | ListStaff | ShowStaff | ListPatrons | ShowPatron | ShowSettings
     | GetForm | FindRounds | ReplayRound | ListEvents
     | ReportShift | ReportDay | Reconcile | ReportExceptions | ReportHold | ReportSlips | ReportCash | ReportBalance
-    | ReportJournal | ReportStaff | ReportRatings | ReportWatch | CheckHead | ExportDay
+    | ReportJournal | ReportStaff | ReportRatings | ReportWatch | ReportVariances | CheckHead | ExportDay
 )  # fmt: skip
 AnyQuery = GetOverview | WasRecorded | ListKeys | SnapshotQuery
 AnySubscription = FollowEvents | Verify | ReadEntries

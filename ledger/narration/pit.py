@@ -17,7 +17,8 @@ from ledger.state.clock import Calendar
 
 def shown_settings(settings: Settings, currency: Currency) -> ShownSettings:
     amounts: dict[str, Any] = {
-        name: currency.decimal(getattr(settings, name)) for name in ("manager_above", "large_cash", "large_win")
+        name: currency.decimal(getattr(settings, name))
+        for name in ("manager_above", "large_cash", "large_win", "tolerance")
     }
     amounts["chips"] = [currency.decimal(chip) for chip in settings.chips]
     amounts["games"] = [
@@ -43,6 +44,9 @@ def of_a_slip(event: slip.SlipEvent, currency: Currency) -> str:
             return f"Fill {event.serial} leaves the cage: {show(event.amount)}."
         case slip.CreditReceived():
             return f"Credit {event.serial} reaches the cage: {arrived(event.amount, event.sent, currency)}."
+        case slip.FloatMoved():
+            way = "reaches" if event.amount > 0 else "leaves"
+            return f"Slip {event.serial}: {show(abs(event.amount))} {way} the float of {event.table}, which is closed."
         case slip.SlipFinished():
             return f"Slip {event.serial} is finished."
         case slip.SlipRecounted():
@@ -176,7 +180,10 @@ def of_a_day(event: day.DayEvent, currency: Currency) -> str:
         case day.PitNoted():
             about = [event.table, event.round and f"round {event.round}", event.patron]
             return f"Pit log{''.join(f', {each}' for each in about if each)}: {event.note}"
+        case day.ConcernAnswered():
+            return f"The concern {event.subject.partition(' ')[0]} of {event.shift} is answered: {event.note}"
         case day.DaySignedOff():
-            return f"Gaming day {event.day} is signed off."
+            shown = "".join(f"\nA concern of {each.shift} was shown: {each.detail}" for each in event.concerns or ())
+            return f"Gaming day {event.day} is signed off.{shown}"
         case _:
             assert_never(event)

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.accounting import books
+from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import reconcile
 from engine.log import Entry
 from engine.streams import slip as slips
 from engine.streams.day import Shift
-from engine.table.state import label, shift_of
+from engine.table.events import VisitMended
+from engine.table.state import label
 from ledger.api.results.books import AccountLine, Journal, JournalLine, Sums, TrialBalance
 from ledger.api.results.report import Report, Verdict
 from ledger.narration.events import tell
@@ -31,13 +33,13 @@ def _lines(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[Posted]:
             if table.box is not None:
                 yield from _posted(pit, entries, label(stream))
                 yield Posted(
-                    entries[-1],
+                    next(entry for entry in reversed(entries) if not isinstance(entry.events[0], VisitMended)),
                     label(stream),
                     "What the counts show beyond the log.",
-                    books.closing_postings(reconcile(table)),
+                    books.closing_postings(reconcile(table), opener_variance(pit, table) or 0),
                 )
         for paper in map(pit.slip, shift.slips):
-            if shift_of(paper.opening) == shift.name:
+            if paper.shift == shift.name:
                 yield from _posted(pit, pit.entries(slips.stream(paper.serial)), paper.table)
         yield from _posted(pit, list(pit.elsewhere(shift, "patron")), None)
 

@@ -100,7 +100,7 @@ class Exceptions:
             return
         before, now, show = self.pit.opening(table.opening.previous), table.opening, self.pit.currency.show
         closer, opener, limits = before.counts[-1], table.counts[0], before.limits[-1]
-        if closer.chips != opener.chips:
+        if closer.chips != opener.chips and not (now.float_moved and opener.total == closer.total + now.float_moved):
             how = (
                 "in other chips"
                 if closer.total == opener.total
@@ -303,7 +303,7 @@ def _kind(event: AnyEvent) -> str | None:
             | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled() | felt.StakesReturned()
             | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned() | felt.BetWithdrawn()
             | felt.BoxResolved() | felt.BetFollowed() | felt.BetDeclined() | felt.RiderSettled()
-            | e.RoundFlagged() | e.PlayerRated() | day.PitNoted()
+            | e.RoundFlagged() | e.PlayerRated() | day.PitNoted() | day.ConcernAnswered() | slip.FloatMoved()
             | e.TableOpened() | e.TrayCounted() | e.TableClosed() | e.BoxCounted() | e.DealerChanged()
             | e.PlayerSeated() | e.GuestIdentified() | e.PlayerMoved() | e.PlayerLeft() | e.GuestCashTallied()
             | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid()
@@ -335,18 +335,6 @@ def _occasion(entry: Entry) -> str:
 
 
 def _moved(correction: _Correction) -> int:
-    match correction:
-        case e.RoundCorrection():
-            return sum(abs(change.net) for change in correction.changes)
-        case e.TrayRecounted():
-            return abs(value(correction.chips) - correction.was)
-        case e.BoxRecounted():
-            return abs(correction.cash - correction.was) + abs(correction.coupons - correction.coupons_were)
-        case slip.SlipRecounted():
-            return abs(value(correction.received) - correction.was)
-        case e.EntryReversed() | patron.SettlementReversed():
-            return correction.amount
-        case e.FillRecounted():
-            return abs(correction.more)
-        case _:
-            assert_never(correction)
+    if isinstance(correction, slip.SlipRecounted):
+        return abs(value(correction.received) - correction.was)
+    return correction.amount if isinstance(correction, patron.SettlementReversed) else e.moved_by(correction)

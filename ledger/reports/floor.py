@@ -57,6 +57,7 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
         limits=f"{pit.currency.word(limits.minimum)}-{pit.currency.word(limits.maximum)}",
         rules=table.opening.rules_name,
         game=table.opening.game_name,
+        shoe_kind=table.game.shoe,
         log="hands" if table.logged else "money" if table.money_only else "none",
         rounds=table.rounds,
         pace=round(table.rounds / hours),
@@ -109,8 +110,7 @@ def floor_view(pit: Snapshot) -> Report[FloorView]:
     floor = pit.floor
     recent = [pit.shift(name) for name in dict.fromkeys(filter(None, [floor.last_closed, *floor.shifts.open]))]
     unexplained = {
-        shift.name: sum(bool(found.amount) and not found.explanation for found in findings(pit, shift))
-        for shift in recent
+        shift.name: sum(bool(found.amount) and found.is_open for found in findings(pit, shift)) for shift in recent
     }
     view = FloorView(
         shifts=list(floor.shifts.open),

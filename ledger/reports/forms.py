@@ -50,7 +50,7 @@ def _found(entries: Sequence[Entry], *kinds: type[Any]) -> list[tuple[Entry, Any
 def _slip(pit: Snapshot, made: Form, serial: int) -> None:
     slip, entries = pit.slip(serial), pit.entries(slips.stream(serial))
     signed = {
-        event.role: Signature(event.role, event.name, pit.time(entry.stamp.time))
+        event.role: Signature(event.role, event.name, pit.time(entry.stamp.at))
         for entry, event in _found(entries, slips.SlipSigned)
     }
     signatures = [signed.get(role, Signature(role)) for role in slips.ROUTE[slip.kind]]
@@ -99,5 +99,5 @@ def _place(table: Table) -> list[tuple[str, str]]:
 def _boss_and_dealer(pit: Snapshot, entry: Entry) -> list[Signature]:
     changes = _found(pit.entries(entry.stream, round=0), e.TableOpened, e.DealerChanged)
     dealer = [event.dealer for change, event in changes if change.position <= entry.position][-1]
-    others, time = ", ".join(name for name in entry.stamp.people if name != dealer), pit.time(entry.stamp.time)
+    others, time = ", ".join(name for name in entry.stamp.people if name != dealer), pit.time(entry.stamp.at)
     return [Signature("boss", others, time), Signature("dealer", dealer, time)]

@@ -10,7 +10,6 @@ from engine.streams import patron as patrons
 from engine.streams import slip as slips
 from engine.streams.patron import Marker, Patron
 from engine.streams.slip import Slip
-from engine.table.state import shift_of
 from ledger.api.results.paper import (
     HistoryLine,
     MarkerLine,
@@ -34,13 +33,15 @@ def slip_line(pit: Snapshot, slip: Slip) -> SlipLine:
         serial=slip.serial,
         kind=slip.kind,
         table=slip.table,
-        shift=shift_of(slip.opening),
+        shift=slip.shift,
         raised=pit.time(slip.raised),
         chips=pit.currency.spell_chips(slip.chips),
         amount=pit.money(slip.amount),
         status=slip.status,
         signed=list(slip.signed),
-        waits_for=f"dealer {pit.table(slip.table).dealer}" if awaits == "dealer" else awaits,
+        waits_for=f"dealer {pit.table(slip.table).dealer}"
+        if awaits == "dealer" and not (slip.closed_in and pit.table(slip.table).closer)
+        else awaits,
         variance=pit.money(slip.variance),
         void_reason=slip.void,
     )

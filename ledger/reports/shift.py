@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from engine.accounting.money import percent, total
 from engine.accounting.reconcile import reconcile
-from engine.commands.shifts import shift_under_audit
+from engine.commands.audit import shift_under_audit
 from engine.streams.day import Shift
 from engine.table.state import Table, by_game
 from ledger.analysis.luck import Luck
@@ -29,7 +29,7 @@ from ledger.api.results.review import (
 from ledger.reports.paper import marker_lines, slip_lines
 from ledger.reports.pit_log import pit_notes
 from ledger.reports.review import Review
-from ledger.reports.verdict import finding_lines, verdict
+from ledger.reports.verdict import judged, verdict
 from ledger.state.snapshot import Snapshot
 
 _STATUSES = ("open", "provisional", "final")
@@ -56,10 +56,10 @@ def day_report(pit: Snapshot, typed: str | None) -> Report[DayReport]:
 def reconciliation(pit: Snapshot, name: str | None) -> Report[Reconciliation]:
     review = Review(pit, [shift_under_audit(pit, name)])
     figures = Reconciliation(
-        **asdict(review.line_of(review.shifts[0])),
+        **asdict(judged(review)),
+        shift=review.line_of(review.shifts[0]),
         reconciled=not review.outstanding,
         tables=review.lines,
-        findings=finding_lines(review),
     )
     return pit.report(figures, verdict(review))
 
@@ -84,7 +84,7 @@ def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
         totals=_totals(pit, review.tables),
         games=[GameTotals(**asdict(_totals(pit, its)), game=game) for game, its in by_game(review.tables).items()],
         tables=review.lines,
-        findings=finding_lines(review),
+        **asdict(judged(review)),
         win_through_time=review.win_through_time(),
         slips=slip_lines(pit, review.slips),
         markers=marker_lines(pit, markers),

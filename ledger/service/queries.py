@@ -91,6 +91,10 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
             return ratings.ratings(pit, query.period, query.days, query.patron)
         case q.ReportWatch():
             return watch.game_protection(pit, query.period, query.days)
+        case q.ReportVariances():
+            from ledger.reports.variances import variances  # NumPy would slow every start.
+
+            return variances(pit, query.period, query.days)
         case q.CheckHead():
             return proofs.checked_head(pit, pit.position)
         case q.ExportDay():

@@ -23,6 +23,7 @@ from ledger.api.results.receipts import Answer, Played, Receipt
 from ledger.narration.events import tell
 from ledger.narration.phrases import off_by
 from ledger.reports.felt import nets, table_felt
+from ledger.reports.verdict import concern_line
 from ledger.service.imports import row_boxes, unknown_and_excluded
 from ledger.service.warnings import of_new_patrons, warnings
 from ledger.state.clock import Calendar
@@ -98,17 +99,25 @@ def _in_the_telling(entry: Entry) -> tuple[bool, bool]:
 
 def _waiting(pit: Pit, paper: slip.Slip) -> str:
     role, dealer = paper.awaits[0], pit.table(paper.table).dealer
-    who, name = (f"the dealer, {dealer}", dealer) if role == "dealer" else (a(role), "NAME")
+    who, name = (f"the dealer, {dealer}", dealer) if role == "dealer" and not paper.closed_in else (a(role), "NAME")
     return f"Signed by {listed(paper.signed)}. It waits for {who}: pitbook slip sign {paper.serial} --as {name}"
 
 
 def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
     money = pit.casino.currency.decimal
     match event:
-        case day.ShiftOpened() | day.ShiftClosed() | day.VarianceExplained() | day.NoteAdded() | day.PitNoted():
+        case (
+            day.ShiftOpened()
+            | day.ShiftClosed()
+            | day.VarianceExplained()
+            | day.ConcernAnswered()
+            | day.NoteAdded()
+            | day.PitNoted()
+        ):
             receipt.shift = event.shift
         case day.DaySignedOff():
             receipt.day = event.day
+            receipt.concerns = [concern_line(pit, each) for each in event.concerns or ()]
         case slip.SlipSigned() | slip.SlipVoided() | slip.SlipRecounted():
             signed = pit.slip(event.serial)
             receipt.serial, receipt.table, receipt.amount = signed.serial, signed.table, money(signed.amount)
@@ -158,7 +167,7 @@ def _on_coupons(table: Table, event: Event) -> str:
     if not variance:
         return ""
     mend = f"pitbook drop recount {table.name} --shift {table.opening.shift} --coupons AMOUNT"
-    return f"Its coupons are {off_by(variance, table.game.currency)}. If they were not counted: {mend}"
+    return f"Its coupons are {off_by(variance, table.game.currency)}. If that is a miscount: {mend}"
 
 
 def _verdict(table: Table, event: Event) -> str:

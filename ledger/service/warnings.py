@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import tray_is_low
 from engine.blackjack import spots
 from engine.blackjack.cards import face
@@ -10,7 +11,7 @@ from engine.commands.command import Command, a
 from engine.commands.patrons import Register, twins
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
-from engine.refusal import listed
+from engine.refusal import did_you_mean, listed
 from engine.streams import day, patron, slip
 from engine.table import events as e
 from engine.table.players import ANYONE, is_guest
@@ -103,26 +104,45 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
                 f"{show(event.amount)} is past the reporting threshold, and is counted for nobody. "
                 f"If one person brought it: pitbook reverse {entry.position}, and key it with --patron or --seat."
             )
-        elif isinstance(event, e.PlayerRated) and not event.paused:
+        elif isinstance(event, e.PlayerPaid):
+            if not is_guest(event.player) and pit.patron(event.player).excluded:
+                yield f"{event.player} is excluded. Check that they may be paid."
+            if event.amount > table.counts[0].total:
+                yield f"That is more than the whole opener. If it is mis-keyed: pitbook reverse {entry.position}"
+        elif isinstance(event, e.VisitMended) or (isinstance(event, e.PlayerRated) and not event.paused):
             yield from _of_a_rating(pit, table, event)
         elif isinstance(event, e.TableOpened):
             if pit.shift(event.shift).is_stale(entry.stamp.time, entry.stamp.day):
                 yield left_open(event.shift)
-            closer = pit.opening(event.previous).counts[-1] if event.previous else None
-            if closer and closer.total != table.counts[0].total:
-                yield f"The opener differs from {table.name}'s last closer, which was {show(closer.total)}."
+            if event.game_name != e.BLACKJACK and not event.previous and (hint := _misspelt(pit, event.game_name)):
+                yield f"Reports will keep {event.game_name} apart from a game that is spelt almost the same.{hint}"
+            if gap := opener_variance(pit, table):
+                left = show(table.counts[0].total - gap)
+                yield (
+                    f"The opener differs from {table.name}'s last closer and the slips since, which left {left}. "
+                    f"That is a finding. If it is a miscount: pitbook table recount {table.name} --opener"
+                )
     draws_on_the_tray = any(
-        isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued) for event in entry.events
+        isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued | e.PlayerPaid) for event in entry.events
     )
     if draws_on_the_tray and tray_is_low(table, pit.casino.settings.low_tray_percent):
         yield f"{table.name}'s tray is running low. `pitbook fill {table.name} --chips …` asks for more."
 
 
-def _of_a_rating(pit: Pit, table: Table, event: e.PlayerRated) -> Iterator[str]:
+def _of_a_rating(pit: Pit, table: Table, event: e.PlayerRated | e.VisitMended) -> Iterator[str]:
     game = table.opening.game_name
     if is_guest(event.player):
         yield f"{event.player} is in no report until named: pitbook seat {table.name} SEAT --patron ID"
+    if len(table.seats_of(event.player)) > 1:
+        yield f"{event.player} has several seats, and one rating: it is their bet over all of them."
+    elif (event.average or 0) > table.limits[-1].maximum:
+        yield f"That is over {table.name}'s maximum bet. Check it."
     if table.logged:
         yield f"{table.name} logs hands, and where a player's are keyed, those count in place of this estimate."
     if game != e.BLACKJACK and not pit.casino.settings.terms_of(game):
         yield f"{game} has no pace or edge yet. A manager gives them: pitbook settings set --game --pace --edge"
+
+
+def _misspelt(pit: Pit, game: str) -> str:
+    open_for = {pit.opening(post.opening).opening.game_name for post in pit.floor.tables.values()}
+    return did_you_mean(game, {e.BLACKJACK, *open_for, *(terms.game for terms in pit.casino.settings.games)} - {game})

@@ -38,6 +38,12 @@ FIRST_DEALERS = ("dan", "eve", "fay", "gus", "hal", "ivy")
 TERMINAL = "simulator"
 
 
+def dealers_for(tables: int) -> list[str]:
+    """An hour on and twenty minutes off takes four dealers for three tables."""
+    dealers = [*FIRST_DEALERS, *(f"dealer{n}" for n in range(len(FIRST_DEALERS) + 1, 2 * tables + 2))]
+    return dealers[: tables + tables // 3 + 1]
+
+
 class Crew:
     def __init__(self, address: str, start: datetime, tables: int, strength: pins.Strength = pins.PUBLISHED) -> None:
         self.now = start
@@ -45,9 +51,7 @@ class Crew:
         self.service = Service(address, now=self._clock, open_to_readers=True, strength=strength)
         self.patrons = 0
         self._tickets: dict[str, Ticket] = {}
-        # An hour on and twenty minutes off takes four dealers for three tables.
-        dealers = [*FIRST_DEALERS, *(f"dealer{n}" for n in range(len(FIRST_DEALERS) + 1, 2 * tables + 2))]
-        self.resting = deque(dealers[: tables + tables // 3 + 1])
+        self.resting = deque(dealers_for(tables))
         roles: dict[str, Role] = STAFF | dict.fromkeys(self.resting, "dealer")
         for name, role in roles.items():
             self.key(Hire(name, role), "mia", private=Private(new_pin=PIN))

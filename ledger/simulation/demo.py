@@ -11,7 +11,17 @@ from ledger.service.service import Service
 from ledger.simulation.plan import Plan, Planted
 from ledger.simulation.run import simulate
 
-PLAN = Plan(tables=4, rounds=150, seed=7, roulette=1, riders=0.1, faults=("mispaid-round",), shortage=15_000)
+PLAN = Plan(
+    tables=6,
+    rounds=150,
+    seed=7,
+    roulette=1,
+    riders=0.1,
+    slips=0.01,
+    strict=True,
+    faults=("chips-missing",),
+    shortage=80_000,
+)
 ROUNDS = PLAN.tables * PLAN.rounds
 
 

@@ -1,4 +1,4 @@
-"""The ways in which the log and the floor come apart. Each answers with what it did, or None if it must wait."""
+"""The ways in which the log and the floor come apart."""
 
 from collections.abc import Iterator
 
@@ -12,35 +12,43 @@ from ledger.simulation.table import SimulatedTable
 AT_THE_COUNT: tuple[Fault, ...] = ("miscounted-stack", "swapped-digits")
 
 
-def after_a_round(fault: Fault, table: SimulatedTable, neighbour: SimulatedTable, round: Round) -> str | None:
+def after_a_round(
+    fault: Fault, table: SimulatedTable, neighbour: SimulatedTable, round: Round
+) -> tuple[int, str | None]:
+    """Answers with its amount and what it did, or with None if it must wait."""
     luck, show = table.luck, EURO.show
     cash, chips = luck.choice((5_000, 10_000, 20_000, 30_000, 50_000, 100_000)), table.some_chips()
     if fault == "mispaid-round":
-        least = table.plan.shortage
-        mistakes = [mistake for mistake in _mispayments(round) if least is None or mistake[0] >= least]
+        mistakes = list(_mispayments(round))
         if not mistakes:
-            return None
+            return 0, None
         overpaid, detail = luck.choice(mistakes)
         table.tray -= overpaid
-        return detail
+        return overpaid, detail
+    if fault == "chips-missing":
+        taken = table.plan.shortage or luck.choice(
+            (2_500 * luck.randint(8, 40), 10_000 * luck.randint(2, 20), 50_000 * luck.randint(1, 4))
+        )
+        table.tray -= taken
+        return taken, f"{show(taken)} in chips was taken from the tray."
     if fault == "unlogged-slip":
         kind = luck.choice(("fill", "credit"))
         table.tray += value(chips) if kind == "fill" else -value(chips)
-        return f"A {kind} of {show(value(chips))} was never keyed."
+        return value(chips), f"A {kind} of {show(value(chips))} was never keyed."
     if fault == "doubled-slip":
         table.slip("fill", chips)
         table.slip("fill", chips, moves=False)
-        return f"A fill of {show(value(chips))} was keyed twice."
+        return value(chips), f"A fill of {show(value(chips))} was keyed twice."
     if fault == "wrong-table" and luck.random() < 0.5:
         neighbour.slip("fill", chips, moves=False)
         table.tray += value(chips)
-        return f"A fill of {show(value(chips))} was keyed at {neighbour.name}."
+        return value(chips), f"A fill of {show(value(chips))} was keyed at {neighbour.name}."
     table.tray -= cash
     table.box += cash
     if fault == "wrong-table":
         table.crew.key(BuyIn(neighbour.name, min(neighbour.punters, default=1), cash), "bob")
-        return f"A buy-in of {show(cash)} was keyed at {neighbour.name}."
-    return f"A buy-in of {show(cash)} was never keyed."
+        return cash, f"A buy-in of {show(cash)} was keyed at {neighbour.name}."
+    return cash, f"A buy-in of {show(cash)} was never keyed."
 
 
 def _mispayments(round: Round) -> Iterator[tuple[int, str]]:

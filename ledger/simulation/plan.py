@@ -15,6 +15,7 @@ Fault = Literal[
     "miscounted-stack",
     "swapped-digits",
     "mispaid-round",
+    "chips-missing",
 ]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
 PIN = "1234"
@@ -37,7 +38,18 @@ class Plan(Struct, frozen=True, kw_only=True):
     faults: tuple[Fault, ...] = ()
     """Each is planted at a table of its own, in the last shift."""
     shortage: int | None = None
-    """The least that a mispaid round must leave the tray short."""
+    """How much goes as missing chips."""
+    slips: float = 0
+    """The share of rounds with a slip that nobody notices."""
+    odd_slips: bool = False
+    skimmer: str | None = None
+    """A dealer who takes a few chips in most stints."""
+    stint: int | None = None
+    """The rounds that a dealer deals at a time. By default, an hour's."""
+    stakes: tuple[int, ...] = (500, 1_000, 1_000, 1_500, 2_500, 2_500, 5_000)
+    """The players' smallest bets."""
+    highest_bet: int = 50_000
+    strict: bool = False
     roulette: int = 0
     """How many roulette tables there are, beside the others."""
     riders: float = 0
@@ -53,3 +65,7 @@ class Planted(Struct, frozen=True):
     shift: str
     detail: str
     round: int | None = None
+    amount: int = 0
+    """How far it put the tray off."""
+    neighbour: str | None = None
+    """The other table that it put off."""

@@ -6,15 +6,16 @@ from contextlib import closing
 from datetime import timedelta
 from random import Random
 
+from engine.accounting.money import value
 from engine.commands.casino import ChangeSettings
 from engine.commands.drop import CountBoxes
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
-from engine.refusal import Refusal
+from engine.refusal import Refusal, listed
 from ledger.simulation import faults
 from ledger.simulation.blackjack import ROUNDS_AN_HOUR, BlackjackTable
-from ledger.simulation.crew import CALENDAR, Crew
+from ledger.simulation.crew import CALENDAR, Crew, dealers_for
 from ledger.simulation.plan import Fault, Plan, Planted
 from ledger.simulation.roulette import TERMS, RouletteTable
 from ledger.simulation.table import SimulatedTable
@@ -28,6 +29,8 @@ MOST_PLAY = timedelta(hours=7, minutes=30)
 def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda rounds: None) -> list[Planted]:
     if len(plan.faults) + plan.faults.count("wrong-table") > plan.tables:
         raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two. Raise --tables.")
+    if plan.skimmer not in (None, *(dealers := dealers_for(plan.tables + plan.roulette))):
+        raise Refusal("usage", f"The skimmer is one of the dealers: {listed(dealers[:6], 'or')}.")
     day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
     with closing(Crew(address, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables + plan.roulette)) as crew:
         return _Floor(crew, plan, progress).run()
@@ -39,6 +42,8 @@ class _Floor:
         self.luck, self.start = Random(plan.seed), crew.now
         if plan.roulette:
             crew.key(ChangeSettings({}, TERMS), "mia")
+        if plan.strict:
+            crew.key(ChangeSettings({"controls": "strict"}), "mia")
         self.shift = self._open_shift(0)
         self.tables: list[SimulatedTable] = [
             BlackjackTable(f"BJ{n}", crew, plan, short_of_tens=0.25 * (n <= plan.short_shoes))
@@ -82,7 +87,8 @@ class _Floor:
             if round and table.name in self.due:
                 fault, when, neighbour = self.due[table.name]
                 if fault not in faults.AT_THE_COUNT and table.rounds >= when:
-                    self._note(table, faults.after_a_round(fault, table, neighbour, round), table.rounds)
+                    off, detail = faults.after_a_round(fault, table, neighbour, round)
+                    self._note(table, detail, off, table.rounds - table.unkeyed)
             if number == rounds // 2:
                 table.spot_count()
             # A wheel turns for as long as cards are dealt.
@@ -92,9 +98,11 @@ class _Floor:
             self.played += round is not None
             self.progress(self.played)
 
-    def _note(self, table: SimulatedTable, detail: str | None, round: int | None = None) -> None:
+    def _note(self, table: SimulatedTable, detail: str | None, off: int, round: int | None = None) -> None:
         if detail:
-            self.planted.append(Planted(self.due.pop(table.name)[0], table.name, self.shift, detail, round))
+            fault, _, neighbour = self.due.pop(table.name)
+            other = None if neighbour is table else neighbour.name
+            self.planted.append(Planted(fault, table.name, self.shift, detail, round, abs(off), other))
 
     def _end_the_shift(self, number: int) -> None:
         crew, last = self.crew, number == self.plan.shifts
@@ -106,7 +114,7 @@ class _Floor:
             chips = table.count()
             if table.name in self.due and self.due[table.name][0] in faults.AT_THE_COUNT:
                 chips, detail = faults.at_the_count(self.due[table.name][0], table, chips)
-                self._note(table, detail)
+                self._note(table, detail, value(chips) - table.tray)
             table.keyed(CloseTable(table.name, chips) if last else RollTable(table.name, chips))
         crew.key(CloseShift(), "bob")
         crew.now += timedelta(minutes=5)

@@ -24,11 +24,20 @@ MINIMUM, MAXIMUM = 500, 50_000
 CREDIT = 2_000_000
 
 
+def skimmed(guile: Random) -> int:
+    """In one stint."""
+    return 2_500 * guile.randint(1, 4) if guile.random() < 0.7 else 0
+
+
 class SimulatedTable(ABC):
     def __init__(self, name: str, crew: Crew, plan: Plan, game: str = BLACKJACK) -> None:
         self.name, self.crew, self.plan = name, crew, plan
         self.luck = Random(f"{plan.seed} {name}")
+        self.guile = Random(f"{plan.seed} {name} guile")
+        self._skims_at: int | None = None
         self.tray, self.box, self.coupons, self.rounds = value(OPENER), 0, 0, 0
+        self.unkeyed = 0
+        """How many of its rounds the log never saw."""
         self.punters: dict[int, Punter] = {}
         self.owed: dict[str, int] = {}
         self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
@@ -48,10 +57,14 @@ class SimulatedTable(ABC):
 
     def _between_rounds(self) -> None:
         luck, crew = self.luck, self.crew
-        if crew.now - self.dealer_since >= timedelta(hours=1):
+        stint = self.plan.stint
+        if self.rounds and self.rounds % stint == 0 if stint else crew.now - self.dealer_since >= timedelta(hours=1):
             crew.resting.append(self.dealer)
             self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
             crew.key(RotateDealers(((self.name, self.dealer),)), "bob")
+            self._skims_at = None
+        if self.dealer == self.plan.skimmer:
+            self._skim()
         for seat, punter in list(self.punters.items()):
             if luck.random() < (1 / 400 if punter.patron else 1 / 60):
                 self.leave(seat)
@@ -65,11 +78,17 @@ class SimulatedTable(ABC):
         elif self.tray > 1.3 * value(OPENER):
             self.slip("credit", self.some_chips())
 
+    def _skim(self) -> None:
+        if self._skims_at is None:
+            self._skims_at = self.rounds + self.guile.randrange(20)
+        if self._skims_at == self.rounds:
+            self.tray -= skimmed(self.guile)
+
     def _arrive(self, seat: int) -> None:
         luck, plan = self.luck, self.plan
         counts = luck.random() < plan.counters
         punter = self.punters[seat] = Punter(
-            luck.choice((500, 1_000, 1_000, 1_500, 2_500, 2_500, 5_000)),
+            luck.choice(plan.stakes),
             "counter" if counts else luck.choice(HONEST),
             poor=not counts and luck.random() < plan.poor,
             patron=self.crew.register(CREDIT) if counts or luck.random() < 0.25 else None,

@@ -8,7 +8,7 @@ from importlib import import_module
 from os import cpu_count
 from pathlib import Path
 
-BENCHMARKS = ("log", "commands", "casino", "console", "memory", "suspects", "watch")
+BENCHMARKS = ("log", "commands", "casino", "console", "memory", "suspects", "skimming", "watch")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
@@ -22,4 +22,4 @@ if __name__ == "__main__":
         # Beside the project, because /tmp may be memory, where a sync costs nothing.
         with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
             for figure, measured in import_module(f"ops.bench.{name}").measure(Path(folder).resolve()).items():
-                print(f"  {figure:66}{measured:12,.2f}", flush=True)
+                print(f"  {figure:84}{measured:12,.2f}", flush=True)

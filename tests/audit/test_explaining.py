@@ -1,6 +1,7 @@
 import pytest
 
 from ledger.simulation.plan import FAULTS, Plan
+from ledger.simulation.run import simulate
 from ops.bench.suspects import audited
 from tests.floor import OPENER, chips
 
@@ -69,17 +70,20 @@ def test_a_mispaid_round_is_looked_for_between_the_two_counts(pit, words, due, p
 
 
 def test_nothing_in_the_log_explains_this_is_an_answer(pit):
-    assert suspects(pit, OPENER - 37) == []
+    assert suspects(pit, OPENER + 37) == []
     pit("shift close")
     assert "Nothing in the log explains this." in pit.screen("audit reconcile")
 
 
 def test_planted_faults_are_found_and_clean_tables_have_no_suspects(tmp_path):
-    planted, found = audited(tmp_path / "planted.db", Plan(tables=10, rounds=40, seed=3, faults=FAULTS))
+    planted = simulate(str(tmp_path / "planted.db"), Plan(tables=11, rounds=40, seed=3, faults=FAULTS))
+    outcomes, concerns = audited(tmp_path / "planted.db", planted)
     assert sorted(fault.kind for fault in planted) == sorted(FAULTS)
-    for fault in planted:
-        assert fault.kind in [suspect.kind for suspect in found[fault.table][:3]]
-    assert sum(not leads for leads in found.values()) == 2
+    assert all(each.fault.kind in each.kinds[:3] for each in outcomes if each.fault)
+    assert ([(each.line.assessment, each.kinds) for each in outcomes if not each.fault], concerns) == (
+        [("exact", [])] * 2,
+        0,
+    )
 
 
 def test_an_explained_variance_stays_in_the_figures_and_lets_the_day_be_signed(pit):
@@ -111,4 +115,5 @@ def test_an_explanation_holds_for_its_amount_only(pit):
     assert pit.refused("audit explain BJ1 --box --note None --as ada") == "nothing-to-explain"
     pit("audit explain BJ1 --note Spilled --as ada")
     pit(f"table recount BJ1 --chips {chips(OPENER - 900)} --reason Again --sign dan")
-    pit("audit reconcile", status=4)
+    (earlier,) = pit("audit reconcile", status=4)["earlier_explanations"]
+    assert (earlier["amount"], earlier["note"]) == ("-37.00", "Spilled")

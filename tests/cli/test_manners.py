@@ -180,9 +180,10 @@ def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pi
     monkeypatch.setenv("PITBOOK_DB", pit.database)
     assert "Your turn" in pit.screen(f"demo --out {folder}")
     shown = pit(f"demo --out {folder}")
-    (short,) = [table for table in shown["reconciliation"]["tables"] if table["suspects"]]
+    (short,) = [table for table in shown["reconciliation"]["tables"] if table["assessment"] == "investigate"]
     assert (short["table"], short["tray_variance"][0]) == (shown["planted"]["table"], "-")
-    assert shown["planted"]["round"] == short["suspects"][0]["rounds"][0]
+    assert short["suspects"][0]["kind"] == shown["planted"]["kind"]
+    assert "ordinary" in [table["assessment"] for table in shown["reconciliation"]["tables"]]
     assert {path.suffix for path in map(Path, shown["files"]) if path.exists()} == {".html", ".pdf"}
     assert pit.head == head
     assert [main([*line.split(), "--db", shown["database"]]) for line in YOUR_TURN[:-1]] == [0] * 4

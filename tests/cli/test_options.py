@@ -2,12 +2,12 @@
 
 import pytest
 
+from engine.commands.audit import Explain
 from engine.commands.casino import ChangeSettings
 from engine.commands.drop import RecountBox
 from engine.commands.markers import RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.players import Leave, Seat
 from engine.commands.recounts import RecountTray
-from engine.commands.shifts import Explain
 from ledger.service.service import Service
 from tests.service.casino import chips, eur
 

@@ -147,6 +147,13 @@ def test_an_undo_and_a_mispay_reach_the_toke_box_and_the_coupons(pit):
     assert [pit.sheet()[name] for name in ("tray_variance", "coupon_variance", "tokes")] == ["0.00", "0.00", "10.00"]
 
 
+def test_a_coupon_that_is_paid_by_mistake_drops(pit):
+    pit("play BJ1 1=20 1.match=25 push")
+    pit("mispay BJ1 --round 1 --seat 1.match --net 25 --reason Paid --sign dan")
+    assert [each["round"] for each in pit("rounds BJ1 --seat 1.match")["rounds"]] == [1]
+    assert pit.close(closer=OPENER - 25)["coupons_expected"] == "25.00"
+
+
 def test_a_count_sheet_has_coupons_apart_from_cash(pit, tmp_path):
     pit("play BJ1 1=20 1.match=25 lose")
     pit(f"table close BJ1 --chips {chips(OPENER + 20)} --sign dan")
@@ -196,7 +203,7 @@ def test_a_table_reopens_as_it_last_was_and_new_limits_alone_warn(pit):
     shown = pit("table show BJ2")
     assert (shown["rules"], shown["limits"], shown["shoe"]["kind"]) == ("vegas", "25-500", "continuous")
     pit.close("BJ2", dealer="fay")
-    assert "was last open as vegas" in pit.open("BJ2", "eve")["warnings"][0]
+    assert "house, not vegas; a live shoe, not a continuous shoe" in pit.open("BJ2", "eve")["warnings"][0]
     assert pit("table show BJ2")["rules"] == "house"
 
 

@@ -30,7 +30,8 @@ FIXED = '--reason "Mis-keyed: Çela" --sign mia'
 REPORTS = (
     "report shift day", "report shift swing", "report day", "report hold", "report exceptions", "report slips",
     "report markers", "report cash", "report balance", "report journal", "report staff", "report ratings",
-    "report watch", "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
+    "report watch", "report variances",
+    "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
     "table show BJ1 --at 10:02", "table counts BJ1 --shift day", "patron show P1", "patron list", "slip show 1",
     "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "settings show",
     "shift list", "shift show", "shift show day", "table list", "log --money", "status",
@@ -214,6 +215,7 @@ class Tour(Floor):
             f"table close AR1 --chips {chips(31_500)} --sign eve",
             "drop count BJ2 --cash 0 --coupons 10 --as cora --sign cole",
             "drop count AR1 --cash 900 --as cora --sign cole",
+            f"credit AR1 --closed --chips 100x5 {SLIP}",
         ):
             self(line)
 
@@ -235,6 +237,7 @@ class Tour(Floor):
         for finding in self("audit reconcile day", status=4)["findings"]:
             subject = f"--slip {finding['serial']}" if finding["serial"] else finding["table"]
             self(f"audit explain {subject} --shift day --note Explained --as ada")
+        self("audit explain --concern role-change --shift day --note Cover --as ada")
         self("audit sign-off --as ada")
         self("audit note Afterwards --as ada")
 

@@ -118,7 +118,7 @@ def _in_the_books(openings):
         "tray": 0,
         "drop box": 0,
         "count room": sum(sheet["box"] for sheet in sheets),
-        "table floats": sum(sheet["closer"] - sheet["opener"] for sheet in sheets),
+        "table floats": sum(sheet["closer"] - sheet["opener"] + (sheet["opener_variance"] or 0) for sheet in sheets),
         "promotions": sum(sheet["coupon_wins"] + sheet["goodwill"] for sheet in sheets),
         "toke box": sum(opening.keyed["tokes"] for opening in openings if opening.box_count is not None),
     }

@@ -54,7 +54,18 @@ def open_table(walk):
     walk.done["reopen within a shift"] += bool(last and last.shift == shift)
     virtual, logged, number = "virtual" in options, "--shoe" in options, last.round_after_the_close if last else 1
     world.openings.append(
-        Opening(name, shift, dealer, virtual, tray, [count], [logged], number, money_only="--game" in options)
+        Opening(
+            name,
+            shift,
+            dealer,
+            virtual,
+            tray,
+            [count],
+            [logged],
+            number,
+            money_only="--game" in options,
+            last_closer=last and last.counts[-1],
+        )
     )
 
 

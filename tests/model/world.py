@@ -92,6 +92,7 @@ class Opening:
     first_round: int
     limits: tuple = (5, 500)
     money_only: bool = False
+    last_closer: Count | None = None
     coupons: Decimal = 0
     taken_back: dict = new(dict)
     """By the number of each round that settled and was reopened: what undoing it has moved."""
@@ -177,6 +178,7 @@ class Opening:
         sheet = {name: keyed[name] for name in flows} | dict.fromkeys((*blind, "hold_percent"))
         sheet |= {"opener": opener, "closer": closer, "box": box}
         sheet |= {name: keyed[name] for name in ("tokes", "rulings", "goodwill", "coupon_wins")}
+        sheet["opener_variance"] = opener - self.last_closer.keyed if self.last_closer else None
         sheet["rounds"] = sum(round.settled and not round.void for round in self.rounds)
         if any(self.logged):
             sheet["win_logged"] = self.won
@@ -270,7 +272,9 @@ class World:
     def variances(self, shift):
         found = {slip: slip.variance for slip in self.slips if slip.opening.shift == shift}
         for opening in self.within(shift):
-            found |= {(opening, kind): opening.sheet()[kind] for kind in ("tray_variance", "box_variance")}
+            found |= {
+                (opening, kind): opening.sheet()[kind] for kind in ("opener_variance", "tray_variance", "box_variance")
+            }
         return {subject: amount for subject, amount in found.items() if amount}
 
     def unexplained(self, shift):

@@ -1,13 +1,14 @@
 import pytest
 
 from engine.commands.amendments import Amend
+from engine.commands.audit import SignOff
 from engine.commands.corrections import Mispay, Undo, Void
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
 from engine.commands.players import BuyIn, Seat
 from engine.commands.recounts import RecountTray
 from engine.commands.reversals import Reverse
-from engine.commands.shifts import CloseShift, OpenShift, SignOff
+from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import ChangeLimits, CloseTable, RollTable
 from engine.refusal import Status
 from ledger.api import queries as q

@@ -2,11 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from engine.commands.audit import AddNote
 from engine.commands.casino import ChangeSettings
 from engine.commands.dealers import RotateDealers
 from engine.commands.play import Play
 from engine.commands.players import BuyIn
-from engine.commands.shifts import AddNote, OpenShift
+from engine.commands.shifts import OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin
 from engine.commands.tables import CountTray

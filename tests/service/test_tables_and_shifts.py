@@ -76,10 +76,10 @@ def test_a_shift_goes_from_open_through_provisional_to_final(pit):
     assert pit.refused(count_box(0), "cora", "cole") == "no-box"
     pit(CloseTable("BJ1", chips(OPENER)), "bob", "dan")
     pit(CloseShift())
-    assert pit.reconcile(reconciled=False).status == "provisional"
+    assert pit.reconcile(reconciled=False).shift.status == "provisional"
     pit(count_box(0), "cora", "cole")
     report = pit.reconcile(reconciled=True)
-    assert (report.shift, report.status, report.tables[0].hold_percent) == ("2026-06-12/day", "final", None)
+    assert (report.shift.shift, report.shift.status, report.tables[0].hold_percent) == ("2026-06-12/day", "final", None)
 
 
 def test_one_minor_unit_is_a_finding_and_variances_never_cancel(pit):

@@ -4,25 +4,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from cli.render.document import Chart, Column, Figures, Grid, Outline, Section, columns, rows, subtotalled
+from cli.render.document import Chart, Figures, Grid, Outline, Section, columns, rows, subtotalled
+from cli.render.layouts import judged
 from cli.render.layouts.floor import pit_log
+from cli.render.layouts.judged import TABLE
 from cli.render.layouts.paper import marker_grid, slip_grid
 from ledger.api.results.report import Report
 from ledger.api.results.review import (
     DayReport,
     ExceptionList,
-    FindingLine,
     InFull,
     LuckLine,
     Reconciliation,
     SheetLine,
     ShiftReport,
-    Suspect,
 )
 
-_TABLE = [Column("label", "Table")]
-_FLOOR = " Where a table is run for its money only, the box is its drop, and need only hold what was keyed."
-_NO_LEAD = Suspect("", "Nothing in the log explains this.")
 _HOW_TO_READ_LUCK = (
     "Deviations is win less theoretical, in standard deviations; below zero, the players did better. "
     "Chance alone puts about 1 line in 20 beyond 2 either way, and 1 in 370 beyond 3; more where rounds are few. "
@@ -41,15 +38,18 @@ def day_report(report: Report[DayReport]) -> Outline:
     sections = _in_full(day.review, several_shifts=len(day.shifts) > 1)
     shown = columns("shift", "status", "rounds", "drop")
     shown += columns(win_counted="Win", hold_percent="Hold %", signed_off_by="Signed off")
-    sections.insert(1, Grid("Shifts", shown, [asdict(each.shift) | asdict(each.totals) for each in day.shifts]))
+    sections.insert(
+        2 if day.review.morning else 1,
+        Grid("Shifts", shown, [asdict(each.shift) | asdict(each.totals) for each in day.shifts]),
+    )
     return Outline(f"Day report, {day.day} ({day.status})", sections, ("Casino manager", "Auditor"))
 
 
-def reconciliation(report: Report[Reconciliation], *, with_the_sums: bool = True) -> Outline:
-    shift = report.figures
-    sections = _against_the_log(shift.tables, shift.findings, several_shifts=False)
-    if with_the_sums:
-        sections += _sums(shift.tables)
+def reconciliation(report: Report[Reconciliation], *, in_full: bool = True) -> Outline:
+    found, shift = report.figures, report.figures.shift
+    sections: list[Section] = [*judged.morning(found), *judged.picture(found, found.tables)]
+    if in_full:
+        sections += [*judged.against_the_log(found, found.tables, several_shifts=False), *_sums(found.tables)]
     return Outline(f"Reconciliation, {shift.shift} ({shift.status})", sections)
 
 
@@ -75,9 +75,15 @@ def _in_full(review: InFull, *, several_shifts: bool) -> list[Section]:
     points = [(point.time, point.amount) for point in review.win_through_time]
     return [
         headlines,
+        *judged.morning(review),
         _master_sheet(review),
-        *_against_the_log(review.tables, review.findings, several_shifts=several_shifts),
-        Chart("The win through time", points, "By the log, and by the counts where it was off."),
+        *judged.picture(review, review.tables),
+        *judged.against_the_log(review, review.tables, several_shifts=several_shifts),
+        Chart(
+            "The win through time",
+            points,
+            "By the log, and by the counts where it was off. Tables run for their money are left out.",
+        ),
         _play_and_credit(review),
         *_paid_out(review),
         _hand_log(review),
@@ -96,7 +102,7 @@ def _master_sheet(review: InFull) -> Grid:
     shown = columns("opener", "fills", "credits", "closer", "drop", **repaid, win_counted="Win", hold_percent="Hold %")
     note = "Win is closer - opener + credits - fills + drop, less markers repaid in chips."
     sheet = Grid(
-        "Master game sheet", _TABLE + shown, rows(review.tables), asdict(review.totals), note, "No table opened."
+        "Master game sheet", TABLE + shown, rows(review.tables), asdict(review.totals), note, "No table opened."
     )
     return subtotalled(sheet, "game", review.games)
 
@@ -106,7 +112,7 @@ def _paid_out(review: InFull) -> list[Grid]:
     shown = columns("coupons", "coupon_variance", coupon_wins="Won on coupons", goodwill="Goodwill")
     shown += columns(promotions="Cost of promotions", rulings="Rulings paid")
     note = "Coupons are counted at face value, and are no part of the drop. Each win is after all that was paid here."
-    return [Grid("Promotions and rulings", _TABLE + shown, rows(lines), asdict(review.totals), note)] if lines else []
+    return [Grid("Promotions and rulings", TABLE + shown, rows(lines), asdict(review.totals), note)] if lines else []
 
 
 def _play_and_credit(review: InFull) -> Grid:
@@ -121,7 +127,7 @@ def _play_and_credit(review: InFull) -> Grid:
         tokes="Tokes",
     )
     note = "By count is the win of any time with no hand log. Where a table has a logged win, it is part of that."
-    return Grid("Play and credit", _TABLE + shown, rows(review.tables), asdict(review.totals), note)
+    return Grid("Play and credit", TABLE + shown, rows(review.tables), asdict(review.totals), note)
 
 
 def _hand_log(review: InFull) -> Grid:
@@ -134,64 +140,7 @@ def _hand_log(review: InFull) -> Grid:
     )
     note = "Unlogged is the share of the table's time with the log off. The rounds divide the rest."
     lines = [asdict(line.hand_log) | {"label": line.label} for line in review.tables if not line.money_only]
-    return Grid("The hand log", _TABLE + shown, lines, note=note)
-
-
-def _against_the_log(tables: list[SheetLine], findings: list[FindingLine], *, several_shifts: bool) -> list[Section]:
-    counted = columns("tray_expected", "closer", "tray_variance", "box_expected", "box", "box_variance")
-    found = (columns("shift") if several_shifts else []) + columns(detail="Finding", standing="Standing")
-    return [
-        Grid(
-            "Counts against the log",
-            _TABLE + counted,
-            rows(tables),
-            note="A minus is short. Variances are never netted."
-            + (_FLOOR if any(line.money_only for line in tables) else ""),
-        ),
-        *(grid for grid in (_corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
-        Grid("Findings", found, rows(findings)),
-    ]
-
-
-def _corrected(tables: list[SheetLine]) -> Grid:
-    changed = [
-        line
-        for line in tables
-        if (line.tray_variance_before, line.box_variance_before) != (line.tray_variance, line.box_variance)
-    ]
-    shown = columns(
-        tray_variance_before="Tray, before",
-        tray_variance="Tray, after",
-        box_variance_before="Box, before",
-        box_variance="Box, after",
-    )
-    return Grid("Variances before and after corrections", _TABLE + shown, rows(changed))
-
-
-def _placed(tables: list[SheetLine]) -> Grid:
-    stretches = [
-        asdict(stretch)
-        | {
-            "label": line.label,
-            "rounds": f"{stretch.first_round} to {stretch.last_round}" if stretch.first_round else "none",
-        }
-        for line in tables
-        for stretch in line.stretches
-        if stretch.variance
-    ]
-    shown = _TABLE + columns(began="From", ended="To") + columns("rounds", "dealers", "variance")
-    return Grid("Between which counts", shown, stretches)
-
-
-def _leads(tables: list[SheetLine]) -> Grid:
-    leads = [
-        asdict(suspect) | {"label": line.label}
-        for line in tables
-        if line.tray_variance or line.box_variance
-        for suspect in line.suspects or [_NO_LEAD]
-    ]
-    note = "Best first. A lead fits the figures: it is no proof, and accuses nobody."
-    return Grid("Leads", _TABLE + columns("kind", detail="What would fit"), leads, note=note)
+    return Grid("The hand log", TABLE + shown, lines, note=note)
 
 
 def _sums(tables: list[SheetLine]) -> list[Section]:
@@ -208,8 +157,8 @@ def _sums(tables: list[SheetLine]) -> list[Section]:
     box = columns(buy_ins="Buy-ins", markers_repaid_cash="+ Repaid in cash", box_expected="= Expected")
     blind = "Counts are blind: an expected figure is shown once its count is stored."
     return [
-        Grid("What each tray should hold", _TABLE + tray, rows(line for line in tables if not line.money_only)),
-        Grid("What each box should hold", _TABLE + box, rows(tables), note=blind),
+        Grid("What each tray should hold", TABLE + tray, rows(line for line in tables if not line.money_only)),
+        Grid("What each box should hold", TABLE + box, rows(tables), note=blind),
     ]
 
 

@@ -104,6 +104,19 @@
   muted(plot.summary)
 }))
 
+#let ranges(bars) = grid(
+  columns: (auto, 1fr, auto, auto), column-gutter: 12pt, align: (left + horizon, left, right + horizon, left + horizon),
+  ..bars.map(bar => {
+    let (ink, weight) = if bar.stands_out { (colour.bad, "bold") } else { (colour.ink, "regular") }
+    let track = box(width: 100%, height: 13pt, {
+      place(dx: bar.low * 100%, dy: 2.5pt, rect(width: (bar.high - bar.low) * 100%, height: 8pt, fill: colour.accent.transparentize(84%)))
+      place(dx: 50%, line(angle: 90deg, length: 13pt, stroke: 0.5pt + colour.muted))
+      place(dx: bar.at * 100% - 3pt, dy: 3.5pt, circle(radius: 3pt, fill: if bar.stands_out { ink } else { colour.accent }))
+    })
+    (bar.label, track, ..(bar.value, bar.word).map(text.with(fill: ink, weight: weight)))
+  }).flatten(),
+)
+
 #grid(
   columns: (1fr, auto), column-gutter: 12pt,
   stack(spacing: 9pt, capitals(colour.accent, report.casino), text(size: 22pt, weight: "semibold", report.title), muted(report.byline)),
@@ -117,6 +130,7 @@
     if section.title != "" { heading(section.title) }
     if section.type == "grid" { for columns in section.panels { panel(section, columns) } }
     else if section.type == "chart" { chart(section.plot) }
+    else if section.type == "ranges" { ranges(section.bars) }
     else if section.type == "headlines" { headlines(section) }
     else if section.type == "particulars" { particulars(section) }
     else { block(muted(section.text)) }

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.accounting.findings import Status
 from engine.accounting.money import Currency
+from engine.blackjack.settlement import ShoeKind
 from engine.table.events import CountKind
 from ledger.api.results.felt import Felt, Nets
 from ledger.api.results.notes import PitNoteLine
@@ -39,6 +40,7 @@ class TableLine(Struct):
     limits: str
     game: str
     rules: str
+    shoe_kind: ShoeKind
     log: Literal["hands", "none", "money"]
     rounds: int
     pace: int

@@ -86,6 +86,8 @@ class ShownSettings(Struct):
     login_minutes: int
     typo_seconds: int
     games: list[ShownGame]
+    tolerance: Decimal
+    controls: str
 
 
 class SettingsView(ShownSettings):

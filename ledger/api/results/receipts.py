@@ -10,6 +10,7 @@ from engine.commands.corrections import Undo
 from engine.commands.play import Play
 from engine.streams.staff import Role
 from ledger.api.results.felt import Felt, Nets
+from ledger.api.results.review import ConcernLine
 
 
 class Played(Felt, omit_defaults=True):
@@ -41,6 +42,7 @@ class Receipt(Struct, omit_defaults=True):
     warnings: list[str]
 
     day: date | None = None
+    concerns: list[ConcernLine] | None = None
     shift: str | None = None
     table: str | None = None
     seat: int | None = None

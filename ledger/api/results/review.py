@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -10,11 +11,28 @@ from ledger.api.results.floor import ShiftLine
 from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.paper import MarkerLine, SlipLine
 
+Assessment = Literal["exact", "ordinary", "investigate"]
+
+
+class Tape(Struct, frozen=True, kw_only=True):
+    """A stretch of a table's surveillance tape."""
+
+    began: datetime = field(name="from")
+    ended: datetime = field(name="to")
+
 
 class Suspect(Struct, frozen=True):
     kind: str
     detail: str
-    rounds: tuple[int, ...] = ()
+    rounds: tuple[int, ...]
+    probability: float
+    tape: tuple[Tape, ...]
+    """What to watch first."""
+
+
+class Range(Struct, frozen=True):
+    low: Decimal
+    high: Decimal
 
 
 class StretchLine(Struct, kw_only=True):
@@ -83,6 +101,12 @@ class SheetLine(Struct):
     """What they cost: the wins on coupons, and goodwill."""
     logged_percent: Decimal | None
     hand_log: HandLog
+    opener_variance: Decimal | None
+    counted_by: tuple[str, ...]
+    assessment: Assessment | None
+    """None while the table is open."""
+    ordinary_range: Range | None
+    """Of the tray's variance, from slips alone."""
     stretches: list[StretchLine]
     suspects: list[Suspect]
 
@@ -129,6 +153,48 @@ class FindingLine(Struct):
     explained_by: str | None
     explanation: str | None
     standing: str
+    tolerated: bool
+
+
+class ConcernLine(Struct):
+    shift: str
+    kind: str
+    table: str | None
+    amount: Decimal
+    detail: str
+    answered_by: str | None
+    answer: str | None
+
+
+class ExplanationLine(Struct):
+    """One that was given for a figure which has since changed, or was given again."""
+
+    shift: str
+    time: datetime
+    by: str
+    about: str
+    amount: Decimal
+    note: str
+
+
+class MorningLine(Struct):
+    """Something that is still open, and that slips do not account for."""
+
+    table: str | None
+    amount: Decimal
+    detail: str
+    lead: Suspect | None
+
+
+class Judged(Struct):
+    """What a review found, and what of that deserves the morning, with the most money first."""
+
+    morning: list[MorningLine]
+    findings: list[FindingLine]
+    concerns: list[ConcernLine]
+    earlier_explanations: list[ExplanationLine]
+    rounds_a_slip: int
+    """About how many rounds are keyed for each slip that nobody sees."""
 
 
 class ExceptionLine(Struct):
@@ -191,13 +257,12 @@ class Note(Struct):
     note: str
 
 
-class InFull(Struct):
+class InFull(Judged):
     """All that a shift's report and a day's have in common."""
 
     totals: Totals
     games: list[GameTotals]
     tables: list[SheetLine]
-    findings: list[FindingLine]
     win_through_time: list[Point]
     slips: list[SlipLine]
     markers: list[MarkerLine]
@@ -229,7 +294,7 @@ class DayReport(Struct):
     review: InFull
 
 
-class Reconciliation(ShiftLine):
+class Reconciliation(Judged):
+    shift: ShiftLine
     reconciled: bool
     tables: list[SheetLine]
-    findings: list[FindingLine]

@@ -74,6 +74,8 @@ def test_a_box_that_sits_out_takes_its_riders_with_it():
         ("1=10 1.match=5 1.match.net=-5", "impossible-result"),
         ("1=10 1.toke=5 1.toke.double-win", "impossible-result"),
         ("1=10 1.behind=10 1.behind.net=7", "impossible-result"),
+        ("1=10 1.toke=5 1.toke.win 1.lose", "impossible-result"),
+        ("1=10 1.behind=5 1.behind.double-win 1.win", "impossible-result"),
         ("1=10 1.behind=10 T 9 9 decline", "out-of-order"),
     ],
 )

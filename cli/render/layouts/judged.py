@@ -1,0 +1,138 @@
+"""The counts against the log: what deserves the morning, the leads, the concerns, and whom shortages follow."""
+
+from msgspec.structs import asdict
+
+from cli.render.document import Column, Grid, Outline, Ranges, Section, Spread, columns, rows
+from ledger.api.results.report import Report
+from ledger.api.results.review import ConcernLine, Judged, MorningLine, SheetLine, Suspect
+from ledger.api.results.variances import Variances
+
+TABLE = [Column("label", "Table")]
+_FLOOR = " Where a table is run for its money only, the box is its drop, and need only hold what was keyed."
+_NO_LEAD = Suspect("", "Nothing in the log explains this.", (), 0, ())
+
+
+def _percent(probability: float) -> str:
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}" if probability >= 0.01 else "under 1%"
+
+
+def _tape(lead: Suspect) -> str:
+    return ", ".join(f"{each.began:%H:%M}-{each.ended:%H:%M}" for each in lead.tape)
+
+
+def morning(found: Judged) -> list[Grid]:
+    def told(line: MorningLine) -> str:
+        if line.lead is None:
+            return line.detail
+        tape = f" Watch first: {_tape(line.lead)}." if line.lead.tape else ""
+        return f"{line.detail} Likeliest ({_percent(line.lead.probability)}): {line.lead.detail}{tape}"
+
+    lines = [{"amount": line.amount or "", "what": told(line)} for line in found.morning]
+    return [Grid("For this morning", columns(amount="At stake", what="What"), lines)] if lines else []
+
+
+def picture(found: Judged, tables: list[SheetLine]) -> list[Ranges]:
+    spreads = [
+        Spread(line.label, line.tray_variance, line.ordinary_range.high, line.assessment)
+        for line in tables
+        if line.tray_variance is not None and line.ordinary_range and line.assessment
+    ]
+    note = (
+        "The bar is the ordinary range: what unseen keying slips alone would give, "
+        f"at this floor's rate of about 1 in {found.rounds_a_slip:,} rounds."
+    )
+    return [Ranges("Each tray's variance", spreads, note)] if any(each.value for each in spreads) else []
+
+
+def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: bool) -> list[Section]:
+    counted = columns("tray_expected", "closer", "tray_variance", "box_expected", "box", "box_variance")
+    found = (columns("shift") if several_shifts else []) + columns(detail="Finding", standing="Standing")
+    concerns = Grid(
+        "Concerns",
+        columns("amount", detail="Concern", standing="Answer"),
+        [asdict(each) | {"standing": _answer(each)} for each in judged.concerns],
+        note="These reconcile, and should still be read. Each is also how a shortage could be covered up.",
+    )
+    earlier = Grid(
+        "Explanations that no longer apply",
+        columns("time", "by", "about", "amount", "note"),
+        rows(judged.earlier_explanations),
+    )
+    return [
+        Grid(
+            "Counts against the log",
+            TABLE + counted,
+            rows(tables),
+            note="A minus is short. Variances are never netted."
+            + (_FLOOR if any(line.money_only for line in tables) else ""),
+        ),
+        *(grid for grid in (_corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
+        Grid("Findings", found, rows(judged.findings)),
+        *(grid for grid in (concerns, earlier) if grid.rows),
+    ]
+
+
+def _corrected(tables: list[SheetLine]) -> Grid:
+    changed = [
+        line
+        for line in tables
+        if (line.tray_variance_before, line.box_variance_before) != (line.tray_variance, line.box_variance)
+    ]
+    shown = columns(
+        tray_variance_before="Tray, before",
+        tray_variance="Tray, after",
+        box_variance_before="Box, before",
+        box_variance="Box, after",
+    )
+    return Grid("Variances before and after corrections", TABLE + shown, rows(changed))
+
+
+def _placed(tables: list[SheetLine]) -> Grid:
+    stretches = [
+        asdict(stretch)
+        | {
+            "label": line.label,
+            "rounds": f"{stretch.first_round} to {stretch.last_round}" if stretch.first_round else "none",
+        }
+        for line in tables
+        for stretch in line.stretches
+        if stretch.variance and line.assessment != "ordinary"
+    ]
+    shown = TABLE + columns(began="From", ended="To") + columns("rounds", "dealers", "variance")
+    return Grid("Between which counts", shown, stretches)
+
+
+def _leads(tables: list[SheetLine]) -> Grid:
+    leads = [
+        asdict(suspect) | {"label": line.label, "chance": _percent(suspect.probability) if suspect.kind else ""}
+        for line in tables
+        if line.assessment == "investigate"
+        for suspect in line.suspects or [_NO_LEAD]
+    ]
+    note = "Best first. A lead fits the figures: it is no proof, and accuses nobody."
+    return Grid("Leads", TABLE + columns("kind", chance="Chance", detail="What would fit"), leads, note=note)
+
+
+def _answer(concern: ConcernLine) -> str:
+    if concern.answer:
+        return f"Answered by {concern.answered_by}: {concern.answer}"
+    table = f"{concern.table} " if concern.table else ""
+    return f"To answer: pitbook audit explain {table}--concern {concern.kind} --shift {concern.shift} --note TEXT"
+
+
+def variances(report: Report[Variances]) -> Outline:
+    found = report.figures
+    shown = columns("name", "role", "rounds", "win", "counts", short_counts="Short")
+    shown += columns("shortages", "overages", "corrections", chance="Probability", flagged="Flagged")
+    note = (
+        "Counts are those of trays that the person dealt at, or as a boss signed for, so one shortage is in several "
+        "rows. Probability is that shortages follow this person, after slips at about 1 in "
+        f"{found.rounds_a_slip:,} rounds and the others at those tables. Poor paying would look the same as theft."
+    )
+    people = [asdict(person) | {"chance": _percent(person.probability)} for person in found.people]
+    listed = columns("shift", "table", "kind", variance="Amount", dealers="Dealers", explanation="Explanation")
+    lines = [
+        asdict(line) | {"variance": line.amount, "explanation": line.explanation or ""} for line in found.variances
+    ]
+    sections: list[Section] = [Grid("People", shown, people, note=note), Grid("Variances", listed, lines)]
+    return Outline(f"Variances, {found.period}", sections, ("Auditor",))

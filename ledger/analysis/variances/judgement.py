@@ -1,0 +1,74 @@
+"""A shift's tables, each judged exact, ordinary or worth investigating."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from engine.streams.day import Shift, day_of
+from engine.table.state import Table
+from ledger.analysis.variances import rates
+from ledger.analysis.variances.case import Case, legs_of
+from ledger.analysis.variances.neighbours import next_door
+from ledger.analysis.variances.slips import Floats, Rate
+from ledger.analysis.variances.weighing import Lead, Weighing
+from ledger.api.results.review import Assessment
+from ledger.state.snapshot import Snapshot
+
+RECENT_TABLES = 60
+ORDINARY = 0.97
+"""The share of honest tables that the ordinary range holds."""
+LEAST_LIKELY = 0.5
+"""Within the range, a variance is still not ordinary if slips are less likely than this to be its whole cause."""
+MOST_LEADS = 5
+
+_KINDS_SINCE_1_0 = ("keying-slips", "chips-missing", "cash-missing")
+
+
+class Judgement(Struct):
+    assessment: Assessment
+    reach: int | None
+    """How far either way slips alone would take the tray."""
+    leads: list[Lead]
+
+
+def judged(pit: Snapshot, shift: Shift) -> tuple[Rate, dict[str, Judgement]]:
+    """The floor's rate, and by opening, each closed table's judgement. None is judged by its own variance."""
+    own = [table for table in map(pit.opening, shift.openings) if table.closer]
+    evidence = {table.stream: _evidence(table) for table in (*own, *islice(_earlier(pit, shift), RECENT_TABLES))}
+    known = sum(evidence.values(), rates.evidence((), 1))
+    weighings = [Weighing(Case(pit, table), rates.learned(known - evidence[table.stream])) for table in own]
+    alone = {each: each.weigh() for each in weighings if each.case.tray or each.case.box}
+    chances, found = {each: chance for each, (chance, _) in alone.items()}, {}
+    for weighing in weighings:
+        leads = alone[weighing][1] if weighing in alone else []
+        if weighing in alone and (mixed_up := list(next_door(weighing, chances, len(own)))):
+            _, leads = weighing.weigh(mixed_up)
+        found[weighing.case.table.stream] = _judgement(weighing, leads, shift)
+    return rates.learned(known), found
+
+
+def _earlier(pit: Snapshot, shift: Shift) -> Iterator[Table]:
+    """Latest first, the tables of other shifts that had closed when this one did."""
+    for day in reversed(pit.days(last=day_of(shift.name))):
+        for other in reversed(pit.day(day).shifts.values()):
+            for table in map(pit.opening, other.openings if other.name != shift.name else ()):
+                if table.closer and table.closer.position < (shift.closed or pit.position + 1) and table.stints:
+                    yield table
+
+
+def _evidence(table: Table) -> Floats:
+    return rates.evidence(legs_of(table, at_the_close=True).values(), table.game.chip)
+
+
+def _judgement(weighing: Weighing, leads: list[Lead], shift: Shift) -> Judgement:
+    case = weighing.case
+    reach = None if case.tray is None else weighing.noise(weighing.whole).reach(ORDINARY)
+    if not (case.tray or case.box):
+        return Judgement("exact", reach, [])
+    slips = sum(lead.probability for lead in leads if lead.kind == "keying-slips")
+    is_ordinary = slips >= LEAST_LIKELY and abs(case.tray or 0) <= (reach or 0)
+    if shift.signed_off_in_1_0:
+        leads = [lead for lead in leads if lead.exact and lead.kind not in _KINDS_SINCE_1_0]
+    worth_telling = [lead for lead in leads if lead.probability >= 0.02 or lead.exact]
+    return Judgement("ordinary" if is_ordinary else "investigate", reach, worth_telling[:MOST_LEADS])

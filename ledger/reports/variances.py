@@ -1,0 +1,96 @@
+"""Variances across shifts, where a patient thief cannot hide among slips."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from engine.accounting.findings import findings
+from engine.refusal import listed
+from engine.streams.day import Shift, day_of
+from engine.table.state import Table, label
+from ledger.analysis.openings import period
+from ledger.analysis.variances.case import legs_of
+from ledger.analysis.variances.people import FLAG_AT, Watched, suspicions
+from ledger.analysis.variances.weighing import about
+from ledger.api.results.report import Report, Verdict
+from ledger.api.results.variances import PersonsRecord, VarianceLine, Variances
+from ledger.state.snapshot import Snapshot
+
+
+def variances(pit: Snapshot, typed: str | None, days: int) -> Report[Variances]:
+    name, shifts = period(pit, typed, days)
+    settings = pit.casino.settings_at(shifts[-1].closed)
+    tables = [pit.opening(stream) for shift in shifts for stream in shift.openings]
+    watched = [each for table in tables for each in _watched(table)]
+    rate, chances = suspicions(watched, settings.chips, settings.large)
+    people = _people(pit, tables, watched)
+    for person in people:
+        chance = chances.get(person.name, 0)
+        person.probability, person.flagged = round(min(chance, 0.999), 3), chance >= FLAG_AT
+    people.sort(key=lambda person: (-person.probability, -person.shortages, person.name))
+    flagged = [person.name for person in people if person.flagged]
+    if flagged:
+        verdict = Verdict(
+            "bad", f"Shortages follow {listed(flagged)} more than slips can explain. That accuses nobody."
+        )
+    else:
+        verdict = Verdict("good", f"Shortages follow nobody in particular, over {len(watched):,} counts.")
+    return pit.report(Variances(name, about(1 / rate.slips), list(_lines(pit, shifts)), people), verdict)
+
+
+def _lines(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[VarianceLine]:
+    for shift in shifts:
+        for finding in findings(pit, shift):
+            if finding.amount:
+                table = pit.opening(finding.opening)
+                yield VarianceLine(
+                    day_of(shift.name),
+                    shift.name,
+                    label(finding.opening),
+                    finding.kind,
+                    pit.money(finding.amount),
+                    list(dict.fromkeys(dealer for stretch in table.stretches for dealer in stretch.dealers)),
+                    finding.explanation.text if finding.explanation else None,
+                )
+
+
+def _dealers(table: Table) -> set[str]:
+    return {dealer for stretch in table.stretches for dealer in stretch.dealers}
+
+
+def _bosses(table: Table, stretch: int) -> set[str]:
+    return {name for count in table.counts[stretch : stretch + 2] for name in count.by} - _dealers(table)
+
+
+def _watched(table: Table) -> Iterator[Watched]:
+    for number, leg in legs_of(table).items():
+        present = dict.fromkeys([*table.stretches[number].dealers, *sorted(_bosses(table, number))], 1)
+        yield Watched(leg, present | Counter(stint.dealer for stint in table.stints if stint.stretch == number))
+
+
+def _people(pit: Snapshot, tables: Sequence[Table], watched: Sequence[Watched]) -> list[PersonsRecord]:
+    rounds, won, corrections = Counter[str](), Counter[str](), Counter[str]()
+    for table in tables:
+        corrections.update(name for mend in table.mends for name in mend.people)
+        for stint in table.stints:
+            for name in {stint.dealer, *_bosses(table, stint.stretch)}:
+                rounds[name] += stint.rounds
+                won[name] += stint.won
+    dealers = set().union(*map(_dealers, tables))
+    records = []
+    for name in dealers.union(rounds, *(each.stints for each in watched)):
+        swings = [each.leg.swing for each in watched if name in each.stints]
+        short, over = [each for each in swings if each < 0], [each for each in swings if each > 0]
+        records.append(
+            PersonsRecord(
+                name,
+                "dealer" if name in dealers else "boss",
+                rounds[name],
+                pit.money(won[name]),
+                len(swings),
+                len(short),
+                pit.money(-sum(short)),
+                pit.money(sum(over)),
+                corrections[name],
+            )
+        )
+    return records

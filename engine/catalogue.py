@@ -7,6 +7,7 @@ from msgspec import Struct
 
 # Importing these defines every command.
 from engine.commands import (  # noqa: F401
+    adjustments,
     amendments,
     audit,
     casino,

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from typing import Any, cast
 
@@ -115,9 +115,13 @@ class Pit(ABC):
             opening = self.opening(opening.opening.previous)
             yield opening
 
+    def last_opening(self, table: str, had_begun: Callable[[Table], bool]) -> Table | None:
+        """The latest that had. If one had, so had all before it."""
+        return next(filter(had_begun, self.openings_backwards(table)), None)
+
     def round(self, name: str, number: int) -> tuple[Table, History]:
         """In whichever of the table's openings it was dealt."""
-        table = next((table for table in self.openings_backwards(name) if table.opening.next_round <= number), None)
+        table = self.last_opening(name, lambda table: table.opening.next_round <= number)
         history = self.history(table, number) if table else None
         if table is None or history is None:
             name = self.table(name).name

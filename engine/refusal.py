@@ -102,6 +102,7 @@ CODES: dict[Status, dict[str, str]] = {
         "unknown-patron": "No patron has this id.",
         "patron-exists": "A patron already has this id.",
         "patron-excluded": "The patron is excluded. The attempt is on the record.",
+        "reason-needed": "The patron owes money or is in a large-cash report, so an erasure needs a reason.",
         "over-credit-limit": "The marker is more than the patron's credit allows.",
         "not-owed": "The patron does not owe that much there.",
         "unknown-marker": "No marker has this serial number.",
@@ -139,16 +140,16 @@ _STATUS = {code: status for status, codes in CODES.items() for code in codes}
 
 
 Remedy = Literal[
-    "add-patron", "add-shift-column", "add-signer", "add-signer-or-flag", "add-twin", "amend", "amend-how",
-    "amend-or-void", "amend-whole", "another-auditor", "change-role", "choose-box", "choose-pin",
-    "close-shift", "close-tables", "correct-otherwise", "count-box", "explain", "finish-round", "give-both-limits",
-    "give-limits", "give-pin", "give-reason", "give-terms", "install-newer", "keep-bets", "key-late", "leave",
-    "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds", "list-rules", "list-shifts",
-    "list-slips", "list-staff", "list-tables", "mend-opener", "mispay", "more-decimals", "name-actor", "name-card",
-    "name-patron", "name-round", "name-seat", "name-shift", "new-database", "note", "open-next-shift", "open-or-float",
-    "open-shift", "open-table", "override", "pause-rating", "raise-credit", "rate", "reconcile", "recount-box",
-    "recount-slip", "reset-pin", "rotate", "show-patron", "show-round", "show-settings", "show-table", "start-log",
-    "store-rotation", "undo", "verify", "void", "void-or-mispay", "waive", "whole-net",
+    "add-patron", "add-shift-column", "add-signer", "add-signer-or-flag", "add-twin", "adjust", "adjust-how", "amend",
+    "amend-how", "amend-or-void", "amend-whole", "another-auditor", "change-role", "choose-box", "choose-pin",
+    "close-shift", "close-tables", "correct-otherwise", "count-box", "erase-with-a-reason", "explain", "finish-round",
+    "give-both-limits", "give-limits", "give-pin", "give-reason", "give-terms", "install-newer", "keep-bets",
+    "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds", "list-rules",
+    "list-shifts", "list-slips", "list-staff", "list-tables", "mend-opener", "mend-the-day", "mispay", "more-decimals",
+    "name-actor", "name-card", "name-patron", "name-round", "name-seat", "name-shift", "new-database", "note",
+    "open-next-shift", "open-or-float", "open-shift", "open-table", "override", "pause-rating", "raise-credit", "rate",
+    "reconcile", "recount-box", "recount-slip", "reset-pin", "rotate", "show-patron", "show-round", "show-settings",
+    "show-table", "start-log", "store-rotation", "undo", "verify", "void", "void-or-mispay", "waive", "whole-net",
 ]  # fmt: skip
 """What would get past a refusal. Each door words it for its own users."""
 

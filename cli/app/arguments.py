@@ -87,7 +87,9 @@ ShiftOption = Annotated[
 DayName = Annotated[str | None, argument("DAY", "A gaming day, such as 2026-12-25. Default: the newest.")]
 Everything = Annotated[bool, flag("--all", "List the finished ones too.")]
 Out = Annotated[Path | None, option("--out", "FILE", "Save it as .html, .pdf, .xlsx, .csv, .json or .txt.")]
-Period = Annotated[str | None, argument("DAY|SHIFT", "A gaming day, or one shift. Default: the newest day.")]
+_DAYS = "A gaming day, a month such as 2026-06, or 2026-06-01..2026-06-15"
+Days = Annotated[str | None, argument("DAY", f"{_DAYS}. Default: the newest day.")]
+Period = Annotated[str | None, argument("DAY|SHIFT", f"{_DAYS}; or one shift. Default: the newest day.")]
 Words = Annotated[list[str], argument("WORD...", "The words of a round, in the order of the felt.")]
 Override = Annotated[
     bool, flag("--override", "A boss lets stand a bet outside the limits or, with --reason, play outside the rules.")

@@ -138,6 +138,7 @@ MENU: dict[str, dict[str, str | Group]] = {
                 "explain": "audit.explain",
                 "note": "audit.note",
                 "sign-off": "audit.sign_off",
+                "adjust": "audit.adjust",
                 "seal": "audit.seal",
                 "export": "audit.export",
             },

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from cli.app.reply import Reply
 from cli.client.session import Session
-from cli.render.document import Document, Outline, Section
+from cli.render.document import Document, Figures, Grid, Outline, Section, columns
 from cli.render.released import released
 from ledger.api.queries import Query
-from ledger.api.results.report import Report
+from ledger.api.results.report import Coverage, Report
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -30,11 +31,30 @@ def document(report: Report[F], layout: Layout[F]) -> Document:
         made=report.made,
         zone=report.zone,
         head=report.head,
-        sections=outline.sections,
+        sections=[*_not_signed_off(report.covers), *outline.sections, *_added(report.covers)],
+        bare=outline.bare,
         verdict=report.verdict,
         signatures=outline.signatures,
         data=released(report),
     )
+
+
+def _not_signed_off(covers: Coverage | None) -> list[Section]:
+    if covers is None or covers.first == covers.last:
+        return []
+    from cli.render.cells import runs_of
+
+    return [Figures("", [("Not signed off", runs_of(covers.not_signed_off) or "none: every day is signed off")])]
+
+
+def _added(covers: Coverage | None) -> list[Section]:
+    if covers is None or not covers.added:
+        return []
+    lines = [asdict(each) | {"on": each.time.date()} for each in covers.added]
+    shown = columns(on="Recorded on", position="Entry", day="About") + columns("by", "detail")
+    return [
+        Grid("Added since the sign-off", shown, lines, note="A signed-off day's own figures stay as they were signed.")
+    ]
 
 
 def report(session: Session, query: Query[Report[F]], layout: Layout[F], out: Path | None) -> Reply:

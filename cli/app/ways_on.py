@@ -12,6 +12,8 @@ WAYS_ON: dict[Remedy, str] = {
     "add-signer-or-flag": "Add --sign NAME, or `pitbook flag {table}` for a boss and play on.",
     "add-twin": "Format the column as text, with the id as it is known. "
     "If it is someone else, `pitbook patron add` them first.",
+    "adjust": "`pitbook audit adjust` books money that has come to light, and `pitbook audit note` adds a note.",
+    "adjust-how": "Give --table and --box AMOUNT, or --cage AMOUNT, or --slip SERIAL.",
     "amend": "If it played, `pitbook amend`.",
     "amend-how": "Give the round's words, or --seat and --stake, or --card KEYED=REAL.",
     "amend-or-void": "Use `pitbook amend` or `pitbook void`.",
@@ -25,6 +27,7 @@ WAYS_ON: dict[Remedy, str] = {
     "correct-otherwise": "`pitbook log --money` lists those. A round takes amend, void or mispay, a count a recount, "
     "and a slip `slip void` or `slip recount`.",
     "count-box": "Use `pitbook drop count`.",
+    "erase-with-a-reason": "The law may ask you to keep their name. To erase it all the same, add --reason TEXT.",
     "explain": "An auditor explains the variance with `pitbook audit explain`. What a player is still owed is paid "
     "with `pitbook pay`.",
     "finish-round": "Play it out, or `pitbook void {table} --round {round}`.",
@@ -48,6 +51,7 @@ WAYS_ON: dict[Remedy, str] = {
     "list-staff": "`pitbook staff list` shows who is.",
     "list-tables": "`pitbook table list` shows the tables.",
     "mend-opener": "To mend that, add --opener.",
+    "mend-the-day": "Use `pitbook drop recount`, `table recount` or `slip void --twice`.",
     "mispay": "If that is what was really paid, key what was due, and then `pitbook mispay`.",
     "more-decimals": "A casino that needs more is founded with `pitbook init --decimals N`.",
     "name-actor": "Name who acts with --as.",
@@ -68,7 +72,8 @@ WAYS_ON: dict[Remedy, str] = {
     "rate": "`pitbook rate {table} SEAT --average AMOUNT` rates its players.",
     "reconcile": "\n`pitbook audit reconcile SHIFT` shows each, with the way on.",
     "recount-box": "`pitbook drop recount {table}` mends a miscount.",
-    "recount-slip": "`pitbook slip recount` mends what was received, and the opposite slip sends chips back.",
+    "recount-slip": "`pitbook slip recount` mends what was received, the opposite slip sends chips back, and "
+    "`pitbook slip void --twice` cancels one that was keyed twice.",
     "reset-pin": "A manager can run `pitbook staff reset-pin {name}`.",
     "rotate": "First `pitbook dealer rotate {table}=NAME`.",
     "show-patron": "See `pitbook patron show {patron}`.",

@@ -10,13 +10,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from platformdirs import user_config_path
 
 from cli.app.reply import progress
-from cli.app.showing import document
+from cli.client.bundled import reports_of
 from cli.client.session import Session
 from cli.importers.text import read_text
 from cli.render import save
-from cli.render.layouts.review import day_report, shift_report
 from engine.refusal import Refusal, quoted
-from engine.streams.day import name_of
 from ledger.api import queries as q
 from ledger.api.results.log import DayExport, Verification
 from ledger.api.results.report import Head
@@ -34,9 +32,8 @@ def read_head(text: str) -> Head:
     return Head(int(match[1]), match[2])
 
 
-def verify_a_bundle(path: Path, signer: str | None, heads: Sequence[Head]) -> tuple[Verification, list[str], date]:
-    found, seal, day = verify_bundle(path, signer, heads)
-    return found, [seal.signer], day
+def verify_a_bundle(path: Path, signer: str | None, heads: Sequence[Head]) -> tuple[Verification, Seal, date]:
+    return verify_bundle(path, signer, heads)
 
 
 def verify_the_log(
@@ -75,19 +72,12 @@ def seal_the_head(session: Session, out: Path, key: Path | None) -> tuple[Path, 
 
 def export(session: Session, day: DayExport, path: Path, key: Path | None) -> tuple[Path, Head, str]:
     signing, last = _key(session, key), day.last
-    documents = {"day": document(day.report, day_report)} | {
-        f"shift-{name_of(each.figures.shift.shift)}": document(each, shift_report) for each in day.shifts
-    }
-    reports = {
-        f"reports/{name}{suffix}": save.render(each, suffix)
-        for name, each in documents.items()
-        for suffix in (".html", ".json")
-    }
+    reports = reports_of(session, day)
     entries = session.follow(q.ReadEntries(day.follows.position + 1, last.head.position))
     with save.writing(path) as file:
         seal = write_bundle(
             file,
-            day.day,
+            day.days,
             day.follows,
             entries,
             reports,

@@ -1,12 +1,16 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from cli.app.arguments import (
     DayName,
+    Days,
     MaybeTable,
     Out,
+    Reason,
     ShiftName,
     ShiftOption,
     argument,
@@ -16,17 +20,17 @@ from cli.app.arguments import (
 )
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
-from cli.app.showing import asked, presented, sections
+from cli.app.showing import asked, document, presented, sections
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.document import Grid, columns, rows
-from cli.render.layouts import review
+from cli.render.layouts import log, review
+from engine.commands.adjustments import Adjust
 from engine.commands.audit import AddNote, Explain, SignOff
 from engine.refusal import Refusal, Status
 from engine.times import read_day
 from ledger.api import queries as q
 from ledger.api.results.log import Verification
-from ledger.api.results.report import Head
+from ledger.api.results.report import Head, Report, Verdict
 
 Key = Annotated[
     Path | None, option("--key", "FILE", "The signing key, made on first use. Default: PITBOOK_SEAL_KEY, or your own.")
@@ -57,22 +61,40 @@ def verify(
     shift: ShiftOption = None,
     bundle: Annotated[Path | None, option("--bundle", "FILE", "Verify an export, with no database.")] = None,
     signer: Annotated[str | None, option("--signer", "FINGERPRINT", "The key that must have signed the seals.")] = None,
+    out: Out = None,
 ) -> Reply:
     """Prove the log: its chain, every command decided again, the books, the lookups and the guards.
 
     Only a head or a seal kept elsewhere can show a cut-off tail or a wholly rewritten log. Status 4 on any finding.
     """
     from cli.client import evidence
+    from cli.render import save
 
     heads = [evidence.read_head(each) for each in head or ()]
     if bundle and (shift or since or seal):
         raise Refusal("usage", "A bundle is verified whole, against its own seal. It takes only --head and --signer.")
     if signer and not (bundle or seal or since):
         raise Refusal("usage", "--signer goes with --seal, --since or --bundle.")
+    if out:
+        save.checked(out.suffix)
     if bundle:
-        found, signers, day = evidence.verify_a_bundle(bundle, signer, heads)
-        return _verified(found, signers, day=day)
-    return _verified(*evidence.verify_the_log(session, shift, heads, seal or (), since, signer))
+        found, sealed, day = evidence.verify_a_bundle(bundle, signer, heads)
+        signers, reply = [sealed.signer], _verified(found, [sealed.signer], day=day)
+    else:
+        found, signers = evidence.verify_the_log(session, shift, heads, seal or (), since, signer)
+        reply = _verified(found, signers)
+    if out is None:
+        return reply
+    verdict = Verdict("bad" if found.findings else "good", reply.text.partition("\n")[0])
+    last = found.head or Head(0, "")
+    if bundle:
+        report = Report(found, sealed.casino, "minor units", False, last, session.now(), "UTC", verdict)
+    else:
+        of = session.ask(q.ShowSettings())
+        report = Report(found, of.casino, of.currency, of.training, last, of.made, of.zone, verdict)
+    data = msgspec.to_builtins(reply.data)
+    save.save(replace(document(report, partial(log.verification, signers=signers)), data=data), out)
+    return replace(reply, data=data | {"file": str(out)}, text=f"{reply.text.rstrip()}\nSaved {out}")
 
 
 def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
@@ -80,16 +102,14 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
     count = len(found.findings) + found.unlisted
     lines = [
         f"Not verified: {count:,} {'findings' if count > 1 else 'finding'}." if count else "Verified: no findings.",
-        f"{found.entries:,} entries from position {found.first}; "
+        f"{found.entries:,} entries from entry {found.first}; "
         f"{found.commands:,} commands and {found.rounds:,} rounds decided again.",
         *(f"Sealed by the key {signer}" for signer in signers),
-        f"Head {found.head}",
+        f"Last entry {found.head}",
     ]
     if not count:
         return Reply(data, "\n".join(lines))
-    shown = columns(position="Entry") + columns("table", "round", "kind", "detail")
-    grid = Grid("Findings", shown, rows(found.findings), note=f"And {found.unlisted:,} more." if found.unlisted else "")
-    return replace(sections(data, [grid]), text="\n".join(lines) + "\n", status=Status.FINDING)
+    return replace(sections(data, [log.flaws(found)]), text="\n".join(lines) + "\n", status=Status.FINDING)
 
 
 @verb(
@@ -138,8 +158,34 @@ def note(session: Session, text: Annotated[str, argument("TEXT", "The note.")], 
 
 @verb("audit sign-off 2026-12-25 --as ada", takes=SIGNED)
 def sign_off(session: Session, day: DayName = None) -> Reply:
-    """Sign off a gaming day whose shifts are final and whose findings are explained. It then takes only notes."""
+    """Sign off a gaming day whose shifts are final and whose findings are explained. It then never changes."""
     return Reply.recorded(session.record(SignOff(None if day is None else read_day(day))))
+
+
+@verb(
+    'audit adjust 2026-06-12 --table BJ1 --box 100 --reason "A note was stuck in the box" --sign mia --as ada',
+    'audit adjust 2026-06-12 --slip 8 --reason "Keyed twice" --sign mia --as ada',
+    takes=SIGNED,
+)
+def adjust(
+    session: Session,
+    day: Annotated[str, argument("DAY", "The gaming day that is signed off.")],
+    reason: Reason,
+    table: Annotated[str | None, option("--table", "TABLE", "The table that it is about.")] = None,
+    box: Annotated[
+        str | None, option("--box", "AMOUNT", "Cash found in its box, or with a minus, overcounted.")
+    ] = None,
+    cage: Annotated[str | None, option("--cage", "AMOUNT", "A shortage made good at the cage.")] = None,
+    slip: Annotated[int | None, number("--slip", "SERIAL", "A fill or a credit that was keyed twice.")] = None,
+) -> Reply:
+    """Book today what has come to light about a signed-off day. An auditor and a manager sign.
+
+    That day's reports stay as they were signed, and mention it. A wrong one is undone by the opposite amount.
+    """
+    in_the_box, at_the_cage = (
+        None if each is None else session.currency.parse(each, signed=True) for each in (box, cage)
+    )
+    return Reply.recorded(session.record(Adjust(read_day(day), reason, table, in_the_box, at_the_cage, slip)))
 
 
 @verb("audit seal --out /mnt/offsite/seals")
@@ -157,11 +203,11 @@ def seal(
 @verb("audit export 2026-12-25 --out 2026-12-25.zip")
 def export(
     session: Session,
-    day: DayName = None,
+    day: Days = None,
     out: Annotated[Path | None, option("--out", "FILE.zip", "Default: pitbook-DAY.zip.")] = None,
     key: Key = None,
 ) -> Reply:
-    """Write a sealed bundle of a gaming day for a regulator: entries, reports and the format's description.
+    """Write a sealed bundle of a day or a period for a regulator: entries, reports and the format's description.
 
     It has no PIN hash and no patron's name, and `audit verify --bundle` checks it with no database.
     """
@@ -170,10 +216,12 @@ def export(
     if out and out.suffix.lower() != ".zip":
         raise Refusal("usage", "A bundle is a ZIP file. End the name in .zip.")
     found = session.ask(q.ExportDay(day))
-    reply = _sealed(*evidence.export(session, found, out or Path(f"pitbook-{found.day}.zip"), key))
-    return reply.warned([] if found.signed_off else [f"{found.day} is not signed off."])
+    reply = _sealed(*evidence.export(session, found, out or Path(f"pitbook-{found.period}.zip"), key))
+    from cli.render.cells import runs_of
+
+    return reply.warned([f"{runs_of(found.not_signed_off)} is not signed off."] if found.not_signed_off else [])
 
 
 def _sealed(path: Path, head: Head, signer: str) -> Reply:
     data = {"file": str(path), "head": head, "signer": signer, "warnings": []}
-    return Reply(data, f"Saved {path}\nHead   {head}\nSigner {signer}")
+    return Reply(data, f"Saved {path}\nLast entry {head}\nSigner     {signer}")

@@ -1,13 +1,17 @@
 from typing import Annotated
 
 from cli.app import output
-from cli.app.arguments import TableFilter, flag, number, option
+from cli.app.arguments import Out, TableFilter, flag, number, option
 from cli.app.reply import Reply, show
+from cli.app.showing import asked, presented
 from cli.app.verbs import verb
 from cli.client.session import Session
+from cli.render.layouts.log import event_list
 from engine.refusal import Refusal
 from ledger.api import queries as q
 from ledger.api.results.log import LoggedEvent
+
+MOST = 1_000_000
 
 
 def _line(event: LoggedEvent) -> str:
@@ -22,26 +26,48 @@ def log(
     table: TableFilter = None,
     round: Annotated[int | None, number("--round", "NUMBER", "Only this round.")] = None,
     by: Annotated[str | None, option("--by", "NAME", "Only what this person made or signed.")] = None,
+    patron: Annotated[str | None, option("--patron", "ID", "Only what names this patron.")] = None,
+    period: Annotated[str | None, option("--in", "PERIOD", "Only a gaming day, a month, or FIRST..LAST.")] = None,
     types: Annotated[
         list[str] | None, option("--type", "EVENT", "Only this type, such as ChipsBought. Repeatable.")
     ] = None,
     money: Annotated[bool, flag("--money", "Only buy-ins, markers, tokes, slips and their reversals.")] = False,
     first: Annotated[int | None, number("--from", "POSITION", "Start here, not at the end.", most=2**62)] = None,
     last: Annotated[int | None, number("--to", "POSITION", "End here.", most=2**62)] = None,
-    limit: Annotated[int, number("--limit", "N", "The most events to list.", most=1_000_000)] = 40,
+    limit: Annotated[
+        int | None, number("--limit", "N", "The most events. Default: 40, or with --out, all.", most=MOST)
+    ] = None,
     follow: Annotated[bool, flag("--follow", "Go on listing, until Ctrl-C. With --json, a line an event.")] = False,
+    out: Out = None,
 ) -> Reply:
     """List the latest events. With --json each has the event as `stored`, where amounts are in minor units."""
-    if follow and (session.nested or last):
-        raise Refusal("usage", "--follow never ends, so it cannot go with --to, or in a script or the console.")
+    if follow and (session.nested or last or out):
+        raise Refusal(
+            "usage", "--follow never ends, so it cannot go with --to or --out, or in a script or the console."
+        )
     wanted = q.EventFilter(
-        table=table, round=round, by=by, types=tuple(types or ()), money=money, first=first, last=last
+        table=table,
+        round=round,
+        by=by,
+        patron=patron,
+        period=period,
+        types=tuple(types or ()),
+        money=money,
+        first=first,
+        last=last,
     )
     if follow:
-        for event in session.follow(q.FollowEvents(wanted, limit)):
+        for event in session.follow(q.FollowEvents(wanted, limit or 40)):
             show(Reply(event, _line(event)), as_json=session.options.as_json)
             if output.failure():
                 break
         return Reply(None)
-    found = session.ask(q.ListEvents(wanted, limit))
+    if out:
+        saved = asked(session, q.ListEvents(wanted, limit or MOST + 1), out)
+        if len(saved.figures.events) > MOST:
+            raise Refusal(
+                "too-large", f"A file takes {MOST:,} events at most. Narrow it with --in, --table or --money."
+            )
+        return presented(saved, event_list, out)
+    found = session.ask(q.ListEvents(wanted, limit or 40)).figures
     return Reply(found, "\n".join(map(_line, found.events)) or "No event fits.")

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.app.arguments import PatronId, argument, flag, number, option
+from cli.app.arguments import MaybeReason, PatronId, argument, flag, number, option
 from cli.app.importing import DecimalMark, DryRun, Encoding, File, Worksheet, imported
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
@@ -107,9 +107,12 @@ def reinstate(session: Session, patron: PatronId, reason: Why) -> Reply:
 
 
 @verb("patron erase P1 --as mia", takes=SIGNED)
-def erase(session: Session, patron: PatronId) -> Reply:
-    """Erase a patron's personal details for good. The id, the money and any exclusion stay. For a manager."""
-    return Reply.recorded(session.record(EraseDetails(patron)))
+def erase(session: Session, patron: PatronId, reason: MaybeReason = None) -> Reply:
+    """Erase a patron's personal details for good. The id, the money and any exclusion stay. For a manager.
+
+    It needs a reason if they owe money, or are in a large-cash report.
+    """
+    return Reply.recorded(session.record(EraseDetails(patron, reason)))
 
 
 @verb("patron list", "patron list arta")

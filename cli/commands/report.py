@@ -1,20 +1,15 @@
-from functools import partial
 from typing import Annotated
 
-from cli.app.arguments import DayName, Out, Period, ShiftName, TableFilter, argument, flag, number, option
+from cli.app.arguments import Days, Out, Period, ShiftName, TableFilter, argument, flag, number, option
 from cli.app.reply import Reply
 from cli.app.showing import report
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.layouts import books, judged, paper, people, players, review
+from engine.refusal import Refusal
 from ledger.api import queries as q
 
-RatedPeriod = Annotated[
-    str | None, argument("DAY|SHIFT", "2026-12-25, 2026-12-25/swing or swing. Default: the newest day.")
-]
-
-
-Days = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
+DaysBack = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
 
 
 @verb("report shift", "report shift 2026-12-25/swing --out swing.pdf")
@@ -23,15 +18,15 @@ def shift(session: Session, shift: ShiftName = None, out: Out = None) -> Reply:
     return report(session, q.ReportShift(shift), review.shift_report, out)
 
 
-@verb("report day 2026-12-25 --out day.xlsx")
-def day(session: Session, day: DayName = None, out: Out = None) -> Reply:
-    """A gaming day: all of its shifts."""
-    return report(session, q.ReportDay(day), review.day_report, out)
+@verb("report day 2026-12-25 --out day.xlsx", "report day 2026-06 --out june.pdf")
+def day(session: Session, day: Days = None, out: Out = None) -> Reply:
+    """A gaming day with all of its shifts, or the money of a month or a range of days."""
+    return report(session, q.ReportDay(day), review.days_report, out)
 
 
 @verb("report hold")
-def hold(session: Session, day: DayName = None, out: Out = None) -> Reply:
-    """Hold by table: for the day, the month to date and the year to date."""
+def hold(session: Session, day: Days = None, out: Out = None) -> Reply:
+    """Hold by table, by shift and by day, beside the period before, the month to date and the year to date."""
     return report(session, q.ReportHold(day), books.hold, out)
 
 
@@ -47,17 +42,21 @@ def slips(session: Session, period: Period = None, out: Out = None) -> Reply:
     return report(session, q.ReportSlips(period), paper.slip_series, out)
 
 
-@verb("report markers --out markers.csv")
-def markers(session: Session, out: Out = None) -> Reply:
-    """The markers that are owed now."""
-    return report(session, q.ListMarkers(), paper.marker_list, out)
+@verb("report markers", "report markers 2026-06-30 --out markers.csv")
+def markers(
+    session: Session,
+    day: Annotated[str | None, argument("DAY", "As at the end of this gaming day or month. Default: now.")] = None,
+    out: Out = None,
+) -> Reply:
+    """The markers that are owed, and how old they are."""
+    return report(session, q.ListMarkers() if day is None else q.ReportMarkers(day), paper.marker_list, out)
 
 
 @verb("report cash 2026-12-25 --out cash.csv")
 def cash(
     session: Session,
     day: Annotated[
-        str | None, argument("DAY", "A gaming day. Default: the newest, or a later one that has cash.")
+        str | None, argument("DAY", "A gaming day or a period. Default: the newest day, or a later one that has cash.")
     ] = None,
     everyone: Annotated[bool, flag("--all", "List those under the threshold too.")] = False,
     out: Out = None,
@@ -68,13 +67,23 @@ def cash(
 
 @verb("report balance")
 def balance(session: Session, period: Period = None, out: Out = None) -> Reply:
-    """The trial balance."""
+    """The trial balance, with opening and closing balances, and the way from the game sheets to the books."""
     return report(session, q.ReportBalance(period), books.trial_balance, out)
 
 
-@verb("report journal --table BJ1 --out journal.xlsx")
-def journal(session: Session, period: Period = None, table: TableFilter = None, out: Out = None) -> Reply:
+@verb("report journal --table BJ1 --out journal.xlsx", "report journal 2026-06 --summary --out june.csv")
+def journal(
+    session: Session,
+    period: Period = None,
+    table: TableFilter = None,
+    summary: Annotated[bool, flag("--summary", "One posting for each account and day, for a general ledger.")] = False,
+    out: Out = None,
+) -> Reply:
     """The journal: every posting, with the entry that caused it."""
+    if summary and table:
+        raise Refusal("usage", "The summarised journal is the whole pit's, so leave out --table.")
+    if summary:
+        return report(session, q.SummariseJournal(period), books.summarised_journal, out)
     return report(session, q.ReportJournal(period, table), books.journal, out)
 
 
@@ -87,17 +96,17 @@ def staff(session: Session, out: Out = None) -> Reply:
 @verb("report ratings", "report ratings 2026-12-25 --days 7 --patron P1")
 def ratings(
     session: Session,
-    period: RatedPeriod = None,
-    days: Days = 1,
+    period: Period = None,
+    days: DaysBack = 1,
     patron: Annotated[str | None, option("--patron", "ID", "Only this patron.")] = None,
     out: Out = None,
 ) -> Reply:
     """Rate each patron's visits: average bet, theoretical win, mistakes and comps."""
-    return report(session, q.ReportRatings(period, days, patron), partial(players.ratings, days=days), out)
+    return report(session, q.ReportRatings(period, days, patron), players.ratings, out)
 
 
 @verb("report watch", "report watch --days 7 --out watch.pdf")
-def watch(session: Session, period: RatedPeriod = None, days: Days = 1, out: Out = None) -> Reply:
+def watch(session: Session, period: Period = None, days: DaysBack = 1, out: Out = None) -> Reply:
     """List leads for game protection: counting, odd wins, odd corrections, short shoes."""
     return report(session, q.ReportWatch(period, days), players.game_protection, out)
 
@@ -105,7 +114,7 @@ def watch(session: Session, period: RatedPeriod = None, days: Days = 1, out: Out
 @verb("report variances", "report variances --days 90 --out variances.pdf")
 def variances(
     session: Session,
-    period: RatedPeriod = None,
+    period: Period = None,
     days: Annotated[
         int | None, number("--days", "N", "How many gaming days, ending with it. Default: 30.", most=366)
     ] = None,

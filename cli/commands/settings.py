@@ -57,6 +57,9 @@ def change(
         Literal["usual", "strict"] | None,
         option("--controls", "usual|strict", "Strict makes refusals of the audit's concerns."),
     ] = None,
+    accounts: Annotated[
+        list[str] | None, option("--account", "NAME=CODE", "Your ledger's code for an account, such as win=4100.")
+    ] = None,
     game: Annotated[str | None, option("--game", "NAME", "The game that --pace and --edge are for.")] = None,
     pace: Annotated[int | None, number("--pace", "N", "Its rounds an hour, for ratings by eye.")] = None,
     edge: Annotated[str | None, option("--edge", "PERCENT", "Its house edge, such as 2.7.")] = None,
@@ -81,7 +84,14 @@ def change(
         raise Refusal("usage", "A pace and an edge belong to a game.", Facts("give-terms"))
     terms = None if game is None else GameTerms(game, pace, None if edge is None else _thousandths(edge))
     changes = {name: value for name, value in given.items() if value is not None}
-    return Reply.recorded(session.record(ChangeSettings(changes, terms)))
+    return Reply.recorded(session.record(ChangeSettings(changes, terms, dict(map(_code, accounts or ())))))
+
+
+def _code(typed: str) -> tuple[str, str]:
+    account, equals, code = typed.partition("=")
+    if not equals:
+        raise Refusal("usage", f"{quoted(typed)} is not an account and its code. Write it like drop-box=1020.")
+    return account, code.strip()
 
 
 def _thousandths(percent: str) -> int:

@@ -10,7 +10,7 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.layouts import paper
 from engine.commands.printing import Subject
-from engine.commands.recounts import RecountSlip
+from engine.commands.recounts import CancelSlip, RecountSlip
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from ledger.api import queries as q
 
@@ -54,10 +54,21 @@ def sign(session: Session, serial: Serial, received: Received = None) -> Reply:
     return Reply.recorded(session.record(SignSlip(serial, session.maybe_chips(received))))
 
 
-@verb('slip void 7 --reason "Wrong table" --sign mia --as cara', takes=LATE)
-def void(session: Session, serial: Serial, reason: Reason) -> Reply:
+@verb(
+    'slip void 7 --reason "Wrong table" --sign mia --as cara',
+    'slip void 8 --twice --reason "The same as 7" --sign mia --as cara',
+    takes=LATE,
+)
+def void(
+    session: Session,
+    serial: Serial,
+    reason: Reason,
+    twice: Annotated[
+        bool, flag("--twice", "It is finished, but was keyed twice. A cashier and a manager sign.")
+    ] = False,
+) -> Reply:
     """Cancel an unfinished slip, and send its chips back. A cashier and someone not on the slip sign."""
-    return Reply.recorded(session.record(VoidSlip(serial, reason)))
+    return Reply.recorded(session.record(CancelSlip(serial, reason) if twice else VoidSlip(serial, reason)))
 
 
 @verb('slip recount 7 --received 25x180 --reason "Keyed 18 for 180" --sign dan --as bob', takes=SIGNED)

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from cli.render.cells import TRAINING, is_number, particulars, rows_and_totals, show
 from cli.render.document import Chart, Document, Figures, Grid, Ranges, Section
 
@@ -16,8 +18,15 @@ _FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@])')
 
 def render(report: Document) -> bytes:
     file = io.StringIO()
-    csv.writer(file).writerows([_plain(cell) for cell in row] for row in _rows(report))
-    return file.getvalue().encode("utf-8-sig")
+    rows = _bare(report) if report.bare else _rows(report)
+    csv.writer(file).writerows([_plain(cell) for cell in row] for row in rows)
+    # Excel needs the byte-order mark, and a general ledger would take it for part of the first heading.
+    return file.getvalue().encode("utf-8" if report.bare else "utf-8-sig")
+
+
+def _bare(report: Document) -> Iterator[Sequence[object]]:
+    grid = next(section for section in report.sections if isinstance(section, Grid))
+    return _body(replace(grid, totals=None, empty=""))
 
 
 def _rows(report: Document) -> Iterator[Sequence[object]]:
@@ -40,7 +49,7 @@ def _body(section: Section) -> Iterator[Sequence[object]]:
             yield [column.label for column in section.columns]
             for row in rows_and_totals(section):
                 yield [row.get(column.key) for column in section.columns]
-            if not section.rows:
+            if not section.rows and section.empty:
                 yield [section.empty]
         case Ranges():
             yield from _body(section.grid)

@@ -9,9 +9,12 @@ import msgspec
 import typst
 
 from cli.render import palette
-from cli.render.document import Document
+from cli.render.document import Document, Grid
 from cli.render.fit import LONGEST_WORD
 from cli.render.paper import Paper, half_ems, paper
+from engine.refusal import Refusal
+
+MOST_ROWS = 5000
 
 _TEMPLATES = Path(__file__).with_name("templates")
 # Thai and the scripts of East Asia have no spaces, and break by rules of their own.
@@ -19,6 +22,11 @@ _WORD = re.compile("[^\\s\u0e00-\u0eff\u2e80-\U0010ffff]{16,}")
 
 
 def render(report: Document) -> bytes:
+    rows = sum(len(section.rows) for section in report.sections if isinstance(section, Grid))
+    if rows > MOST_ROWS:
+        raise Refusal(
+            "too-large", f"{rows:,} rows are too many for a PDF, which takes {MOST_ROWS:,}. Save it as .xlsx."
+        )
     return typeset("report.typ", paper(report))
 
 

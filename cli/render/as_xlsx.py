@@ -117,7 +117,7 @@ class _Book:
                 "too-large",
                 f"{len(grid.rows):,} rows are more than a worksheet holds. Save the report as .csv.",
             )
-        sheet = self.sheet(grid.title)
+        sheet = self.sheet(grid.tab or grid.title)
         rows = rows_and_totals(grid)
         for index, (column, read) in enumerate(zip(grid.columns, shown(grid), strict=True)):
             width = max(measure(text) for text in [read.label + "  ", *read.cells])
@@ -152,7 +152,7 @@ class _Book:
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         sheet.set_header(f"&L&A&R{TRAINING if self.report.training else ''}")
-        sheet.set_footer(f"&L&8Head {show(self.report.head)}&R&8Page &P of &N")
+        sheet.set_footer(f"&L&8Last entry {show(self.report.head)}&R&8Page &P of &N")
         return sheet
 
     def pair(self, sheet: Worksheet, row: int, label: str, value: object, look: Look) -> None:

@@ -1,8 +1,9 @@
 """How a report's values read for people, in the terminal and on paper alike."""
 
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
 from decimal import Decimal
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -46,6 +47,14 @@ def show(cell: object, *, signed: bool = False, dated: bool = True) -> str:
             return ", ".join(show(item, dated=dated) for item in cell)
         case _:
             return harmless(str(cell))
+
+
+def runs_of(days: Sequence[date]) -> str:
+    """Days in order, with those that follow each other as a range."""
+    runs = [
+        [day for _, day in run] for _, run in groupby(enumerate(days), key=lambda each: each[1].toordinal() - each[0])
+    ]
+    return ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def is_number(cell: object) -> bool:
@@ -104,5 +113,5 @@ def particulars(report: Document) -> list[tuple[str, object]]:
         *([("Verdict", report.verdict.text)] if report.verdict else []),
         ("Currency", report.currency),
         ("Made", report.made),
-        ("Head", str(report.head)),
+        ("Last entry", str(report.head)),
     ]

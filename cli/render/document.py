@@ -33,6 +33,8 @@ class Grid(Struct, frozen=True):
     empty: str = "None."
     subtotals: frozenset[int] = frozenset()
     """Which of the rows sum up those above them."""
+    tab: str = ""
+    """A worksheet's name, where the title is too long for one."""
 
 
 class Figures(Struct, frozen=True):
@@ -81,6 +83,8 @@ class Outline(Struct, frozen=True):
     sections: list[Section]
     signatures: tuple[str, ...] = ()
     """Who signs the paper."""
+    bare: bool = False
+    """As CSV it is its first grid and nothing else, for another program to import."""
 
 
 class Document(Struct, frozen=True, kw_only=True):
@@ -94,6 +98,7 @@ class Document(Struct, frozen=True, kw_only=True):
     sections: list[Section]
     verdict: Verdict | None = None
     signatures: tuple[str, ...] = ()
+    bare: bool = False
     data: Cells = {}
     """What it is as JSON."""
 
@@ -120,6 +125,6 @@ def columns(*keys: str, **labelled: str) -> list[Column]:
     return [Column(key, label, variance="variance" in key) for key, label in labels.items()]
 
 
-def particulars(line: Struct, but: Container[str] = ()) -> Figures:
-    cells = asdict(line)
+def particulars(line: Struct, but: Container[str] = (), **reworded: Cell) -> Figures:
+    cells = asdict(line) | reworded
     return Figures("", [(column.label, cells[column.key]) for column in columns(*cells) if column.key not in but])

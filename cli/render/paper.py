@@ -13,7 +13,7 @@ from cli.render.plot import NOTHING, bars, plot
 Paper = dict[str, Any]
 
 _SIGNS = {"good": "✓", "warn": "!", "bad": "✗"}
-_HEAD_NOTE = "It stands for the whole log up to this report. Kept on paper, it shows any later rewriting."
+_HEAD_NOTE = "It stands for the whole log so far. Given to `audit verify --head`, it shows any later rewriting."
 _MOST_HEADLINES = 8
 _LINE = 504  # points between the margins of A4
 _SIZES = (9.5, 8.5, 7.5)

@@ -7,7 +7,15 @@ from cli.render.document import Cells
 from ledger.api.results.floor import CountList, FloorView, TableView
 from ledger.api.results.players import Ratings
 from ledger.api.results.report import Report
-from ledger.api.results.review import DayReport, InFull, Reconciliation, ShiftReport
+from ledger.api.results.review import (
+    DayReport,
+    DaysReport,
+    InFull,
+    PeriodReport,
+    Reconciliation,
+    ShiftReport,
+    ShiftTotals,
+)
 from ledger.api.results.rounds import Replay, RoundList
 
 _ONLY_FOR_THE_LAYOUT: dict[type, tuple[str, ...]] = {
@@ -16,12 +24,19 @@ _ONLY_FOR_THE_LAYOUT: dict[type, tuple[str, ...]] = {
     InFull: ("luck",),
     Ratings: ("total", "only", "absence_hours"),
     Replay: ("zone", "felts"),
-    RoundList: ("around",),
+    RoundList: ("around", "patron"),
 }
 
 
 def released(report: Report[Struct]) -> Cells:
-    heading = {"casino": report.casino, "currency": report.currency, "training": report.training, "head": report.head}
+    heading: Cells = {
+        "casino": report.casino,
+        "currency": report.currency,
+        "training": report.training,
+        "head": report.head,
+    }
+    if report.covers:
+        heading |= {"not_signed_off": report.covers.not_signed_off, "added": report.covers.added}
     return _fields(report.figures) | heading | ({"verdict": report.verdict.text} if report.verdict else {})
 
 
@@ -35,9 +50,20 @@ def _fields(figures: Struct) -> Cells:
             return asdict(figures.shift) | _fields(figures.review)
         case Reconciliation():
             return asdict(figures) | asdict(figures.shift)
+        case DaysReport():
+            return _fields(figures.day or figures.period or Struct())
         case DayReport():
-            shifts = [asdict(each.shift) | asdict(each.totals) for each in figures.shifts]
-            day = {"day": figures.day, "status": figures.status, "signed_off": figures.signed_off, "shifts": shifts}
-            return day | _fields(figures.review)
+            day = {"day": figures.day, "status": figures.status, "signed_off": figures.signed_off}
+            return day | {"shifts": _shifts(figures.shifts)} | _fields(figures.review)
+        case PeriodReport():
+            days = [
+                {"day": each.day, "status": each.status, "signed_off": each.signed_off} | asdict(each.totals)
+                for each in figures.days
+            ]
+            return asdict(figures) | {"days": days, "shifts": _shifts(figures.shifts)}
     left_out = _ONLY_FOR_THE_LAYOUT.get(type(figures), ())
     return {name: value for name, value in asdict(figures).items() if name not in left_out}
+
+
+def _shifts(shifts: list[ShiftTotals]) -> list[Cells]:
+    return [asdict(each.shift) | asdict(each.totals) for each in shifts]

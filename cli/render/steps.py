@@ -36,7 +36,8 @@ def draw_replay(report: Report[Replay], *, letters: bool = False) -> RenderableT
     if replay.keyed_words:
         lines.append(Text(f"First keyed as: {' '.join(replay.keyed_words)}"))
     # Never wrapped here, so that it can be copied into `amend`.
-    return Group(*lines, Text(f"Words: {' '.join(replay.words)}", no_wrap=True, overflow="ignore"))
+    words = Text(f"Words: {' '.join(replay.words)}", no_wrap=True, overflow="ignore")
+    return Group(*lines, words) if replay.words else Group(*lines)
 
 
 def _steps(steps: list[Step], letters: bool) -> Iterator[Text]:

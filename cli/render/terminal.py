@@ -40,9 +40,9 @@ def _report(report: Document, width: int) -> list[Line]:
     for section in report.sections:
         lines += [[], *_section(section, width)]
     head = show(report.head)
-    if len(f"Head {head}") > width:
-        return [*lines, [], [Segment("Head", DIM)], [Segment(head)]]
-    return [*lines, [], [Segment("Head ", DIM), Segment(head)]]
+    if len(f"Last entry {head}") > width:
+        return [*lines, [], [Segment("Last entry", DIM)], [Segment(head)]]
+    return [*lines, [], [Segment("Last entry ", DIM), Segment(head)]]
 
 
 def _verdict(verdict: Verdict, width: int) -> list[Line]:

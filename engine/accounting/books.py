@@ -1,6 +1,6 @@
 """Double-entry books, as a view of the log: each event's postings follow from the event alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, assert_never
 
 from engine.accounting.money import value
@@ -18,6 +18,12 @@ COUNT_ROOM, CAGE, TRANSIT = "count room", "cage", "chips in transit"
 PIT_MARKERS, CAGE_MARKERS = "markers in the pit", "markers at the cage"
 TOKES, TOKES_OWED = "toke box", "tokes owed to dealers"
 OVER_SHORT, PROMOTIONS = "over and short", "promotions"
+ACCOUNTS = (
+    TRAY, BOX, FLOAT, COUNT_ROOM, CAGE, TRANSIT, PIT_MARKERS, CAGE_MARKERS, TOKES, TOKES_OWED,
+    WIN, PROMOTIONS, OVER_SHORT,
+)  # fmt: skip
+IN_CREDIT = (WIN, TOKES_OWED)
+"""The accounts whose balance is normally a credit."""
 
 
 class Posting(NamedTuple):
@@ -25,6 +31,16 @@ class Posting(NamedTuple):
 
     account: str
     amount: int
+
+
+Posted = dict[str, tuple[int, int]]
+"""Each account's debits and credits."""
+
+
+def add_up(posted: Posted, postings: Iterable[Posting]) -> None:
+    for account, amount in postings:
+        debits, credits = posted.get(account, (0, 0))
+        posted[account] = (debits + amount, credits) if amount > 0 else (debits, credits - amount)
 
 
 def transfer(debit: str, credit: str, amount: int) -> list[Posting]:
@@ -98,7 +114,10 @@ def postings(event: AnyEvent) -> list[Posting]:
             return _flow("fills", event.amount) + transfer(OVER_SHORT, TRANSIT, event.sent - event.amount)
         case table.FillRecounted():
             return transfer(TRAY, OVER_SHORT, event.more)
-        case slip.SlipRecounted():
+        case casino.Adjusted():
+            account = COUNT_ROOM if event.kind == "box" else CAGE
+            return transfer(account, WIN if event.unlogged else OVER_SHORT, event.amount)
+        case slip.SlipRecounted() | slip.SlipCancelled():
             return transfer(CAGE, OVER_SHORT, event.to_cage)
         case table.CreditSent():
             return _flow("credits", event.amount)

@@ -15,7 +15,6 @@ from engine.refusal import listed
 from engine.streams import staff
 from engine.streams.casino import SettingsChanged
 from engine.streams.day import Concern, Shift
-from engine.table import events as e
 from engine.table.state import Mend, Table, label
 
 _AMOUNTS = ("manager_above", "large_cash", "large_win", "tolerance")
@@ -127,17 +126,14 @@ class _Search:
                 yield kind, lost, f"players won {self.show(lost)} in round {listed(rounds)}, {how}."
 
     def _markers(self, table: Table) -> Iterator[_Found]:
-        drawn = Counter[str]()
-        for entry in self.pit.entries(table.stream, round=0) if table.flow("markers_issued") else ():
-            event = entry.events[0]
-            if isinstance(event, e.MarkerIssued | e.MarkerRepaid) and entry.position not in table.reversed:
-                drawn[event.player] += event.amount if isinstance(event, e.MarkerIssued) else -event.amount
+        if not any(amount > 0 for amount in table.drawn.values()):
+            return
         carried = self.pit.opening(table.rolled_to).opening.carried if table.rolled_to else None
         still_seated = carried.players if carried else table.players
         unseen = set().union(*(each.sat for each in self.tables if not all(its.logged for its in each.stretches)))
         idle = {
             name: amount
-            for name, amount in drawn.items()
+            for name, amount in table.drawn.items()
             if amount > 0 and name not in {*self.played, *still_seated, *unseen}
         }
         if idle:

@@ -1,15 +1,17 @@
 """Founding the casino, and its settings."""
 
+import re
 from datetime import time
 
 from msgspec.structs import replace
 
 from engine import text
+from engine.accounting.books import ACCOUNTS
 from engine.accounting.money import Currency
 from engine.commands.command import Command
 from engine.log import Stamp, Write
 from engine.pit import Pit
-from engine.refusal import Facts, Refusal
+from engine.refusal import Facts, Refusal, did_you_mean, listed, quoted
 from engine.streams import casino, staff
 from engine.streams.casino import GameTerms, Settings
 from engine.table.events import BLACKJACK
@@ -60,15 +62,30 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
     roles = ("manager",)
     changes: dict[str, int | str | tuple[int, ...]]
     game: GameTerms | None = None
+    accounts: dict[str, str] = {}
+    """An empty code takes the account's away."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         was = pit.casino.settings
         settings = _sound(replace(was, **self.changes))
         if self.game:
             settings = replace(settings, games=_with_a_game(was, self.game))
+        if self.accounts:
+            settings = replace(settings, accounts=_with_codes(was, self.accounts))
         if settings == was:
             raise Refusal("no-change", "The settings are already so.", Facts("show-settings"))
         return [Write(casino.STREAM, [casino.SettingsChanged(settings, was)])]
+
+
+def _with_codes(settings: Settings, given: dict[str, str]) -> tuple[tuple[str, str], ...]:
+    codes = dict(settings.accounts)
+    for typed, code in given.items():
+        account = " ".join(re.split(r"[\s_-]+", typed.strip().lower()))
+        if account not in ACCOUNTS:
+            hint = did_you_mean(account, ACCOUNTS) or f" The accounts are {listed(ACCOUNTS)}."
+            raise Refusal("bad-setting", f"There is no account {quoted(typed)}.{hint}")
+        codes[account] = code and text.name(code, "an account's code")
+    return tuple((account, codes[account]) for account in ACCOUNTS if codes.get(account))
 
 
 def _with_a_game(settings: Settings, given: GameTerms) -> tuple[GameTerms, ...]:

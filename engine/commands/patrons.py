@@ -71,10 +71,22 @@ class ChangeDetails(Command, frozen=True, tag="ChangeDetails"):
 class EraseDetails(Command, frozen=True, tag="EraseDetails"):
     roles = ("manager",)
     patron: str
+    reason: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        id = pit.patron(self.patron).id
-        return _about(id, patron.DetailsErased(id))
+        found, reason = pit.patron(self.patron), text.reason(self.reason)
+        if pit.revision > 1 and not reason and (why := why_to_keep(pit, found)):
+            raise Refusal("reason-needed", why, Facts("erase-with-a-reason", patron=found.id))
+        return _about(found.id, patron.DetailsErased(found.id, reason))
+
+
+def why_to_keep(pit: Pit, found: Patron) -> str:
+    """A sentence, or nothing."""
+    most, casino = max([found.most_cash, *found.cash.values()]), pit.casino
+    grounds = [f"owes {casino.currency.show(found.owed)}"] if found.owed else []
+    if most and any(settings.is_large(most) for settings in (casino.settings, *(was for _, was in casino.earlier))):
+        grounds.append("is in a large-cash report")
+    return f"{found.id} {' and '.join(grounds)}." if grounds else ""
 
 
 class Exclude(Command, frozen=True, tag="Exclude"):

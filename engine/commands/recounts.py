@@ -110,15 +110,54 @@ class RecountSlip(Command, frozen=True, tag="RecountSlip"):
             need_apart(pit, stamp, ("boss",), ("cashier",))
             need_manager_if_large(pit, stamp, moves)
             return [recounted]
-        stretch = next(
-            table.stretch_of(entry)
-            for entry in pit.entries(table.stream, round=0)
-            if isinstance(entry.events[0], e.FillReceived) and entry.events[0].serial == paper.serial
-        )
+        stretch = stretch_of(pit, paper)
         need_correction_signed(pit, stamp, moves, past_a_count=stretch < len(table.counts) - 1)
         return [Write(table.stream, [e.FillRecounted(reason, paper.serial, more, stretch)]), recounted]
 
 
+class CancelSlip(Command, frozen=True, tag="CancelSlip"):
+    """A finished slip whose chips never moved. It is taken out of its tray and out of the cage."""
+
+    roles = (*FLOOR_STAFF, "cashier")
+    serial: int
+    reason: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        paper, reason = cancellable(pit, self.serial), text.prose(self.reason, "The reason")
+        if pit.shift(paper.shift).signed_off:
+            raise Refusal("too-late", f"{paper.shift} is signed off.", Facts("adjust", shift=paper.shift))
+        need(pit, stamp, "cashier", "Cancelling a slip")
+        need(pit, stamp, "manager", "Cancelling a slip")
+        need_apart(pit, stamp, ("cashier",), ("manager",))
+        received, stretch = value(paper.received or ()), stretch_of(pit, paper)
+        if paper.kind == "fill":
+            taken_out, to_cage = e.FillRecounted(reason, paper.serial, -received, stretch), paper.amount
+        else:
+            taken_out, to_cage = e.FillRecounted(reason, paper.serial, paper.amount, stretch, "credits"), -received
+        cancelled = slip.SlipCancelled(paper.serial, reason, to_cage)
+        return [Write(paper.opening, [taken_out]), Write(slip.stream(paper.serial), [cancelled])]
+
+
+def cancellable(pit: Pit, serial: int) -> slip.Slip:
+    paper = pit.slip(serial)
+    if paper.received is None:
+        raise Refusal("not-reversible", f"Slip {serial} is {paper.status}. Only a finished one is cancelled so.")
+    if paper.closed_in:
+        raise Refusal(
+            "not-reversible", f"Slip {serial} changed a closed table's float. The opposite slip takes it back."
+        )
+    return paper
+
+
+def stretch_of(pit: Pit, paper: slip.Slip) -> int:
+    """In which its tray moved."""
+    return next(
+        pit.opening(paper.opening).stretch_of(entry)
+        for entry in pit.entries(paper.opening, round=0)
+        if isinstance(moved := entry.events[0], e.FillReceived | e.CreditSent) and moved.serial == paper.serial
+    )
+
+
 def not_signed_off(pit: Pit, table: Table) -> None:
     if pit.shift(table.opening.shift).signed_off:
-        raise Refusal("too-late", f"{table.opening.shift} is signed off.", Facts("note", shift=table.opening.shift))
+        raise Refusal("too-late", f"{table.opening.shift} is signed off.", Facts("adjust", shift=table.opening.shift))

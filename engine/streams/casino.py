@@ -1,7 +1,7 @@
 """The casino: what is fixed at its founding, and the settings that a manager may change."""
 
 from collections.abc import Sequence
-from datetime import time
+from datetime import date, datetime, time
 from math import gcd
 from typing import Literal, assert_never, cast
 
@@ -37,6 +37,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     games: tuple[GameTerms, ...] = ()
     tolerance: int = 0
     controls: Literal["usual", "strict"] = "usual"
+    accounts: tuple[tuple[str, str], ...] = ()
+    """The casino's own code for each account that has one."""
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
@@ -85,7 +87,31 @@ class RotationSet(Event, frozen=True, tag="RotationSet"):
     stops: tuple[Stop, ...]
 
 
-CasinoEvent = CasinoFounded | SettingsChanged | RotationSet
+class Adjusted(Event, frozen=True, tag="Adjusted"):
+    """Money that came to light after the sign-off of `day`. It is booked on `dated`, and a plus is the house's gain.
+
+    It was found in a table's `box`, or recovered at the `cage`, or its `slip` was keyed twice. Where nothing was
+    logged to check it against, it is `unlogged`, and changes the win.
+    """
+
+    day: date
+    dated: date
+    kind: Literal["box", "cage", "slip"]
+    amount: int
+    reason: str
+    table: str | None = None
+    serial: int | None = None
+    unlogged: bool = False
+
+
+CasinoEvent = CasinoFounded | SettingsChanged | RotationSet | Adjusted
+
+
+class Adjustment(Struct, frozen=True):
+    position: int
+    at: datetime
+    by: tuple[str, ...]
+    said: Adjusted
 
 
 class Casino(Struct):
@@ -96,6 +122,7 @@ class Casino(Struct):
     training: bool
     settings: Settings
     rotation: tuple[Stop, ...] = ()
+    adjustments: list[Adjustment] = []
     earlier: list[tuple[int, Settings]] = []
     """The position of each change, and the settings until then."""
 
@@ -121,6 +148,8 @@ def evolve(casino: Casino, entry: Entry) -> None:
             case SettingsChanged():
                 casino.earlier.append((entry.position, casino.settings))
                 casino.settings = event.settings
+            case Adjusted():
+                casino.adjustments.append(Adjustment(entry.position, entry.stamp.at, entry.stamp.people, event))
             case RotationSet():
                 casino.rotation = event.stops
             case CasinoFounded():

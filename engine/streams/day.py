@@ -126,6 +126,7 @@ class PitNote(Struct, frozen=True):
     by: str
     at: datetime
     said: PitNoted
+    position: int
 
 
 class Shift(Struct):
@@ -208,7 +209,7 @@ def evolve(day: Day, entry: Entry) -> None:
             case NoteAdded():
                 day.shifts[event.shift].notes.append(Remark(stamp.actor, stamp.at, event.note, position=entry.position))
             case PitNoted():
-                day.shifts[event.shift].pit_log.append(PitNote(stamp.actor, stamp.time, event))
+                day.shifts[event.shift].pit_log.append(PitNote(stamp.actor, stamp.time, event, entry.position))
             case DaySignedOff():
                 for name in event.shifts:
                     shift = day.shifts[name]

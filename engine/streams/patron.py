@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Literal, assert_never, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.log import Entry, Event
 from engine.text import key
@@ -47,6 +48,7 @@ class DetailsErased(Event, frozen=True, tag="DetailsErased"):
     """The personal details kept outside the log were erased."""
 
     patron: str
+    reason: str | None = None
 
 
 class PatronExcluded(Event, frozen=True, tag="PatronExcluded"):
@@ -142,11 +144,14 @@ class Marker(Struct):
     in_pit: int
     at_cage: int = 0
     cancelled: bool = False
-    earlier: list[tuple[datetime, int]] = []
-    """Each time that the part in the pit changed, and what it was until then."""
+    earlier: list[tuple[datetime, int, int]] = []
+    """Each time that it changed, and what was in the pit and at the cage until then."""
 
-    def in_pit_at(self, time: datetime) -> int:
-        return next((was for until, was in self.earlier if time < until), self.in_pit)
+    def at(self, time: datetime) -> "Marker":
+        for until, in_pit, at_cage in self.earlier:
+            if time < until:
+                return replace(self, in_pit=in_pit, at_cage=at_cage, cancelled=False)
+        return self
 
     @property
     def owed(self) -> int:
@@ -160,6 +165,8 @@ class Patron(Struct):
     erased: bool = False
     markers: dict[int, Marker] = {}
     cash: dict[date, int] = {}
+    most_cash: int = 0
+    """In any one of the days that `cash` has dropped."""
     extended: dict[date, int] = {}
     reversed: set[int] = set()
     exclusions: list[int] = []
@@ -198,7 +205,9 @@ def evolve(patron: Patron, entry: Entry) -> None:
                 patron.exclusions.append(entry.position)
             case CashTallied():
                 patron.cash[event.day] = patron.cash.get(event.day, 0) + event.amount
-                patron.cash = dict(sorted(patron.cash.items())[-DAYS_OF_CASH:])
+                days = sorted(patron.cash.items())
+                patron.most_cash = max([patron.most_cash, *(cash for _, cash in days[:-DAYS_OF_CASH])])
+                patron.cash = dict(days[-DAYS_OF_CASH:])
             case MarkerEvent():
                 _evolve_marker(patron, entry, event)
             case PatronRegistered() | PatronTurnedAway():
@@ -212,8 +221,7 @@ def _evolve_marker(patron: Patron, entry: Entry, event: AnyMarkerEvent) -> None:
         patron.markers[event.serial] = Marker(event.serial, event.amount, event.table, entry.stamp.time, event.amount)
         return
     marker = patron.markers[event.serial]
-    if not isinstance(event, MarkerSettled | SettlementReversed):
-        marker.earlier.append((entry.stamp.time, marker.in_pit))
+    marker.earlier.append((entry.stamp.time, marker.in_pit, marker.at_cage))
     match event:
         case MarkerReduced():
             marker.in_pit -= event.amount

@@ -91,7 +91,25 @@ class SlipVoided(Event, frozen=True, tag="SlipVoided"):
     to_cage: int = 0
 
 
-SlipEvent = SlipRaised | SlipSigned | FillSent | CreditReceived | FloatMoved | SlipFinished | SlipRecounted | SlipVoided
+class SlipCancelled(Event, frozen=True, tag="SlipCancelled"):
+    """A finished slip was keyed twice, or its chips never moved. `to_cage` is the change at the cage."""
+
+    serial: int
+    reason: str
+    to_cage: int
+
+
+SlipEvent = (
+    SlipRaised
+    | SlipSigned
+    | FillSent
+    | CreditReceived
+    | FloatMoved
+    | SlipFinished
+    | SlipRecounted
+    | SlipVoided
+    | SlipCancelled
+)
 
 
 class Slip(Struct):
@@ -107,6 +125,8 @@ class Slip(Struct):
     """Before any recount."""
     void: str | None = None
     closed_in: str | None = None
+    position: int = 0
+    """Of its first entry."""
 
     @property
     def shift(self) -> str:
@@ -141,7 +161,14 @@ def stream(serial: int) -> str:
 
 def begin(entry: Entry, event: SlipRaised) -> Slip:
     return Slip(
-        event.serial, event.kind, event.table, event.chips, event.opening, entry.stamp.time, closed_in=event.closed_in
+        event.serial,
+        event.kind,
+        event.table,
+        event.chips,
+        event.opening,
+        entry.stamp.time,
+        closed_in=event.closed_in,
+        position=entry.position,
     )
 
 
@@ -158,6 +185,8 @@ def evolve(slip: Slip, entry: Entry) -> None:
                 slip.received = event.received
             case SlipVoided():
                 slip.void = event.reason
+            case SlipCancelled():
+                slip.void, slip.received = event.reason, None
             case SlipRaised() | FillSent() | CreditReceived() | FloatMoved():
                 pass
             case _:

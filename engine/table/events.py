@@ -351,11 +351,12 @@ class TrayRecounted(Correction, frozen=True, tag="TrayRecounted"):
 
 
 class FillRecounted(Correction, frozen=True, tag="FillRecounted"):
-    """The tray's side of a slip's recount: `more` reached it than was signed for."""
+    """The tray's side of a slip's recount or cancellation: it holds `more` than was signed for."""
 
     serial: int
     more: int
     stretch: int
+    flow: Literal["fills", "credits"] = "fills"
 
 
 class BoxRecounted(Correction, frozen=True, tag="BoxRecounted"):

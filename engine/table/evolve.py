@@ -51,6 +51,7 @@ def evolve(table: Table, entry: Entry) -> None:
         _played(table, entry)
         return
     for event in cast("Sequence[e.Happening | e.AnyCorrection]", entry.events):
+        summary.post(table, event)
         if isinstance(event, e.Correction):
             _corrected(table, entry, event)
         else:
@@ -76,8 +77,13 @@ def _played(table: Table, entry: Entry) -> None:
                 paid += event.net
                 if type(event) is RiderSettled:
                     _gained(table, stretch, e.Result(event.seat, deal.bettors[event.seat], event.net, event.boxed))
+                    summary.post(table, event)
                 else:
                     _player(table, deal.bettors[event.seat]).won += event.net
+                    if event.net > 0:
+                        table.paid += event.net
+                    else:
+                        table.taken -= event.net
             elif type(event) is BetPlaced:
                 deal.bettors[event.seat] = table.seats[spots.seat_of(event.seat)]
                 deal.dealer = deal.dealer or table.dealer
@@ -207,7 +213,7 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         case e.TrayRecounted():
             table.counts[event.count].chips = event.chips
         case e.FillRecounted():
-            _flowed(table.stretches[event.stretch], "fills", event.more)
+            _flowed(table.stretches[event.stretch], event.flow, INTO_TRAY[event.flow] * event.more)
             _after_the_fact(table, table.stretches[event.stretch], event.more)
         case e.BoxRecounted():
             table.box, table.coupons = event.cash, event.coupons

@@ -173,6 +173,13 @@ class Table(Struct):
     stints: list[Stint] = []
     mends: list[Mend] = []
     played: set[str] = set()
+    drawn: dict[str, int] = {}
+    """What each patron drew here on markers, less what they repaid here."""
+    paid: int = 0
+    taken: int = 0
+    """What the hands won and lost, each in all. They are nearly all of a table's postings, so they are kept apart."""
+    posted: dict[str, tuple[int, int]] = {}
+    """Each account's debits and credits from all the others."""
     costliest: list[tuple[int, int]] = []
     """The loss and the number of the few worst rounds that someone else keyed, or that were over the first limit."""
     swings_at_close: list[int] = []

@@ -12,7 +12,8 @@ from engine.refusal import Refusal, listed
 from engine.streams import casino, floor
 from engine.streams.casino import CasinoFounded
 from ledger.api.results.report import Head
-from ledger.log.codec import to_entry, to_state
+from ledger.log.codec import to_entry
+from ledger.log.lookups import to_state
 from ledger.state import clock
 from ledger.state.view import LOOKUP_EVERY
 from ledger.store import bulk, health, schema

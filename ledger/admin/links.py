@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ledger.api.results.report import Head
 from ledger.log.chain import GENESIS, StoredEntry, breaks
 from ledger.log.codec import damaged
-from ledger.store.store import Store
+from ledger.store.store import LAST, Store
 
+_START = Head(0, GENESIS)
 _HOW = {
     "gap": "is missing",
     "broken-chain": "does not follow from the entry before",
@@ -14,11 +15,11 @@ _HOW = {
 }
 
 
-def linked(store: Store) -> Iterator[StoredEntry]:
-    """Every entry, each checked against its hash and the one before."""
-    last, finished = Head(0, GENESIS), True
+def linked(store: Store, after: Head = _START) -> Iterator[StoredEntry]:
+    """Every entry after a head, each checked against its hash and the one before."""
+    last, finished = after, True
     with store.explained():
-        for row in store.scan():
+        for row in store.scan(after.position + 1 if after.position else -LAST):
             if broken := breaks(row, last.position, last.hash):
                 raise damaged(last.position + 1, _HOW[broken[0].kind])
             last, finished = Head(row.position, row.hash), row.part == row.parts

@@ -12,6 +12,7 @@ from engine.blackjack.cards import Card
 from engine.blackjack.events import AnyRoundEvent, BetPlaced
 from engine.blackjack.settlement import Game
 from engine.log import Entry
+from engine.streams.casino import Settings
 from engine.streams.day import PitNoted, Shift, day_of
 from engine.table import events as e
 from engine.table.history import History, histories
@@ -72,17 +73,8 @@ class Opening(Struct, frozen=True):
     rated: Sequence[Sitting] = ()
     """The sittings that a boss rated by eye."""
     unlogged: Sequence[tuple[datetime, datetime]] = ()
-
-
-def period(pit: Snapshot, typed: str | None, days: int) -> tuple[str, list[Shift]]:
-    """A day or a shift, and the same on the days before it."""
-    name, shifts = pit.period(typed)
-    if days == 1:
-        return name, shifts
-    last, ending = day_of(name), name[10:]
-    first = last - timedelta(days=days - 1)
-    shifts = [shift for day in pit.days(first, last) for shift in pit.day(day).shifts.values()]
-    return f"{first} to {name}", [shift for shift in shifts if shift.name.casefold().endswith(ending.casefold())]
+    settings: Settings | None = None
+    """As they were at its sign-off, or are now."""
 
 
 def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) -> Iterator[Opening]:
@@ -97,7 +89,8 @@ def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) 
 
 def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str, str]) -> Opening:
     entries, carried = pit.entries(table.stream), table.opening.carried
-    rulings = [note.said for note in shift.pit_log if note.said.paid and note.said.table == table.name]
+    in_time = [note.said for note in shift.pit_log if note.position < (shift.signed_off_at or note.position + 1)]
+    rulings = [note for note in in_time if note.paid and note.table == table.name]
     times = [*(count.time for count in table.counts), pit.now]
     return Opening(
         table.name,
@@ -109,13 +102,15 @@ def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str,
         table.opening.game_name,
         [sitting for sitting in sittings(table, entries, identified) if sitting.averages] if table.rated else [],
         [(times[number], times[number + 1]) for number, each in enumerate(table.stretches) if not each.logged],
+        pit.casino.settings_at(shift.signed_off_at),
     )
 
 
 def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:
     """A guest may give a name only after a move or a roll, as late as the next gaming day."""
-    days = pit.days(day_of(shifts[0].name), day_of(shifts[-1].name) + timedelta(days=1)) if shifts else []
-    streams = (stream for day in days for shift in pit.day(day).shifts.values() for stream in shift.openings)
+    near = pit.shifts_of(day_of(shifts[0].name), day_of(shifts[-1].name) + timedelta(days=1)) if shifts else []
+    streams = [stream for shift in near for stream in shift.openings]
+    pit.prefetch(streams)
     return {guest: patron for stream in streams for guest, patron in pit.opening(stream).identified.items()}
 
 

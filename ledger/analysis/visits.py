@@ -37,6 +37,7 @@ class Visit(Struct):
     theoretical: float | None = 0
     mistakes: int = 0
     given_away: float = 0
+    comps: float = 0
     estimated: bool = False
     goes_on: bool = False
     """Its chips went on to another opening, so it has no result until that one is joined to it."""
@@ -54,6 +55,7 @@ class Visit(Struct):
         self.theoretical = (
             None if self.theoretical is None or later.theoretical is None else self.theoretical + later.theoretical
         )
+        self.comps += later.comps
         self.goes_on = later.goes_on
         self.mistakes += later.mistakes
         self.given_away += later.given_away

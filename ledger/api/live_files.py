@@ -9,7 +9,7 @@ from os import PathLike
 
 from engine.refusal import Refusal, quoted
 
-SIDE_FILES = ("-wal", "-shm", "-journal", "-gate", "-turn")
+SIDE_FILES = ("-wal", "-shm", "-journal", "-gate", "-turn", "-long")
 
 _databases: set[str] = set()
 

@@ -160,12 +160,16 @@ class FindRounds(Query[Report[rounds.RoundList]], frozen=True, kw_only=True):
 class ReplayRound(Query[Report[rounds.Replay]], frozen=True):
     table: str
     round: int
+    seat: int | None = None
+    """Only this spot and the dealer, with nothing that names another player."""
 
 
 class EventFilter(Struct, frozen=True, kw_only=True, omit_defaults=True):
     table: str | None = None
     round: int | None = None
     by: str | None = None
+    patron: str | None = None
+    period: str | None = None
     types: tuple[str, ...] = ()
     money: bool = False
     first: int | None = None
@@ -173,7 +177,7 @@ class EventFilter(Struct, frozen=True, kw_only=True, omit_defaults=True):
     last: int | None = None
 
 
-class ListEvents(Query[log.EventList], frozen=True):
+class ListEvents(Query[Report[log.EventList]], frozen=True):
     roles = AUDIT
     wanted: EventFilter = EventFilter()
     limit: int = 40
@@ -195,7 +199,7 @@ class ReportShift(Query[Report[review.ShiftReport]], frozen=True):
     shift: str | None = None
 
 
-class ReportDay(Query[Report[review.DayReport]], frozen=True):
+class ReportDay(Query[Report[review.DaysReport]], frozen=True):
     roles = AUDIT
     day: str | None = None
 
@@ -235,6 +239,16 @@ class ReportJournal(Query[Report[books.Journal]], frozen=True):
     roles = AUDIT
     period: str | None = None
     table: str | None = None
+
+
+class SummariseJournal(Query[Report[books.SummarisedJournal]], frozen=True):
+    roles = AUDIT
+    period: str | None = None
+
+
+class ReportMarkers(Query[Report[paper.MarkerList]], frozen=True):
+    roles = PERSONAL
+    day: str
 
 
 class ReportStaff(Query[Report[people.StaffDuties]], frozen=True):
@@ -294,7 +308,8 @@ SnapshotQuery = (
     | ListSlips | ShowSlip | ListMarkers | ShowMarker | ListStaff | ShowStaff | ListPatrons | ShowPatron | ShowSettings
     | GetForm | FindRounds | ReplayRound | ListEvents
     | ReportShift | ReportDay | Reconcile | ReportExceptions | ReportHold | ReportSlips | ReportCash | ReportBalance
-    | ReportJournal | ReportStaff | ReportRatings | ReportWatch | ReportVariances | CheckHead | ExportDay
+    | ReportJournal | SummariseJournal | ReportMarkers
+    | ReportStaff | ReportRatings | ReportWatch | ReportVariances | CheckHead | ExportDay
 )  # fmt: skip
 AnyQuery = GetOverview | WasRecorded | ListKeys | SnapshotQuery
 AnySubscription = FollowEvents | Verify | ReadEntries

@@ -1,7 +1,7 @@
-"""A gaming day for a regulator: a ZIP of its entries, its reports and a seal, which verifies with no database."""
+"""Gaming days for a regulator: a ZIP of their entries, their reports and a seal, which verifies with no database."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from importlib.resources import files
@@ -29,6 +29,7 @@ from ledger.log.codec import to_command
 
 ENTRIES, MANIFEST, SEAL, DESCRIPTION = "entries.jsonl", "manifest.json", "seal.json", "FORMAT.md"
 MAX_UNPACKED = 16 * 2**30
+MAX_MANIFEST = 4 * 2**20
 MAX_ENTRY = 32 * 2**20
 MAX_SQUEEZE = 100
 """Entries pack about sixfold. A file that packs a hundredfold is not made of them."""
@@ -36,17 +37,18 @@ MAX_SQUEEZE = 100
 _Stored = msgspec.defstruct("_Stored", list(StoredEntry.__annotations__.items()), forbid_unknown_fields=True)
 
 
-class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
+class Manifest(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     format: Literal["pitbook-bundle-1"]
     day: date
     follows: Head
     """The entry before the first."""
     files: dict[str, str]
+    last_day: date | None = None
 
 
 def write_bundle(
     out: IO[bytes],
-    day: date,
+    days: Sequence[date],
     follows: Head,
     lines: Iterable[str],
     reports: Mapping[str, bytes],
@@ -62,7 +64,8 @@ def write_bundle(
                 hashed.update(line)
                 entries.write(line)
         hashes = {ENTRIES: hashed.hexdigest()} | {name: sha256(data).hexdigest() for name, data in documents.items()}
-        manifest = msgspec.json.format(msgspec.json.encode(Manifest("pitbook-bundle-1", day, follows, hashes)))
+        listed = Manifest("pitbook-bundle-1", days[0], follows, hashes, days[-1] if len(days) > 1 else None)
+        manifest = msgspec.json.format(msgspec.json.encode(listed))
         sealed = seal(sha256(manifest).hexdigest())
         for name, data in (documents | {MANIFEST: manifest, SEAL: sealed.to_bytes()}).items():
             bundle.writestr(name, data)
@@ -95,7 +98,7 @@ def _verify(bundle: ZipFile, signer: str | None, kept: Iterable[Head]) -> tuple[
     if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in members):
         raise BadZipFile("it is packed in another way")
     with bundle.open(SEAL) as sealed, bundle.open(MANIFEST) as listed:
-        seal, text = read_seal(sealed.read(MAX_SEAL), "The bundle's seal"), listed.read(MAX_SEAL)
+        seal, text = read_seal(sealed.read(MAX_SEAL), "The bundle's seal"), listed.read(MAX_MANIFEST)
     manifest = msgspec.json.decode(text, type=Manifest)
 
     found = Verification(manifest.follows.position + 1)

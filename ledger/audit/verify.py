@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from msgspec.structs import replace
 
 from engine.accounting import books
 from engine.accounting.reconcile import reconcile
@@ -18,11 +21,14 @@ from ledger.api.results.log import Progress, Verification
 from ledger.api.results.report import Head
 from ledger.audit.checks import BROKEN_STATE, Chain, difference, find
 from ledger.log.chain import GENESIS, StoredEntry
-from ledger.log.codec import to_command, to_entry_unchecked, to_state
+from ledger.log.codec import to_command, to_entry_unchecked
+from ledger.log.lookups import SUMMARY, to_state
 from ledger.state.past import Past
 from ledger.state.snapshot import Snapshot
 from ledger.state.view import LOOKUP_EVERY
 from ledger.store.store import BATCH, LAST, Lookup, Store
+
+_BLANK = StoredEntry._make(kind() for kind in StoredEntry.__annotations__.values())
 
 
 def verify(store: Store, *, first: int = 1, last: int = LAST, kept: Sequence[Head] = ()) -> Verification:
@@ -38,8 +44,9 @@ def verifying(store: Store, *, first: int, last: int, kept: Sequence[Head]) -> I
         found = Verification(first if first <= head + 1 else 1)
         total = min(last, head) - found.first + 1
         try:
-            for position in _Audit(store, found, found.first, kept).run(last):
-                yield Progress(position - found.first, total)
+            with closing(_Replay(store, found.first - 1)) as pit:
+                for position in _Audit(pit, found, kept).run(last):
+                    yield Progress(position - found.first, total)
         except Refusal as refusal:
             if refusal.code != "database-damaged":
                 raise
@@ -55,6 +62,12 @@ def extent(pit: Snapshot, shifts: Sequence[Shift], *more: str) -> tuple[int, int
     return min(shift.opened for shift in shifts), row.position + row.parts - row.part if row else LAST
 
 
+def _slimmed(row: StoredEntry, entry: Entry, first: Entry) -> tuple[StoredEntry, Entry]:
+    """An import is one command of 100,000 parts, and all of them are held until it has been decided again."""
+    slim = _BLANK._replace(position=row.position, stream=row.stream, version=row.version, round=row.round)
+    return slim, replace(entry, stamp=first.stamp) if entry.stamp == first.stamp else entry
+
+
 class _Replay(Past):
     """Hashes are the chain's business: here, whatever can be read is used, so that one fault is one finding."""
 
@@ -62,19 +75,21 @@ class _Replay(Past):
 
 
 class _Audit:
-    def __init__(self, store: Store, found: Verification, first: int, kept: Sequence[Head]) -> None:
-        self.store, self.found, self.first = store, found, first
+    def __init__(self, pit: _Replay, found: Verification, kept: Sequence[Head]) -> None:
+        store, first = pit.store, found.first
+        self.pit, self.store, self.found, self.first = pit, store, found, first
         before = store.row(first - 1)
         self.chain = Chain(
             found, Head(first - 1, before.hash if before else GENESIS), [h for h in kept if h.position >= first - 1]
         )
         self.earlier = [head for head in kept if head.position < first - 1]
-        self.pit = _Replay(store, first - 1)
         self.parts: list[tuple[StoredEntry, Entry]] = []
         self.lost: set[str] = set()
         """Streams whose state can no longer be known. Nothing that rests on them is reported again."""
         self.balances: dict[str, Counter[str]] = {}
         self.saved: dict[int, list[Lookup]] = {}
+        self.fetched = 0
+        """The position up to which the saved lookups have been read."""
 
     def run(self, last: int) -> Iterator[int]:
         """Yields the position that it has reached, now and then."""
@@ -89,15 +104,15 @@ class _Audit:
             if row.position > reach:
                 yield row.position
                 reach = min(row.position + BATCH, LAST)
-                for lookup in self.store.lookups_between(row.position, reach):
-                    self.saved.setdefault(lookup.position, []).append(lookup)
             entry = self.chain.follow(row)
             if self.parts and (entry is None or (row.part, row.parts) != (len(self.parts) + 1, self.parts[0][0].parts)):
                 self._command()
             if entry is None:
                 self.lost.add(str(row.stream))
                 continue
-            self.parts.append((row, entry))
+            self.parts.append(
+                _slimmed(row, entry, self.parts[0][1]) if self.parts and row.part < row.parts else (row, entry)
+            )
             if row.part >= row.parts:
                 self._command()
         self._command()
@@ -135,8 +150,8 @@ class _Audit:
             self._decide_again(row, [entry for _, entry in parts])
         for row, entry in parts:
             self._evolve(row, entry)
-        if not row.round and not self.lost:
-            self.pit.lighten()
+            if not row.round and not self.lost:
+                self.pit.lighten()
 
     def _decide_again(self, row: StoredEntry, entries: list[Entry]) -> None:
         self.found.commands += 1
@@ -155,6 +170,10 @@ class _Audit:
             find(self.found, "wrong-decision", wrong, row)
 
     def _evolve(self, row: StoredEntry, entry: Entry) -> None:
+        if row.position > self.fetched:
+            since, self.fetched = max(self.fetched + 1, self.first), min(row.position + BATCH, LAST)
+            for lookup in self.store.lookups_between(since, self.fetched):
+                self.saved.setdefault(lookup.position, []).append(lookup)
         if entry.stream in self.lost:
             self.pit.position = row.position
             self.saved.pop(row.position, None)
@@ -181,6 +200,11 @@ class _Audit:
         for lookup in self.saved.pop(row.position, ()):
             if lookup.name not in due or not self._holds(lookup):
                 self._wrong_lookup(lookup.name, "differs from the log", row)
+        for name in due:
+            if name.startswith(SUMMARY) and (
+                (saved := self.store.lookup(name)) is None or saved.position < row.position
+            ):
+                self._wrong_lookup(name, "is missing, or behind the log", row)
 
     def _keep_the_books(self, row: StoredEntry, entry: Entry, state: object) -> None:
         """The postings are one derivation and the sheet is another. With the box counted, they must agree."""
@@ -206,7 +230,7 @@ class _Audit:
             del self.balances[entry.stream]
 
     def _holds(self, lookup: Lookup) -> bool:
-        slot = self.pit.slot(lookup.name)
+        slot = self.pit.saved(lookup.name)
         try:
             return (to_state(lookup.name, lookup.state), lookup.version) == (slot.state, slot.version)
         except Refusal:
@@ -226,7 +250,7 @@ class _Audit:
         strays += self.store.lookups_between(head + 1, LAST) + self.store.lookups_between(-LAST, 0)
         for name in dict.fromkeys(lookup.name for lookup in strays if lookup.name not in self.lost):
             self._wrong_lookup(name, "comes from an entry that the log does not have")
-        for stream in self.store.streams_ahead_of_their_lookups(LOOKUP_EVERY):
+        for stream in self.store.streams_ahead_of_their_lookups(LOOKUP_EVERY, self.first):
             self._wrong_lookup(stream, "is missing, or behind the log")
         saved, the_floor = self.store.lookup(floor.NAME), self.pit.slots.get(floor.NAME)
         if saved is None or (the_floor and saved.position < the_floor.position):

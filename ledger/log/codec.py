@@ -11,10 +11,8 @@ from msgspec.json import Decoder, Encoder
 from engine.catalogue import COMMANDS
 from engine.commands.command import Command
 from engine.events import AnyEvent
-from engine.log import REVISION, Entry, Stamp, Write, stream_kind
+from engine.log import REVISION, Entry, Stamp, Write
 from engine.refusal import Facts, Refusal
-from engine.streams import floor
-from engine.streams.fold import KINDS
 from ledger.log.chain import FORMATS, StoredEntry, digest
 
 _ENCODER = Encoder()
@@ -91,12 +89,3 @@ def _command_decoder() -> "Decoder[Command]":
 
 def to_command(text: str) -> Command:
     return _command_decoder().decode(text)
-
-
-def to_state(name: str, text: str) -> Any:
-    try:
-        return msgspec.json.decode(text, type=floor.Floor if name == floor.NAME else KINDS[stream_kind(name)].state)
-    except (msgspec.DecodeError, KeyError, TypeError):
-        raise Refusal(
-            "database-damaged", f"The lookup for {name} cannot be read. `pitbook rebuild` remakes it from the log."
-        ) from None

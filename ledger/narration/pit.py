@@ -25,6 +25,7 @@ def shown_settings(settings: Settings, currency: Currency) -> ShownSettings:
         ShownGame(each.game, each.pace, None if each.edge is None else Decimal(each.edge) / 1000)
         for each in settings.games
     ]
+    amounts["accounts"] = [f"{account}={code}" for account, code in settings.accounts]
     return ShownSettings(**asdict(settings) | amounts)
 
 
@@ -47,6 +48,9 @@ def of_a_slip(event: slip.SlipEvent, currency: Currency) -> str:
         case slip.FloatMoved():
             way = "reaches" if event.amount > 0 else "leaves"
             return f"Slip {event.serial}: {show(abs(event.amount))} {way} the float of {event.table}, which is closed."
+        case slip.SlipCancelled():
+            cage = f"The cage changes by {currency.signed(event.to_cage)}."
+            return f"Slip {event.serial} is cancelled: its chips never moved. {cage}{because(event.reason)}"
         case slip.SlipFinished():
             return f"Slip {event.serial} is finished."
         case slip.SlipRecounted():
@@ -94,7 +98,7 @@ def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
         case patron.DetailsChanged():
             return f"{event.patron}'s personal details are changed."
         case patron.DetailsErased():
-            return f"{event.patron}'s personal details are erased."
+            return f"{event.patron}'s personal details are erased.{because(event.reason)}"
         case patron.PatronExcluded():
             return f"{event.patron} is excluded."
         case patron.PatronReinstated():
@@ -155,6 +159,14 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
                 f"{name.replace('_', '-')} from {was[name]} to {now[name]}" for name in now if now[name] != was[name]
             ]
             return f"Settings changed: {'; '.join(changes)}."
+        case casino.Adjusted():
+            what = {
+                "box": f"in the box of {event.table}",
+                "cage": f"at the cage{f', for {event.table}' if event.table else ''}",
+                "slip": f"as slip {event.serial} of {event.table} is cancelled",
+            }[event.kind]
+            adjusted = f"{event.day} is adjusted by {currency.signed(event.amount)} {what}, booked on {event.dated}."
+            return adjusted + because(event.reason)
         case casino.RotationSet():
             return f"The rotation is {spelled_rotation(event.stops)}."
         case _:

@@ -55,7 +55,8 @@ def of_a_correction(event: table.AnyCorrection, currency: Currency) -> str:
         case table.TrayRecounted():
             return f"The {event.of} is recounted: {show(value(event.chips))}, not {show(event.was)}."
         case table.FillRecounted():
-            return f"Fill {event.serial} is recounted, which changes the tray by {signed(event.more)}."
+            paper = f"{_flow(event.flow).capitalize()} {event.serial}"
+            return f"{paper} is recounted, which changes the tray by {signed(event.more)}."
         case table.BoxRecounted():
             now, was = _box(event.cash, event.coupons, currency), _box(event.was, event.coupons_were, currency)
             return f"The box is recounted: {now}, not {was}."

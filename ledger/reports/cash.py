@@ -1,73 +1,166 @@
 """Each player's cash in over a gaming day. The pit sees only its own share, and files nothing."""
 
-from collections import Counter
-from datetime import date, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import date
 
+from msgspec import Struct
+
+from engine.blackjack.spots import box_of
+from engine.events import AnyEvent
+from engine.log import Entry
 from engine.refusal import listed
+from engine.streams.casino import Settings
+from engine.streams.day import day_of
 from engine.table import events as e
 from engine.table.players import ANYONE, is_guest
 from engine.table.state import INTO_BOX, table_of
-from engine.times import read_day
-from ledger.api.results.books import CashLine, LargeCash
-from ledger.api.results.report import Report, Verdict
+from ledger.api.results.books import CashLine, CashTransaction, JustUnder, LargeCash
+from ledger.api.results.report import Added, Report, Verdict
 from ledger.log.codec import to_entry
+from ledger.narration.events import tell
+from ledger.reports.periods import reported
+from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot
 
-AFTERWARDS = timedelta(days=7)
-"""How far on to look for what changes a day's cash: a late entry, a reversal, a guest who is identified."""
+NEARLY = 0.8
+"""The share of the threshold from which an amount is just under it."""
+
+_OF_CASH = ('"ChipsBought"', '"MarkerRepaid"', '"EntryReversed"', '"GuestIdentified"')
+_KINDS = {e.ChipsBought: "buy-in", e.MarkerRepaid: "marker repaid", e.EntryReversed: "reversal"}
+
+
+class _Cash(Struct, frozen=True):
+    day: date
+    entry: Entry
+    event: e.ChipsBought | e.MarkerRepaid | e.EntryReversed
+    seat: int | None
+
+    @property
+    def amount(self) -> int:
+        return -self.event.amount if isinstance(self.event, e.EntryReversed) else self.event.amount
+
+
+class _Day:
+    """One gaming day's cash, as it stood at the day's sign-off."""
+
+    def __init__(
+        self, pit: Snapshot, day: date, cash: list[_Cash], named: dict[str, tuple[Entry, e.GuestIdentified]]
+    ) -> None:
+        self.pit, self.day = pit, day
+        then = pit.as_signed(pit.shifts_of(day, day))
+        self.settings: Settings = pit.casino.settings_at(then.position)
+        self.cash = [each for each in cash if each.entry.position <= then.position]
+        guests = [named[guest] for guest in dict.fromkeys(each.event.player for each in cash) if guest in named]
+        self.known = {event.guest: event.patron for entry, event in guests if entry.position <= then.position}
+        self.later: list[tuple[Entry, AnyEvent, int | None]] = [
+            (entry, event, None) for entry, event in guests if entry.position > then.position
+        ]
+        self.later += [(each.entry, each.event, each.amount) for each in cash if each.entry.position > then.position]
+        self.tables = defaultdict[str, Counter[str]](Counter)
+        for each in self.cash:
+            self.tables[self.whose(each)][table_of(each.entry.stream)] += each.amount
+
+    def whose(self, cash: _Cash) -> str:
+        return self.known.get(cash.event.player, cash.event.player)
+
+    def lines(self, *, everyone: bool) -> list[CashLine]:
+        pit, is_large = self.pit, self.settings.is_large
+        return [
+            CashLine(
+                self.day,
+                player,
+                None if is_guest(player) else pit.details(player).name,
+                pit.money(tables.total()),
+                sorted(+tables),
+                is_large(tables.total()),
+            )
+            for player, tables in sorted(self.tables.items(), key=lambda each: -each[1].total())
+            if tables.total() and (everyone or is_large(tables.total()))
+        ]
+
+    def just_under(self) -> Iterator[JustUnder]:
+        seats = defaultdict[tuple[str, int], Counter[str]](Counter)
+        for each in self.cash:
+            if each.seat and not self.settings.is_large(self.tables[self.whose(each)].total()):
+                seats[table_of(each.entry.stream), each.seat][self.whose(each)] += each.amount
+        for (table, seat), players in seats.items():
+            if near := {player: cash for player, cash in players.items() if cash >= NEARLY * self.settings.large_cash}:
+                amounts = [self.pit.money(cash) for cash in near.values()]
+                yield JustUnder(self.day, table, seat, list(near), amounts, self.pit.money(sum(near.values())))
+
+    def transactions(self, players: set[str]) -> Iterator[CashTransaction]:
+        for each in sorted(self.cash, key=lambda each: each.entry.stamp.time):
+            if self.whose(each) in players:
+                entry, time = each.entry, self.pit.time
+                kind = _KINDS[type(each.event)]
+                yield CashTransaction(
+                    self.day, entry.position, time(entry.stamp.time), time(entry.stamp.at), self.whose(each),
+                    table_of(entry.stream), each.seat, kind, self.pit.money(each.amount), entry.stamp.people,
+                )  # fmt: skip
+
+    def added(self) -> Iterator[Added]:
+        pit = self.pit
+        for entry, event, amount in self.later:
+            told = f"{table_of(entry.stream)}: {tell(event, pit.casino)}"
+            yield Added(
+                self.day, entry.position, pit.time(entry.stamp.at), entry.stamp.people, "cash", pit.money(amount), told
+            )
 
 
 def large_cash(pit: Snapshot, typed: str | None, *, everyone: bool) -> Report[LargeCash]:
     """By default the latest day with cash, because a shift that stays open takes cash on days that have no shift."""
-    since = pit.day_named(None).day if typed is None else read_day(typed)
-    days = _cash_in(pit, since, date.max if typed is None else since)
-    day, settings = max(days, default=since), pit.casino.settings
-    lines = [
-        CashLine(
-            player=player,
-            name=None if is_guest(player) else pit.details(player).name,
-            cash_in=pit.money(tables.total()),
-            tables=sorted(+tables),
-            large=settings.is_large(tables.total()),
-        )
-        for player, tables in sorted(days.pop(day, {}).items(), key=lambda each: -each[1].total())
-        if settings.is_large(tables.total()) or (everyone and tables.total())
-    ]
+    name, first, last = read_days(str(day_of(pit.shift().name)) if typed is None else typed)
+    cash, named = _read(pit, first, date.max if typed is None else last)
+    days, earlier = [_Day(pit, day, cash[day], named) for day in sorted(cash)], []
+    if typed is None and days:
+        earlier, days = [each.day for each in days[:-1] if each.lines(everyone=False)], days[-1:]
+        name, first, last = read_days(str(days[0].day))
+    lines, near, transactions = list[CashLine](), list[JustUnder](), list[CashTransaction]()
+    for day in days:
+        its, its_near = day.lines(everyone=everyone), list(day.just_under())
+        lines, near = lines + its, near + its_near
+        transactions += day.transactions({line.player for line in its}.union(*(each.players for each in its_near)))
+    settings = _Day(pit, last, [], {}).settings
     threshold = f"{settings.large_cash_when.replace('-', ' ')} {pit.currency.show(settings.large_cash)}"
     large = sum(line.large for line in lines)
-    said = f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash."
-    earlier = [
-        each for each, players in days.items() if any(settings.is_large(its.total()) for its in players.values())
-    ]
+    said = f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash"
+    said += " in a day." if first < last else "."
+    if near:
+        said += f" At {len(near)} {'seats' if len(near) > 1 else 'seat'}, cash stayed just under that."
     if earlier:
-        said += f" There was large cash on {listed(sorted(earlier))}: name a day to see it."
-    return pit.report(
-        LargeCash(day, pit.money(settings.large_cash), lines), Verdict("warn" if large or earlier else "good", said)
+        said += f" There was large cash on {listed(earlier)}: name a day to see it."
+    return reported(
+        pit,
+        Period(name, first, last, pit.shifts_of(first, last)),
+        LargeCash(name, last, pit.money(settings.large_cash), lines, near, transactions),
+        Verdict("warn" if large or near or earlier else "good", said),
+        [each for day in days for each in day.added()],
     )
 
 
-def _cash_in(pit: Snapshot, first: date, last: date) -> dict[date, dict[str, Counter[str]]]:
-    """By day, by player and by table."""
-    cash, known = Counter[tuple[date, str, str]](), {}
-    for entry in map(to_entry, pit.rows(*_positions(pit, first, last), rounds=False, prefix="table/")):
+def _read(
+    pit: Snapshot, first: date, last: date
+) -> tuple[dict[date, list[_Cash]], dict[str, tuple[Entry, e.GuestIdentified]]]:
+    """To the log's end, because a late entry, a reversal or a guest's name may come at any time."""
+    cash, named, seats = defaultdict[date, list[_Cash]](list), {}, dict[int, int]()
+    for row in pit.rows(
+        pit.position_before(first), rounds=False, prefix="table/", days=(first, last), having=_OF_CASH[2:]
+    ):
+        if not any(kind in row.events for kind in _OF_CASH):
+            continue
+        entry = to_entry(row)
         for event in entry.events:
             if isinstance(event, e.GuestIdentified):
-                known[event.guest] = event.patron
-            elif isinstance(event, e.Movement) and e.flow_of(event) in INTO_BOX:
-                cash[entry.stamp.day, event.player, table_of(entry.stream)] += event.amount
-            elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX:
-                cash[event.day, event.player, table_of(entry.stream)] -= event.amount
-    days: dict[date, dict[str, Counter[str]]] = {}
-    for (day, player, table), amount in cash.items():
-        if first <= day <= last and amount and player != ANYONE:
-            days.setdefault(day, {}).setdefault(known.get(player, player), Counter())[table] += amount
-    return days
-
-
-def _positions(pit: Snapshot, first: date, last: date) -> tuple[int, int]:
-    """Between which all that concerns these days lies. A shift that was keyed late marks no beginning."""
-    began = pit.calendar.start_of(first)
-    before = (shift for day in reversed(pit.days(last=first)) for shift in pit.day(day).shifts.values())
-    start = next((shift.opened for shift in before if (entry := pit.entry(shift.opened)) and entry.stamp.at < began), 1)
-    after = pit.days(last + AFTERWARDS)[:1] if last < date.max else []
-    return start, min((shift.opened for day in after for shift in pit.day(day).shifts.values()), default=pit.position)
+                named[event.guest] = entry, event
+            elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX and event.player != ANYONE:
+                cash[event.day].append(_Cash(event.day, entry, event, seats.get(event.of)))
+            elif (
+                isinstance(event, e.ChipsBought | e.MarkerRepaid)
+                and e.flow_of(event) in INTO_BOX
+                and event.player != ANYONE
+            ):
+                if isinstance(event, e.ChipsBought) and event.seat:
+                    seats[entry.position] = box_of(event.seat)
+                cash[entry.stamp.day].append(_Cash(entry.stamp.day, entry, event, seats.get(entry.position)))
+    return {day: its for day, its in cash.items() if first <= day <= last}, named

@@ -11,8 +11,10 @@ from engine.table import events as e
 from engine.table.state import table_of
 from ledger.api.queries import EventFilter
 from ledger.api.results.log import EventList, LoggedEvent
-from ledger.log.codec import to_entry
+from ledger.log.chain import StoredEntry
+from ledger.log.codec import to_entry, to_json
 from ledger.narration.events import tell
+from ledger.state.periods import read_days
 from ledger.state.snapshot import Snapshot
 
 _MONEY = e.Movement | e.SlipMovement | e.EntryReversed | MarkerSettled | SettlementReversed
@@ -25,17 +27,46 @@ def _event_type(name: str) -> type[Event]:
     raise Refusal("usage", f"There is no event {quoted(name)}.{did_you_mean(name, EVENTS)}")
 
 
+def _rows(pit: Snapshot, wanted: EventFilter, patron: str | None, backwards: bool) -> Iterator[StoredEntry]:
+    first, last, days = wanted.first or 1, pit.position if wanted.last is None else wanted.last, None
+    if wanted.period is not None:
+        _, *ends = read_days(wanted.period)
+        first, days = max(first, pit.position_before(ends[0])), (ends[0], ends[1])
+    if wanted.table and (number := wanted.round):
+        # A round that was begun and never settled leaves its number to the next opening, so two may have it.
+        latest = pit.last_opening(wanted.table, lambda table: table.opening.next_round <= number)
+        streams = filter(None, [latest.opening.previous, latest.stream]) if latest else ()
+        found = [
+            row for stream in streams for row in pit.rows_of_a_round(stream, number) if first <= row.position <= last
+        ]
+        rows = iter(found[::-1] if backwards else found)
+    else:
+        prefix = f"table/{pit.table(wanted.table).name}/" if wanted.table else ""
+        having = [to_json(patron)] if patron and not days else []
+        rows = pit.rows(
+            first, last, rounds=not wanted.money, prefix=prefix, backwards=backwards, days=days, having=having
+        )
+    return (row for row in rows if days is None or str(days[0]) <= row.day <= str(days[1]))
+
+
+def _players(event: Event) -> set[object]:
+    results = (*getattr(event, "results", ()), *getattr(event, "changes", ()))
+    return {getattr(event, "player", None), getattr(event, "patron", None), *(result.player for result in results)}
+
+
 def events(pit: Snapshot, wanted: EventFilter, *, backwards: bool = False) -> Iterator[LoggedEvent]:
-    prefix = f"table/{pit.table(wanted.table).name}/" if wanted.table else ""
-    by = wanted.by and pit.person(wanted.by).name
+    by, patron = wanted.by and pit.person(wanted.by).name, wanted.patron and pit.patron(wanted.patron).id
     types = tuple(map(_event_type, wanted.types)) or Event
-    last = pit.position if wanted.last is None else wanted.last
-    for row in pit.rows(wanted.first or 1, last, rounds=not wanted.money, prefix=prefix, backwards=backwards):
+    for row in _rows(pit, wanted, patron, backwards):
         if wanted.round not in (None, row.round) or (by and by not in (row.actor, *row.signers.split(","))):
             continue
         entry = to_entry(row)
         for event in reversed(entry.events) if backwards else entry.events:
-            if isinstance(event, types) and (not wanted.money or isinstance(event, _MONEY)):
+            if (
+                isinstance(event, types)
+                and (not wanted.money or isinstance(event, _MONEY))
+                and (not patron or patron in _players(event))
+            ):
                 yield LoggedEvent(
                     position=row.position,
                     stream=row.stream,

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 from typing import assert_never
 
 from engine.accounting.money import value
@@ -30,8 +31,10 @@ _Correction = e.AnyCorrection | slip.SlipRecounted | patron.SettlementReversed
 
 
 class Exceptions:
-    def __init__(self, pit: Snapshot) -> None:
-        self.pit = pit
+    """It is shown one day after another. `pit` is the pit as that day's reports see it."""
+
+    def __init__(self, pit: Snapshot, day: date) -> None:
+        self.pit, self.day = pit, day
         self._lines: list[ExceptionLine] = []
         self.signed, self.moved = Counter[str](), Counter[str]()
         self.typos = Typos()
@@ -40,10 +43,12 @@ class Exceptions:
 
     def _add(self, kind: str, detail: str, entry: Entry | None = None, table: str | None = None) -> None:
         if entry is None:
-            line = ExceptionLine(None, None, table, None, kind, detail, ())
+            line = ExceptionLine(self.day, None, None, table, None, kind, detail, ())
         else:
             time = self.pit.time(entry.stamp.time)
-            line = ExceptionLine(entry.position, time, table, entry.round or None, kind, detail, entry.stamp.people)
+            line = ExceptionLine(
+                self.day, entry.position, time, table, entry.round or None, kind, detail, entry.stamp.people
+            )
         self._lines.append(line)
 
     def add_entry(self, entry: Entry, table: str | None = None) -> None:
@@ -218,16 +223,15 @@ class Exceptions:
         """Those that were overdue at any time from these shifts' opening until the next one's, whatever came later."""
         pit, last = self.pit, max(shifts, key=lambda shift: shift.opened_at)
         began = min(shift.opened_at for shift in shifts)
-        ended = min(
-            (each.opened_at for each in pit.shifts_near(last) if each.opened_at > last.opened_at), default=pit.now
+        near = pit.shifts_of(
+            day_of(last.name), next(iter(pit.days(day_of(last.name) + timedelta(days=1))), day_of(last.name))
         )
-        since = pit.saved_states("patron/", changed_since=min(shift.opened for shift in shifts))
-        debtors = {debtor.id: debtor for debtor in (*since, *map(pit.patron, pit.floor.borrowers))}
+        ended = min((each.opened_at for each in near if each.opened_at > last.opened_at), default=pit.now)
         overdue = [
             (marker.serial, debtor.id, marker, owed)
-            for debtor in debtors.values()
+            for debtor in pit.debtors(min(shift.opened for shift in shifts))
             for marker in debtor.markers.values()
-            if marker.issued + OVERDUE < ended and (owed := marker.in_pit_at(max(began, marker.issued + OVERDUE)))
+            if marker.issued + OVERDUE < ended and (owed := marker.at(max(began, marker.issued + OVERDUE)).in_pit)
         ]
         for serial, id, marker, owed in sorted(overdue):
             detail = (
@@ -238,7 +242,7 @@ class Exceptions:
 
     @property
     def lines(self) -> list[ExceptionLine]:
-        return sorted(self._lines, key=lambda line: line.position or 0)
+        return sorted(self._lines, key=lambda line: (line.day, line.position or 0))
 
     @property
     def by_signer(self) -> list[SignerLine]:
@@ -277,7 +281,9 @@ def _kind(event: AnyEvent) -> str | None:
             return "limits-change"
         case e.LargeCashAlerted():
             return "large-cash"
-        case slip.SlipVoided():
+        case casino.Adjusted():
+            return "adjustment"
+        case slip.SlipVoided() | slip.SlipCancelled():
             return "voided-slip"
         case patron.PatronTurnedAway():
             return "excluded-patron"

@@ -10,7 +10,7 @@ from engine.accounting.reconcile import reconcile, spans, tray_is_low, variance_
 from engine.blackjack import spots
 from engine.commands.command import a
 from engine.refusal import Refusal
-from engine.streams.day import Shift
+from engine.streams.day import Shift, day_of
 from engine.table.players import is_guest
 from engine.table.state import Table, label, shift_of
 from ledger.api.results.floor import (
@@ -117,6 +117,7 @@ def floor_view(pit: Snapshot) -> Report[FloorView]:
         uncounted_boxes=[f"{label(stream)} of {shift_of(stream)}" for stream in floor.uncounted],
         tables=[table_line(pit, table) for table in pit.open_tables()],
         alerts=list(alerts(pit)),
+        not_signed_off=sorted({day_of(shift) for shift in floor.changes if shift and shift not in floor.shifts.open}),
         rotation=spelled_rotation(pit.casino.rotation) or None,
         pit_log=pit_notes(pit, recent),
         unexplained={shift: count for shift, count in unexplained.items() if count},
@@ -135,16 +136,22 @@ def table_at(pit: Snapshot, name: str, at: str | None) -> tuple[Table, int]:
     last = head if at is None or by_time else int(at[:19])
     if last > head:
         raise Refusal("unknown-position", f"The log ends at position {head}.")
-    for opening in pit.openings_backwards(name):
-        if at is not None and by_time:
-            # A time that is typed to the second or the minute takes in that whole second.
-            last = pit.last_position_of(opening.stream, by=pit.moment(at) + timedelta(milliseconds=999))
-        if opening.counts[0].position <= last:
-            return pit.state_at(opening.stream, last), last
-    raise Refusal(
-        "unknown-position",
-        f"{opening.name} had not opened by then: it first opened at entry {opening.counts[0].position}.",
-    )
+    # A time that is typed to the second or the minute takes in that whole second.
+    by = pit.moment(at) + timedelta(milliseconds=999) if at is not None and by_time else None
+
+    def had_begun(table: Table) -> bool:
+        opened = pit.entry(table.counts[0].position)
+        return opened is not None and (opened.stamp.at <= by if by else opened.position <= last)
+
+    opening = pit.last_opening(name, had_begun)
+    if opening is None:
+        first = pit.last_opening(name, lambda table: table.opening.previous is None) or pit.table(name)
+        raise Refusal(
+            "unknown-position",
+            f"{first.name} had not opened by then: it first opened at entry {first.counts[0].position}.",
+        )
+    last = pit.last_position_of(opening.stream, by) if by else last
+    return pit.state_at(opening.stream, last), last
 
 
 def _players(pit: Snapshot, table: Table) -> list[PlayerLine]:

@@ -1,20 +1,25 @@
 """Slips and markers: the paper that goes with chips and credit."""
 
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 
 from msgspec.structs import asdict
 
 from engine.refusal import Refusal, listed
 from engine.streams import patron as patrons
 from engine.streams import slip as slips
+from engine.streams.day import day_of
 from engine.streams.patron import Marker, Patron
 from engine.streams.slip import Slip
+from engine.table.events import MarkerRepaid
+from engine.table.state import table_of
 from ledger.api.results.paper import (
+    AgeBand,
     HistoryLine,
     MarkerLine,
     MarkerList,
     MarkerView,
+    Repayment,
     SlipLine,
     SlipList,
     SlipSeries,
@@ -22,9 +27,18 @@ from ledger.api.results.paper import (
 )
 from ledger.api.results.report import Report, Verdict
 from ledger.narration.events import tell
+from ledger.reports.periods import reported
+from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot
 
 OVERDUE = timedelta(hours=24)
+_AGES = {
+    "Up to 7 days": range(-1, 8),
+    "8 to 30 days": range(8, 31),
+    "31 to 60 days": range(31, 61),
+    "61 to 90 days": range(61, 91),
+    "Over 90 days": range(91, 10**7),
+}
 
 
 def slip_line(pit: Snapshot, slip: Slip) -> SlipLine:
@@ -33,6 +47,7 @@ def slip_line(pit: Snapshot, slip: Slip) -> SlipLine:
         serial=slip.serial,
         kind=slip.kind,
         table=slip.table,
+        day=day_of(slip.shift),
         shift=slip.shift,
         raised=pit.time(slip.raised),
         chips=pit.currency.spell_chips(slip.chips),
@@ -70,12 +85,13 @@ def slip_view(pit: Snapshot, serial: int) -> Report[SlipView]:
     return pit.report(SlipView(**asdict(slip_line(pit, pit.slip(serial))), history=history(pit, slips.stream(serial))))
 
 
-def slip_series(pit: Snapshot, period: str | None) -> Report[SlipSeries]:
-    name, shifts = pit.period(period)
-    serials = {serial for shift in shifts for serial in shift.slips}
+def slip_series(pit: Snapshot, typed: str | None) -> Report[SlipSeries]:
+    pit, period = pit.over(typed)
+    serials = {serial for shift in period.shifts for serial in shift.slips}
     # The series is checked against the log itself: another shift's slips may lie between these.
     series = range(min(serials), max(serials) + 1) if serials else range(0)
     gaps = [serial for serial in series if not pit.last_position_of(slips.stream(serial))]
+    pit.prefetch(list(map(slips.stream, serials)))
     lines = slip_lines(pit, serials - set(gaps))
     unfinished = [line.serial for line in lines if line.waits_for]
     if gaps:
@@ -85,10 +101,11 @@ def slip_series(pit: Snapshot, period: str | None) -> Report[SlipSeries]:
         verdict = (
             Verdict("warn", f"{whole} Unfinished: {listed(unfinished)}.") if unfinished else Verdict("good", whole)
         )
-    return pit.report(SlipSeries(name, gaps, lines), verdict)
+    return reported(pit, period, SlipSeries(period.name, gaps, lines), verdict)
 
 
-def marker_line(pit: Snapshot, debtor: Patron, marker: Marker) -> MarkerLine:
+def marker_line(pit: Snapshot, debtor: Patron, marker: Marker, at: datetime | None = None) -> MarkerLine:
+    now = at or pit.now
     state = "in the pit" if marker.in_pit else "at the cage" if marker.at_cage else "paid"
     return MarkerLine(
         serial=marker.serial,
@@ -100,7 +117,8 @@ def marker_line(pit: Snapshot, debtor: Patron, marker: Marker) -> MarkerLine:
         in_pit=pit.money(marker.in_pit),
         at_cage=pit.money(marker.at_cage),
         status="reversed" if marker.cancelled else state,
-        overdue=bool(marker.in_pit) and pit.now - marker.issued > OVERDUE,
+        overdue=bool(marker.in_pit) and now - marker.issued > OVERDUE,
+        age_days=(pit.calendar.gaming_day(now) - pit.calendar.gaming_day(marker.issued)).days,
     )
 
 
@@ -119,13 +137,40 @@ def marker_list(pit: Snapshot, *, everything: bool) -> Report[MarkerList]:
         lines = marker_lines(pit, ((debtor, marker) for debtor in debtors for marker in debtor.markers.values()))
     else:
         lines = open_markers(pit)
+    return pit.report(MarkerList(lines, _ageing(pit, lines)), _on_overdue(lines))
+
+
+def markers_as_of(pit: Snapshot, typed: str) -> Report[MarkerList]:
+    """At the end of a gaming day or a period, or at its sign-off if that came first."""
+    name, first, last = read_days(typed)
+    period = Period(name, first, last, pit.shifts_of(first, last))
+    pit = pit.as_signed(pit.shifts_of(last, last))
+    end = min(pit.calendar.start_of(last + timedelta(days=1)) - timedelta(milliseconds=1), pit.now)
+    lines = [
+        marker_line(pit, debtor, then, end)
+        for debtor in pit.debtors(pit.position_before(last))
+        for marker in debtor.markers.values()
+        if marker.issued <= end and (then := marker.at(end)).owed
+    ]
+    lines.sort(key=lambda line: line.serial)
+    return reported(pit, period, MarkerList(lines, _ageing(pit, lines), last), _on_overdue(lines))
+
+
+def _ageing(pit: Snapshot, lines: list[MarkerLine]) -> list[AgeBand]:
+    bands = []
+    for age, days in _AGES.items():
+        owed = [line.in_pit + line.at_cage for line in lines if line.age_days in days and (line.in_pit or line.at_cage)]
+        bands.append(AgeBand(age, len(owed), sum(owed, pit.money(0))))
+    return bands
+
+
+def _on_overdue(lines: list[MarkerLine]) -> Verdict:
     overdue = [line.serial for line in lines if line.overdue]
-    verdict = (
+    return (
         Verdict("warn", f"Still in the pit after 24 hours: marker {listed(overdue)}.")
         if overdue
         else Verdict("good", "No marker has been in the pit for more than 24 hours.")
     )
-    return pit.report(MarkerList(lines), verdict)
 
 
 def debtor_of(pit: Snapshot, serial: int) -> Patron:
@@ -138,4 +183,19 @@ def debtor_of(pit: Snapshot, serial: int) -> Patron:
 def marker_view(pit: Snapshot, serial: int) -> Report[MarkerView]:
     debtor = debtor_of(pit, serial)
     line = marker_line(pit, debtor, debtor.markers[serial])
-    return pit.report(MarkerView(**asdict(line), history=history(pit, patrons.stream(debtor.id), serial)))
+    told, repaid = history(pit, patrons.stream(debtor.id), serial), list(_repayments(pit, debtor, serial))
+    return pit.report(MarkerView(**asdict(line), repayments=repaid, history=told))
+
+
+def _repayments(pit: Snapshot, debtor: Patron, serial: int) -> Iterator[Repayment]:
+    for entry in pit.entries(patrons.stream(debtor.id)):
+        time, by = pit.time(entry.stamp.time), entry.stamp.people
+        for event in (each for each in entry.events if isinstance(each, patrons.MarkerEvent) and each.serial == serial):
+            if isinstance(event, patrons.MarkerSettled | patrons.SettlementReversed):
+                amount = event.amount if isinstance(event, patrons.MarkerSettled) else -event.amount
+                yield Repayment(entry.position, time, pit.money(amount), None, "the cage", by)
+            # The table's entry, which has the money, follows the patron's.
+            elif isinstance(event, patrons.MarkerReduced) and (there := pit.entry(entry.position + 1)):
+                paid = there.events[0]
+                how = paid.paid_in if isinstance(paid, MarkerRepaid) else "reversed"
+                yield Repayment(there.position, time, pit.money(event.amount), how, table_of(there.stream), by)

@@ -8,7 +8,6 @@ from engine.streams import staff
 from engine.streams.patron import Patron
 from engine.streams.staff import DUTIES, ROLES, Person
 from engine.text import key
-from ledger.analysis.openings import period
 from ledger.api.results.people import (
     Duty,
     PatronLine,
@@ -83,7 +82,7 @@ def _plain(text: str) -> str:
 
 
 def patron_view(pit: Snapshot, id: str, days: int) -> Report[PatronView]:
-    shifts = period(pit, None, days)[1] if pit.shifts.newest else []
+    shifts = pit.period(None, days).shifts if pit.shifts.newest else []
     patron = pit.patron(id)
     credit = patron.credit_on(pit.calendar.gaming_day(pit.now))
     view = PatronView(

@@ -4,28 +4,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from engine.accounting.money import total
 from engine.streams.day import Shift
 from ledger.analysis.estimates import estimated
-from ledger.analysis.openings import openings, period
+from ledger.analysis.openings import openings
 from ledger.analysis.visits import ABSENCE, Visit, joined, measured
 from ledger.api.results.players import PatronRating, Rating, Ratings, VisitRating
 from ledger.api.results.report import Report
+from ledger.reports.periods import reported
 from ledger.state.snapshot import Snapshot
 
 
 def ratings(pit: Snapshot, typed: str | None, days: int, patron: str | None) -> Report[Ratings]:
     only = None if patron is None else pit.patron(patron).id
-    name, shifts = period(pit, typed, days)
+    pit, period = pit.over(typed, days)
     share, by_patron = pit.casino.settings.comp_percent, defaultdict[str, list[Visit]](list)
-    for visit in _visits(pit, shifts, only):
+    for visit in _visits(pit, period.shifts, only):
         by_patron[visit.patron].append(visit)
     ranked = sorted(by_patron.items(), key=lambda each: -sum(visit.theoretical or 0 for visit in each[1]))
     every = [visit for _, made in ranked for visit in made]
     figures = Ratings(
-        period=name,
+        period=period.name,
         comp_percent=share,
         patrons=[PatronRating(**asdict(_rating(pit, made)), patron=id, visits=len(made)) for id, made in ranked],
         visits=[_of_one_visit(pit, visit) for visit in every],
@@ -33,7 +34,7 @@ def ratings(pit: Snapshot, typed: str | None, days: int, patron: str | None) -> 
         only=only,
         absence_hours=ABSENCE // timedelta(hours=1),
     )
-    return pit.report(figures)
+    return reported(pit, period, figures)
 
 
 def visits_of(pit: Snapshot, shifts: Sequence[Shift], patron: str) -> list[VisitRating]:
@@ -43,8 +44,12 @@ def visits_of(pit: Snapshot, shifts: Sequence[Shift], patron: str) -> list[Visit
 def _visits(pit: Snapshot, shifts: Sequence[Shift], patron: str | None) -> list[Visit]:
     by_the_log, by_eye = list[Visit](), list[Visit]()
     for opening in openings(pit, shifts, patron):
-        by_the_log += measured(opening, patron)
-        by_eye += estimated(opening, pit.casino.settings, pit.now, patron)
+        settings = opening.settings or pit.casino.settings
+        for parts, more in (
+            (by_the_log, measured(opening, patron)),
+            (by_eye, estimated(opening, settings, pit.now, patron)),
+        ):
+            parts += (replace(part, comps=(part.theoretical or 0) * settings.comp_percent / 100) for part in more)
     made = [*joined(by_the_log), *(visit for visit in joined(by_eye) if visit.time)]
     return sorted(made, key=lambda visit: (visit.patron, visit.began))
 
@@ -62,7 +67,7 @@ def _of_one_visit(pit: Snapshot, visit: Visit) -> VisitRating:
 
 def _rating(pit: Snapshot, made: Sequence[Visit]) -> Rating:
     """Each visit is rounded once, so that every total is the sum of its lines."""
-    money, share = pit.money, pit.casino.settings.comp_percent
+    money = pit.money
     theoreticals = [visit.theoretical for visit in made]
     return Rating(
         estimated=any(visit.estimated for visit in made),
@@ -74,5 +79,5 @@ def _rating(pit: Snapshot, made: Sequence[Visit]) -> Rating:
         theoretical=money(total(each if each is None else round(each) for each in theoreticals)),
         mistakes=sum(visit.mistakes for visit in made),
         mistakes_cost=money(sum(round(visit.given_away) for visit in made)),
-        comps=money(total(each if each is None else max(round(each * share / 100), 0) for each in theoreticals)),
+        comps=money(total(None if visit.theoretical is None else max(round(visit.comps), 0) for visit in made)),
     )

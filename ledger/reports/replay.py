@@ -1,6 +1,9 @@
 """One round, step by step, with who keyed what and when, why each payout was what it was, and its corrections."""
 
+import re
 from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from engine.blackjack import events as felt
 from engine.blackjack import side_bets, spots
@@ -10,6 +13,7 @@ from engine.blackjack.turn import OVER, whose_turn
 from engine.blackjack.words import spell
 from engine.events import AnyEvent
 from engine.log import Entry, Event
+from engine.refusal import Facts, Refusal
 from engine.table import events as e
 from engine.table.history import History
 from ledger.analysis.strategy import departure
@@ -28,7 +32,7 @@ def status_of(history: History) -> RoundStatus:
     return "mispaid" if history.mispaid else "amended" if history.amended else "settled"
 
 
-def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
+def replay(pit: Snapshot, name: str, number: int, seat: int | None = None) -> Report[Replay]:
     table, history = pit.round(name, number)
     currency, over = pit.currency, history.settled or history.void
     players = {seat: due.player for seat, due in history.due.items()}
@@ -60,7 +64,53 @@ def replay(pit: Snapshot, name: str, number: int) -> Report[Replay]:
         steps=stepper.steps,
         felts=stepper.felts,
     )
-    return pit.report(told)
+    if seat is None:
+        return pit.report(told)
+    if seat not in history.round.spots:
+        raise Refusal("no-bet", f"Seat {spots.name(seat)} had no bet in round {number}.", Facts("show-round"))
+    others = {*players.values(), *stepper.players.values(), *(note.patron for note in told.notes if note.patron)}
+    return pit.report(_for_one_seat(told, seat, stepper.seats, others - {players.get(seat), stepper.players.get(seat)}))
+
+
+def _for_one_seat(told: Replay, seat: int, seats: list[int], others: set[str]) -> Replay:
+    """A bet behind is shown the hand that it rode on. Free text may name anyone, so notes are left out."""
+    box = spots.box_of(seat)
+    own = {spots.name(spot) for spot in (box, *spots.RIDER_AT) if spots.seat_of(spot) == spots.seat_of(seat)}
+    names = re.compile(
+        "|".join(rf"\b{re.escape(name)}\b" for name in sorted(others, key=len, reverse=True)) or "$^", re.IGNORECASE
+    )
+
+    def shown(felt: RoundFelt) -> RoundFelt:
+        boxes = [
+            replace(
+                each,
+                player=each.player if str(box) in own else None,
+                extras=[
+                    extra
+                    for extra in each.extras
+                    if (f"{box}.{extra.bet}" if extra.bet in spots.RIDERS else str(box)) in own
+                ],
+            )
+            for each in felt.boxes
+            if each.seat == box
+        ]
+        return replace(
+            felt, boxes=boxes, prompt="", moves=[], turn=felt.turn if felt.turn and felt.turn.seat == box else None
+        )
+
+    kept = [index for index, spot in enumerate(seats) if spot in (0, box) or spots.name(spot) in own]
+    steps = [replace(told.steps[index], text=names.sub("another player", told.steps[index].text)) for index in kept]
+    return replace(
+        told,
+        words=[],
+        keyed_words=None,
+        net=told.net and {name: net for name, net in told.net.items() if name in own},
+        due=told.due and {name: net for name, net in told.due.items() if name in own},
+        corrections=[step for step in steps if step.kind == "correction"],
+        notes=[],
+        steps=steps,
+        felts=[*(shown(told.felts[index]) for index in kept[:-1]), shown(told.felts[-1])],
+    )
 
 
 class _Stepper:
@@ -69,6 +119,8 @@ class _Stepper:
         self.round, self.so_far = Round(), History(history.number)
         self.steps: list[Step] = []
         self.felts: list[RoundFelt] = []
+        self.seats: list[int] = []
+        """The spot that each step is about, or 0."""
 
     def step_through(self) -> None:
         so_far, standing = self.so_far, {call.position for call in self.history.calls[self.history.replaced :]}
@@ -108,6 +160,7 @@ class _Stepper:
             stands=stands,
         )
         self.steps.append(step)
+        self.seats.append(getattr(event, "seat", 0))
         settled = whose_turn(self.round, self.game.rules) is OVER
         mispaid = self.so_far.mispaid if settled and not self.so_far.void else {}
         self.felts.append(round_felt(self.round, self.game, self.players, self.history.dealer, mispaid, over=False))

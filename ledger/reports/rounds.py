@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from engine.blackjack import spots
+from engine.refusal import listed
+from engine.streams.day import day_of
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
 from ledger.api.queries import FindRounds
 from ledger.api.results.report import Report
-from ledger.api.results.rounds import RoundLine, RoundList
+from ledger.api.results.rounds import RoundLine, RoundList, SeatLine
 from ledger.reports.felt import nets
 from ledger.reports.replay import status_of
 from ledger.state.snapshot import Snapshot
@@ -39,13 +41,34 @@ def find_rounds(pit: Snapshot, search: FindRounds) -> Report[RoundList]:
         else found[-search.limit :]
     )
     lines = [_line(pit, *each) for each in sorted(kept, key=lambda each: (_time(each[1]), each[1].number))]
-    return pit.report(RoundList(lines, more=len(found) > len(lines), around=pit.time(around)))
+    return pit.report(
+        RoundList(lines, len(found) > len(lines), _searched(pit, search, around), pit.time(around), patron)
+    )
+
+
+def _searched(pit: Snapshot, search: FindRounds, around: datetime | None) -> str:
+    show, said = pit.currency.show, [pit.table(search.table).name if search.table else "every table"]
+    if search.period is not None or not (search.table or around):
+        said.append(f"in {pit.period(search.period).name}")
+    if around:
+        said.append(f"within {search.minutes} minutes of {pit.time(around):%Y-%m-%d %H:%M}")
+    elif search.table and search.period is None:
+        said.append("back from its latest round")
+    wanted = {
+        "patron": search.patron and pit.patron(search.patron).id,
+        "dealer": search.dealer,
+        "seat": search.seat and spots.name(search.seat),
+        "a win of at least": None if search.won is None else show(search.won),
+        "a loss of at least": None if search.lost is None else show(search.lost),
+    }
+    filters = listed(f"{name} {value}" for name, value in wanted.items() if value)
+    return " ".join(said) + (f", for {filters}" if filters else "")
 
 
 def _moment(pit: Snapshot, typed: str, period: str | None) -> datetime:
     if period is None:
         return pit.moment(typed)
-    opened = pit.period(period)[1][0].opened_at
+    opened = next((shift.opened_at for shift in pit.period(period).shifts), pit.now)
     return pit.calendar.read(typed, opened + timedelta(hours=23))
 
 
@@ -60,10 +83,9 @@ def _openings(pit: Snapshot, search: FindRounds, around: datetime | None, window
     else:
         if around and search.period is None:
             day = pit.calendar.gaming_day(around)
-            days = pit.days(day - timedelta(days=1), day + timedelta(days=1))
-            shifts = [shift for each in days for shift in pit.day(each).shifts.values()]
+            shifts = pit.shifts_of(day - timedelta(days=1), day + timedelta(days=1))
         else:
-            shifts = pit.period(search.period)[1]
+            shifts = pit.period(search.period).shifts
         name = search.table and pit.table(search.table).name
         tables = (
             pit.opening(stream)
@@ -74,7 +96,7 @@ def _openings(pit: Snapshot, search: FindRounds, around: datetime | None, window
     for table in tables:
         if around is None or not (table.closer and table.closer.time < around - window):
             yield table
-        elif search.table:
+        elif search.table and search.period is None:
             return
 
 
@@ -91,7 +113,13 @@ def _has_the_seat(table: Table, history: History, search: FindRounds, patron: st
 
 
 def _line(pit: Snapshot, table: Table, history: History) -> RoundLine:
+    paid, players = history.paid, {spot: table.known_as(due.player) for spot, due in history.due.items()}
     return RoundLine(
+        day=day_of(table.opening.shift),
+        seats=[
+            SeatLine(spots.name(spot), players.get(spot), pit.money(each.bet), pit.money(paid.get(spot)))
+            for spot, each in history.round.spots.items()
+        ],
         table=table.name,
         round=history.number,
         shift=table.opening.shift,

@@ -1,84 +1,172 @@
-"""The end-of-shift report, the day's, the reconciliation and the exceptions: four views of one review."""
+"""The reports on a shift, a day and a period, the reconciliation, and the exceptions."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
+from engine.accounting.findings import Status
 from engine.accounting.money import percent, total
 from engine.accounting.reconcile import reconcile
 from engine.commands.audit import shift_under_audit
-from engine.streams.day import Shift
+from engine.streams.day import Shift, day_of
 from engine.table.state import Table, by_game
 from ledger.analysis.luck import Luck
 from ledger.analysis.theory import Action
 from ledger.api.results.report import Report, Verdict
 from ledger.api.results.review import (
+    AdjustmentLine,
     DayReport,
+    DaysReport,
+    DayTotals,
     DealerLuck,
     ExceptionList,
     GameTotals,
     InFull,
     LuckLine,
     Note,
+    PeriodReport,
     Reconciliation,
     ShiftReport,
     ShiftTotals,
     TableLuck,
+    TableTotals,
     Totals,
 )
+from ledger.narration.events import tell
+from ledger.reports.exceptions import Exceptions
 from ledger.reports.paper import marker_lines, slip_lines
+from ledger.reports.periods import by_day, reported
 from ledger.reports.pit_log import pit_notes
 from ledger.reports.review import Review
-from ledger.reports.verdict import judged, verdict
+from ledger.reports.sheets import Sheets
+from ledger.reports.verdict import concern_line, finding_lines, judged, verdict
+from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot
 
-_STATUSES = ("open", "provisional", "final")
+_STATUSES: tuple[Status, ...] = ("open", "provisional", "final")
 
 
 def shift_report(pit: Snapshot, name: str | None) -> Report[ShiftReport]:
-    review, in_full = _in_full(pit, [pit.shift(name)])
-    return pit.report(ShiftReport(review.line_of(review.shifts[0]), in_full), verdict(review))
+    pit, period = pit.over(pit.shift(name).name)
+    review, in_full = _in_full(pit, period.shifts)
+    return reported(pit, period, ShiftReport(review.line_of(review.shifts[0]), in_full), verdict(review))
 
 
-def day_report(pit: Snapshot, typed: str | None) -> Report[DayReport]:
-    day = pit.day_named(typed)
-    review, in_full = _in_full(pit, list(day.shifts.values()))
-    shifts = [
-        ShiftTotals(
-            review.line_of(shift), _totals(pit, [each for each in review.tables if each.opening.shift == shift.name])
-        )
-        for shift in review.shifts
+def days_report(pit: Snapshot, typed: str | None) -> Report[DaysReport]:
+    if typed is not None:
+        read_days(typed)
+    pit, period = pit.over(typed)
+    if period.name != str(period.first) or not period.shifts:
+        sheets = Sheets(pit, period.shifts)
+        return reported(pit, period, DaysReport(period=_in_brief(pit, period, sheets)), verdict(sheets))
+    review, in_full = _in_full(pit, period.shifts)
+    shifts = _shift_totals(review)
+    day = DayReport(period.first, _status(shifts), _is_signed_off(shifts), shifts, in_full)
+    return reported(pit, period, DaysReport(day), verdict(review))
+
+
+def _shift_totals(sheets: Sheets) -> list[ShiftTotals]:
+    pit = sheets.pit
+    return [
+        ShiftTotals(sheets.line_of(shift), _totals(pit, list(map(pit.opening, shift.openings))))
+        for shift in sheets.shifts
     ]
-    status = min((each.shift.status for each in shifts), key=_STATUSES.index)
-    return pit.report(DayReport(day.day, status, day.signed_off, shifts, in_full), verdict(review))
+
+
+def _status(shifts: Sequence[ShiftTotals]) -> Status:
+    return min((each.shift.status for each in shifts), key=_STATUSES.index, default="final")
+
+
+def _is_signed_off(shifts: Sequence[ShiftTotals]) -> bool:
+    return all(each.shift.signed_off_by for each in shifts)
+
+
+def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
+    shifts, games, totals = _shift_totals(sheets), by_game(sheets.tables), _totals(pit, sheets.tables)
+    days = [
+        DayTotals(
+            day,
+            _status(its),
+            _is_signed_off(its),
+            _totals(pit, [table for table, line in zip(sheets.tables, sheets.lines, strict=True) if line.day == day]),
+        )
+        for day in period.days
+        if (its := [each for each in shifts if day_of(each.shift.shift) == day])
+    ]
+    adjustments = adjustment_lines(pit.present, period)
+    later = sum(each.amount for each in adjustments if period.first <= each.of <= period.last and each.kind != "cage")
+    return PeriodReport(
+        period=period.name,
+        status=_status(shifts),
+        signed_off=_is_signed_off(shifts),
+        totals=totals,
+        games=[GameTotals(**asdict(_totals(pit, its)), game=game) for game, its in games.items()],
+        days=days,
+        shifts=shifts,
+        by_table=[
+            TableTotals(**asdict(_totals(pit, [table for table in its if table.name == name])), table=name, game=game)
+            for game, its in games.items()
+            for name in dict.fromkeys(table.name for table in its)
+        ],
+        tables=sheets.lines,
+        findings=finding_lines(sheets),
+        concerns=[concern_line(pit, concern) for concern in sheets.concerns],
+        adjustments=adjustments,
+        win_adjusted=None if totals.win_counted is None else totals.win_counted + later,
+    )
+
+
+def adjustment_lines(pit: Snapshot, period: Period) -> list[AdjustmentLine]:
+    return [
+        AdjustmentLine(
+            said.dated,
+            said.day,
+            each.position,
+            said.table,
+            said.kind,
+            pit.money(said.amount),
+            each.by,
+            tell(said, pit.casino),
+        )
+        for each in pit.casino.adjustments
+        for said in [each.said]
+        if any(period.first <= day <= period.last for day in (said.day, said.dated))
+    ]
 
 
 def reconciliation(pit: Snapshot, name: str | None) -> Report[Reconciliation]:
-    review = Review(pit, [shift_under_audit(pit, name)])
+    pit, period = pit.over(shift_under_audit(pit, name).name)
+    review = Review(pit, period.shifts)
+    review.judge()
     figures = Reconciliation(
         **asdict(judged(review)),
         shift=review.line_of(review.shifts[0]),
         reconciled=not review.outstanding,
         tables=review.lines,
     )
-    return pit.report(figures, verdict(review))
+    return reported(pit, period, figures, verdict(review))
 
 
-def exception_list(pit: Snapshot, period: str | None) -> Report[ExceptionList]:
-    name, shifts = pit.period(period)
-    exceptions = Review(pit, shifts).exceptions
+def exception_list(pit: Snapshot, typed: str | None) -> Report[ExceptionList]:
+    period = pit.period(typed)
+    exceptions = Exceptions(pit, period.first)
+    for then, shifts in by_day(pit, period):
+        Review(then, shifts, exceptions=exceptions)
     lines = exceptions.lines
     said = (
         Verdict("warn", f"{len(lines)} to read.")
         if lines
         else Verdict("good", "No exceptions. Any variances are in `pitbook audit reconcile`.")
     )
-    return pit.report(ExceptionList(name, lines, exceptions.by_signer, exceptions.typos.lines(pit.currency)), said)
+    return reported(
+        pit, period, ExceptionList(period.name, lines, exceptions.by_signer, exceptions.typos.lines(pit.currency)), said
+    )
 
 
 def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
     luck = Luck()
     review = Review(pit, shifts, luck.add)
+    review.judge()
     markers = ((pit.patron(id), pit.patron(id).markers[serial]) for id, serial in review.markers)
     return review, InFull(
         totals=_totals(pit, review.tables),
@@ -97,7 +185,11 @@ def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
         ],
         luck=_luck(pit, luck.total),
         pit_log=pit_notes(pit, review.shifts),
-        notes=[Note(pit.time(note.at), note.by, note.text) for shift in review.shifts for note in shift.notes],
+        notes=[
+            Note(pit.time(note.at), note.by, note.text)
+            for shift in review.shifts
+            for note in pit.present.shift(shift.name).notes
+        ],
     )
 
 

@@ -5,20 +5,22 @@ from collections.abc import Iterator, Sequence
 
 from engine.accounting.findings import findings
 from engine.refusal import listed
+from engine.streams import slip
 from engine.streams.day import Shift, day_of
 from engine.table.state import Table, label
-from ledger.analysis.openings import period
 from ledger.analysis.variances.case import legs_of
 from ledger.analysis.variances.people import FLAG_AT, Watched, suspicions
 from ledger.analysis.variances.weighing import about
 from ledger.api.results.report import Report, Verdict
 from ledger.api.results.variances import PersonsRecord, VarianceLine, Variances
+from ledger.reports.periods import reported
 from ledger.state.snapshot import Snapshot
 
 
 def variances(pit: Snapshot, typed: str | None, days: int) -> Report[Variances]:
-    name, shifts = period(pit, typed, days)
-    settings = pit.casino.settings_at(shifts[-1].closed)
+    pit, period = pit.over(typed, days)
+    shifts, settings = period.shifts, pit.casino.settings
+    pit.prefetch([each for shift in shifts for each in (*shift.openings, *map(slip.stream, shift.slips))])
     tables = [pit.opening(stream) for shift in shifts for stream in shift.openings]
     watched = [each for table in tables for each in _watched(table)]
     rate, chances = suspicions(watched, settings.chips, settings.large)
@@ -34,7 +36,9 @@ def variances(pit: Snapshot, typed: str | None, days: int) -> Report[Variances]:
         )
     else:
         verdict = Verdict("good", f"Shortages follow nobody in particular, over {len(watched):,} counts.")
-    return pit.report(Variances(name, about(1 / rate.slips), list(_lines(pit, shifts)), people), verdict)
+    return reported(
+        pit, period, Variances(period.name, about(1 / rate.slips), list(_lines(pit, shifts)), people), verdict
+    )
 
 
 def _lines(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[VarianceLine]:

@@ -6,17 +6,18 @@ from itertools import groupby
 from engine.accounting.findings import Finding
 from engine.commands.command import a
 from engine.pit import Pit
-from engine.streams.day import Concern
+from engine.streams.day import Concern, day_of
 from engine.table.state import label, shift_of, table_of
 from ledger.api.results.report import Verdict
 from ledger.api.results.review import ConcernLine, ExplanationLine, FindingLine, Judged, MorningLine, SheetLine
 from ledger.narration.phrases import off_by
 from ledger.reports.review import Review
+from ledger.reports.sheets import Sheets
 
 MOST_IN_A_VERDICT = 3
 
 
-def _said(review: Review, finding: Finding) -> str:
+def _said(review: Sheets, finding: Finding) -> str:
     pit, table = review.pit, label(finding.opening)
     off = off_by(finding.amount, pit.currency) if finding.amount else ""
     match finding.kind:
@@ -40,18 +41,17 @@ def _said(review: Review, finding: Finding) -> str:
             return f"Slip {finding.serial} waits for {a(review.slips[finding.serial or 0].awaits[0])}."
 
 
-def _line_of(review: Review, finding: Finding) -> SheetLine | None:
+def _line_of(review: Sheets, finding: Finding) -> SheetLine | None:
     """The table's, for a variance that its assessment covers."""
-    lines = (line for table, line in zip(review.tables, review.lines, strict=True) if table.stream == finding.opening)
-    return next(lines, None) if finding.kind in ("tray-variance", "box-variance") else None
+    return review.line_at.get(finding.opening) if finding.kind in ("tray-variance", "box-variance") else None
 
 
-def _is_ordinary(review: Review, finding: Finding) -> bool:
+def _is_ordinary(review: Sheets, finding: Finding) -> bool:
     line = _line_of(review, finding)
     return line is not None and line.assessment == "ordinary"
 
 
-def _way_on(review: Review, finding: Finding) -> str:
+def _way_on(review: Sheets, finding: Finding) -> str:
     table, shift = table_of(finding.opening), shift_of(finding.opening)
     match finding.kind:
         case "tray-variance" if _is_ordinary(review, finding):
@@ -72,13 +72,13 @@ def _way_on(review: Review, finding: Finding) -> str:
             return f"slip sign {finding.serial}, or slip void {finding.serial}"
 
 
-def _so_many(review: Review, amounts: Sequence[int | None], thing: str) -> str:
+def _so_many(review: Sheets, amounts: Sequence[int | None], thing: str) -> str:
     in_all = sum(abs(amount or 0) for amount in amounts)
     worth = f" ({review.pit.currency.show(in_all)})" if in_all else ""
     return f"{len(amounts)} {thing}{'s' if len(amounts) > 1 else ''}{worth}"
 
 
-def verdict(review: Review) -> Verdict:
+def verdict(review: Sheets) -> Verdict:
     """It is green only when there is nothing to read."""
     found = [finding for its in review.findings.values() for finding in its]
     explained = [finding.amount for finding in found if finding.explanation]
@@ -98,7 +98,7 @@ def verdict(review: Review) -> Verdict:
     return Verdict("warn" if to_read else "good", said)
 
 
-def _unfinished(review: Review) -> Verdict | None:
+def _unfinished(review: Sheets) -> Verdict | None:
     outstanding = sorted(review.outstanding, key=lambda finding: -abs(finding.amount or 0))
     ordinary = [finding.amount for finding in outstanding if _is_ordinary(review, finding)]
     is_open = any(shift.closed is None for shift in review.shifts)
@@ -124,10 +124,10 @@ def judged(review: Review) -> Judged:
         *(MorningLine(each.table, each.amount, each.detail, None) for each in concerns if not each.answer),
     ]
     morning.sort(key=lambda line: -line.amount)
-    return Judged(morning, _finding_lines(review), concerns, list(_earlier_explanations(review)), review.rounds_a_slip)
+    return Judged(morning, finding_lines(review), concerns, list(_earlier_explanations(review)), review.rounds_a_slip)
 
 
-def _worth_the_morning(review: Review) -> Iterator[MorningLine]:
+def _worth_the_morning(review: Sheets) -> Iterator[MorningLine]:
     """A table's tray and box are one line, because one cause may have put both off."""
     variances = [each for each in review.outstanding if each.amount and not _is_ordinary(review, each)]
     for _, together in groupby(variances, key=lambda each: each.opening if _line_of(review, each) else each.subject):
@@ -144,6 +144,7 @@ def _worth_the_morning(review: Review) -> Iterator[MorningLine]:
 def concern_line(pit: Pit, concern: Concern) -> ConcernLine:
     answer = pit.shift(concern.shift).explanation(concern.subject, concern.amount)
     return ConcernLine(
+        day_of(concern.shift),
         concern.shift,
         concern.kind,
         concern.table,
@@ -154,7 +155,7 @@ def concern_line(pit: Pit, concern: Concern) -> ConcernLine:
     )
 
 
-def _earlier_explanations(review: Review) -> Iterator[ExplanationLine]:
+def _earlier_explanations(review: Sheets) -> Iterator[ExplanationLine]:
     pit = review.pit
     for shift in review.shifts:
         standing = [finding.explanation for finding in review.findings[shift.name]]
@@ -168,15 +169,16 @@ def _earlier_explanations(review: Review) -> Iterator[ExplanationLine]:
                 )
 
 
-def _standing(review: Review, finding: Finding) -> str:
+def _standing(review: Sheets, finding: Finding) -> str:
     if finding.explanation:
         return f"Explained by {finding.explanation.by}: {finding.explanation.text}"
     return "Within the tolerance." if finding.tolerated else f"Open. Next: pitbook {_way_on(review, finding)}"
 
 
-def _finding_lines(review: Review) -> list[FindingLine]:
+def finding_lines(review: Sheets) -> list[FindingLine]:
     return [
         FindingLine(
+            day=day_of(shift),
             shift=shift,
             kind=finding.kind,
             table=table_of(finding.opening),

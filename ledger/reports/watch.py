@@ -2,15 +2,16 @@
 
 from ledger.analysis.leads import Lead, Lookout, Sifted
 from ledger.analysis.lookouts import keep_watch
-from ledger.analysis.openings import openings, period
+from ledger.analysis.openings import openings
 from ledger.api.results.players import CheckLine, GameProtection, LeadLine, Untested
 from ledger.api.results.report import Report, Verdict
+from ledger.reports.periods import reported
 from ledger.state.snapshot import Snapshot
 
 
 def game_protection(pit: Snapshot, typed: str | None, days: int) -> Report[GameProtection]:
-    name, shifts = period(pit, typed, days)
-    found = keep_watch(openings(pit, shifts), pit.currency)
+    pit, period = pit.over(typed, days)
+    found = keep_watch(openings(pit, period.shifts), pit.currency)
     leads = [_lead(lookout, lead) for lookout, sifted in found.items() for lead in sifted.leads]
     checks = [_check(lookout, sifted) for lookout, sifted in found.items()]
     too_few = [
@@ -19,7 +20,7 @@ def game_protection(pit: Snapshot, typed: str | None, days: int) -> Report[GameP
         for trial in dict.fromkeys(sifted.too_few)
     ]
     verdict = _verdict(len(leads), sum(sifted.tests for sifted in found.values()))
-    return pit.report(GameProtection(name, leads, checks, too_few), verdict)
+    return reported(pit, period, GameProtection(period.name, leads, checks, too_few), verdict)
 
 
 def _verdict(leads: int, tests: int) -> Verdict:

@@ -6,7 +6,7 @@ from ledger.api.results.log import CheckedHead, DayExport
 from ledger.api.results.report import Head
 from ledger.audit.verify import extent, verify
 from ledger.log.codec import damaged, to_entry
-from ledger.reports.shift import day_report, shift_report
+from ledger.state.periods import read_days
 from ledger.state.snapshot import Snapshot
 
 
@@ -18,13 +18,23 @@ def checked_head(pit: Snapshot, position: int) -> CheckedHead:
 
 
 def day_export(pit: Snapshot, typed: str | None) -> DayExport:
-    day = pit.day_named(typed)
-    report, shifts = day_report(pit, str(day.day)), [shift_report(pit, name) for name in day.shifts]
-    first, last = extent(pit, list(day.shifts.values()), days.stream(day.day))
+    period = pit.period(typed and read_days(typed)[0])
+    dates = sorted({days.day_of(shift.name) for shift in period.shifts})
+    if not dates:
+        raise Refusal("unknown-day", f"No shift opened in {period.name}.", Facts("list-shifts"))
+    first, last = extent(pit, period.shifts, *map(days.stream, dates))
+    last = max([last, *(each.position for each in pit.casino.adjustments if each.said.dated in period.days)])
     if findings := verify(pit.store, first=first, last=last).findings:
         raise Refusal(
-            "damaged-entry", f"{day.day} does not verify, so it is not sealed: {findings[0].detail}", Facts("verify")
+            "damaged-entry",
+            f"{period.name} does not verify, so it is not sealed: {findings[0].detail}",
+            Facts("verify"),
         )
     return DayExport(
-        day.day, day.signed_off, checked_head(pit, first - 1).head, checked_head(pit, last), report, shifts
+        period.name,
+        dates,
+        [shift.name for shift in period.shifts],
+        sorted({days.day_of(shift.name) for shift in period.shifts if not shift.signed_off}),
+        checked_head(pit, first - 1).head,
+        checked_head(pit, last),
     )

@@ -64,13 +64,13 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
         case q.FindRounds():
             return rounds.find_rounds(pit, query)
         case q.ReplayRound():
-            return replay.replay(pit, query.table, query.round)
+            return replay.replay(pit, query.table, query.round, query.seat)
         case q.ListEvents():
-            return events.event_list(pit, query.wanted, query.limit)
+            return pit.report(events.event_list(pit, query.wanted, query.limit))
         case q.ReportShift():
             return shift.shift_report(pit, query.shift)
         case q.ReportDay():
-            return shift.day_report(pit, query.day)
+            return shift.days_report(pit, query.day)
         case q.Reconcile():
             return shift.reconciliation(pit, query.shift)
         case q.ReportExceptions():
@@ -85,6 +85,10 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
             return books.trial_balance(pit, query.period)
         case q.ReportJournal():
             return books.journal(pit, query.period, query.table)
+        case q.SummariseJournal():
+            return books.summarised_journal(pit, query.period)
+        case q.ReportMarkers():
+            return paper.markers_as_of(pit, query.day)
         case q.ReportStaff():
             return people.staff_duties(pit)
         case q.ReportRatings():

@@ -16,6 +16,7 @@ from engine.log import Entry, Event, stream_kind
 from engine.pit import Pit
 from engine.refusal import listed
 from engine.streams import day, patron, slip, staff
+from engine.streams.casino import Adjusted
 from engine.streams.paper import PaperPrinted
 from engine.table import events as e
 from engine.table.state import Table
@@ -118,7 +119,7 @@ def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
         case day.DaySignedOff():
             receipt.day = event.day
             receipt.concerns = [concern_line(pit, each) for each in event.concerns or ()]
-        case slip.SlipSigned() | slip.SlipVoided() | slip.SlipRecounted():
+        case slip.SlipSigned() | slip.SlipVoided() | slip.SlipRecounted() | slip.SlipCancelled():
             signed = pit.slip(event.serial)
             receipt.serial, receipt.table, receipt.amount = signed.serial, signed.table, money(signed.amount)
             receipt.status, receipt.awaits = signed.status, signed.awaits
@@ -126,6 +127,8 @@ def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
             receipt.patron, receipt.serial, receipt.owed = event.patron, event.serial, money(event.owed)
         case patron.PatronRegistered() | patron.CreditLimitSet() | patron.CreditExtended() | patron.PatronExcluded():
             receipt.patron = event.patron
+        case Adjusted():
+            receipt.day, receipt.table, receipt.amount = event.day, event.table, money(event.amount)
         case PaperPrinted():
             receipt.reprint = event.reprint
         case staff.StaffHired() | staff.RoleChanged():

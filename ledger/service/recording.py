@@ -6,6 +6,7 @@ from datetime import datetime
 
 from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
+from engine.commands.patrons import ImportPatrons
 from engine.log import Recorded, Stamp
 from engine.refusal import Refusal, Status
 from ledger.api.errors import InterruptedCommit
@@ -33,8 +34,9 @@ def record(
 ) -> Answer:
     """`principals` is empty only for the commands that the service gives by itself."""
     asked, committing = time.perf_counter(), False
+    founding, at_length = isinstance(request.command, FoundCasino), isinstance(request.command, ImportPatrons)
     try:
-        with source.writing(founding=isinstance(request.command, FoundCasino)) as pit:
+        with source.writing(founding=founding, at_length=at_length) as pit:
             if logged:
                 logged.waited(pit.lock_taken - asked)
             if first := repeats.first_answer(pit, request):

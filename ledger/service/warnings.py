@@ -8,7 +8,7 @@ from engine.blackjack import spots
 from engine.blackjack.cards import face
 from engine.blackjack.events import CardBurned, CardDealt, RoundEvent, RuleWaived
 from engine.commands.command import Command, a
-from engine.commands.patrons import Register, twins
+from engine.commands.patrons import ImportPatrons, Register, twins, why_to_keep
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.refusal import did_you_mean, listed
@@ -21,6 +21,7 @@ from ledger.narration.phrases import left_open, off_by
 from ledger.state.clock import Calendar
 
 _MOST_NAMED = 50
+_A_LONG_IMPORT = 1000
 
 
 def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
@@ -31,6 +32,8 @@ def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
             for table in pit.open_tables():
                 if seats := table.seats_of(event.patron):
                     yield f"{event.patron} is still in seat {spots.name(seats[0])} at {table.name}."
+        elif isinstance(event, patron.DetailsErased) and (why := why_to_keep(pit, pit.patron(event.patron))):
+            yield f"{why} From now on they are known only by this id."
         elif isinstance(event, day.ShiftOpened) and any(
             shift.signed_off for shift in pit.day(entry.stamp.day).shifts.values()
         ):
@@ -53,6 +56,11 @@ def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterat
         yield (
             f"These ids were not known, and are now registered as excluded: {', '.join(unknown[:_MOST_NAMED])}{more}. "
             "Check that none of them is a patron under another id."
+        )
+    if isinstance(command, ImportPatrons) and len(command.listings) > _A_LONG_IMPORT and pit.open_tables():
+        yield (
+            f"Tables are open, and every terminal waits while {len(command.listings):,} rows are recorded. "
+            "Import long sheets while the pit is closed, or in parts."
         )
     if isinstance(command, Register):
         for twin in map(pit.patron, twins(pit, [command.patron]).get(command.patron, ())):

@@ -1,6 +1,6 @@
 """The pit as it is now. It starts from the lookups, so no command's cost grows with the casino's age."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engine.commands.command import Command
@@ -8,7 +8,8 @@ from engine.log import Entry, Stamp, Write, stream_kind
 from engine.refusal import Refusal
 from engine.streams import floor
 from engine.text import key
-from ledger.log.codec import to_command, to_state
+from ledger.log.codec import to_command
+from ledger.log.lookups import to_state
 from ledger.state.view import Slot, View
 from ledger.store.store import Lookup, Store, Tip
 
@@ -34,17 +35,28 @@ class Present(View):
         self.slots |= {name: self._from_lookup(name, saved.get(name)) for name in wanted}
 
     def _from_lookup(self, name: str, saved: Lookup | None) -> Slot:
+        if saved and saved.position > self.position and name != floor.NAME:
+            return super().load(name)
         if saved:
             slot = Slot(to_state(name, saved.state), saved.position, saved.version)
         elif name == floor.NAME and self.position:
             raise Refusal("database-damaged", "The lookups are missing. `pitbook rebuild` remakes them from the log.")
         else:
             slot = Slot(floor.Floor() if name == floor.NAME else None)
-        return self.read_on(name, slot) if stream_kind(name) == "table" else slot
+        # No round follows a closer.
+        is_behind = stream_kind(name) == "table" and not (slot.state and slot.state.closer)
+        return self.read_on(name, slot) if is_behind else slot
 
     def saved_states(self, prefix: str, changed_since: int = 0) -> list[Any]:
         """As their lookups have them, which for an open table may be some entries ago."""
-        return [to_state(saved.name, saved.state) for saved in self.store.lookups_of(prefix, changed_since)]
+        return list(self._states(self.store.lookups_of(prefix, changed_since)))
+
+    def _states(self, lookups: Sequence[Lookup]) -> Iterator[Any]:
+        for saved in lookups:
+            if saved.position <= self.position:
+                yield to_state(saved.name, saved.state)
+            elif (state := self.saved(saved.name).state) is not None:
+                yield state
 
     def names(self, kind: str) -> list[str]:
         return [name.partition("/")[2] for name in self.store.lookup_names(f"{kind}/")]

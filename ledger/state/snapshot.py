@@ -1,25 +1,34 @@
 """One reader's view of the pit, at one position. Every report is made from one, and it is then thrown away."""
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
+from msgspec.structs import replace
+
 from engine.accounting.money import Currency
 from engine.log import MAX_POSITION, Entry, stream_kind
 from engine.refusal import Facts, Refusal
 from engine.streams import day as days
-from engine.streams.day import Day, Shift
+from engine.streams import floor
+from engine.streams import patron as patrons
+from engine.streams.day import DaySignedOff, Shift, ShiftOpened, day_of
 from engine.streams.fold import fold
-from engine.times import read_day
+from engine.streams.patron import Patron
+from engine.table.state import Table
+from engine.table.summary import Summary
 from ledger.api.results.report import Report, Verdict
 from ledger.log.chain import StoredEntry
 from ledger.log.codec import instant, to_entry
+from ledger.log.lookups import summaries_of
 from ledger.state.clock import Calendar
+from ledger.state.periods import Period, is_of_days, read_days
 from ledger.state.present import Present
 from ledger.state.view import Slot
-from ledger.store.store import Store, Tip
+from ledger.store.store import Only, Store, Tip
 
 F = TypeVar("F")
 
@@ -27,7 +36,29 @@ F = TypeVar("F")
 class Snapshot(Present):
     def __init__(self, store: Store, tip: Tip, now: datetime) -> None:
         super().__init__(store, tip)
-        self.now = now
+        self.now, self.present = now, self
+
+    def as_signed(self, shifts: Sequence[Shift]) -> "Snapshot":
+        """If they are all signed off, the pit as it was then, with its clock, its settings and its markers.
+
+        Only the floor stays as it is now, so names are to be looked up first.
+        """
+        sign_offs = [shift.signed_off for shift in shifts if shift.signed_off]
+        if not shifts or len(sign_offs) < len(shifts):
+            return self
+        last = max(sign_offs, key=lambda remark: remark.position)
+        then = Snapshot(self.store, self.tip, last.at)
+        then.position, then.present = last.position, self.present
+        then.slots = {
+            name: slot for name, slot in self.slots.items() if slot.position <= last.position or name == floor.NAME
+        }
+        return then
+
+    def over(self, typed: str | None, days: int = 1) -> tuple["Snapshot", Period]:
+        """A period, and the pit as its reports see it."""
+        period = self.period(typed, days)
+        then = self.as_signed(period.shifts)
+        return then, replace(period, shifts=[then.day(day_of(each.name)).shifts[each.name] for each in period.shifts])
 
     # The casino's way with money and time
 
@@ -54,7 +85,7 @@ class Snapshot(Present):
         return None if at is None else self.calendar.local(at)
 
     def report(self, figures: F, verdict: Verdict | None = None) -> Report[F]:
-        casino, made = self.casino, self.time(self.now)
+        casino, made = self.casino, self.time(self.present.now)
         return Report(
             figures, casino.name, self.currency.code, casino.training, self.tip.head, made, f"{made:%Z}", verdict
         )
@@ -69,9 +100,17 @@ class Snapshot(Present):
         rounds: bool = True,
         prefix: str = "",
         backwards: bool = False,
+        days: tuple[date, date] | None = None,
+        having: Sequence[str] = (),
     ) -> Iterator[StoredEntry]:
-        """Of the streams whose names have this prefix."""
-        return self.store.scan(first, last, rounds=rounds, prefix=prefix, backwards=backwards)
+        """Of the streams whose names have this prefix: all, or those of these gaming days or `having` any of these."""
+        only = Only(days, having) if days or having else None
+        return self.store.scan(
+            first, min(last, self.position), rounds=rounds, prefix=prefix, backwards=backwards, only=only
+        )
+
+    def rows_of_a_round(self, stream: str, round: int) -> Iterator[StoredEntry]:
+        return self.store.rows_of(stream, last=self.position, round=round)
 
     def entries_backwards(self, stream: str) -> Iterator[Entry]:
         return map(to_entry, self.store.rows_backwards(stream))
@@ -91,37 +130,96 @@ class Snapshot(Present):
         self.slots[stream] = Slot(fold(stream, entries), entries[-1].position, len(entries))
         return self.slots[stream].state, entries
 
-    def elsewhere(self, shift: Shift, *kinds: str) -> Iterator[Entry]:
-        """The entries of streams that no shift owns, such as the staff's, from this shift's opening to the next."""
-        marks = [other.opened for other in self.shifts_near(shift)]
-        first = shift.opened if min(marks) < shift.opened else 1
-        last = min((mark - 1 for mark in marks if mark > shift.opened), default=self.position)
-        return (to_entry(row) for row in self.rows(first, last, rounds=False) if stream_kind(row.stream) in kinds)
+    def elsewhere(
+        self, shifts: Sequence[Shift], *kinds: str, having: Sequence[str] = ()
+    ) -> Iterator[tuple[str, Entry]]:
+        """The entries of streams that no shift owns, such as the staff's, each with the shift that it counts in.
 
-    def shifts_near(self, shift: Shift) -> list[Shift]:
-        """Those of its gaming day, and of the nearest day on each side that has any."""
-        day = days.day_of(shift.name)
-        near = [*self.days(last=day - timedelta(days=1))[-1:], day, *self.days(day + timedelta(days=1))[:1]]
-        return [other for each in near for other in self.day(each).shifts.values()]
+        That is the last to have opened, unless it was signed off by then. In that case it is the next.
+        """
+        wanted, marks = {shift.name for shift in shifts}, [shift.opened for shift in shifts]
+        opened, signed_off = (f'"{kind.__name__}"' for kind in (ShiftOpened, DaySignedOff))
+        earlier = self._shift_before(min(marks, default=0))
+        owner, waiting = None, []
+        for row in self.rows(earlier, rounds=False, having=having and (*having, opened, signed_off)) if marks else ():
+            kind = stream_kind(row.stream)
+            if kind == "day" and (opened in row.events or signed_off in row.events):
+                event = to_entry(row).events[0]
+                if isinstance(event, ShiftOpened):
+                    if row.position > max(marks):
+                        return
+                    owner = event.shift
+                elif isinstance(event, DaySignedOff) and owner in event.shifts and event.concerns is not None:
+                    owner = None
+            if kind in kinds:
+                waiting.append(row)
+            if owner is not None:
+                yield from ((owner, to_entry(each)) for each in waiting if owner in wanted)
+                waiting = []
+
+    def _shift_before(self, position: int) -> int:
+        """Where the last shift before this position opened, or else the log's start."""
+        began = [first for _, first in self.store.beginnings("day/", position - 1)]
+        rows = self.rows(max(began, default=1), position - 1, rounds=False, having=['"ShiftOpened"'])
+        return max((row.position for row in rows if stream_kind(row.stream) == "day"), default=1)
+
+    def position_before(self, day: date) -> int:
+        """One that is before all that happened on this gaming day. A shift that was keyed late marks no beginning."""
+        began = self.calendar.start_of(day)
+        before = (shift for each in reversed(self.days(last=day)) for shift in self.day(each).shifts.values())
+        return next(
+            (shift.opened for shift in before if (entry := self.entry(shift.opened)) and entry.stamp.at < began), 1
+        )
+
+    def summaries(self, first: date, last: date) -> list[Summary]:
+        return list(self._states(self.store.lookups_from(summaries_of(first), summaries_of(last + timedelta(days=1)))))
+
+    def debtors(self, changed_since: int) -> list[Patron]:
+        """All who owed anything at any time from this position on."""
+        lately = [each for each in self.present.saved_states("patron/", changed_since) if each.markers]
+        streams = sorted({patrons.stream(id) for id in (*(each.id for each in lately), *self.floor.borrowers)})
+        self.prefetch(streams)
+        return list(filter(None, map(self.state, streams)))
 
     # Finding what was typed
 
-    def day_named(self, typed: str | None) -> Day:
-        """By default, the newest."""
-        return self.day(days.day_of(self.shift().name) if typed is None else read_day(typed))
+    def last_opening(self, table: str, had_begun: Callable[[Table], bool]) -> Table | None:
+        streams = [stream for stream, _ in self.store.beginnings(f"table/{self.table(table).name}/", self.position)]
+        begun = bisect(streams, False, key=lambda stream: not had_begun(self.opening(stream)))
+        return self.opening(streams[begun - 1]) if begun else None
 
     def days(self, first: date = date.min, last: date = date.max) -> list[date]:
         """The gaming days on which a shift opened, oldest first."""
-        found = (date.fromisoformat(name.removeprefix("day/")) for name in self.store.lookup_names("day/"))
-        return [day for day in found if first <= day <= last]
+        return [day for day in self._days if first <= day <= last]
 
-    def period(self, typed: str | None) -> tuple[str, list[Shift]]:
-        """A gaming day or one shift, with its name. By default, the newest day."""
-        if typed is not None and not (typed[:4].isdigit() and "/" not in typed and "-" in typed):
+    @cached_property
+    def _days(self) -> list[date]:
+        return sorted(date.fromisoformat(name[4:]) for name, _ in self.store.beginnings("day/", self.position))
+
+    def shifts_of(self, first: date, last: date) -> list[Shift]:
+        found = self.days(first, last)
+        self.prefetch(list(map(days.stream, found)))
+        return [shift for day in found for shift in self.day(day).shifts.values()]
+
+    def period(self, typed: str | None, days: int = 1) -> Period:
+        """By default, the newest day. With more `days`, a day or a shift, and the same on the days before it."""
+        if typed is not None and not is_of_days(typed):
             shift = self.shift(typed)
-            return shift.name, [shift]
-        day = self.day_named(typed)
-        return str(day.day), list(day.shifts.values())
+            period = Period(shift.name, day_of(shift.name), day_of(shift.name), [shift], one_shift=True)
+        else:
+            name, first, last = read_days(str(day_of(self.shift().name)) if typed is None else typed)
+            period = Period(name, first, last, self.shifts_of(first, last))
+            if not period.shifts and not any(first <= each.said.dated <= last for each in self.casino.adjustments):
+                raise Refusal(
+                    "unknown-day", f"No shift opened {'on' if first == last else 'in'} {name}.", Facts("list-shifts")
+                )
+        if days == 1:
+            return period
+        if period.first != period.last:
+            raise Refusal("usage", f"{period.name} has its own days, so leave out the number of days.")
+        first, ending = period.last - timedelta(days=days - 1), period.name[10:].casefold()
+        shifts = [shift for shift in self.shifts_of(first, period.last) if shift.name.casefold().endswith(ending)]
+        return Period(f"{first} to {period.name}", first, period.last, shifts)
 
     def moment(self, typed: str) -> datetime:
         """A time of day is looked for where the log ends, which for an auditor may be last night."""

@@ -35,8 +35,8 @@ class Source:
             yield Snapshot(store, tip, now)
 
     @contextmanager
-    def writing(self, *, founding: bool = False) -> Iterator[Writer]:
-        with self._turn, self.pool.lend() as store, self._writer.transaction(store):
+    def writing(self, *, founding: bool = False, at_length: bool = False) -> Iterator[Writer]:
+        with self._turn, self.pool.lend() as store, self._writer.transaction(store, at_length=at_length):
             if not (self._writer.position or founding):
                 raise store.backend.no_database()
             yield self._writer

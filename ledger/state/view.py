@@ -9,7 +9,11 @@ from engine.blackjack.virtual import at_random
 from engine.log import Entry
 from engine.pit import Pit
 from engine.streams import floor
+from engine.streams.day import ShiftOpened
 from engine.streams.fold import fold
+from engine.table.state import Table
+from engine.table.summary import summary_of
+from ledger.log import lookups
 from ledger.log.codec import to_entry, to_json
 from ledger.store.store import Lookup, Store
 
@@ -52,6 +56,13 @@ class View(Pit):
             slot = self.slots[name] = self.load(name)
         return slot
 
+    def saved(self, name: str) -> Slot:
+        """What the lookup of this name holds, as of now."""
+        if name.startswith(lookups.SUMMARY):
+            table = self.slot(lookups.summarised(name))
+            return Slot(table.state and summary_of(table.state), table.position, table.version)
+        return self.slot(floor.NAME if name.startswith(lookups.CHECKPOINT) else name)
+
     def state(self, name: str) -> Any:
         return self.slot(name).state
 
@@ -74,4 +85,8 @@ class View(Pit):
         if the_floor and floor.evolve(the_floor.state, entry):
             the_floor.position = entry.position
             due.append(floor.NAME)
+            if isinstance(entry.events[0], ShiftOpened):
+                due.append(lookups.checkpoint(entry.position))
+        if the_floor and isinstance(slot.state, Table) and (slot.version == 1 or slot.state.closer):
+            due.append(lookups.summary(entry.stream))
         return due

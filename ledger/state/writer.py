@@ -29,11 +29,11 @@ class Writer(Present):
         self._erased = False
 
     @contextmanager
-    def transaction(self, store: Store) -> Iterator[None]:
+    def transaction(self, store: Store, *, at_length: bool = False) -> Iterator[None]:
         """Takes the write lock and reads what is new. It commits if the block ends well."""
         self.store, self._appended, self._erased = store, [], False
         try:
-            with store.writing():
+            with store.writing_at_length(awaited=True) if at_length else store.writing():
                 self.lock_taken = time.perf_counter()
                 self._catch_up()
                 yield
@@ -100,7 +100,7 @@ class Writer(Present):
             previous = rows[-1].hash
         entries, due = self.evolve(writes, stamp)
         self.store.append(rows)
-        self.store.save_lookups([self.slot(name).lookup(name) for name in due])
+        self.store.save_lookups([self.saved(name).lookup(name) for name in due])
         self.tip = Tip(rows[-1].position, rows[-1].hash, rows[-1].at)
         return entries
 

@@ -8,6 +8,9 @@ from sqlalchemy import Connection, Engine, Table
 
 from engine.refusal import Refusal
 
+LONGEST_WAIT = 600
+"""Seconds."""
+
 
 class Backend(ABC):
     begin_reading: ClassVar[str]
@@ -55,6 +58,13 @@ class Backend(ABC):
 
     def take_time(self, connection: Connection) -> None:  # noqa: B027
         """Keep this write transaction from being taken for a frozen terminal's."""
+
+    def begin(self, connection: Connection, statement: str) -> None:
+        connection.exec_driver_sql(statement)
+
+    @abstractmethod
+    def ask_for_patience(self, connection: Connection) -> None:
+        """Have other writers wait for this write transaction, up to `LONGEST_WAIT`."""
 
     def scrub(self, connection: Connection) -> None:  # noqa: B027
         """Leave no trace of erased rows in the database's files, as far as it can."""

@@ -117,10 +117,12 @@ class Database:
             raise self.backend.refusal(error) or error from None
 
     @contextmanager
-    def writing_at_length(self) -> Iterator[None]:
-        """For upkeep, which may think for longer than a terminal is allowed to."""
+    def writing_at_length(self, *, awaited: bool = False) -> Iterator[None]:
+        """For work that may think for longer than a terminal is allowed to. If it is `awaited`, writers wait it out."""
         with self.writing():
             self.backend.take_time(self.connection)
+            if awaited:
+                self.backend.ask_for_patience(self.connection)
             yield
 
     @contextmanager
@@ -143,14 +145,14 @@ class Database:
     def _begin(self, begin: str) -> None:
         fresh = self._connection is None
         try:
-            self.connection.exec_driver_sql(begin)
+            self.backend.begin(self.connection, begin)
         except DBAPIError as error:
             if fresh or not error.connection_invalidated:
                 raise
             # The server went away while this terminal was idle, and may be back.
             telemetry.warn("reconnecting", database=self.backend.address, cause="dropped")
             self._disconnect()
-            self.connection.exec_driver_sql(begin)
+            self.backend.begin(self.connection, begin)
 
     def _commit(self) -> None:
         try:

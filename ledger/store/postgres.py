@@ -1,16 +1,18 @@
 """A server, for a casino with many terminals."""
 
 import logging
+import time
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine, event
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.refusal import Refusal
-from ledger.store.backend import Backend
+from ledger.store.backend import LONGEST_WAIT, Backend
 
 WRITE_LOCK = 0x706974626F6F6B  # "pitbook"
+BE_PATIENT = WRITE_LOCK + 1
 PATIENCE = 15
 FROZEN_AFTER = 5
 UPKEEP_FROZEN_AFTER = 60
@@ -116,6 +118,23 @@ class PostgreSQL(Backend):
 
     def take_time(self, connection: Connection) -> None:
         connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{UPKEEP_FROZEN_AFTER}s'")
+
+    def ask_for_patience(self, connection: Connection) -> None:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({BE_PATIENT})")
+
+    def begin(self, connection: Connection, statement: str) -> None:
+        deadline, is_patient = time.monotonic() + LONGEST_WAIT, True
+        while True:
+            try:
+                connection.exec_driver_sql(statement)
+                return
+            except DBAPIError as error:
+                if getattr(error.orig, "sqlstate", None) != "55P03" or not is_patient or time.monotonic() > deadline:
+                    raise
+                connection.exec_driver_sql("ROLLBACK")
+                if connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock_shared({BE_PATIENT})").scalar():
+                    # The long write may have ended in this very instant, so there is one last short try.
+                    statement, is_patient = statement.replace(f"'{PATIENCE}s'", "'1s'", 1), False
 
     def broken_guards(self, connection: Connection) -> list[str]:
         found = connection.exec_driver_sql(

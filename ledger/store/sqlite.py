@@ -100,6 +100,10 @@ class SQLite(Backend):
         self.write_lock = self.write_lock or WriteLock(self.path, PATIENCE)
         return self.write_lock
 
+    def ask_for_patience(self, connection: Connection) -> None:
+        if self.write_lock:
+            self.write_lock.ask_for_patience()
+
     def prepare(self, connection: Connection) -> None:
         # SQLite does not wait for another connection that is making the same switch.
         try:

@@ -1,10 +1,12 @@
 """The queries. Each runs inside the caller's transaction."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Table, bindparam, delete, func, or_, select
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select
 
 from engine.log import MAX_POSITION
 from ledger.api.results.report import Head
@@ -16,6 +18,8 @@ BATCH = 1000
 LAST = MAX_POSITION
 
 e = entries.c
+# A partial index is used only where its condition is spelled out, and not bound.
+_BETWEEN_ROUNDS, _A_BEGINNING = e.round == literal_column("0"), e.version == literal_column("1")
 _TIP = select(e.position, e.hash, e.at).order_by(e.position.desc()).limit(1)
 _TAIL = (
     select(entries)
@@ -57,6 +61,17 @@ class Lookup(NamedTuple):
     position: int
     version: int
     state: str
+
+
+class Only(NamedTuple):
+    """A first sifting in the database: the entries of these gaming days, and those whose events have any of these."""
+
+    days: tuple[date, date] | None = None
+    having: Sequence[str] = ()
+
+    def condition(self) -> ColumnElement[bool]:
+        of_the_days = [e.day.between(str(self.days[0]), str(self.days[1]))] if self.days else []
+        return or_(*of_the_days, *(e.events.contains(text, autoescape=True) for text in self.having))
 
 
 def _starts_with(column: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
@@ -116,18 +131,26 @@ class Store(Database):
         rounds: bool = True,
         prefix: str = "",
         backwards: bool = False,
+        only: Only | None = None,
     ) -> Iterator[StoredEntry]:
         """In constant memory, a batch at a time."""
         query = select(entries).order_by(e.position.desc() if backwards else e.position).limit(BATCH)
         if not rounds:
-            query = query.where(e.round == 0)
+            query = query.where(_BETWEEN_ROUNDS)
         if prefix:
             query = query.where(func.substr(e.stream, 1, len(prefix)) == prefix)
+        if only:
+            query = query.where(only.condition())
         while batch := self.connection.execute(query.where(e.position.between(first, last))).all():
             yield from map(StoredEntry._make, batch)
             if len(batch) < BATCH:
                 return
             first, last = (first, batch[-1][0] - 1) if backwards else (batch[-1][0] + 1, last)
+
+    def beginnings(self, prefix: str, last: int = LAST) -> list[tuple[str, int]]:
+        """Each stream whose name starts so, and the position of its first entry, oldest first."""
+        query = select(e.stream, e.position).where(_A_BEGINNING, _starts_with(e.stream, prefix))
+        return sorted((each for each in self.connection.execute(query).tuples() if each[1] <= last), key=itemgetter(1))
 
     def last_position_of(self, stream: str, *, by: str | None = None) -> int:
         """Of a stream's last entry, or its last one recorded by a given instant. 0 where there is none."""
@@ -154,16 +177,26 @@ class Store(Database):
         query = query.order_by(lookups.c.name)
         return list(map(Lookup._make, self.connection.execute(query)))
 
+    def lookups_from(self, first: str, before: str) -> list[Lookup]:
+        query = select(lookups).where(lookups.c.name >= first, lookups.c.name < before).order_by(lookups.c.name)
+        return list(map(Lookup._make, self.connection.execute(query)))
+
+    def latest_lookup(self, prefix: str, up_to: str) -> Lookup | None:
+        query = select(lookups).where(lookups.c.name.between(prefix, up_to)).order_by(lookups.c.name.desc()).limit(1)
+        return next(map(Lookup._make, self.connection.execute(query)), None)
+
     def lookups_between(self, first: int, last: int) -> list[Lookup]:
         return list(
             map(Lookup._make, self.connection.execute(select(lookups).where(lookups.c.position.between(first, last))))
         )
 
-    def streams_ahead_of_their_lookups(self, every: int) -> Sequence[str]:
+    def streams_ahead_of_their_lookups(self, every: int, since: int = 0) -> Sequence[str]:
+        # As an expression, or SQLite would read the whole index of streams to save a sort.
+        stream = e.stream + literal_column("''")
         due = (
-            select(e.stream, func.max(e.position).label("position"))
-            .where(or_(e.round == 0, e.version % every == 0))
-            .group_by(e.stream)
+            select(stream.label("stream"), func.max(e.position).label("position"))
+            .where(or_(e.round == 0, e.version % every == 0), e.position >= since)
+            .group_by(stream)
             .subquery()
         )
         query = select(due.c.stream).outerjoin(lookups, lookups.c.name == due.c.stream)
@@ -173,6 +206,10 @@ class Store(Database):
 
     def save_lookups(self, saved: Sequence[Lookup]) -> None:
         self._upsert(lookups, [lookup._asdict() for lookup in saved])
+
+    def delete_lookups(self, names: Sequence[str]) -> None:
+        for start in range(0, len(names), BATCH):
+            self.connection.execute(delete(lookups).where(lookups.c.name.in_(names[start : start + BATCH])))
 
     def clear_lookups(self) -> None:
         self.connection.execute(delete(lookups))

@@ -10,6 +10,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from ledger.store.backend import LONGEST_WAIT
+
 _POLL = 0.0005
 
 
@@ -18,24 +20,40 @@ class WriteLock:
 
     def __init__(self, database: Path, patience: float) -> None:
         self.patience = patience
-        self.gate, self.turn = (_open(f"{database}-{name}", database.stat()) for name in ("gate", "turn"))
+        self.gate, self.turn, self.long = (
+            _open(f"{database}-{name}", database.stat()) for name in ("gate", "turn", "long")
+        )
 
     def __enter__(self) -> None:
-        deadline = time.monotonic() + self.patience
+        deadline, at_the_latest = time.monotonic() + self.patience, time.monotonic() + LONGEST_WAIT
         try:
             # A terminal that froze at the gate must not shut everyone out: fairness gives way first.
             _take(self.gate, time.monotonic() + self.patience / 10)
-            if not _take(self.turn, deadline):
-                raise TimeoutError
+            while not _take(self.turn, min(deadline, time.monotonic() + self.patience / 10)):
+                if self._is_a_long_write():
+                    deadline = min(time.monotonic() + self.patience, at_the_latest)
+                if time.monotonic() > deadline:
+                    raise TimeoutError
         finally:
             fcntl.flock(self.gate, fcntl.LOCK_UN)
 
     def __exit__(self, *exception: object) -> None:
+        fcntl.flock(self.long, fcntl.LOCK_UN)
         fcntl.flock(self.turn, fcntl.LOCK_UN)
+
+    def ask_for_patience(self) -> None:
+        """Until this turn ends."""
+        _take(self.long, time.monotonic() + 1)
+
+    def _is_a_long_write(self) -> bool:
+        is_free = _take(self.long, time.monotonic() + 10 * _POLL)
+        fcntl.flock(self.long, fcntl.LOCK_UN)
+        return not is_free
 
     def close(self) -> None:
         os.close(self.gate)
         os.close(self.turn)
+        os.close(self.long)
 
 
 def _open(path: str, database: os.stat_result) -> int:

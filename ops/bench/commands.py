@@ -24,7 +24,7 @@ def _next_word(database: Path, first_round: int) -> Callable[[], None]:
 
 def _aged(database: Path, shifts: int) -> None:
     """Ends with a shift open, and BJ1 open in it."""
-    simulate(str(database), Plan(tables=10, rounds=200, shifts=shifts))
+    simulate(str(database), Plan(tables=10, rounds=100, shifts=shifts))
     run(PITBOOK, "shift", "open", "now", "--db", database)
     run(PITBOOK, *"table open BJ1 --min 5 --max 500 --dealer dan --chips 25x400 --sign dan --db".split(), database)  # noqa: SIM905
 
@@ -44,8 +44,8 @@ def measure(folder: Path) -> Figures:
         for word in chain.from_iterable(dealt(600)[:500]):
             crew.key(Play("BJ1", word), "dan")
     young, old = folder / "young.db", folder / "old.db"
-    _aged(young, 3)
-    _aged(old, 30)
+    _aged(young, 9)
+    _aged(old, 90)
     took = by_turns(
         TURNS,
         empty=lambda: run(sys.executable, "-c", EMPTY),

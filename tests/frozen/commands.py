@@ -2,19 +2,23 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
+from engine.commands.adjustments import Adjust
 from engine.commands.corrections import Flag
 from engine.commands.dealers import StoreRotation
 from engine.commands.pit_log import NotePit, Pay
 from engine.commands.printing import PrintPaper, Subject
 from engine.commands.ratings import MendVisit, Rate
+from engine.commands.recounts import CancelSlip
 from engine.commands.tables import ReopenTable
 from ledger.log.codec import to_command
 
 SINCE = (
     Flag("BJ1"), Rate("BJ1", 1), MendVisit("BJ1", "P1", "Why"), NotePit("Note"), Pay("BJ1", 500, "Why"),
     ReopenTable("BJ1", "dan", ()), StoreRotation(()), PrintPaper(Subject("slip", 1)),
+    CancelSlip(1, "Why"), Adjust(date(2026, 6, 12), "Why"),
 )  # fmt: skip
 
 

@@ -19,6 +19,7 @@ from engine.commands.patrons import Listing
 from engine.commands.printing import Subject
 from engine.refusal import CODES
 from engine.streams.casino import GameTerms, Settings, Stop
+from engine.streams.day import Concern
 from engine.table.events import CarriedOver, Result
 from engine.table.players import Player
 from ops.reference import built
@@ -72,7 +73,21 @@ def answers(folder):
 
 
 def stored():
-    parts = (BoxCount, CarriedOver, Currency, Game, GameTerms, Listing, Player, Result, Rules, Settings, Stop, Subject)
+    parts = (
+        BoxCount,
+        CarriedOver,
+        Currency,
+        Game,
+        GameTerms,
+        Listing,
+        Player,
+        Result,
+        Rules,
+        Settings,
+        Concern,
+        Stop,
+        Subject,
+    )
     for name, kind in (EVENTS | COMMANDS | {f"part {kind.__name__}": kind for kind in parts}).items():
         yield f"stored {name}"
         for field in msgspec.structs.fields(kind):

@@ -31,6 +31,8 @@ REPORTS = (
     "report shift day", "report shift swing", "report day", "report hold", "report exceptions", "report slips",
     "report markers", "report cash", "report balance", "report journal", "report staff", "report ratings",
     "report watch", "report variances",
+    "report day 2026-06", "report journal 2026-06 --summary", "report markers 2026-06-12", "report cash --all",
+
     "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
     "table show BJ1 --at 10:02", "table counts BJ1 --shift day", "patron show P1", "patron list", "slip show 1",
     "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "settings show",
@@ -215,6 +217,7 @@ class Tour(Floor):
             f"table close AR1 --chips {chips(31_500)} --sign eve",
             "drop count BJ2 --cash 0 --coupons 10 --as cora --sign cole",
             "drop count AR1 --cash 900 --as cora --sign cole",
+            "slip void 2 --twice --reason Twice --as cara --sign mia",
             f"credit AR1 --closed --chips 100x5 {SLIP}",
         ):
             self(line)
@@ -240,6 +243,9 @@ class Tour(Floor):
         self("audit explain --concern role-change --shift day --note Cover --as ada")
         self("audit sign-off --as ada")
         self("audit note Afterwards --as ada")
+        self("settings set --account win=4100 --as mia")
+        self("audit adjust 2026-06-12 --table BJ1 --box 100 --reason Stuck --as ada --sign mia")
+        self(f"audit verify --out {self.folder}/verified.html")
 
 
 def freeze(target):

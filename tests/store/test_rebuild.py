@@ -6,7 +6,7 @@ import pytest
 
 import migrations
 from ledger.admin import rebuild
-from ledger.log.codec import to_state
+from ledger.log.lookups import to_state
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
 from ledger.state.past import Past

@@ -2,13 +2,19 @@
 
 from msgspec.structs import asdict
 
+from cli.render.cells import runs_of, show
 from cli.render.document import Figures, Grid, Outline, columns, particulars, rows
-from ledger.api.results.floor import CountList, FloorView, ShiftList, ShiftView, TableList, TableView
+from ledger.api.results.floor import CountList, FloorView, ShiftLine, ShiftList, ShiftView, TableList, TableView
 from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.report import Report
-from ledger.api.results.rounds import RoundList
+from ledger.api.results.rounds import RoundList, SeatLine
 
 _LATEST_NOTES = 10
+
+
+def standing(shift: ShiftLine) -> str:
+    """In the JSON, `final` says only that everything has been counted."""
+    return "signed off" if shift.signed_off_by else "counted" if shift.status == "final" else shift.status
 
 
 def pit_log(notes: list[PitNoteLine]) -> list[Grid]:
@@ -26,6 +32,8 @@ def floor_view(report: Report[FloorView]) -> Outline:
     figures = Figures(report.casino, [("Open shifts", ", ".join(floor.shifts) or "none")])
     if floor.uncounted_boxes:
         figures.items.append(("Boxes to count", ", ".join(floor.uncounted_boxes)))
+    if floor.not_signed_off:
+        figures.items.append(("Not signed off", runs_of(floor.not_signed_off)))
     if floor.rotation:
         figures.items.append(("Rotation", floor.rotation))
     for shift, count in floor.unexplained.items():
@@ -58,7 +66,7 @@ def table_view(report: Report[TableView]) -> Outline:
         figures.items.append(("Shoe", depth if line.log == "hands" else "the hand log is off"))
         figures.items.append(("Rounds", str(line.rounds)))
         figures.items.append(("Logged win", "unknown" if line.win_logged is None else f"{line.win_logged:,}"))
-    shown = columns("seats", "player", "brought", "bought", "won", "tipped", "repaid", "position")
+    shown = columns("seats", "player", "brought", "bought", "won", "tipped", "repaid", position="Chips, by the log")
     if any(player.average for player in view.players):
         shown += columns(average="Rated at", paused="Paused")
     players = [
@@ -72,12 +80,15 @@ def count_list(report: Report[CountList]) -> Outline:
     counts = report.figures
     title = f"Counts of {counts.table} in {counts.shift}"
     shown = columns(position="Entry") + columns("time", "count", "total", "variance", stacks="Chips")
-    return Outline(title, [Grid(title, shown, rows(counts.counts), note="Each variance is since the count before.")])
+    return Outline(
+        title, [Grid(title, shown, rows(counts.counts), note="Each variance is since the count before.", tab="Counts")]
+    )
 
 
 def shift_list(report: Report[ShiftList]) -> Outline:
     shown = columns("shift", "status", "opened", "closed", "tables", "signed_off_by")
-    grid = Grid("Shifts", shown, rows(report.figures.shifts), empty="None yet. `pitbook shift open day` opens one.")
+    shifts = [asdict(shift) | {"status": standing(shift)} for shift in report.figures.shifts]
+    grid = Grid("Shifts", shown, shifts, empty="None yet. `pitbook shift open day` opens one.")
     return Outline("Shifts", [grid])
 
 
@@ -87,25 +98,39 @@ def shift_view(report: Report[ShiftView]) -> Outline:
     return Outline(
         shift.shift,
         [
-            particulars(shift, but=["tables", "pit_log"]),
+            particulars(shift, but=["tables", "pit_log"], status=standing(shift)),
             Grid("Tables", shown, rows(shift.tables)),
             *pit_log(shift.pit_log),
         ],
     )
 
 
-def round_list(report: Report[RoundList]) -> Outline:
+def round_list(report: Report[RoundList], *, by_seat: bool = False) -> Outline:
     found = report.figures
-    near = f" near {found.around:%Y-%m-%d %H:%M}" if found.around else ""
-    more = "There are more: raise --limit. " if found.more else ""
+    lines = [
+        asdict(line) | {"status": line.status + (", by result" if line.logged_by == "result" else "")}
+        for line in found.rounds
+    ]
+    shown = columns("table", "round", "time", "dealer", "status")
+    if by_seat:
+        shown = columns("day") + shown + columns("seat", "player", "stake", "net")
+        lines = [row | asdict(seat) for row, line in zip(lines, found.rounds, strict=True) for seat in line.seats]
+    else:
+        shown += columns(told="Seat: stake, net")
+        for row, line in zip(lines, found.rounds, strict=True):
+            row["told"] = "; ".join(_told(seat, found.patron) for seat in line.seats)
+    more = " There are more: raise --limit, or save them all with --out." if found.more else ""
     grid = Grid(
         "Rounds",
-        columns("table", "round", "time", "dealer", "status", results="Each seat's net"),
-        [
-            asdict(line) | {"status": line.status + ", by result" * (line.logged_by == "result")}
-            for line in found.rounds
-        ],
-        note=f"{more}`pitbook replay TABLE ROUND` steps through one." if found.rounds else "",
-        empty=f"No round fits{near}. Widen the search with --minutes, or name a day with --in.",
+        shown,
+        lines,
+        note=f"Searched {found.searched}.{more}"
+        + (" `pitbook replay TABLE ROUND` steps through one." if lines else ""),
+        empty="No round fits. Widen the search with --minutes, or name a day or a period with --in.",
     )
     return Outline("Rounds", [grid])
+
+
+def _told(seat: SeatLine, patron: str | None) -> str:
+    whose = f" ({patron})" if seat.player == patron and patron else ""
+    return f"{seat.seat}{whose}: {seat.stake:,}" + ("" if seat.net is None else f", {show(seat.net, signed=True)}")

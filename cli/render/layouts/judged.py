@@ -1,10 +1,12 @@
 """The counts against the log: what deserves the morning, the leads, the concerns, and whom shortages follow."""
 
+from decimal import Decimal
+
 from msgspec.structs import asdict
 
 from cli.render.document import Column, Grid, Outline, Ranges, Section, Spread, columns, rows
 from ledger.api.results.report import Report
-from ledger.api.results.review import ConcernLine, Judged, MorningLine, SheetLine, Suspect
+from ledger.api.results.review import ConcernLine, FindingLine, Judged, MorningLine, SheetLine, Suspect
 from ledger.api.results.variances import Variances
 
 TABLE = [Column("label", "Table")]
@@ -46,7 +48,9 @@ def picture(found: Judged, tables: list[SheetLine]) -> list[Ranges]:
 
 def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: bool) -> list[Section]:
     counted = columns("tray_expected", "closer", "tray_variance", "box_expected", "box", "box_variance")
-    found = (columns("shift") if several_shifts else []) + columns(detail="Finding", standing="Standing")
+    found = (columns("shift") if several_shifts else []) + columns(
+        detail="Finding", standing="Explanation, or what next"
+    )
     concerns = Grid(
         "Concerns",
         columns("amount", detail="Concern", standing="Answer"),
@@ -57,6 +61,7 @@ def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: 
         "Explanations that no longer apply",
         columns("time", "by", "about", "amount", "note"),
         rows(judged.earlier_explanations),
+        tab="Earlier explanations",
     )
     return [
         Grid(
@@ -66,10 +71,37 @@ def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: 
             note="A minus is short. Variances are never netted."
             + (_FLOOR if any(line.money_only for line in tables) else ""),
         ),
-        *(grid for grid in (_corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
+        *(grid for grid in (_counters(tables), _corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
         Grid("Findings", found, rows(judged.findings)),
         *(grid for grid in (concerns, earlier) if grid.rows),
     ]
+
+
+def _counters(tables: list[SheetLine]) -> Grid:
+    boxes: dict[tuple[str, ...], list[str]] = {}
+    for line in tables:
+        boxes.setdefault(line.counted_by, []).append(line.label)
+    lines = [{"by": by, "tables": labels} for by, labels in boxes.items() if by]
+    return Grid("Who counted each box", columns(by="Counted by", tables="Boxes"), lines)
+
+
+def variance_totals(findings: list[FindingLine]) -> Grid:
+    kinds: dict[str, list[Decimal]] = {}
+    for finding in findings:
+        if finding.amount:
+            kinds.setdefault(finding.kind, []).append(finding.amount)
+    lines = [
+        {
+            "kind": kind,
+            "number": len(its),
+            "short": -sum(min(each, 0 * each) for each in its),
+            "over": sum(max(each, 0 * each) for each in its),
+        }
+        for kind, its in kinds.items()
+    ]
+    return Grid(
+        "Variances", columns("kind", "number", "short", "over"), lines, note="`pitbook report variances` lists each."
+    )
 
 
 def _corrected(tables: list[SheetLine]) -> Grid:
@@ -84,7 +116,7 @@ def _corrected(tables: list[SheetLine]) -> Grid:
         box_variance_before="Box, before",
         box_variance="Box, after",
     )
-    return Grid("Variances before and after corrections", TABLE + shown, rows(changed))
+    return Grid("Variances before and after corrections", TABLE + shown, rows(changed), tab="Before corrections")
 
 
 def _placed(tables: list[SheetLine]) -> Grid:

@@ -19,7 +19,7 @@ def history_grid(history: list[HistoryLine]) -> Grid:
 
 
 def slip_grid(slips: list[SlipLine]) -> Grid:
-    shown = columns("serial", "kind", "table", "amount", "status", "variance", signed="Signed by")
+    shown = columns("serial", "day", "kind", "table", "amount", "status", "variance", signed="Signed by")
     return Grid("Fills and credits", shown, rows(slips))
 
 
@@ -46,14 +46,21 @@ def marker_grid(title: str, markers: list[MarkerLine]) -> Grid:
         "in_pit": sum(marker.in_pit for marker in markers),
         "at_cage": sum(marker.at_cage for marker in markers),
     }
-    return Grid(title, shown + columns("status"), rows(markers), totals)
+    return Grid(title, shown + columns("status", age_days="Days"), rows(markers), totals, tab="Markers")
 
 
 def marker_list(report: Report[MarkerList], *, everything: bool = False) -> Outline:
-    title = "Markers" if everything else "Open markers"
-    return Outline(title, [marker_grid(title, report.figures.markers)])
+    found = report.figures
+    title = "Markers" if everything else f"Open markers at the end of {found.as_of}" if found.as_of else "Open markers"
+    ageing = [Grid("Ageing", columns("age", "markers", "owed"), rows(found.ageing))] if found.markers else []
+    return Outline(title, [marker_grid(title, found.markers), *ageing])
 
 
 def marker_view(report: Report[MarkerView]) -> Outline:
     marker = report.figures
-    return Outline(f"Marker {marker.serial}", [particulars(marker, but=["history"]), history_grid(marker.history)])
+    shown = columns(position="Entry") + columns("time", "amount", "paid_in", place="Where", by="By")
+    repayments = Grid("Repayments", shown, rows(marker.repayments))
+    return Outline(
+        f"Marker {marker.serial}",
+        [particulars(marker, but=["history", "repayments"]), repayments, history_grid(marker.history)],
+    )

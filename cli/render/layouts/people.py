@@ -25,7 +25,7 @@ def staff_list(report: Report[StaffList]) -> Outline:
 
 
 def staff_duties(report: Report[StaffDuties]) -> Outline:
-    duties = Grid("What each role may do", columns("role", "may"), rows(report.figures.roles))
+    duties = Grid("What each role may do", columns("role", "may"), rows(report.figures.roles), tab="Roles")
     return Outline("Staff and what each may do", [_staff(report.figures), duties], ("Manager", "Auditor"))
 
 

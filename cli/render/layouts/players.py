@@ -29,7 +29,7 @@ def visit_grid(visits: list[VisitRating], first: list[Column], note: str = "") -
     return Grid("Visits", first + columns("minutes") + _rated(visits), rows(visits), note=note if visits else "")
 
 
-def ratings(report: Report[Ratings], *, days: int) -> Outline:
+def ratings(report: Report[Ratings]) -> Outline:
     rated = report.figures
     terms = (
         "Average bet is a round's main bets, over all of the patron's boxes. Result is the patron's gain. "
@@ -47,7 +47,7 @@ def ratings(report: Report[Ratings], *, days: int) -> Outline:
         empty=_NOBODY if rated.only is None else f"{rated.only} played no logged round, and was not rated.",
     )
     a_visit = f"A visit runs across tables and shifts, until {rated.absence_hours} hours pass without a bet."
-    visits = visit_grid(rated.visits, columns("patron", "day" if days > 1 else "began"), a_visit)
+    visits = visit_grid(rated.visits, columns("patron", "day", "began"), a_visit)
     return Outline(f"Player ratings, {rated.period}", [patrons, visits])
 
 

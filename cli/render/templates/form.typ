@@ -46,7 +46,7 @@
       width: 100%, stroke: (top: rule), inset: (top: 4pt), [#role #h(1fr) #muted(size: 8pt, known)],
     ))),
   )
-  mono(size: 5.5pt, fill: colour.muted, report.printed + " · Head " + report.head)
+  mono(size: 5.5pt, fill: colour.muted, report.printed + " · Last entry " + report.head)
 }
 
 // Three parts fill a sheet, to be cut along the dashes.

@@ -14,7 +14,7 @@
   footer: context grid(
     columns: (1fr, auto),
     align: bottom,
-    mono(size: 6.5pt, fill: colour.muted, "Head " + report.head),
+    mono(size: 6.5pt, fill: colour.muted, "Last entry " + report.head),
     muted(counter(page).display((page, pages) => [Page #page of #pages], both: true)),
   ),
 )
@@ -124,7 +124,9 @@
 )
 #if report.verdict != none { verdict(report.verdict) }
 
-#for section in report.sections {
+// The signatures are never alone on a page: the last section that says something goes with them.
+#let last-said = report.sections.enumerate().filter(((_, section)) => section.type != "empty").at(-1, default: (0,)).first()
+#for (number, section) in report.sections.enumerate() {
   // A short section stays on one page, with its title and its note.
   let body = {
     if section.title != "" { heading(section.title) }
@@ -138,12 +140,12 @@
   }
   context {
     let short = section.at("rows", default: 0) <= 12 and measure(body, width: line-width).height < 220pt
-    block(above: 20pt, width: 100%, breakable: not short, body)
+    block(above: 20pt, width: 100%, breakable: not short, sticky: number >= last-said, body)
   }
 }
 
 #block(breakable: false, width: 100%, above: 24pt, stroke: (top: rule), inset: (top: 10pt), {
-  heading[Head of the log]
+  heading[Last entry of the log, and its hash]
   block(mono(size: 8.5pt, report.head))
   block(muted(report.head_note))
   grid(

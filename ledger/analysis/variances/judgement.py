@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
@@ -22,6 +23,7 @@ LEAST_LIKELY = 0.5
 """Within the range, a variance is still not ordinary if slips are less likely than this to be its whole cause."""
 MOST_LEADS = 5
 
+_EVIDENCE: WeakKeyDictionary[Snapshot, dict[str, Floats]] = WeakKeyDictionary()
 _KINDS_SINCE_1_0 = ("keying-slips", "chips-missing", "cash-missing")
 
 
@@ -35,7 +37,7 @@ class Judgement(Struct):
 def judged(pit: Snapshot, shift: Shift) -> tuple[Rate, dict[str, Judgement]]:
     """The floor's rate, and by opening, each closed table's judgement. None is judged by its own variance."""
     own = [table for table in map(pit.opening, shift.openings) if table.closer]
-    evidence = {table.stream: _evidence(table) for table in (*own, *islice(_earlier(pit, shift), RECENT_TABLES))}
+    evidence = {table.stream: _evidence(pit, table) for table in (*own, *islice(_earlier(pit, shift), RECENT_TABLES))}
     known = sum(evidence.values(), rates.evidence((), 1))
     weighings = [Weighing(Case(pit, table), rates.learned(known - evidence[table.stream])) for table in own]
     alone = {each: each.weigh() for each in weighings if each.case.tray or each.case.box}
@@ -57,8 +59,12 @@ def _earlier(pit: Snapshot, shift: Shift) -> Iterator[Table]:
                     yield table
 
 
-def _evidence(table: Table) -> Floats:
-    return rates.evidence(legs_of(table, at_the_close=True).values(), table.game.chip)
+def _evidence(pit: Snapshot, table: Table) -> Floats:
+    """It never changes once the table has closed, and a day's shifts learn from nearly the same tables."""
+    known = _EVIDENCE.setdefault(pit.present, {})
+    if table.stream not in known:
+        known[table.stream] = rates.evidence(legs_of(table, at_the_close=True).values(), table.game.chip)
+    return known[table.stream]
 
 
 def _judgement(weighing: Weighing, leads: list[Lead], shift: Shift) -> Judgement:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 
 class JournalLine(Struct):
+    day: date
     position: int
     time: datetime
     table: str | None
@@ -23,6 +24,22 @@ class Journal(Struct):
     journal: list[JournalLine]
 
 
+class LedgerLine(Struct):
+    """One account's net posting for one gaming day."""
+
+    day: date
+    account: str
+    code: str | None
+    debit: Decimal
+    credit: Decimal
+
+
+class SummarisedJournal(Struct):
+    period: str
+    left_out: list[str]
+    journal: list[LedgerLine]
+
+
 class Sums(Struct):
     debits: Decimal
     credits: Decimal
@@ -30,7 +47,17 @@ class Sums(Struct):
 
 
 class AccountLine(Sums):
+    """`balance` is the period's own movement. In it and the other two, a debit is positive."""
+
     account: str
+    code: str | None
+    opening: Decimal
+    closing: Decimal
+
+
+class BridgeLine(Struct):
+    what: str
+    amount: Decimal
 
 
 class TrialBalance(Struct):
@@ -39,6 +66,11 @@ class TrialBalance(Struct):
     totals: Sums
     left_out: list[str]
     accounts: list[AccountLine]
+    unmoved: list[AccountLine]
+    """Those that have a balance, and no posting in the period."""
+    win_bridge: list[BridgeLine]
+    fills_bridge: list[BridgeLine]
+    """The last line of each is the sum of the others."""
 
 
 class Held(Struct):
@@ -60,6 +92,21 @@ class GameHeld(Held):
     game: str
 
 
+class DayHeld(Held):
+    day: date
+
+
+class ShiftHeld(Held):
+    shift: str
+
+
+class HeldBefore(Struct):
+    period: str
+    total: Held
+    tables: list[TableHeld]
+    shifts: list[ShiftHeld]
+
+
 class HoldByGame(Struct):
     day: list[GameHeld]
     month: list[GameHeld]
@@ -73,7 +120,14 @@ class HoldTotals(Struct):
 
 
 class Hold(Struct):
+    """For several days, `day` is the last, and `totals.day` and `tables` are for them all."""
+
+    period: str
     day: date
+    days: list[DayHeld]
+    shifts: list[ShiftHeld]
+    """By name, such as `swing`."""
+    before: HeldBefore
     totals: HoldTotals
     games: HoldByGame
     tables: list[TableHeld]
@@ -82,6 +136,7 @@ class Hold(Struct):
 
 
 class CashLine(Struct):
+    day: date
     player: str
     name: str | None
     cash_in: Decimal
@@ -89,7 +144,38 @@ class CashLine(Struct):
     large: bool
 
 
+class CashTransaction(Struct):
+    """A reversal has a minus. `keyed` differs from `time` for a late entry."""
+
+    day: date
+    position: int
+    time: datetime
+    keyed: datetime
+    player: str
+    table: str
+    seat: int | None
+    kind: str
+    amount: Decimal
+    by: tuple[str, ...]
+
+
+class JustUnder(Struct):
+    """Players who each stayed just under the threshold at one seat. Guests among them may be one person."""
+
+    day: date
+    table: str
+    seat: int
+    players: list[str]
+    amounts: list[Decimal]
+    total: Decimal
+
+
 class LargeCash(Struct):
+    """For several days, `day` and `threshold` are the last one's."""
+
+    period: str
     day: date
     threshold: Decimal
     players: list[CashLine]
+    just_under: list[JustUnder]
+    transactions: list[CashTransaction]

@@ -1,6 +1,6 @@
 """The floor, its tables and its shifts."""
 
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
@@ -59,6 +59,8 @@ class FloorView(Struct):
     uncounted_boxes: list[str]
     tables: list[TableLine]
     alerts: list[Alert]
+    not_signed_off: list[date]
+    """The gaming days with a closed shift that waits for its auditor."""
     rotation: str | None
     pit_log: list[PitNoteLine]
     """Of the open shifts, and of the last one that closed."""

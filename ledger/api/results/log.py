@@ -5,8 +5,7 @@ from datetime import date, datetime
 from msgspec import Struct
 
 from engine.events import AnyEvent
-from ledger.api.results.report import Head, Report
-from ledger.api.results.review import DayReport, ShiftReport
+from ledger.api.results.report import Head
 
 
 class LoggedEvent(Struct):
@@ -66,11 +65,11 @@ class CheckedHead(Struct):
 
 
 class DayExport(Struct):
-    """A gaming day that verifies. Its entries are those after `follows`, up to `last`."""
+    """Gaming days that verify. Their entries are those after `follows`, up to `last`."""
 
-    day: date
-    signed_off: bool
+    period: str
+    days: list[date]
+    shifts: list[str]
+    not_signed_off: list[date]
     follows: Head
     last: CheckedHead
-    report: Report[DayReport]
-    shifts: list[Report[ShiftReport]]

@@ -19,6 +19,7 @@ class SlipLine(Struct):
     serial: int
     kind: Kind
     table: str
+    day: date
     shift: str
     raised: datetime
     chips: str
@@ -55,14 +56,36 @@ class MarkerLine(Struct):
     at_cage: Decimal
     status: str
     overdue: bool
+    age_days: int
+
+
+class Repayment(Struct):
+    """A reversed one is followed by its negative."""
+
+    position: int
+    time: datetime
+    amount: Decimal
+    paid_in: str | None
+    """Chips or cash. The cage does not say."""
+    place: str
+    by: tuple[str, ...]
 
 
 class MarkerView(MarkerLine):
+    repayments: list[Repayment]
     history: list[HistoryLine]
+
+
+class AgeBand(Struct):
+    age: str
+    markers: int
+    owed: Decimal
 
 
 class MarkerList(Struct):
     markers: list[MarkerLine]
+    ageing: list[AgeBand]
+    as_of: date | None = None
 
 
 class Stack(Struct):

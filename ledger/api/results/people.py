@@ -88,6 +88,8 @@ class ShownSettings(Struct):
     games: list[ShownGame]
     tolerance: Decimal
     controls: str
+    accounts: list[str]
+    """Each as NAME=CODE."""
 
 
 class SettingsView(ShownSettings):

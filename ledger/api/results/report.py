@@ -1,6 +1,7 @@
 """What every report has, whatever its figures."""
 
-from datetime import datetime
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -24,6 +25,27 @@ class Verdict(Struct, frozen=True):
     text: str
 
 
+class Added(Struct, frozen=True):
+    """Something about a signed-off day that was recorded later, and is not in its figures."""
+
+    day: date
+    position: int
+    time: datetime
+    by: tuple[str, ...]
+    kind: str
+    amount: Decimal | None
+    detail: str
+
+
+class Coverage(Struct, frozen=True):
+    """The gaming days that a report is about."""
+
+    first: date
+    last: date
+    not_signed_off: list[date]
+    added: list[Added]
+
+
 class Report(Struct, Generic[F], frozen=True):
     figures: F
     casino: str
@@ -34,3 +56,4 @@ class Report(Struct, Generic[F], frozen=True):
     zone: str
     """What the casino's clocks were called then, such as CEST. JSON keeps only a time's offset."""
     verdict: Verdict | None = None
+    covers: Coverage | None = None

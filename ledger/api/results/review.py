@@ -60,6 +60,7 @@ class HandLog(Struct):
 class SheetLine(Struct):
     """One opening's line of the master game sheet. docs/money.md defines the figures."""
 
+    day: date
     table: str
     opening: int
     label: str
@@ -100,7 +101,8 @@ class SheetLine(Struct):
     promotions: Decimal
     """What they cost: the wins on coupons, and goodwill."""
     logged_percent: Decimal | None
-    hand_log: HandLog
+    hand_log: HandLog | None
+    """It, the assessment and the suspects are only in a report on one day or less."""
     opener_variance: Decimal | None
     counted_by: tuple[str, ...]
     assessment: Assessment | None
@@ -144,6 +146,7 @@ class GameTotals(Totals):
 
 
 class FindingLine(Struct):
+    day: date
     shift: str
     kind: str
     table: str
@@ -157,6 +160,7 @@ class FindingLine(Struct):
 
 
 class ConcernLine(Struct):
+    day: date
     shift: str
     kind: str
     table: str | None
@@ -198,6 +202,7 @@ class Judged(Struct):
 
 
 class ExceptionLine(Struct):
+    day: date
     position: int | None
     time: datetime | None
     table: str | None
@@ -292,6 +297,58 @@ class DayReport(Struct):
     signed_off: bool
     shifts: list[ShiftTotals]
     review: InFull
+
+
+class DayTotals(Struct):
+    day: date
+    status: Status
+    signed_off: bool
+    totals: Totals
+
+
+class TableTotals(Totals):
+    table: str
+    game: str
+
+
+class AdjustmentLine(Struct):
+    """Booked on `day`, for the signed-off day `of`."""
+
+    day: date
+    of: date
+    position: int
+    table: str | None
+    kind: str
+    amount: Decimal
+    by: tuple[str, ...]
+    detail: str
+
+
+class PeriodReport(Struct):
+    """Several days' money. It is made without replaying a hand."""
+
+    period: str
+    status: Status
+    signed_off: bool
+    totals: Totals
+    games: list[GameTotals]
+    days: list[DayTotals]
+    shifts: list[ShiftTotals]
+    by_table: list[TableTotals]
+    tables: list[SheetLine]
+    findings: list[FindingLine]
+    concerns: list[ConcernLine]
+    adjustments: list[AdjustmentLine]
+    """Those for these days, and those booked on them."""
+    win_adjusted: Decimal | None
+    """The counted win, with the adjustments for these days."""
+
+
+class DaysReport(Struct):
+    """One day in full, or several in brief."""
+
+    day: DayReport | None = None
+    period: PeriodReport | None = None
 
 
 class Reconciliation(Judged):

@@ -1,6 +1,6 @@
 """Past rounds: found, and replayed."""
 
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
@@ -15,7 +15,15 @@ StepKind = Literal["bet", "card", "decision", "payout", "procedure", "correction
 LoggedBy = Literal["cards", "result"]
 
 
+class SeatLine(Struct):
+    seat: str
+    player: str | None
+    stake: Decimal
+    net: Decimal | None
+
+
 class RoundLine(Struct):
+    day: date
     table: str
     round: int
     shift: str
@@ -25,13 +33,16 @@ class RoundLine(Struct):
     players: dict[str, str]
     net: Nets | None
     results: str
+    seats: list[SeatLine]
     logged_by: LoggedBy
 
 
 class RoundList(Struct):
     rounds: list[RoundLine]
     more: bool
+    searched: str
     around: datetime | None
+    patron: str | None
 
 
 class BetterMove(Struct):

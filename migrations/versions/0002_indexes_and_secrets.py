@@ -1,4 +1,4 @@
-"""PostgreSQL keeps no samples of names, reasons for exclusion or PIN hashes."""
+"""Two small indexes keep a casino's age from showing. PostgreSQL keeps no samples of personal details or hashes."""
 
 from alembic import op
 
@@ -10,6 +10,8 @@ UNSAMPLED = [("patron_details", "name"), ("patron_details", "exclusion"), ("pins
 
 
 def upgrade() -> None:
+    op.execute("CREATE INDEX entries_between_rounds ON entries (position) WHERE round = 0")
+    op.execute("CREATE INDEX entries_beginnings ON entries (stream, position) WHERE version = 1")
     if op.get_bind().dialect.name == "postgresql":
         _forget_statistics()
 

@@ -1,0 +1,42 @@
+"""What every report on a period says of it: which days are not signed off, and what was added to those that are."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from engine.streams.day import Shift, day_of
+from ledger.api.results.report import Added, Coverage, Report, Verdict
+from ledger.narration.events import tell
+from ledger.state.periods import Period
+from ledger.state.snapshot import Snapshot
+
+F = TypeVar("F")
+
+
+def reported(
+    pit: Snapshot, period: Period, figures: F, verdict: Verdict | None = None, more: Sequence[Added] = ()
+) -> Report[F]:
+    waiting = sorted({day_of(shift.name) for shift in period.shifts if not shift.signed_off})
+    added = sorted([*_added(pit.present, period), *more], key=lambda each: each.position)
+    return replace(pit.report(figures, verdict), covers=Coverage(period.first, period.last, waiting, added))
+
+
+def by_day(pit: Snapshot, period: Period) -> Iterator[tuple[Snapshot, list[Shift]]]:
+    """Each day's shifts, with the pit as that day's own reports see it."""
+    for day in period.days:
+        if shifts := [shift for shift in period.shifts if day_of(shift.name) == day]:
+            then = pit.as_signed(shifts)
+            yield then, [then.day(day).shifts[shift.name] for shift in shifts]
+
+
+def _added(pit: Snapshot, period: Period) -> Iterator[Added]:
+    for each in pit.casino.adjustments:
+        if period.first <= each.said.day <= period.last:
+            amount, told = pit.money(each.said.amount), tell(each.said, pit.casino)
+            yield Added(each.said.day, each.position, pit.time(each.at), each.by, "adjustment", amount, told)
+    for shift in (pit.day(day_of(each.name)).shifts[each.name] for each in period.shifts if each.signed_off):
+        for note in shift.pit_log:
+            if note.position > (shift.signed_off_at or 0):
+                paid, told = pit.money(-note.said.paid or None), tell(note.said, pit.casino)
+                yield Added(day_of(shift.name), note.position, pit.time(note.at), (note.by,), "pit-note", paid, told)

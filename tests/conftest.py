@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -33,11 +34,23 @@ def database(tmp_path):
     return str(tmp_path / "pit.db")
 
 
+@pytest.fixture(scope="session")
+def founded(own_home, tmp_path_factory):
+    """Made once, for each test on SQLite to start from a copy."""
+    with Floor(str(tmp_path_factory.mktemp("founded") / "pit.db")) as floor:
+        return floor.found()
+
+
 @pytest.fixture
-def casino(database):
+def casino(database, founded):
     """Founded and staffed, with no shift open."""
     with Floor(database) as floor:
-        yield floor.found()
+        if "://" in database:
+            floor.found()
+        else:
+            shutil.copy(founded.database, database)
+            floor.now = founded.now
+        yield floor
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ def upgrade(session: Session) -> Reply:
 
 @verb("rebuild")
 def rebuild(session: Session) -> Reply:
-    """Remake the lookups from the log. Terminals cannot record until it ends."""
+    """Remake the lookups from the log. The tables play on meanwhile."""
     done = rebuilding.rebuild(session.address)
     # A script or the console may still hold states that came from the old lookups.
     session.close()

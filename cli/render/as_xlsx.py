@@ -65,12 +65,16 @@ class _Book:
         sheet.set_column(0, 0, 28)
         sheet.set_column(1, 1, 84)
         self.put(sheet, 0, 0, self.report.title, {"bold": True, "font_size": 16})
+        sheet.set_row(0, 24)
         if self.report.training:
             self.put(sheet, 1, 0, TRAINING, _tone("warn"))
         items = particulars(self.report)
         for row, (label, value) in enumerate(items, 2):
             verdict = self.report.verdict if label == "Verdict" else None
             self.pair(sheet, row, label, value, _tone(verdict.tone) if verdict else {})
+            if verdict:
+                # LibreOffice does not fit a row to its text on a sheet that has a chart.
+                sheet.set_row(row, 15 * (1 + len(verdict.text) // 80))
         return 2 + len(items)
 
     def figures(self, sheet: Worksheet, top: int, figures: Figures) -> int:
@@ -86,8 +90,10 @@ class _Book:
         bottom = self.note(sheet, top + 2, chart.note)
         if not drawn:
             return bottom
-        rows = [{"time": time, "amount": amount} for time, amount in chart.points]
-        data = self.grid(Grid(chart.title, [Column("time", "Time"), Column("amount", "Amount")], rows))
+        rows = [{"time": time.date() if chart.daily else time, "amount": amount} for time, amount in chart.points]
+        data = self.grid(
+            Grid(chart.title, [Column("time", "Day" if chart.daily else "Time"), Column("amount", "Amount")], rows)
+        )
         sheet.insert_chart(bottom, 0, self.curve(data.name, chart))
         return bottom + _CHART_ROWS
 

@@ -52,6 +52,10 @@ class Chart(Struct, frozen=True):
     points: list[tuple[datetime, Decimal]]
     note: str = ""
 
+    @property
+    def daily(self) -> bool:
+        return not any(time.hour or time.minute or time.second for time, _ in self.points)
+
 
 class Spread(Struct, frozen=True):
     label: str

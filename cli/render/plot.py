@@ -43,7 +43,7 @@ def plot(chart: Chart) -> Plot | None:
         zero=y(Decimal(0)),
         amounts=[(y(amount), show(amount)) for amount in amounts],
         times=[(x(time), label) for time, label in _round_times(first, last) if 0 <= x(time) <= 1],
-        summary=_summary(points),
+        summary=_summary(points, chart.daily),
     )
 
 
@@ -101,11 +101,11 @@ def _round_times(first: datetime, last: datetime) -> list[tuple[datetime, str]]:
     return [(time, f"{time:{pattern}}") for time in times]
 
 
-def _summary(points: list[tuple[datetime, Decimal]]) -> str:
+def _summary(points: list[tuple[datetime, Decimal]], daily: bool) -> str:
     dated = spans_days(time for time, _ in points)
 
     def at(point: tuple[datetime, Decimal]) -> str:
-        return f"{show(point[1])} at {show(point[0], dated=dated)}"
+        return show(point[1]) + (f" on {point[0].date()}" if daily else f" at {show(point[0], dated=dated)}")
 
     high, low = max(points, key=lambda point: point[1]), min(points, key=lambda point: point[1])
     if high[1] == low[1]:

@@ -24,6 +24,10 @@ KEEPALIVES = {
     "tcp_user_timeout": 30_000,
 }
 
+_IS_A_LONG_WRITE = (
+    "SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = database WHERE datname = current_database() "
+    f"AND locktype = 'advisory' AND (classid::bigint << 32 | objid::bigint) = {BE_PATIENT}"
+)
 _SECRET = ("password", "sslpassword")
 # What psycopg raises by itself, with no word from the server.
 _WITHOUT_A_STATE = {"DataError": "22021", "ProgrammingError": "option"}
@@ -132,7 +136,7 @@ class PostgreSQL(Backend):
                 if getattr(error.orig, "sqlstate", None) != "55P03" or not is_patient or time.monotonic() > deadline:
                     raise
                 connection.exec_driver_sql("ROLLBACK")
-                if connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock_shared({BE_PATIENT})").scalar():
+                if not connection.exec_driver_sql(_IS_A_LONG_WRITE).scalar():
                     # The long write may have ended in this very instant, so there is one last short try.
                     statement, is_patient = statement.replace(f"'{PATIENCE}s'", "'1s'", 1), False
 

@@ -150,7 +150,8 @@ class Store(Database):
     def beginnings(self, prefix: str, last: int = LAST) -> list[tuple[str, int]]:
         """Each stream whose name starts so, and the position of its first entry, oldest first."""
         query = select(e.stream, e.position).where(_A_BEGINNING, _starts_with(e.stream, prefix))
-        return sorted((each for each in self.connection.execute(query).tuples() if each[1] <= last), key=itemgetter(1))
+        found = self.connection.execute(query)
+        return sorted(((stream, first) for stream, first in found if first <= last), key=itemgetter(1))
 
     def last_position_of(self, stream: str, *, by: str | None = None) -> int:
         """Of a stream's last entry, or its last one recorded by a given instant. 0 where there is none."""

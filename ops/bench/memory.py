@@ -22,7 +22,7 @@ PEAK = (
 )
 
 
-def _peak(database: Path) -> float:
+def peak(database: Path) -> float:
     command = [sys.executable, "-c", PEAK, PITBOOK, "audit", "verify", "--json", "--db", str(database)]
     *_, peak = subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
     return float(json.loads(peak)) / (2**20 if sys.platform == "darwin" else 2**10)
@@ -48,5 +48,5 @@ def measure(folder: Path) -> Figures:
                 count = "SELECT sum(json_array_length(events)) FROM entries"
                 events = pit.store.connection.exec_driver_sql(count).scalar_one()
             if shifts == 1 or events >= EVENTS:
-                figures[f"audit verify at {events:,} events, peak MB (target 200)"] = _peak(database)
+                figures[f"audit verify at {events:,} events, peak MB (target 200)"] = peak(database)
     return figures

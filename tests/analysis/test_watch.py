@@ -12,7 +12,7 @@ from tests.floor import OPENER, chips
 
 def on_record(pit):
     with pit.service.snapshot() as snapshot:
-        return list(openings(snapshot, snapshot.period(None)[1]))
+        return list(openings(snapshot, snapshot.period(None).shifts))
 
 
 def test_a_floor_with_no_play_has_too_few_hands(pit):

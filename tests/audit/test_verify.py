@@ -148,7 +148,7 @@ def test_a_missing_guard_is_a_finding(day):
 
 def test_books_that_disagree_with_the_sheet_are_a_finding(day, monkeypatch):
     monkeypatch.setattr("engine.accounting.books._flow", lambda flow, amount: [])
-    assert {kind for kind, _ in found(day)} == {"books-disagree"}
+    assert {kind for kind, _ in found(day)} == {"books-disagree", "wrong-lookup"}
 
 
 def test_an_entry_cannot_claim_the_laxer_rules_of_an_earlier_release(day, tamper):

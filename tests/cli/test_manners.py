@@ -71,7 +71,7 @@ def test_every_refusal_code_is_listed_and_every_listed_one_is_used():
         ("buy-in BJ1 --seat 1 --cash 5 --as dann", 3, "unknown-staff", "Did you mean dan"),
         ("seat BJ1 1 --patron P11", 3, "unknown-patron", "Did you mean p1"),
         ("report shift dya", 3, "unknown-shift", "Did you mean day"),
-        ("report day 2026-02-30", 2, "bad-time", "2026-12-25"),
+        ("report day 2026-02-30", 2, "bad-time", "2026-06-15"),
         ("play BJ1 stnd", 2, "bad-word", "Did you mean stand"),
         ("play BJ1 3=10 7S 6 5D double", 3, "cannot-double", "--reason.\nSeat 3 may: hit, stand.\nThe words before it"),
         ("table count BJ1 --chips 5x1", 3, "signature-needed", "dealer. Add --sign dan. Nothing was recorded."),

@@ -1,12 +1,14 @@
 import json
 import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
 
 import pytest
 
+from ledger.state.writer import Writer
 from ledger.store import postgres, sqlite
 from ledger.store.store import Store
 from tests.faults.kit import PUSH, Terminal, buy_in, nothing_lost_or_doubled
@@ -168,6 +170,26 @@ def test_a_writer_that_cannot_get_the_lock_gives_up_and_readers_carry_on(pit, da
             assert pit.refused(f"{buy_in()} --id k", 5) == "database-busy"
             assert pit.head == since
     nothing_lost_or_doubled(database, since, [attempt.result()[1], pit(f"{buy_in()} --id k")])
+
+
+def test_a_writer_waits_out_an_import(pit, database, monkeypatch, tmp_path):
+    monkeypatch.setattr(postgres, "PATIENCE", 0.3)
+    monkeypatch.setattr(sqlite, "PATIENCE", 0.3)
+    pit.session.close()
+    (tmp_path / "in.csv").write_text("id,name\nP2,Example\n")
+    importing, append = Event(), Writer.append
+
+    def slowly(writer, *arguments):
+        if not importing.is_set():
+            importing.set()
+            time.sleep(1.5)
+        return append(writer, *arguments)
+
+    monkeypatch.setattr(Writer, "append", slowly)
+    with Floor(database) as office, ThreadPoolExecutor() as pool:
+        imported = pool.submit(office, f"patron import {tmp_path}/in.csv --as mia")
+        assert importing.wait(30)
+        assert pit(buy_in())["position"] > imported.result()["position"]
 
 
 @only_sqlite

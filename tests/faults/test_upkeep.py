@@ -44,11 +44,15 @@ def stopped(address, line, has_stopped, resume):
     with ThreadPoolExecutor() as pool:
         attempt = pool.submit(run, address, line)
         try:
-            assert has_stopped.wait(120)
+            assert has_stopped.wait(30)
             yield
         finally:
             resume.set()
     assert attempt.result()[1]["error"]["code"] == "database-unreachable"
+
+
+def under_the_lock(patch, work):
+    patch.setattr(rebuild._Remade, "save", lambda remade, names: work(remade.store))
 
 
 def wait_for_the_lock(database):
@@ -64,14 +68,14 @@ def test_the_server_ends_upkeep_that_stopped_between_statements(database, backup
         assert run(database, line)[0] == 0
     has_stopped, resume = Event(), Event()
 
-    def stop(store):
+    def stop(store, *_):
         has_stopped.set()
         resume.wait(120)
-        return store.scan()
+        return store.tip()
 
     with monkeypatch.context() as patch:
-        patch.setattr(copies, "checked_head", lambda store: list(stop(store)))
-        patch.setattr(rebuild, "linked", stop)
+        patch.setattr(copies, "checked_head", stop)
+        under_the_lock(patch, stop)
         with stopped(database, lines[step], has_stopped, resume):
             wait_for_the_lock(database)
     for line in lines[step:]:
@@ -91,7 +95,7 @@ def test_the_server_ends_a_restore_that_stopped_while_sending(database, backup, 
 @pytest.mark.usefixtures("soon_ended")
 def test_the_server_ends_a_rebuild_that_stopped_halfway_through_its_rows(casino, database, monkeypatch):
     large = [Lookup(f"large/{number}", 1, 1, "halfway" * 100_000) for number in range(2)]
-    monkeypatch.setattr(rebuild, "linked", lambda store: store.save_lookups(large) or [])
+    under_the_lock(monkeypatch, lambda store: store.save_lookups(large))
     with Proxy(database) as proxy:
         proxy.fail("stall-within", b"halfway")
         with stopped(proxy.url, "rebuild", proxy.fired, proxy.resume):
@@ -103,7 +107,7 @@ def test_the_server_ends_a_rebuild_that_stopped_reading_a_long_result(casino, da
     """The server is not idle then. It waits to send, and only its TCP timeout ends that."""
     monkeypatch.setitem(postgres.KEEPALIVES, "tcp_user_timeout", 2000)
     query = "SELECT repeat('x', 1000) FROM generate_series(1, 100000)"
-    monkeypatch.setattr(rebuild, "linked", lambda store: store.connection.exec_driver_sql(query))
+    under_the_lock(monkeypatch, lambda store: store.connection.exec_driver_sql(query))
     with Proxy(database) as proxy:
         proxy.fail("stall", b"generate_series")
         with stopped(proxy.url, "rebuild", proxy.fired, proxy.resume):

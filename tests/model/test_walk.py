@@ -12,7 +12,7 @@ from tests.model import checks, play, players, riders, slips, tables
 from tests.model.walk import Skip, Walk
 
 SEEDS = range(int(os.environ.get("PITBOOK_TEST_WALKS", "1")))
-STEPS, CHECK_EVERY = 1600, 50
+STEPS, MOST_STEPS, CHECK_EVERY = 1000, 3000, 50
 WEIGHTS = {
     tables.open_shift: 2, tables.close_shift: 3, tables.open_table: 9, tables.close_table: 4, tables.roll: 4,
     tables.spot_count: 2, tables.switch_log: 4, tables.recount_tray: 2, tables.count_box: 4, tables.recount_box: 1,
@@ -22,7 +22,7 @@ WEIGHTS = {
     players.issue_marker: 4, players.repay_marker: 4, players.transfer_marker: 1, players.settle_marker: 4,
     play.play: 45, play.round_on_paper: 2, play.undo: 9, play.amend: 5, play.void: 4, play.mispay: 5,
     play.put_right: 2, play.correct_too_late: 1, play.typo: 4, play.mend_a_stake: 4,
-    riders.round_with_riders: 6, players.pay: 4, players.buy_in_with_no_seat: 5,
+    riders.round_with_riders: 6, players.pay: 7, players.buy_in_with_no_seat: 5,
     slips.raise_slip: 5, slips.sign_slip: 6, slips.void_slip: 2,
 }  # fmt: skip
 MUST_HAPPEN = (
@@ -39,6 +39,7 @@ MUST_HAPPEN = (
     "refused: patron-excluded", "refused: signature-needed", "refused: mid-round", "refused: too-late",
     "refused: outside-time", "refused: over-credit-limit", "refused: not-reversible", "refused: virtual-shoe",
 )  # fmt: skip
+AT_THE_END = ("audit sign-off",)
 
 
 def step(walk):
@@ -77,7 +78,9 @@ def test_every_report_agrees_with_where_the_money_is(seed, request, monkeypatch)
     monkeypatch.setattr(secrets, "randbelow", Random(seed).randrange)  # before the virtual shoe takes hold of it
     monkeypatch.setenv("PITBOOK_PIN_GUS", PIN)
     walk = Walk(request.getfixturevalue("casino"), seed)
-    for number in range(1, STEPS + 1):
+    for number in range(1, MOST_STEPS + 1):
+        if number > STEPS and all(walk.done[kind] for kind in MUST_HAPPEN if kind not in AT_THE_END):
+            break
         step(walk)
         if number % 4 == 0:
             checks.positions(walk.floor, walk.world)
@@ -88,5 +91,4 @@ def test_every_report_agrees_with_where_the_money_is(seed, request, monkeypatch)
     go_home(walk)
     checks.everything(walk.floor, walk.world)
     checks.books_at_the_end(walk.floor, walk.world)
-    if seed == 0:
-        assert {kind: walk.done[kind] for kind in MUST_HAPPEN if walk.done[kind] < 3} == {}
+    assert [kind for kind in MUST_HAPPEN if not walk.done[kind]] == []

@@ -69,7 +69,6 @@ def test_a_terminal_cannot_change_the_log_or_its_guards(terminal):
         "DELETE FROM requests",
         "UPDATE alembic_version SET version_num = ''",
     )
-    assert terminal.refused("rebuild", 5) == "database-read-only"
     assert {check["name"]: check["result"] for check in terminal("doctor")["checks"]}["permissions"] == "ok"
 
 

@@ -149,7 +149,7 @@ def test_reading_keeps_the_prepared_statements(store):
 @only_sqlite
 def test_a_new_database_and_the_files_beside_it_are_private(casino, database):
     modes = {file.name: file.stat().st_mode & 0o777 for file in Path(database).parent.iterdir()}
-    assert modes == {f"pit.db{end}": 0o600 for end in ("", "-wal", "-shm", "-gate", "-turn")}
+    assert modes == {f"pit.db{end}": 0o600 for end in ("", "-wal", "-shm", "-gate", "-turn", "-long")}
 
 
 @only_sqlite

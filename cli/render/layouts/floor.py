@@ -116,9 +116,9 @@ def round_list(report: Report[RoundList], *, by_seat: bool = False) -> Outline:
         shown = columns("day") + shown + columns("seat", "player", "stake", "net")
         lines = [row | asdict(seat) for row, line in zip(lines, found.rounds, strict=True) for seat in line.seats]
     else:
-        shown += columns(told="Seat: stake, net")
+        shown += columns(told="Seat:stake/net")
         for row, line in zip(lines, found.rounds, strict=True):
-            row["told"] = "; ".join(_told(seat, found.patron) for seat in line.seats)
+            row["told"] = " ".join(_told(seat, found.patron) for seat in line.seats)
     more = " There are more: raise --limit, or save them all with --out." if found.more else ""
     grid = Grid(
         "Rounds",
@@ -132,5 +132,5 @@ def round_list(report: Report[RoundList], *, by_seat: bool = False) -> Outline:
 
 
 def _told(seat: SeatLine, patron: str | None) -> str:
-    whose = f" ({patron})" if seat.player == patron and patron else ""
-    return f"{seat.seat}{whose}: {seat.stake:,}" + ("" if seat.net is None else f", {show(seat.net, signed=True)}")
+    whose = f"({patron})" if seat.player == patron and patron else ""
+    return f"{seat.seat}{whose}:{seat.stake:,}" + ("" if seat.net is None else f"/{show(seat.net, signed=True)}")

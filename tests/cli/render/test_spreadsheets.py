@@ -30,7 +30,7 @@ def test_csv_has_every_section_under_its_title_with_plain_amounts():
     rows = csv_rows(shift())
     assert render(shift(), ".csv").startswith(b"\xef\xbb\xbf")
     assert rows[1] == ["TRAINING DATA"]
-    assert ["Head", str(HEAD)] in rows
+    assert ["Last entry", str(HEAD)] in rows
     assert rows[rows.index(["Reconciliation"]) + 3][:4] == ["BJ2", "5420.00", "5382.50", "-37.50"]
     assert rows[rows.index(["Master game sheet"]) + 8][:2] == ["Total", "150000.00"]
     assert rows[rows.index(["Win through the shift"]) + 2] == ["2026-12-25 18:00:00", "0.00"]
@@ -55,7 +55,7 @@ def test_a_workbook_opens_on_the_verdict_and_has_a_sheet_for_each_grid():
     assert list(book)[:4] == ["Summary", "Master game sheet", "Reconciliation", "Win through the shift"]
     summary = dict(book["Summary"])
     assert summary["Verdict"] == shift().verdict.text
-    assert (summary["Head"], summary["Drop"], summary["TRAINING DATA"]) == (str(HEAD), 67400, "")
+    assert (summary["Last entry"], summary["Drop"], summary["TRAINING DATA"]) == (str(HEAD), 67400, "")
     assert book["Markers"][1][0] == "No markers were issued."
 
 

@@ -1,0 +1,103 @@
+"""What an audit costs at ten times the size, and what a month costs beside a day. All in this process."""
+
+from collections.abc import Callable
+from contextlib import closing
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine.commands.patrons import SetCredit
+from ledger.admin.rebuild import rebuild
+from ledger.api import queries as q
+from ledger.service.service import Service
+from ledger.simulation.plan import Plan
+from ledger.simulation.run import simulate
+from ops.bench.rig import Figures, by_turns, casino
+
+LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 6, 30
+PATRONS, VISITS = 500, 6
+
+
+def _ask(service: Service, question: Any) -> Callable[[], object]:
+    if isinstance(question, q.Subscription):
+        return lambda: list(service.subscribe(question, "bench"))
+    return partial(service.query, question, "bench")
+
+
+def _aged(database: Path, days: int) -> Service:
+    first = LAST_DAY - timedelta(days=days - 1)
+    simulate(str(database), Plan(tables=10, rounds=ROUNDS, shifts=3 * days, day=first))
+    return Service(str(database), open_to_readers=True)
+
+
+def _questions(service: Service, days: int) -> dict[str, object]:
+    with service.snapshot() as pit:
+        sealed = pit.shift(f"{LAST_DAY}/day").opened - 1
+        midway = pit.position // 2
+    round = 3 * days * ROUNDS // 2
+    return {
+        "audit verify --since (target 1.3)": q.Verify(after=sealed),
+        "audit verify --shift (target 1.3)": q.Verify(shift=f"{LAST_DAY}/swing"),
+        "replay (target 1.3)": q.ReplayRound("BJ1", round),
+        "table show --at (target 1.3)": q.ShowTable("BJ1", str(midway)),
+        "log --table --round (target 1.3)": q.ListEvents(q.EventFilter(table="BJ1", round=round)),
+        "report hold for a day (target 2)": q.ReportHold(str(LAST_DAY)),
+    }
+
+
+def _history(folder: Path) -> Figures:
+    figures = {}
+    with closing(_aged(folder / "young.db", DAYS)) as young, closing(_aged(folder / "old.db", 10 * DAYS)) as old:
+        of_the_old = _questions(old, 10 * DAYS)
+        for name, question in _questions(young, DAYS).items():
+            took = by_turns(9, young=_ask(young, question), old=_ask(old, of_the_old[name]))
+            figures[f"ten times the days, x: {name}"] = took["old"] / took["young"]
+        month = f"{LAST_DAY:%Y-%m}"
+        reports = {
+            "day": q.ReportDay(month),
+            "hold": q.ReportHold(month),
+            "balance": q.ReportBalance(month),
+            "journal --summary": q.SummariseJournal(month),
+        }
+        with closing(_full_day(folder / "day.db")) as full:
+            took = by_turns(
+                5,
+                a_day=_ask(full, q.ReportDay(str(LAST_DAY))),
+                **{name: _ask(old, query) for name, query in reports.items()},
+            )
+    return figures | {f"a month's report {name}, x a day's (target 3)": took[name] / took["a_day"] for name in reports}
+
+
+def _full_day(database: Path) -> Service:
+    """A day's report replays its hands, so it is timed on a real day's. A month's reads none."""
+    simulate(str(database), Plan(tables=10, rounds=300, shifts=3, day=LAST_DAY))
+    return Service(str(database), open_to_readers=True)
+
+
+def _returning(database: Path, patrons: int) -> None:
+    with casino(database, 2, durable=False) as crew:
+        ids = [crew.register(0) for _ in range(patrons)]
+        for visit in range(1, VISITS + 1):
+            for id in ids:
+                crew.key(SetCredit(id, 100 * visit), "mia")
+
+
+def _patrons(folder: Path) -> Figures:
+    few, many = folder / "few.db", folder / "many.db"
+    _returning(few, PATRONS)
+    _returning(many, 10 * PATRONS)
+    with (
+        closing(Service(str(few), open_to_readers=True)) as small,
+        closing(Service(str(many), open_to_readers=True)) as large,
+    ):
+        verified = by_turns(3, few=_ask(small, q.Verify()), many=_ask(large, q.Verify()))
+    rebuilt = by_turns(3, few=partial(rebuild, str(few)), many=partial(rebuild, str(many)))
+    return {
+        "ten times the returning patrons, x: audit verify (target 11)": verified["many"] / verified["few"],
+        "ten times the returning patrons, x: rebuild (target 11)": rebuilt["many"] / rebuilt["few"],
+    }
+
+
+def measure(folder: Path) -> Figures:
+    return _history(folder) | _patrons(folder)

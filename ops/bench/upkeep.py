@@ -1,0 +1,75 @@
+"""What a table feels of long work: an import of 100,000 patrons, and a rebuild. And a journal too long for a PDF."""
+
+import os
+import subprocess
+import time
+from itertools import chain
+from pathlib import Path
+
+from engine.commands.play import Play
+from engine.refusal import Refusal, Status
+from ledger.simulation.crew import Crew
+from ledger.simulation.plan import PIN, Plan
+from ledger.simulation.run import simulate
+from ops.bench.memory import peak
+from ops.bench.rig import PITBOOK, Figures, casino, dealt, run, timed
+from ops.cluster import Cluster
+
+PATRONS = 100_000
+
+
+def _beside(crew: Crew, table: str, *arguments: str | Path) -> tuple[float, float, int]:
+    """The command's seconds, a dealer's longest wait meanwhile, and how often the dealer was refused."""
+    words, waits, refused = chain.from_iterable(dealt(2000)), [], 0
+    word, started = next(words), time.perf_counter()
+    environment = os.environ | {"PITBOOK_PIN_MIA": PIN}
+    with subprocess.Popen(
+        [PITBOOK, *arguments], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        while process.poll() is None:
+            asked = time.perf_counter()
+            try:
+                crew.key(Play(table, word), "bob")
+                word = next(words)
+            except Refusal:
+                refused += 1
+            waits.append(time.perf_counter() - asked)
+            time.sleep(0.05)
+    if process.returncode:
+        raise RuntimeError(f"{arguments[0]} failed.")
+    return time.perf_counter() - started, max(waits), refused
+
+
+def _on(name: str, address: str, sheet: Path) -> Figures:
+    with casino(address, 2) as crew:
+        took, longest, refused = _beside(crew, "BJ1", "patron", "import", sheet, "--as", "mia", "--db", address)
+        rebuilt, waited, _ = _beside(crew, "BJ2", "rebuild", "--db", address)
+    return {
+        f"{name}: the import, seconds": took,
+        f"{name}: a writer's longest wait beside it, seconds": longest,
+        f"{name}: writers refused beside it (target 0)": refused,
+        f"{name}: a writer's longest wait beside rebuild, x the rebuild (target 0.1)": waited / rebuilt,
+    }
+
+
+def _journal(folder: Path) -> Figures:
+    database = folder / "journal.db"
+    simulate(str(database), Plan(tables=10, rounds=500))
+    command = [PITBOOK, "report", "journal", "--db", str(database), "--out"]
+
+    def refused() -> None:
+        ended = subprocess.run([*command, folder / "journal.pdf"], capture_output=True, check=False)
+        if ended.returncode != Status.BAD_INPUT:
+            raise RuntimeError("The long journal was not refused.")
+
+    as_xlsx = timed(lambda: run(*command, folder / "journal.xlsx"))
+    return {"refusing a shift's journal as PDF, x saving it as XLSX": timed(refused) / as_xlsx}
+
+
+def measure(folder: Path) -> Figures:
+    sheet, database = folder / "patrons.csv", folder / "import.db"
+    sheet.write_text("id,name,credit\n" + "".join(f"P{n},Example Patron {n},500\n" for n in range(PATRONS)))
+    figures = _on("SQLite", str(database), sheet)
+    with Cluster() as cluster:
+        figures |= _on("PostgreSQL", cluster.new_database(), sheet)
+    return figures | {"audit verify after the import, peak MB (target 200)": peak(database)} | _journal(folder)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.refusal import Refusal
 
 MAX_BYTES = 10 * 2**20
-MAX_ROWS = 100_000
+MAX_ROWS = 100_100  # 100,000 patrons, with titles, headings and totals
 MAX_COLUMNS = 256
 MAX_CELLS = 1_000_000
 MAX_CELL = 32_767

@@ -1,4 +1,4 @@
-"""What an audit costs at ten times the size, and what a month costs beside a day. All in this process."""
+"""What an audit costs at ten times the size, and what a month costs beside a day."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -7,15 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from engine.commands.patrons import SetCredit
 from ledger.admin.rebuild import rebuild
 from ledger.api import queries as q
+from ledger.audit.seal import make_seal
+from ledger.service.proofs import checked_head
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench.rig import Figures, by_turns, casino
+from ops.bench.rig import PITBOOK, Figures, by_turns, casino, run
 
-LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 6, 30
+LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 18, 10
 PATRONS, VISITS = 500, 6
 
 
@@ -31,18 +35,21 @@ def _aged(database: Path, days: int) -> Service:
     return Service(str(database), open_to_readers=True)
 
 
-def _questions(service: Service, days: int) -> dict[str, object]:
+def _questions(service: Service, days: int) -> dict[str, tuple[str, object]]:
+    """Each as a command line, and as the service is asked it."""
     with service.snapshot() as pit:
-        sealed = pit.shift(f"{LAST_DAY}/day").opened - 1
+        sealed = checked_head(pit, pit.shift(f"{LAST_DAY}/day").opened - 1)
         midway = pit.position // 2
-    round = 3 * days * ROUNDS // 2
+    seal, round, shift = Path(f"{service.address}.seal"), 3 * days * ROUNDS // 2, f"{LAST_DAY}/swing"
+    seal.write_bytes(make_seal(Ed25519PrivateKey.generate(), sealed.casino, sealed.head, sealed.at).to_bytes())
+    of_a_round = q.ListEvents(q.EventFilter(table="BJ1", round=round))
     return {
-        "audit verify --since (target 1.3)": q.Verify(after=sealed),
-        "audit verify --shift (target 1.3)": q.Verify(shift=f"{LAST_DAY}/swing"),
-        "replay (target 1.3)": q.ReplayRound("BJ1", round),
-        "table show --at (target 1.3)": q.ShowTable("BJ1", str(midway)),
-        "log --table --round (target 1.3)": q.ListEvents(q.EventFilter(table="BJ1", round=round)),
-        "report hold for a day (target 2)": q.ReportHold(str(LAST_DAY)),
+        "audit verify --since (target 1.3)": (f"audit verify --since {seal}", q.Verify(after=sealed.head.position)),
+        "audit verify --shift (target 1.3)": (f"audit verify --shift {shift}", q.Verify(shift=shift)),
+        "replay (target 1.3)": (f"replay BJ1 {round}", q.ReplayRound("BJ1", round)),
+        "table show --at (target 1.3)": (f"table show BJ1 --at {midway}", q.ShowTable("BJ1", str(midway))),
+        "log --table --round (target 1.3)": (f"log --table BJ1 --round {round}", of_a_round),
+        "report hold for a day (target 2)": (f"report hold {LAST_DAY}", q.ReportHold(str(LAST_DAY))),
     }
 
 
@@ -50,9 +57,19 @@ def _history(folder: Path) -> Figures:
     figures = {}
     with closing(_aged(folder / "young.db", DAYS)) as young, closing(_aged(folder / "old.db", 10 * DAYS)) as old:
         of_the_old = _questions(old, 10 * DAYS)
-        for name, question in _questions(young, DAYS).items():
-            took = by_turns(9, young=_ask(young, question), old=_ask(old, of_the_old[name]))
+        for name, (line, question) in _questions(young, DAYS).items():
+            old_line, old_question = of_the_old[name]
+            took = by_turns(
+                7,
+                young=partial(run, PITBOOK, *line.split(), "--db", young.address),
+                old=partial(run, PITBOOK, *old_line.split(), "--db", old.address),
+                young_alone=_ask(young, question),
+                old_alone=_ask(old, old_question),
+            )
             figures[f"ten times the days, x: {name}"] = took["old"] / took["young"]
+            figures[f"  without start-up, {1000 * took['old_alone']:.0f} ms, x: {name.partition(' (')[0]}"] = (
+                took["old_alone"] / took["young_alone"]
+            )
         month = f"{LAST_DAY:%Y-%m}"
         reports = {
             "day": q.ReportDay(month),
@@ -91,8 +108,8 @@ def _patrons(folder: Path) -> Figures:
         closing(Service(str(few), open_to_readers=True)) as small,
         closing(Service(str(many), open_to_readers=True)) as large,
     ):
-        verified = by_turns(3, few=_ask(small, q.Verify()), many=_ask(large, q.Verify()))
-    rebuilt = by_turns(3, few=partial(rebuild, str(few)), many=partial(rebuild, str(many)))
+        verified = by_turns(5, few=_ask(small, q.Verify()), many=_ask(large, q.Verify()))
+    rebuilt = by_turns(5, few=partial(rebuild, str(few)), many=partial(rebuild, str(many)))
     return {
         "ten times the returning patrons, x: audit verify (target 11)": verified["many"] / verified["few"],
         "ten times the returning patrons, x: rebuild (target 11)": rebuilt["many"] / rebuilt["few"],

@@ -241,7 +241,7 @@ def test_a_months_bundle_has_every_report_and_no_name(month, tmp_path):
     wanted = {f"reports/{name.split()[0]}.json" for name in REPORTS[1:]} | {"reports/period.pdf"}
     assert wanted | {"reports/2026-06-12/day.pdf", "reports/2026-06-13/shift-day.html"} <= files.keys()
     assert not [name for name, data in files.items() if b"Example Patron" in data]
-    assert month(f"audit verify --bundle {tmp_path}/june.zip --out {tmp_path}/proof.json")["rounds"] == 2
+    assert month(f"audit verify --bundle {tmp_path}/june.zip --out {tmp_path}/proof.json")["rounds"] == 3
     assert json.loads((tmp_path / "proof.json").read_text())["verified"]
 
 

@@ -27,6 +27,7 @@ from engine.commands import (  # noqa: F401
     slips,
     staff,
     tables,
+    terminals,
 )
 from engine.commands.command import Command
 from engine.events import AnyEvent

@@ -6,6 +6,7 @@ from engine.streams.paper import PaperPrinted
 from engine.streams.patron import PatronEvent
 from engine.streams.slip import SlipEvent
 from engine.streams.staff import StaffEvent
+from engine.streams.terminal import TerminalEvent
 from engine.table.events import TableEvent
 
-AnyEvent = TableEvent | CasinoEvent | DayEvent | PatronEvent | SlipEvent | StaffEvent | PaperPrinted
+AnyEvent = TableEvent | CasinoEvent | DayEvent | PatronEvent | SlipEvent | StaffEvent | TerminalEvent | PaperPrinted

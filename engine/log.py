@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 MAX_POSITION = 2**63 - 1
 
+SERVER = "(server)"
+"""The actor of what the server records by itself. No person can have this name."""
+
 REVISION = 2
 """It goes up with each release that changes what `decide` answers. An entry is always decided under its own."""
 

@@ -9,13 +9,14 @@ from typing import Any, cast
 from engine.blackjack.virtual import Draw
 from engine.log import REVISION, Entry
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
-from engine.streams import casino, day, floor, patron, slip, staff
+from engine.streams import casino, day, floor, patron, slip, staff, terminal
 from engine.streams.casino import Casino
 from engine.streams.day import Day, Shift
 from engine.streams.floor import Floor, Shifts
 from engine.streams.patron import Patron
 from engine.streams.slip import Slip
 from engine.streams.staff import Person
+from engine.streams.terminal import Terminal
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
 from engine.text import key
@@ -64,6 +65,13 @@ class Pit(ABC):
                 f"Nobody on the staff is called {quoted(name)}.{hint}",
                 Facts(None if hint else "list-staff"),
             )
+        return found
+
+    def terminal(self, name: str) -> Terminal:
+        found: Terminal | None = self.state(terminal.stream(name))
+        if found is None:
+            hint = did_you_mean(name, self.names("terminal"))
+            raise Refusal("unknown-terminal", f"There is no terminal {quoted(name)}.{hint}", Facts("list-terminals"))
         return found
 
     def patron(self, id: str) -> Patron:

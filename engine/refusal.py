@@ -41,6 +41,9 @@ CODES: dict[Status, dict[str, str]] = {
         "unreadable-file": "A file is missing, or is not text or a sheet.",
         "cannot-write": "An output file cannot be written.",
         "no-actor": "Nobody is named to act, and nobody is logged in.",
+        "run-on-server": "The command works on the database itself, so it is run on the server's machine.",
+        "cannot-listen": "The server cannot listen on this address.",
+        "no-route": "The server has no such route, or the route does not take this method.",
     },
     Status.REFUSED: {
         # The round
@@ -116,6 +119,17 @@ CODES: dict[Status, dict[str, str]] = {
         "locked-out": "Too many wrong PINs have locked the name for a time.",
         "dismissed": "This person has been dismissed.",
         "last-manager": "The casino would be left with no manager.",
+        # The server
+        "not-enrolled": "This terminal has not joined the server, or it was revoked.",
+        "wrong-server": "The server's key is not the one that this terminal pinned.",
+        "bad-token": "The token is wrong, has expired, or has been used.",
+        "unknown-terminal": "No terminal has this name.",
+        "terminal-exists": "A terminal of this name is enrolled.",
+        "read-only-terminal": "This terminal may only read.",
+        "terminal-locked": "Too many wrong PINs have locked the terminal for a time.",
+        "no-server": "The casino has no server yet.",
+        "other-keys": "The server's keys are missing, or are not those that the log names.",
+        "server-only": "Only the server may record.",
         # The log
         "id-reused": "This key was used for another request.",
         "unknown-position": "The log has no entry at this position.",
@@ -133,6 +147,8 @@ CODES: dict[Status, dict[str, str]] = {
         "database-read-only": "This user may not write to the database, or read this part of it.",
         "database-damaged": "The database's file or its lookup tables are damaged.",
         "disk-full": "The disk is full, or refuses writes.",
+        "too-many-requests": "This terminal has sent the server more requests than it takes in a second.",
+        "other-release": "The server runs another release than this terminal.",
         "outcome-unknown": "The connection was lost during the commit. Repeat the command with its key.",
     },
 }
@@ -140,16 +156,17 @@ _STATUS = {code: status for status, codes in CODES.items() for code in codes}
 
 
 Remedy = Literal[
-    "add-patron", "add-shift-column", "add-signer", "add-signer-or-flag", "add-twin", "adjust", "adjust-how", "amend",
-    "amend-how", "amend-or-void", "amend-whole", "another-auditor", "change-role", "choose-box", "choose-pin",
-    "close-shift", "close-tables", "correct-otherwise", "count-box", "erase-with-a-reason", "explain", "finish-round",
-    "give-both-limits", "give-limits", "give-pin", "give-reason", "give-terms", "install-newer", "keep-bets",
-    "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds", "list-rules",
-    "list-shifts", "list-slips", "list-staff", "list-tables", "mend-opener", "mend-the-day", "mispay", "more-decimals",
-    "name-actor", "name-card", "name-patron", "name-round", "name-seat", "name-shift", "new-database", "note",
-    "open-next-shift", "open-or-float", "open-shift", "open-table", "override", "pause-rating", "raise-credit", "rate",
-    "reconcile", "recount-box", "recount-slip", "reset-pin", "rotate", "show-patron", "show-round", "show-settings",
-    "show-table", "start-log", "store-rotation", "undo", "verify", "void", "void-or-mispay", "waive", "whole-net",
+    "add-patron", "add-shift-column", "add-signer", "add-signer-or-flag", "add-terminal", "add-twin", "adjust",
+    "adjust-how", "amend", "amend-how", "amend-or-void", "amend-whole", "another-auditor", "change-role", "choose-box",
+    "choose-pin", "close-shift", "close-tables", "correct-otherwise", "count-box", "erase-with-a-reason", "explain",
+    "finish-round", "give-both-limits", "give-limits", "give-pin", "give-reason", "give-terms", "install-newer", "join",
+    "keep-bets", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds",
+    "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "list-terminals", "mend-opener",
+    "mend-the-day", "mispay", "more-decimals", "name-actor", "name-card", "name-patron", "name-round", "name-seat",
+    "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
+    "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",
+    "rotate", "serve", "show-patron", "show-round", "show-settings", "show-table", "start-log", "store-rotation",
+    "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",
 ]  # fmt: skip
 """What would get past a refusal. Each door words it for its own users."""
 

@@ -1,11 +1,13 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from ledger.auth import pins
 from tests.floor import PIN, STAFF, Floor
+from tests.served import enrol, serving, stop
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -41,15 +43,37 @@ def founded(own_home, tmp_path_factory):
         return floor.found()
 
 
+@pytest.fixture(scope="session")
+def enrolled(founded, tmp_path_factory):
+    """The same, with this user's terminal enrolled as podium1."""
+    with Floor(shutil.copy(founded.file, str(tmp_path_factory.mktemp("enrolled")))) as floor:
+        floor.now = founded.now
+        with serving(floor.file, lambda: floor.now) as server:
+            enrol(floor, server.address)
+            stop(server)
+        return floor
+
+
 @pytest.fixture
-def casino(database, founded):
+def client():
+    """A folder's conftest may make it "server" too."""
+    return "direct"
+
+
+@pytest.fixture
+def casino(database, client, request):
     """Founded and staffed, with no shift open."""
-    with Floor(database) as floor:
+    with ExitStack() as stack:
+        floor = stack.enter_context(Floor(database))
         if "://" in database:
-            floor.found()
-        else:
-            shutil.copy(founded.database, database)
-            floor.now = founded.now
+            yield floor.found()
+            return
+        template = request.getfixturevalue("enrolled" if client == "server" else "founded")
+        shutil.copy(template.file, database)
+        floor.now = template.now
+        if client == "server":
+            floor.server = stack.enter_context(serving(database, lambda: floor.now))
+            floor.database = floor.server.address
         yield floor
 
 

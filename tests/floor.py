@@ -13,6 +13,7 @@ from pathlib import Path
 from cli.app.dispatch import execute
 from cli.app.reply import show, to_json
 from cli.app.script import split
+from cli.client.connecting import connect, is_a_server
 from cli.client.session import Options, Session
 from engine.refusal import Refusal
 from ledger.service.service import Service
@@ -43,7 +44,12 @@ def process(*arguments, **options):
     return subprocess.run([PITBOOK, *map(str, arguments)], check=False, **options)
 
 
+ON_THE_SERVER = ("init", "backup", "restore", "copy", "db", "rebuild", "doctor", "simulate", "demo")
+
+
 def _connect(address, now, draw):
+    if is_a_server(address):
+        return connect(address, now)
     return Service(address, now=now, open_to_readers=True, draw=draw)
 
 
@@ -52,6 +58,8 @@ class Floor:
 
     def __init__(self, database, actor="bob", draw=None):
         self.database, self.actor = database, actor
+        self.file = database
+        """Where `database` is a server's address, this is what it serves."""
         self.now = datetime(2026, 6, 12, 8, tzinfo=UTC)  # 10:00 at the casino
         self.session = Session(nobody_types, now=lambda: self.now, connect=partial(_connect, draw=draw))
 
@@ -71,7 +79,9 @@ class Floor:
 
     def reply(self, line):
         self.wait(seconds=1)
-        return execute(self.session, split(line), Options(db=self.database, actor=self.actor))
+        is_upkeep = is_a_server(self.database or "") and line.partition(" ")[0] in ON_THE_SERVER
+        options = Options(db=self.file if is_upkeep else self.database, actor=self.actor)
+        return execute(self.session, split(line), options)
 
     def attempt(self, line):
         """The exit status, and the JSON as another program would read it."""

@@ -10,7 +10,7 @@ Database = Annotated[
     typer.Option(
         "--db",
         metavar="FILE|URL",
-        help="The database. Default: PITBOOK_DB, or your data folder's.",
+        help="The database or the server. Default: PITBOOK_DB, or your data folder's.",
         rich_help_panel=_PANEL,
     ),
 ]

@@ -163,6 +163,17 @@ MENU: dict[str, dict[str, str | Group]] = {
             "Rule sets, their house edge and their strategy.",
             {"list": "rules.list_rules", "show": "rules.show", "edge": "rules.edge", "strategy": "rules.strategy"},
         ),
+        "serve": "serve.serve",
+        "terminal": Group(
+            "The machines that may reach the server.",
+            {
+                "add": "terminal.add",
+                "join": "terminal.join",
+                "list": "terminal.list_terminals",
+                "revoke": "terminal.revoke",
+                "rekey": "terminal.rekey",
+            },
+        ),
         "simulate": "simulate.simulate",
         "backup": "backup.backup",
         "restore": "backup.restore",

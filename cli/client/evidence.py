@@ -43,12 +43,14 @@ def verify_the_log(
     files: Sequence[Path],
     since: Path | None,
     signer: str | None,
+    known: Sequence[Head],
 ) -> tuple[Verification, list[str]]:
     """What was found, and who signed the seals."""
     seals = [_seal_in(path) for path in (*files, since) if path]
     objections = [objection for seal in seals if (objection := seal.objection(signer))]
     after = seals[-1].position if since and not objections else 0
-    steps = session.follow(q.Verify(shift=shift, after=after, kept=(*heads, *(seal.head for seal in seals))))
+    kept = (*heads, *(seal.head for seal in seals))
+    steps = session.follow(q.Verify(shift=shift, after=after, kept=kept, known=tuple(known)))
     step = next(steps)
     with progress("Verifying", step.total) as done:
         while (found := step.outcome) is None:

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cli.client import credentials, local
+from cli.client import connecting, credentials
 from cli.client.credentials import LoginFile, pin_variable
 from cli.client.rerun import Rerun
 from engine.accounting.money import Chips, Currency
@@ -37,6 +37,7 @@ class Options(Struct, frozen=True, kw_only=True):
     as_json: bool = False
     logs: str | None = None
     key: str | None = None
+    key_is_temporary: bool = False
     signers: Sequence[str] = ()
     happened: str | None = None
 
@@ -67,8 +68,8 @@ class Session:
         self,
         ask_secret: Callable[[str, str], str] = credentials.ask_secret,
         *,
-        now: Callable[[], datetime] = local.now,
-        connect: Callable[[str, Callable[[], datetime]], Client] = local.connect,
+        now: Callable[[], datetime] = connecting.now,
+        connect: Callable[[str, Callable[[], datetime]], Client] = connecting.connect,
     ) -> None:
         """`ask_secret` is given what to ask for, and the environment variable that would have spared asking."""
         self.ask_secret, self.now, self._connect = ask_secret, now, connect
@@ -105,6 +106,13 @@ class Session:
             self._clients[address] = self._connect(address, self.now)
         return self._clients[address]
 
+    def use(self, client: Client | None) -> None:
+        """For this address, in place of the usual one. None brings that back."""
+        if former := self._clients.pop(self.address, None):
+            former.close()
+        self.forget_pins()
+        self._clients |= {self.address: client} if client else {}
+
     @cached_property
     def terminal(self) -> str:
         return credentials.terminal_name()
@@ -116,10 +124,23 @@ class Session:
     # Reading
 
     def ask(self, query: Query[R]) -> R:
-        return self.client.query(query, self.terminal)
+        return self._signed_in(partial(self.client.query, query, self.terminal))
 
     def follow(self, subscription: Subscription[R]) -> Iterator[R]:
-        return self.client.subscribe(subscription, self.terminal)
+        return self._signed_in(partial(self.client.subscribe, subscription, self.terminal))
+
+    def _signed_in(self, attempt: Callable[[Ticket | None], R]) -> R:
+        """A PIN is asked for only once the service wants to know who asks, which a local one never does."""
+        name = self.options.actor or os.environ.get("PITBOOK_AS") or ""
+        held = self._tickets.get((self.address, key(name)))
+        try:
+            return attempt(held if isinstance(held, Ticket) else None)
+        except Refusal as refusal:
+            if refusal.code != "no-actor" and refusal.facts.remedy != "give-pin":
+                raise
+        if isinstance(held, Ticket):
+            del self._tickets[self.address, key(name)]
+        return attempt(self.ticket(self.actor))
 
     @property
     def currency(self) -> Currency:
@@ -153,11 +174,14 @@ class Session:
         """For a command that no ticket will do for. `offer` is called only if the command still needs it."""
         self.resume(command, [name])
         self.doing.actor, request = name, self._request(command, [Name(name)])
-        first = self._before_asking(request, must_ask=pin_variable(name) not in os.environ)
+        first = self._before_asking(request, self.client.preview, must_ask=pin_variable(name) not in os.environ)
         return cast(Receipt, first or self._execute(replace(request, actor=offer()), new_pin))
 
     def preview(self, command: Command) -> Receipt:
-        return cast(Receipt, self.client.preview(self._request(command, [Name(name) for name in self._people])))
+        return cast(Receipt, self._previewed(self._request(command, [Name(name) for name in self._people])))
+
+    def _previewed(self, request: Request) -> Answer:
+        return self._signed_in(lambda ticket: self.client.preview(replace(request, actor=ticket or request.actor)))
 
     def resume(self, command: Command, names: Sequence[str]) -> None:
         """Give a script's line its key, unless it has an --id of its own."""
@@ -189,6 +213,7 @@ class Session:
             terminal=self.terminal,
             happened=self.options.happened,
             key=self.options.key,
+            temporary=self.options.key_is_temporary,
             resumes=self.doing.resumes,
             private=private,
         )
@@ -198,7 +223,9 @@ class Session:
         self.resume(command, names)
         if not all(isinstance(self._tickets.get((self.address, key(name))), Ticket) for name in names):
             unproved = self._request(command, [Name(name) for name in names], private)
-            if first := self._before_asking(unproved, must_ask=not all(map(self._needs_no_asking, names))):
+            if first := self._before_asking(
+                unproved, self._previewed, must_ask=not all(map(self._needs_no_asking, names))
+            ):
                 return first
         try:
             return self._execute(self._request(command, [self.ticket(name) for name in names], private), new_pin)
@@ -208,13 +235,15 @@ class Session:
         self.forget_pins()
         return self._execute(self._request(command, [self.ticket(name) for name in names], private), new_pin)
 
-    def _before_asking(self, unproved: Request, *, must_ask: bool) -> Answer | None:
+    def _before_asking(
+        self, unproved: Request, preview: Callable[[Request], Answer], *, must_ask: bool
+    ) -> Answer | None:
         """A repeat needs no PIN, and nobody should type four to learn that the table's name was wrong."""
         try:
             if unproved.key:
                 return self._recorded(unproved)
             if must_ask:
-                self.client.preview(unproved)
+                preview(unproved)
         except Refusal as refusal:
             goes_on_the_record = refusal.facts.recorded and not unproved.key
             if refusal.code != "pin-needed" and not goes_on_the_record:

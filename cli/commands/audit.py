@@ -61,6 +61,9 @@ def verify(
     shift: ShiftOption = None,
     bundle: Annotated[Path | None, option("--bundle", "FILE", "Verify an export, with no database.")] = None,
     signer: Annotated[str | None, option("--signer", "FINGERPRINT", "The key that must have signed the seals.")] = None,
+    known: Annotated[
+        list[str] | None, option("--known", "POSITION:HASH", "Stray entries that have been looked into, by their last.")
+    ] = None,
     out: Out = None,
 ) -> Reply:
     """Prove the log: its chain, every command decided again, the books, the lookups and the guards.
@@ -71,7 +74,7 @@ def verify(
     from cli.render import save
 
     heads = [evidence.read_head(each) for each in head or ()]
-    if bundle and (shift or since or seal):
+    if bundle and (shift or since or seal or known):
         raise Refusal("usage", "A bundle is verified whole, against its own seal. It takes only --head and --signer.")
     if signer and not (bundle or seal or since):
         raise Refusal("usage", "--signer goes with --seal, --since or --bundle.")
@@ -81,7 +84,8 @@ def verify(
         found, sealed, day = evidence.verify_a_bundle(bundle, signer, heads)
         signers, reply = [sealed.signer], _verified(found, [sealed.signer], day=day)
     else:
-        found, signers = evidence.verify_the_log(session, shift, heads, seal or (), since, signer)
+        looked_into = [evidence.read_head(each) for each in known or ()]
+        found, signers = evidence.verify_the_log(session, shift, heads, seal or (), since, signer, looked_into)
         reply = _verified(found, signers)
     if out is None:
         return reply
@@ -105,6 +109,7 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
         f"{found.entries:,} entries from entry {found.first}; "
         f"{found.commands:,} commands and {found.rounds:,} rounds decided again.",
         *(f"Sealed by the key {signer}" for signer in signers),
+        *(f"Known: {flaw.detail}" for flaw in found.known),
         f"Last entry {found.head}",
     ]
     if not count:
@@ -212,13 +217,12 @@ def export(
     It has no PIN hash and no patron's name, and `audit verify --bundle` checks it with no database.
     """
     from cli.client import evidence
+    from cli.render.cells import runs_of
 
     if out and out.suffix.lower() != ".zip":
         raise Refusal("usage", "A bundle is a ZIP file. End the name in .zip.")
     found = session.ask(q.ExportDay(day))
     reply = _sealed(*evidence.export(session, found, out or Path(f"pitbook-{found.period}.zip"), key))
-    from cli.render.cells import runs_of
-
     return reply.warned([f"{runs_of(found.not_signed_off)} is not signed off."] if found.not_signed_off else [])
 
 

@@ -36,7 +36,7 @@ def init(
     settings = Settings.usual(money, money.parse_list(chips))
     command = FoundCasino(casino, money, timezone, read_clock(day_starts), settings, manager)
     session.doing.actor = manager
-    founding.check(command)
+    founding.check(command, session.address)
     pin = session.new_pin(manager, pin_variable(manager))
     session.resume(command, [manager])
     receipt = founding.found(

@@ -57,6 +57,9 @@ def change(
         Literal["usual", "strict"] | None,
         option("--controls", "usual|strict", "Strict makes refusals of the audit's concerns."),
     ] = None,
+    writers: Annotated[
+        Literal["any", "server"] | None, option("--writers", "any|server", "Whether only the server may record.")
+    ] = None,
     accounts: Annotated[
         list[str] | None, option("--account", "NAME=CODE", "Your ledger's code for an account, such as win=4100.")
     ] = None,
@@ -79,6 +82,7 @@ def change(
         "typo_seconds": typo_seconds,
         "tolerance": session.maybe_amount(tolerance),
         "controls": controls,
+        "writers": writers,
     }
     if game is None and (pace or edge is not None):
         raise Refusal("usage", "A pace and an edge belong to a game.", Facts("give-terms"))

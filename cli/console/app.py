@@ -169,4 +169,6 @@ class Console(App[None], inherit_bindings=False):
             self.failure = error
         finally:
             self.session.close()
+            if self.session.follower:
+                self.session.follower.stop()
             self.post_message(Left())

@@ -60,7 +60,7 @@ class Controller:
         self.typed, self.screen.unforeseen = "", False
         if self._deal_from_the_reader():
             return
-        key, scene, line = self.screen.key(self.session.look, or_a_card=True), self.scene, self.line
+        key, scene, line = self.screen.key(self.session.glance, or_a_card=True), self.scene, self.line
         if key == READER:
             return
         if key in _OWN_KEYS:

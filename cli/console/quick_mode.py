@@ -105,7 +105,7 @@ class QuickMode:
     def _asked(self, question: str) -> str:
         self.scene.question = question
         try:
-            key = self.screen.key(self.controller.session.look)
+            key = self.screen.key(self.controller.session.glance)
         finally:
             self.scene.question = ""
         if key in _BACK:

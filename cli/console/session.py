@@ -5,14 +5,17 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from datetime import datetime
+from functools import partial
 
 from cli.app.dispatch import execute
 from cli.app.reply import Reply
 from cli.app.verbs import Call
 from cli.app.ways_on import worded
+from cli.client.connecting import connect, is_a_server
 from cli.client.credentials import LoginFile
 from cli.client.session import Options, Session
 from cli.console import dialogs
+from cli.console.follower import Follower
 from cli.console.screen import Screen
 from cli.console.signing import gather_signers
 from engine.commands.command import Command
@@ -26,14 +29,18 @@ from ledger.api.results.receipts import Answer, Receipt
 
 ROUNDS_SHOWN = 13
 
+# The console shows an outage and mends it by itself, so it does not wait long for a server.
+_connect = partial(connect, patience=2)
+
 
 class ConsoleSession(Session):
     def __init__(self, screen: Screen, options: Options, now: Callable[[], datetime]) -> None:
-        super().__init__(lambda what, variable: dialogs.secret(screen, what), now=now)
+        super().__init__(lambda what, variable: dialogs.secret(screen, what), now=now, connect=_connect)
         self.screen, self.scene, self.nested, self.options = screen, screen.scene, True, options
         self.options = self.defaults = Options(db=self.address, actor=options.actor)
         self._moment: object = None
         self._login: LoginFile | None = None
+        self.follower = Follower(self.address, screen) if is_a_server(self.address) else None
 
     def run(self, arguments: Sequence[str] | Call) -> Reply:
         """Whatever the command prints, such as its help, comes back as the reply's text."""
@@ -55,10 +62,17 @@ class ConsoleSession(Session):
                 gather_signers(self, self.screen, command)
             if "://" in self.address:
                 # Only a server can lose the answer to a commit, so only there does every write pay for a key.
-                self.options = self.options.under({"key": f"console-{secrets.token_hex(12)}"})
+                self.options = self.options.under(
+                    {"key": f"console-{secrets.token_hex(12)}", "key_is_temporary": is_a_server(self.address)}
+                )
         return super()._send(command, private, new_pin)
 
     # The database
+
+    def glance(self) -> None:
+        """While nothing is keyed. A server says when there is something new, and a database has to be asked."""
+        if self.follower is None or self.scene.lost or self.follower.take_news():
+            self.look()
 
     def look(self) -> None:
         try:
@@ -75,7 +89,8 @@ class ConsoleSession(Session):
     def _read(self) -> None:
         """The floor or the table is read again only when the log or the minute has moved on."""
         scene, overview = self.scene, self.ask(GetOverview())
-        moment = scene.table, overview.head, overview.time.replace(second=0)
+        # A server shows patrons' names only to someone who is signed in.
+        moment = scene.table, overview.head, overview.time.replace(second=0, microsecond=0), set(self._tickets)
         if moment != self._moment or not (scene.floor or scene.live):
             if scene.table is None:
                 scene.floor = self.ask(ShowFloor()).figures
@@ -120,6 +135,8 @@ class ConsoleSession(Session):
             self._hand_over(name := super().actor)
             if not self._needs_no_asking(name):
                 self._sign_in("Sign in")
+            elif self.follower:
+                self.ticket(name)
 
     @property
     def actor(self) -> str:

@@ -8,7 +8,7 @@ from engine.accounting.reconcile import GameSheet
 from engine.blackjack import events as felt
 from engine.blackjack.spots import RIDER_AT
 from engine.events import AnyEvent
-from engine.streams import casino, day, paper, patron, slip, staff
+from engine.streams import casino, day, paper, patron, slip, staff, terminal
 from engine.table import events as table
 
 TRAY, BOX, WIN = "tray", "drop box", "win"
@@ -158,6 +158,8 @@ def postings(event: AnyEvent) -> list[Posting]:
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.SettingsChanged()
             | day.PitNoted() | table.PlayerRated() | table.VisitMended() | paper.PaperPrinted()
             | day.ConcernAnswered() | casino.RotationSet() | patron.CreditExtended()
+            | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
+            | terminal.TerminalJoined() | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal()
         ):  # fmt: skip
             return []
         case _:

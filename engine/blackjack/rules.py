@@ -116,6 +116,13 @@ def parse_rules(toml: str) -> Rules:
     rules = preset(extends)
     for option, setting in options.items():
         rules = _with(rules, option, setting)
+    return sound(rules)
+
+
+def sound(rules: Rules) -> Rules:
+    for option, length in _PAYTABLE_LENGTH.items():
+        if len(getattr(rules, option)) not in (0, length):
+            raise _out_of_range(option)
     if rules.surrender == "except-ace" and rules.hole_card == "peek":
         raise Refusal(
             "bad-rules",
@@ -132,11 +139,11 @@ def _with(rules: Rules, option: str, setting: Any) -> Rules:
             f"There is no rule {quoted(option)}.{did_you_mean(option, [*ALLOWED, 'extends'])}",
             Facts("list-rules"),
         )
-    out_of_range = Refusal("bad-rules", f"The rule {option} is out of range. It takes {ALLOWED[option]}.")
     try:
-        changed = msgspec.convert(asdict(rules) | {option: setting}, Rules)
+        return msgspec.convert(asdict(rules) | {option: setting}, Rules)
     except (msgspec.ValidationError, UnicodeError):
-        raise out_of_range from None
-    if option in _PAYTABLE_LENGTH and len(setting) not in (0, _PAYTABLE_LENGTH[option]):
-        raise out_of_range
-    return changed
+        raise _out_of_range(option) from None
+
+
+def _out_of_range(option: str) -> Refusal:
+    return Refusal("bad-rules", f"The rule {option} is out of range. It takes {ALLOWED[option]}.")

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from engine import text
 from engine.commands.command import Command, need, need_apart
+from engine.commands.fields import Number, SignedAmount
 from engine.commands.recounts import cancellable, stretch_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -19,9 +20,9 @@ class Adjust(Command, frozen=True, tag="Adjust"):
     day: date
     reason: str
     table: str | None = None
-    box: int | None = None
-    cage: int | None = None
-    slip: int | None = None
+    box: SignedAmount | None = None
+    cage: SignedAmount | None = None
+    slip: Number | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         given = [each for each in (self.box, self.cage, self.slip) if each is not None]

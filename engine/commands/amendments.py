@@ -23,6 +23,7 @@ from engine.commands.corrections import (
     on_record,
     players_of,
 )
+from engine.commands.fields import Amount, Number, Spot
 from engine.commands.play import BetLimits, results_of
 from engine.commands.players import new_guest
 from engine.events import AnyEvent
@@ -39,14 +40,14 @@ class Amend(Command, frozen=True, tag="Amend"):
 
     roles = FLOOR_STAFF
     table: str
-    round: int
+    round: Number
     words: str
     reason: str
     override: bool = False
-    seat: int | None = None
-    stake: int | None = None
+    seat: Spot | None = None
+    stake: Amount | None = None
     card: tuple[Card, Card] | None = None
-    nth: int | None = None
+    nth: Number | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = correctable(pit, self.table)

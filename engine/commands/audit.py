@@ -7,6 +7,7 @@ from engine import text
 from engine.accounting.concerns import concerns, who_worked
 from engine.accounting.findings import Finding, findings
 from engine.commands.command import Command
+from engine.commands.fields import Number, SignedAmount
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -38,12 +39,12 @@ class Explain(Command, frozen=True, tag="Explain"):
     roles = ("auditor",)
     note: str
     table: str | None = None
-    slip: int | None = None
+    slip: Number | None = None
     only: Literal["tray", "box"] | None = None
     shift: str | None = None
     concern: str | None = None
     """A kind of concern, at the table or in the whole shift."""
-    trays: tuple[tuple[str, int], ...] | None = None
+    trays: tuple[tuple[str, SignedAmount], ...] | None = None
     """In place of a table: several tables' labels, each with the variance that the auditor was shown."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:

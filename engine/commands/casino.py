@@ -1,14 +1,18 @@
 """Founding the casino, and its settings."""
 
 import re
+from collections.abc import Mapping
 from datetime import time
 
-from msgspec.structs import replace
+from msgspec import ValidationError, convert
+from msgspec.structs import asdict, replace
 
 from engine import text
 from engine.accounting.books import ACCOUNTS
 from engine.accounting.money import Currency
 from engine.commands.command import Command
+from engine.commands.fields import Amount
+from engine.commands.terminals import server_keys
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, did_you_mean, listed, quoted
@@ -67,7 +71,9 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         was = pit.casino.settings
-        settings = _sound(replace(was, **self.changes))
+        settings = _sound(_changed(was, self.changes))
+        if settings.writers == "server":
+            server_keys(pit)
         if self.game:
             settings = replace(settings, games=_with_a_game(was, self.game))
         if self.accounts:
@@ -75,6 +81,18 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
         if settings == was:
             raise Refusal("no-change", "The settings are already so.", Facts("show-settings"))
         return [Write(casino.STREAM, [casino.SettingsChanged(settings, was)])]
+
+
+def _changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
+    for name, given in changes.items():
+        if name not in Settings.__struct_fields__ or name in ("games", "accounts"):
+            raise Refusal("bad-setting", f"There is no setting {quoted(name)}.", Facts("show-settings"))
+        try:
+            convert(given, str | Amount | tuple[Amount, ...])
+            settings = convert(asdict(settings) | {name: given}, Settings)
+        except ValidationError:
+            raise Refusal("bad-setting", f"The setting {name} cannot be {quoted(str(given))}.") from None
+    return settings
 
 
 def _with_codes(settings: Settings, given: dict[str, str]) -> tuple[tuple[str, str], ...]:

@@ -8,6 +8,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from engine.accounting.concerns import with_no_manager
+from engine.blackjack import spots
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
@@ -17,6 +18,7 @@ from engine.table.events import Correction, TableClosed, TrayCounted, moved_by
 from engine.table.state import Table, shift_of
 
 FLOOR_STAFF: tuple[Role, ...] = ("boss", "dealer")
+_FIGURES = frozenset(("chips", "received", "seat", "to_seat", "same_as"))
 
 
 class Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
@@ -41,6 +43,8 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
             )
     if stamp.happened and stamp.happened > stamp.at:
         raise Refusal("outside-time", "That time is in the future.", Facts("key-late"))
+    if pit.revision > 1 and command.roles:
+        _check_the_figures(command, pit)
     writes = command.decide(pit, stamp)
     for write in writes if stamp.happened else ():
         if isinstance(table := pit.state(write.stream), Table):
@@ -48,6 +52,17 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     if command.roles and pit.casino.settings.controls == "strict":
         _check_the_sum_of_corrections(pit, writes, stamp)
     return writes
+
+
+def _check_the_figures(command: Command, pit: Pit) -> None:
+    """What a range cannot say. The command line has checked it as it was typed, and another program may not have."""
+    for name in _FIGURES.intersection(command.__struct_fields__):
+        given, casino = getattr(command, name), pit.casino
+        if given and name in ("chips", "received"):
+            if casino.currency.parse_chips(casino.currency.spell_chips(given), casino.settings.chips) != given:
+                raise Refusal("bad-chips", "Chips are listed with the highest denomination first.")
+        elif given and spots.read(spots.name(given)) is None:
+            raise Refusal("usage", f"{given} is neither a seat nor a spot beside one.")
 
 
 def _check_the_sum_of_corrections(pit: Pit, writes: list[Write], stamp: Stamp) -> None:

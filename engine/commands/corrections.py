@@ -11,6 +11,7 @@ from engine.blackjack.events import CardDealt, Payout, PeekCleared, RiderSettled
 from engine.blackjack.riders import toked
 from engine.blackjack.words import spell
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
+from engine.commands.fields import Number, SignedAmount, Spot
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -164,7 +165,7 @@ def _never_there(table: Table, events: Sequence[Event], changes: Iterable[e.Resu
 class Void(Command, frozen=True, tag="Void"):
     roles = FLOOR_STAFF
     table: str
-    round: int
+    round: Number
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -186,9 +187,9 @@ class Void(Command, frozen=True, tag="Void"):
 class Mispay(Command, frozen=True, tag="Mispay"):
     roles = FLOOR_STAFF
     table: str
-    round: int
-    seat: int
-    net: int
+    round: Number
+    seat: Spot
+    net: SignedAmount
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -228,7 +229,7 @@ class Flag(Command, frozen=True, tag="Flag"):
 
     roles = FLOOR_STAFF
     table: str
-    round: int | None = None
+    round: Number | None = None
     note: str | None = None
     clear: bool = False
 

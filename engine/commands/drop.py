@@ -3,6 +3,7 @@
 from engine import text
 from engine.commands.command import Command, need_manager_if_large, signed_as
 from engine.commands.drop_sheets import BoxCount, boxes_of, could_fill_a_box
+from engine.commands.fields import Amount, Digest, Number
 from engine.commands.recounts import not_signed_off
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -16,7 +17,7 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
 
     roles = ("counter",)
     boxes: tuple[BoxCount, ...]
-    sheet: str | None = None
+    sheet: Digest | None = None
     shift: str | None = None
     """The one that the whole sheet is for."""
 
@@ -82,11 +83,11 @@ def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
 class RecountBox(Command, frozen=True, tag="RecountBox"):
     roles = ("counter",)
     table: str
-    cash: int | None
+    cash: Amount | None
     reason: str
     shift: str | None = None
-    opening: int | None = None
-    coupons: int | None = None
+    opening: Number | None = None
+    coupons: Amount | None = None
     """Whichever of the two is not given stands."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:

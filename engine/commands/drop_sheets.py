@@ -6,6 +6,7 @@ from datetime import date
 
 from msgspec import Struct
 
+from engine.commands.fields import Amount, Number
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.day import day_of, name_of
@@ -15,11 +16,11 @@ from engine.text import key
 
 class BoxCount(Struct, frozen=True, omit_defaults=True):
     table: str
-    cash: int
+    cash: Amount
     shift: str | None = None
-    row: int | None = None
+    row: Number | None = None
     day: date | None = None
-    coupons: int = 0
+    coupons: Amount = 0
 
     def is_in(self, table: Table) -> bool:
         return (table.box, table.coupons) == (self.cash, self.coupons)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from engine.commands.command import FLOOR_STAFF, Command, need, need_apart, need_boss_and_dealer
+from engine.commands.fields import Amount, Number
 from engine.commands.players import admitted, cash_in
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
@@ -18,7 +19,7 @@ class IssueMarker(Command, frozen=True, tag="IssueMarker"):
     roles = FLOOR_STAFF
     table: str
     patron: str
-    amount: int
+    amount: Amount
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
@@ -47,9 +48,9 @@ class RepayMarker(Command, frozen=True, tag="RepayMarker"):
     roles = FLOOR_STAFF
     table: str
     patron: str
-    amount: int
+    amount: Amount
     paid_in: Literal["chips", "cash"]
-    serial: int | None = None
+    serial: Number | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table, debtor = pit.open_table(self.table), pit.patron(self.patron)
@@ -69,7 +70,7 @@ class RepayMarker(Command, frozen=True, tag="RepayMarker"):
 class TransferMarkers(Command, frozen=True, tag="TransferMarkers"):
     roles = ("boss", "cashier")
     patron: str
-    serial: int | None = None
+    serial: Number | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         debtor = pit.patron(self.patron)
@@ -84,8 +85,8 @@ class TransferMarkers(Command, frozen=True, tag="TransferMarkers"):
 class SettleMarkers(Command, frozen=True, tag="SettleMarkers"):
     roles = ("cashier",)
     patron: str
-    amount: int | None = None
-    serial: int | None = None
+    amount: Amount | None = None
+    serial: Number | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         debtor = pit.patron(self.patron)

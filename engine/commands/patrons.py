@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from engine import text
 from engine.commands.command import Command, need
+from engine.commands.fields import Amount
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -22,7 +23,7 @@ def _about(id: str, *events: AnyEvent) -> list[Write]:
 class Register(Command, frozen=True, tag="Register"):
     roles = ("boss",)
     patron: str
-    credit: int = 0
+    credit: Amount = 0
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         id = text.name(self.patron, "a patron's id")
@@ -40,7 +41,7 @@ class Register(Command, frozen=True, tag="Register"):
 class SetCredit(Command, frozen=True, tag="SetCredit"):
     roles = ("manager",)
     patron: str
-    credit: int
+    credit: Amount
     today: bool = False
     """It is for this gaming day only."""
 
@@ -113,7 +114,7 @@ class Reinstate(Command, frozen=True, tag="Reinstate"):
 
 class Listing(Struct, frozen=True, omit_defaults=True):
     patron: str
-    credit: int | None = None
+    credit: Amount | None = None
     excluded: bool = False
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine import text
 from engine.blackjack import spots
 from engine.commands.command import FLOOR_STAFF, Command, need, need_beside, need_boss_and_dealer
+from engine.commands.fields import Amount, Number, Spot
 from engine.commands.players import sitter_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -36,7 +37,7 @@ class NotePit(Command, frozen=True, tag="NotePit"):
     roles = FLOOR_STAFF
     note: str
     table: str | None = None
-    round: int | None = None
+    round: Number | None = None
     patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -54,10 +55,10 @@ class Pay(Command, frozen=True, tag="Pay"):
 
     roles = FLOOR_STAFF
     table: str
-    amount: int
+    amount: Amount
     reason: str
-    round: int | None = None
-    seat: int | None = None
+    round: Number | None = None
+    seat: Spot | None = None
     patron: str | None = None
     dealt_at: str | None = None
     goodwill: bool = False

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.blackjack import spots
 from engine.commands.command import FLOOR_STAFF, Command
+from engine.commands.fields import Amount, Spot
 from engine.events import AnyEvent
 from engine.log import Recorded, Stamp, Write
 from engine.pit import Pit
@@ -85,10 +86,10 @@ class Seat(Command, frozen=True, tag="Seat"):
 
     roles = FLOOR_STAFF
     table: str
-    seat: int
+    seat: Spot
     patron: str | None = None
-    brought: int = 0
-    same_as: int | None = None
+    brought: Amount = 0
+    same_as: Spot | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
@@ -118,8 +119,8 @@ class Move(Command, frozen=True, tag="Move"):
 
     roles = FLOOR_STAFF
     table: str
-    seat: int
-    to_seat: int
+    seat: Spot
+    to_seat: Spot
     to_table: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -143,8 +144,8 @@ class Move(Command, frozen=True, tag="Move"):
 class Leave(Command, frozen=True, tag="Leave"):
     roles = FLOOR_STAFF
     table: str
-    seat: int
-    seen: int | None = None
+    seat: Spot
+    seen: Amount | None = None
     box_only: bool = False
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -160,8 +161,8 @@ class BuyIn(Command, frozen=True, tag="BuyIn"):
 
     roles = FLOOR_STAFF
     table: str
-    seat: int
-    cash: int
+    seat: Spot
+    cash: Amount
     patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -191,8 +192,8 @@ class Toke(Command, frozen=True, tag="Toke"):
 
     roles = FLOOR_STAFF
     table: str
-    seat: int
-    amount: int
+    seat: Spot
+    amount: Amount
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)

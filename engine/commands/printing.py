@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.commands.command import Command
+from engine.commands.fields import Number
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal
@@ -17,7 +18,7 @@ class Subject(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     """A slip or a marker by its serial, or a table's last opening, of all or of one shift."""
 
     of: Literal["slip", "marker", "table"]
-    serial: int = 0
+    serial: Number = 0
     table: str = ""
     shift: str | None = None
 

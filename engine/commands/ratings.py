@@ -2,6 +2,7 @@
 
 from engine import text
 from engine.commands.command import Command
+from engine.commands.fields import Amount, Spot
 from engine.commands.players import sitter_of
 from engine.commands.recounts import not_signed_off
 from engine.log import Stamp, Write
@@ -23,8 +24,8 @@ class Rate(Command, frozen=True, tag="Rate"):
 
     roles = ("boss",)
     table: str
-    seat: int
-    average: int | None = None
+    seat: Spot
+    average: Amount | None = None
     paused: bool = False
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -46,8 +47,8 @@ class MendVisit(Command, frozen=True, tag="MendVisit"):
     table: str
     patron: str
     reason: str
-    average: int | None = None
-    seen: int | None = None
+    average: Amount | None = None
+    seen: Amount | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         id, reason = pit.patron(self.patron).id, text.prose(self.reason, "The reason")

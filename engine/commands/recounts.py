@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from engine import text
-from engine.accounting.money import Chips, value
+from engine.accounting.money import value
 from engine.commands.command import (
     FLOOR_STAFF,
     Command,
@@ -12,6 +12,7 @@ from engine.commands.command import (
     need_correction_signed,
     need_manager_if_large,
 )
+from engine.commands.fields import Number, Position, Stacks
 from engine.log import Stamp, Write, stream_kind
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -25,11 +26,11 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
 
     roles = FLOOR_STAFF
     table: str
-    chips: Chips
+    chips: Stacks
     reason: str
     shift: str | None = None
     opener: bool = False
-    position: int | None = None
+    position: Position | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         reason = text.prose(self.reason, "The reason")
@@ -84,8 +85,8 @@ def _with_its_twin(pit: Pit, table: Table, number: int) -> list[tuple[Table, int
 
 class RecountSlip(Command, frozen=True, tag="RecountSlip"):
     roles = (*FLOOR_STAFF, "cashier")
-    serial: int
-    received: Chips
+    serial: Number
+    received: Stacks
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
@@ -119,7 +120,7 @@ class CancelSlip(Command, frozen=True, tag="CancelSlip"):
     """A finished slip whose chips never moved. It is taken out of its tray and out of the cage."""
 
     roles = (*FLOOR_STAFF, "cashier")
-    serial: int
+    serial: Number
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:

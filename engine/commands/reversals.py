@@ -12,6 +12,7 @@ from engine.commands.command import (
     need_manager_if_large,
 )
 from engine.commands.corrections import too_late
+from engine.commands.fields import Position
 from engine.commands.pit_log import of_a_payment
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
@@ -25,7 +26,7 @@ from engine.table.state import INTO_BOX, Table
 
 class Reverse(Command, frozen=True, tag="Reverse"):
     roles = (*FLOOR_STAFF, "cashier")
-    position: int
+    position: Position
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:

@@ -3,6 +3,7 @@
 from engine import text
 from engine.accounting.money import Chips, value
 from engine.commands.command import FLOOR_STAFF, Command, a, need, signed_as
+from engine.commands.fields import Number, Stacks
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -18,8 +19,8 @@ class RaiseSlip(Command, frozen=True, tag="RaiseSlip"):
     roles = ROUTE["fill"]
     kind: Kind
     table: str
-    chips: Chips
-    received: Chips | None = None
+    chips: Stacks
+    received: Stacks | None = None
     closed: bool = False
     """It is for the float of a closed table."""
 
@@ -50,8 +51,8 @@ class RaiseSlip(Command, frozen=True, tag="RaiseSlip"):
 
 class SignSlip(Command, frozen=True, tag="SignSlip"):
     roles = ROUTE["fill"]
-    serial: int
-    received: Chips | None = None
+    serial: Number
+    received: Stacks | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         return _signed(pit, stamp, _unfinished(pit, self.serial), self.received, [])
@@ -59,7 +60,7 @@ class SignSlip(Command, frozen=True, tag="SignSlip"):
 
 class VoidSlip(Command, frozen=True, tag="VoidSlip"):
     roles = ROUTE["fill"]
-    serial: int
+    serial: Number
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:

@@ -4,12 +4,16 @@ from datetime import timedelta
 
 from engine import text
 from engine.commands.command import Command, titles
+from engine.commands.fields import Digest
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.streams import staff
+from engine.streams import staff, terminal
 from engine.streams.staff import ROLES, Person, Role
+
+NAMES_A_TERMINAL = 3
+"""A terminal locks after as many wrong PINs as would lock this many names."""
 
 
 def _about(person: Person, *events: AnyEvent) -> list[Write]:
@@ -114,22 +118,29 @@ class RecoverPin(Command, frozen=True, tag="RecoverPin"):
 
 
 class RefusePin(Command, frozen=True, tag="RefusePin"):
-    """Someone gave a wrong PIN in the actor's name."""
+    """Someone gave a wrong PIN in the actor's name. It also counts against the `terminal`, if that is enrolled."""
 
     roles = ()
+    terminal: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         person, settings = pit.person(stamp.actor), pit.casino.settings
         lock = timedelta(minutes=settings.lock_minutes)
-        refused = staff.PinRefused(person.name, forgiven=stamp.at - lock)
-        if 1 + sum(at > refused.forgiven for at in person.wrong_pins) < settings.pin_tries:
-            return _about(person, refused)
-        return _about(person, refused, staff.LockedOut(person.name, stamp.at + lock))
+        forgiven, until, writes = stamp.at - lock, stamp.at + lock, []
+        if self.terminal:
+            known = pit.terminal(self.terminal)
+            locks = 1 + sum(at > forgiven for at in known.wrong_pins) >= NAMES_A_TERMINAL * settings.pin_tries
+            wrong = terminal.WrongPinAtTerminal(known.name, forgiven, until if locks else None)
+            writes.append(Write(terminal.stream(known.name), [wrong]))
+        refused = staff.PinRefused(person.name, forgiven)
+        if 1 + sum(at > forgiven for at in person.wrong_pins) < settings.pin_tries:
+            return writes + _about(person, refused)
+        return writes + _about(person, refused, staff.LockedOut(person.name, until))
 
 
 class LogIn(Command, frozen=True, tag="LogIn"):
     roles = ROLES
-    login: str
+    login: Digest
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         until = stamp.at + timedelta(minutes=pit.casino.settings.login_minutes)
@@ -138,7 +149,7 @@ class LogIn(Command, frozen=True, tag="LogIn"):
 
 class LogOut(Command, frozen=True, tag="LogOut"):
     roles = ()
-    login: str
+    login: Digest
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         person = pit.person(stamp.actor)

@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine import text
-from engine.accounting.money import Chips
-from engine.blackjack.rules import Rules
+from engine.blackjack.rules import Rules, sound
 from engine.blackjack.settlement import Game, ShoeKind
 from engine.commands.command import FLOOR_STAFF, Command, between_rounds, need, need_boss_and_dealer
 from engine.commands.dealers import a_dealer
+from engine.commands.fields import Amount, Stacks
 from engine.log import MAX_POSITION, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
@@ -28,10 +28,10 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
     table: str
     rules_name: str
     rules: Rules
-    minimum: int
-    maximum: int
+    minimum: Amount
+    maximum: Amount
     dealer: str
-    chips: Chips
+    chips: Stacks
     virtual: bool = False
     logged: bool = True
     continuous: bool = False
@@ -53,7 +53,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         if busy := pit.floor.table_dealt_by(dealer):
             raise Refusal("dealer-busy", f"{dealer} is dealing {busy}. Name another dealer, or rotate first.")
         game = Game(
-            self.rules,
+            sound(self.rules),
             pit.casino.currency,
             pit.casino.settings.chips[0],
             self.virtual,
@@ -85,9 +85,9 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
     roles = FLOOR_STAFF
     table: str
     dealer: str
-    chips: Chips
-    minimum: int | None = None
-    maximum: int | None = None
+    chips: Stacks
+    minimum: Amount | None = None
+    maximum: Amount | None = None
     rules: tuple[str, Rules] | None = None
     shoe: ShoeKind | None = None
     log: Log | None = None
@@ -186,7 +186,7 @@ class CountTray(Command, frozen=True, tag="CountTray"):
 
     roles = FLOOR_STAFF
     table: str
-    chips: Chips
+    chips: Stacks
     logged: bool | None = None
     reason: str | None = None
 
@@ -232,7 +232,7 @@ def _keyed_ahead(pit: Pit, table: Table, counted: datetime) -> tuple[dict[e.Flow
 class CloseTable(Command, frozen=True, tag="CloseTable"):
     roles = FLOOR_STAFF
     table: str
-    chips: Chips
+    chips: Stacks
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = _counted(pit, stamp, self.table)
@@ -243,7 +243,7 @@ class CloseTable(Command, frozen=True, tag="CloseTable"):
 class RollTable(Command, frozen=True, tag="RollTable"):
     roles = FLOOR_STAFF
     table: str
-    chips: Chips
+    chips: Stacks
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = _counted(pit, stamp, self.table)
@@ -284,8 +284,8 @@ class RollTable(Command, frozen=True, tag="RollTable"):
 class ChangeLimits(Command, frozen=True, tag="ChangeLimits"):
     roles = ("boss",)
     table: str
-    minimum: int | None = None
-    maximum: int | None = None
+    minimum: Amount | None = None
+    maximum: Amount | None = None
     reason: str | None = None
     seated_keep: bool = False
     """Whoever is seated keeps the minimum of before. It may also be said just after the rise."""

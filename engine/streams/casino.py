@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time
 from math import gcd
-from typing import Literal, assert_never, cast
+from typing import Annotated, Literal, assert_never, cast
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.accounting.money import Currency
 from engine.log import Entry, Event
@@ -39,6 +39,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     controls: Literal["usual", "strict"] = "usual"
     accounts: tuple[tuple[str, str], ...] = ()
     """The casino's own code for each account that has one."""
+    writers: Literal["any", "server"] = "any"
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
@@ -104,7 +105,28 @@ class Adjusted(Event, frozen=True, tag="Adjusted"):
     unlogged: bool = False
 
 
-CasinoEvent = CasinoFounded | SettingsChanged | RotationSet | Adjusted
+class ServerKeys(Struct, frozen=True, forbid_unknown_fields=True):
+    """The public halves. `tls` is what terminals pin, and `signing` is the Ed25519 key that signs the head."""
+
+    tls: Annotated[str, Meta(pattern="^[A-Za-z0-9+/]{43}=$", max_length=44)]
+    signing: Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
+
+
+class ServerKeysSet(Event, frozen=True, tag="ServerKeysSet"):
+    """The server's first keys or, with a reason, those that replace them."""
+
+    keys: ServerKeys
+    reason: str | None = None
+
+
+class StrayEntriesFound(Event, frozen=True, tag="StrayEntriesFound"):
+    """While the server was the only writer, it found these entries past the last head that it had signed."""
+
+    first: int
+    last: int
+
+
+CasinoEvent = CasinoFounded | SettingsChanged | RotationSet | Adjusted | ServerKeysSet | StrayEntriesFound
 
 
 class Adjustment(Struct, frozen=True):
@@ -125,6 +147,9 @@ class Casino(Struct):
     adjustments: list[Adjustment] = []
     earlier: list[tuple[int, Settings]] = []
     """The position of each change, and the settings until then."""
+    server: ServerKeys | None = None
+    guarded_since: int | None = None
+    """The position from which the server has been the only writer, while it is."""
 
     def settings_at(self, position: int | None) -> Settings:
         """With no position, as they are now."""
@@ -148,11 +173,15 @@ def evolve(casino: Casino, entry: Entry) -> None:
             case SettingsChanged():
                 casino.earlier.append((entry.position, casino.settings))
                 casino.settings = event.settings
+                is_guarded = event.settings.writers == "server"
+                casino.guarded_since = casino.guarded_since or entry.position if is_guarded else None
+            case ServerKeysSet():
+                casino.server = event.keys
             case Adjusted():
                 casino.adjustments.append(Adjustment(entry.position, entry.stamp.at, entry.stamp.people, event))
             case RotationSet():
                 casino.rotation = event.stops
-            case CasinoFounded():
+            case CasinoFounded() | StrayEntriesFound():
                 pass
             case _:
                 assert_never(event)

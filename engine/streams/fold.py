@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from engine.log import Entry, stream_kind
-from engine.streams import casino, day, paper, patron, slip, staff
+from engine.streams import casino, day, paper, patron, slip, staff, terminal
 from engine.table import evolve as table
 from engine.table.state import Table
 
@@ -18,6 +18,7 @@ class Kind(NamedTuple):
 KINDS = {
     "casino": Kind(casino.Casino, casino.begin, casino.evolve),
     "staff": Kind(staff.Person, staff.begin, staff.evolve),
+    "terminal": Kind(terminal.Terminal, terminal.begin, terminal.evolve),
     "patron": Kind(patron.Patron, patron.begin, patron.evolve),
     "day": Kind(day.Day, day.begin, day.evolve),
     "slip": Kind(slip.Slip, slip.begin, slip.evolve),

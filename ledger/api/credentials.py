@@ -7,6 +7,15 @@ from typing import Self
 from msgspec import Struct
 
 
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    """For the log. A secret is random and long, so this gives nothing away."""
+    return sha256(secret.encode()).hexdigest()
+
+
 class _Offered(Struct, frozen=True, tag=True, forbid_unknown_fields=True):
     name: str
 
@@ -34,18 +43,22 @@ class Login(_Offered, frozen=True):
 
     @classmethod
     def new(cls, name: str) -> Self:
-        return cls(name, secrets.token_urlsafe(32))
+        return cls(name, new_secret())
 
     @property
     def id(self) -> str:
-        return sha256(self.token.encode()).hexdigest()
+        return digest(self.token)
 
 
 class Ticket(_Offered, frozen=True):
-    """The service's own word that it checked a PIN or a login. It holds at one terminal, until either ends."""
+    """The service's own word that it checked a PIN or a login. It holds at one terminal, until either ends.
+
+    One from a server also ends by itself, at `until`, which is in seconds since 1970.
+    """
 
     pin_set: int
     login: str | None
+    until: int | None
     signature: str
 
 

@@ -3,12 +3,14 @@
 Days, shifts and times are as they were typed, because only the service knows the casino's calendar.
 """
 
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from engine.commands.fields import Amount, Number, Position
 from engine.commands.printing import Subject
 from engine.streams.staff import ROLES, Role
+from ledger.api.requests import MAX_KEY
 from ledger.api.results import books, floor, log, paper, people, players, review, rounds, variances
 from ledger.api.results.receipts import UsedKey
 from ledger.api.results.report import Head, Report
@@ -17,12 +19,18 @@ R = TypeVar("R")
 
 AUDIT: tuple[Role, ...] = ("auditor", "boss")
 PERSONAL: tuple[Role, ...] = ("auditor", "boss", "cashier")
-PROOF: tuple[Role, ...] = ("auditor", "manager")
+SEES_NAMES: tuple[Role, ...] = (*PERSONAL, "dealer")
+"""Of the patrons at a table, or on a marker."""
+
+Days = Annotated[int, Meta(ge=1, le=366)]
+Limit = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
 
 class Question(Struct, frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ()
     """Empty where anyone at a terminal may ask."""
+    quick: ClassVar[bool] = False
+    """Its cost is small whatever is asked, so a server answers it beside the tables' commands."""
 
 
 class Query(Question, Generic[R], frozen=True):
@@ -37,7 +45,7 @@ class Subscription(Question, Generic[R], frozen=True):
 
 
 class GetOverview(Query[floor.Overview], frozen=True):
-    pass
+    quick = True
 
 
 class ListNames(Query[list[str]], frozen=True):
@@ -47,14 +55,15 @@ class ListNames(Query[list[str]], frozen=True):
 
 
 class ShowFloor(Query[Report[floor.FloorView]], frozen=True):
-    pass
+    quick = True
 
 
 class ListTables(Query[Report[floor.TableList]], frozen=True):
-    pass
+    quick = True
 
 
 class ShowTable(Query[Report[floor.TableView]], frozen=True):
+    quick = True
     table: str
     at: str | None = None
     """A position or a time."""
@@ -63,31 +72,35 @@ class ShowTable(Query[Report[floor.TableView]], frozen=True):
 class WatchTable(Query[floor.LiveTable], frozen=True):
     """It costs no more as a shift grows."""
 
+    quick = True
     table: str
-    since: int = 0
+    since: Position = 0
 
 
 class ListCounts(Query[Report[floor.CountList]], frozen=True):
+    quick = True
     table: str
     shift: str | None = None
 
 
 class ListShifts(Query[Report[floor.ShiftList]], frozen=True):
-    days: int = 7
+    days: Limit = 7
 
 
 class ShowShift(Query[Report[floor.ShiftView]], frozen=True):
+    quick = True
     shift: str | None = None
 
 
 class WasRecorded(Query[bool], frozen=True):
     """Whether the request with this key went through. It waits for any commit that is still on its way."""
 
-    key: str
+    quick = True
+    key: Annotated[str, Meta(pattern=r"^[^\x00]*$", max_length=MAX_KEY)]
 
 
 class ListKeys(Query[list[UsedKey]], frozen=True):
-    prefix: str
+    prefix: Annotated[str, Meta(pattern=r"^[^\x00]*[!-~]$", max_length=MAX_KEY + 1)]
 
 
 # Paper and people
@@ -98,7 +111,8 @@ class ListSlips(Query[Report[paper.SlipList]], frozen=True):
 
 
 class ShowSlip(Query[Report[paper.SlipView]], frozen=True):
-    serial: int
+    quick = True
+    serial: Number
 
 
 class ListMarkers(Query[Report[paper.MarkerList]], frozen=True):
@@ -107,22 +121,28 @@ class ListMarkers(Query[Report[paper.MarkerList]], frozen=True):
 
 
 class ShowMarker(Query[Report[paper.MarkerView]], frozen=True):
+    quick = True
     roles = PERSONAL
-    serial: int
+    serial: Number
 
 
 class GetForm(Query[Report[paper.Form]], frozen=True):
+    quick = True
     roles = ROLES
     subject: Subject
 
 
 class ListStaff(Query[Report[people.StaffList]], frozen=True):
-    pass
+    quick = True
 
 
 class ShowStaff(Query[Report[people.PersonView]], frozen=True):
     roles = AUDIT
     name: str
+
+
+class ListTerminals(Query[Report[people.TerminalList]], frozen=True):
+    quick = True
 
 
 class ListPatrons(Query[Report[people.PatronList]], frozen=True):
@@ -134,53 +154,56 @@ class ListPatrons(Query[Report[people.PatronList]], frozen=True):
 class ShowPatron(Query[Report[people.PatronView]], frozen=True):
     roles = PERSONAL
     patron: str
-    days: int = 31
+    days: Days = 31
 
 
 class ShowSettings(Query[Report[people.SettingsView]], frozen=True):
-    pass
+    quick = True
 
 
 # Past rounds, and the log
 
 
 class FindRounds(Query[Report[rounds.RoundList]], frozen=True, kw_only=True):
+    roles = ROLES
     table: str | None = None
     period: str | None = None
     around: str | None = None
-    minutes: int = 15
+    minutes: Number = 15
     patron: str | None = None
     dealer: str | None = None
-    seat: int | None = None
-    won: int | None = None
-    lost: int | None = None
-    limit: int = 40
+    seat: Number | None = None
+    won: Amount | None = None
+    lost: Amount | None = None
+    limit: Limit = 40
 
 
 class ReplayRound(Query[Report[rounds.Replay]], frozen=True):
+    roles = ROLES
+    quick = True
     table: str
-    round: int
-    seat: int | None = None
+    round: Number
+    seat: Number | None = None
     """Only this spot and the dealer, with nothing that names another player."""
 
 
-class EventFilter(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class EventFilter(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     table: str | None = None
-    round: int | None = None
+    round: Number | None = None
     by: str | None = None
     patron: str | None = None
     period: str | None = None
     types: tuple[str, ...] = ()
     money: bool = False
-    first: int | None = None
+    first: Position | None = None
     """Where to start. Without it, the latest events are meant."""
-    last: int | None = None
+    last: Position | None = None
 
 
 class ListEvents(Query[Report[log.EventList]], frozen=True):
     roles = AUDIT
     wanted: EventFilter = EventFilter()
-    limit: int = 40
+    limit: Limit = 40
 
 
 class FollowEvents(Subscription[log.LoggedEvent], frozen=True):
@@ -188,7 +211,11 @@ class FollowEvents(Subscription[log.LoggedEvent], frozen=True):
 
     roles = AUDIT
     wanted: EventFilter = EventFilter()
-    limit: int = 40
+    limit: Limit = 40
+
+
+class FollowNews(Subscription[log.News], frozen=True):
+    """The head at once, and then word of each change. It shows no event, so it needs no role. It never ends."""
 
 
 # Reports
@@ -258,58 +285,65 @@ class ReportStaff(Query[Report[people.StaffDuties]], frozen=True):
 class ReportRatings(Query[Report[players.Ratings]], frozen=True):
     roles = AUDIT
     period: str | None = None
-    days: int = 1
+    days: Days = 1
     patron: str | None = None
 
 
 class ReportWatch(Query[Report[players.GameProtection]], frozen=True):
     roles = AUDIT
     period: str | None = None
-    days: int = 1
+    days: Days = 1
 
 
 class ReportVariances(Query[Report[variances.Variances]], frozen=True):
     roles = AUDIT
     period: str | None = None
-    days: int = 1
+    days: Days = 1
 
 
 # Proof
 
 
 class Verify(Subscription[log.Progress], frozen=True, kw_only=True):
-    roles = PROOF
+    roles = AUDIT
     shift: str | None = None
-    after: int = 0
+    after: Position = 0
     """What lies up to this position is taken on trust."""
     kept: tuple[Head, ...] = ()
     """Heads from elsewhere, which the log must still hold."""
+    known: tuple[Head, ...] = ()
+    """The last entry of each run of stray entries that has been looked into."""
 
 
 class CheckHead(Query[log.CheckedHead], frozen=True):
-    roles = PROOF
+    quick = True
+    roles = AUDIT
 
 
 class ExportDay(Query[log.DayExport], frozen=True):
-    roles = PROOF
+    roles = AUDIT
     day: str | None = None
 
 
 class ReadEntries(Subscription[str], frozen=True):
     """Each entry as it is stored, as a line of JSON."""
 
-    roles = PROOF
-    first: int
-    last: int
+    roles = AUDIT
+    first: Position
+    last: Position
+
+
+def result_type(kind: type[Question]) -> Any:
+    return get_args(vars(kind)["__orig_bases__"][0])[0]
 
 
 SnapshotQuery = (
     ListNames | ShowFloor | ListTables | ShowTable | WatchTable | ListCounts | ListShifts | ShowShift
     | ListSlips | ShowSlip | ListMarkers | ShowMarker | ListStaff | ShowStaff | ListPatrons | ShowPatron | ShowSettings
-    | GetForm | FindRounds | ReplayRound | ListEvents
+    | ListTerminals | GetForm | FindRounds | ReplayRound | ListEvents
     | ReportShift | ReportDay | Reconcile | ReportExceptions | ReportHold | ReportSlips | ReportCash | ReportBalance
     | ReportJournal | SummariseJournal | ReportMarkers
     | ReportStaff | ReportRatings | ReportWatch | ReportVariances | CheckHead | ExportDay
 )  # fmt: skip
 AnyQuery = GetOverview | WasRecorded | ListKeys | SnapshotQuery
-AnySubscription = FollowEvents | Verify | ReadEntries
+AnySubscription = FollowEvents | FollowNews | Verify | ReadEntries

@@ -12,14 +12,16 @@ from engine.catalogue import COMMANDS
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
 from engine.commands.staff import LogIn, RefusePin
+from engine.commands.terminals import AddTerminal, JoinTerminal, NoteStrays, RegisterServer
 from engine.refusal import Refusal
 from ledger.api.credentials import Credential
 
 MAX_KEY = 200
 MAX_TERMINAL = 64
 
-PUBLIC_COMMANDS = frozenset(COMMANDS.values()) - {FoundCasino, RefusePin}
-"""Only the service itself founds a casino, or records a wrong PIN."""
+BY_THE_SERVER = (JoinTerminal, NoteStrays, RegisterServer)
+PUBLIC_COMMANDS = frozenset(COMMANDS.values()) - {FoundCasino, RefusePin, *BY_THE_SERVER}
+"""Only the service itself founds a casino, records a wrong PIN, or writes in the server's name."""
 
 if TYPE_CHECKING:
     PublicCommand = Command
@@ -47,6 +49,8 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     happened: str | None = None
     """As typed, so that a retry tomorrow is the same request."""
     key: str | None = None
+    temporary: bool = False
+    """The key is only for retries, and is forgotten after a day."""
     resumes: bool = False
     """The key is that of a line which an earlier run recorded, so the gist of the command is all that must agree."""
     private: Private = Private()
@@ -63,15 +67,17 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     @property
     def fingerprint(self) -> str:
         actor, *signers = (text.key(each.name) for each in self.people)
-        # Each try at a login has a token of its own, and is the same request all the same.
+        # Each try at a login or an enrolment has a token of its own, and is the same request all the same.
         command = LogIn("") if isinstance(self.command, LogIn) else self.command
+        if isinstance(command, AddTerminal):
+            command = AddTerminal(command.name, "", command.read_only)
         return sha256(msgspec.json.encode([command, actor, sorted(signers), self.happened])).hexdigest()
 
 
 def gist(command: Command) -> str:
     """The same for two commands that do the same thing, whatever their reasons, overrides or letter case."""
     fields = msgspec.to_builtins(command)
-    for incidental in ("reason", "override", "login"):
+    for incidental in ("reason", "override", "login", "token", "server"):
         fields.pop(incidental, None)
     if "words" in fields:
         fields["words"] = [spelled_out(word) for word in fields["words"].split()]

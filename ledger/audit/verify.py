@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
@@ -13,13 +13,14 @@ from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.log import Entry, Recorded
 from engine.refusal import Refusal, Status
-from engine.streams import floor, slip
+from engine.streams import casino, floor, slip
 from engine.streams.day import Shift
 from engine.table import events as e
 from engine.table.state import Table
-from ledger.api.results.log import Progress, Verification
+from ledger.api.results.log import Flaw, Progress, Verification
 from ledger.api.results.report import Head
 from ledger.audit.checks import BROKEN_STATE, Chain, difference, find
+from ledger.audit.strays import STRAY, strays
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.codec import to_command, to_entry_unchecked
 from ledger.log.lookups import SUMMARY, to_state
@@ -35,7 +36,9 @@ def verify(store: Store, *, first: int = 1, last: int = LAST, kept: Sequence[Hea
     return next(step.outcome for step in verifying(store, first=first, last=last, kept=kept) if step.outcome)
 
 
-def verifying(store: Store, *, first: int, last: int, kept: Sequence[Head]) -> Iterator[Progress]:
+def verifying(
+    store: Store, *, first: int, last: int, kept: Sequence[Head], known: Sequence[Head] = ()
+) -> Iterator[Progress]:
     """In one snapshot and flat memory. What lies before `first` is taken on trust."""
     with store.reading():
         store.backend.read_damaged_text(store.connection)
@@ -47,11 +50,28 @@ def verifying(store: Store, *, first: int, last: int, kept: Sequence[Head]) -> I
             with closing(_Replay(store, found.first - 1)) as pit:
                 for position in _Audit(pit, found, kept).run(last):
                     yield Progress(position - found.first, total)
+            _find_strays(store, found, last, known)
         except Refusal as refusal:
             if refusal.code != "database-damaged":
                 raise
             find(found, "damaged-database", refusal.message)
     yield Progress(total, total, found)
+
+
+def _find_strays(store: Store, found: Verification, last: int, known: Sequence[Head]) -> None:
+    entries = map(to_entry_unchecked, store.rows_of(casino.STREAM))
+    # An entry of the casino's that cannot be read or replayed is a finding already.
+    with suppress(Refusal, *BROKEN_STATE):
+        for began, ended, detail in strays(entries, store.tip().position, store.vouched):
+            if ended < found.first or began > last:
+                continue
+            end = store.row(ended)
+            head = Head(ended, end.hash if end else "")
+            if head in known:
+                found.known.append(Flaw(STRAY, detail, began))
+            else:
+                way_on = f" Once that has been looked into, verify with --known {head}"
+                find(found, STRAY, detail + way_on, store.row(began))
 
 
 def extent(pit: Snapshot, shifts: Sequence[Shift], *more: str) -> tuple[int, int]:

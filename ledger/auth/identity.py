@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import assert_never
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.commands.command import Command, in_good_standing
 from engine.commands.staff import ChangePin, LogIn, LogOut, RecoverPin
@@ -28,6 +29,7 @@ class Principal(Struct, frozen=True):
     pin_set: int | None = None
     login: str | None = None
     recovery_hash: str | None = None
+    until: int | None = None
 
     def check_it_holds(self, pit: Present, now: datetime) -> None:
         """Under the write lock, because a PIN may have changed or a login ended since it was checked."""
@@ -35,6 +37,7 @@ class Principal(Struct, frozen=True):
         if (
             self.pin_set not in (None, person.pin_set)
             or (self.login and person.logins.get(self.login, now) <= now)
+            or (self.until is not None and self.until <= now.timestamp())
             or (self.recovery_hash and self.recovery_hash != pit.pin_hash(pins.RECOVERY))
         ):
             raise _lapsed(person.name)
@@ -49,9 +52,10 @@ class WrongSecret(Exception):
 
 
 class Authenticator:
-    def __init__(self, snapshot: Callable[[], AbstractContextManager[Snapshot]]) -> None:
-        self._snapshot = snapshot
-        self._ticket_key = secrets.token_bytes(32)
+    def __init__(self, snapshot: Callable[[], AbstractContextManager[Snapshot]], shared_key: bytes | None) -> None:
+        """With a `shared_key`, a ticket outlives this process, and so it must end by itself."""
+        self._snapshot, self._tickets_end = snapshot, shared_key is not None
+        self._ticket_key = shared_key or secrets.token_bytes(32)
 
     def admit(self, request: Request) -> list[Principal]:
         """The actor, and then each signer."""
@@ -82,10 +86,10 @@ class Authenticator:
     def principal(self, offered: Credential, terminal: str) -> Principal:
         match offered:
             case Ticket():
-                signed = self._signature(offered.name, offered.pin_set, offered.login, terminal)
+                signed = self._signature(offered, terminal)
                 if not hmac.compare_digest(signed.encode(), offered.signature.encode(errors="replace")):
                     raise _lapsed(offered.name)
-                return Principal(offered.name, offered.pin_set, offered.login)
+                return Principal(offered.name, offered.pin_set, offered.login, until=offered.until)
             case Pin() | Login():
                 return self.principal(self.ticket(offered, terminal), terminal)
             case Name() | RecoveryCode():
@@ -97,10 +101,18 @@ class Authenticator:
         person, login = (
             (self._by_pin(offered), None) if isinstance(offered, Pin) else (self._by_login(offered), offered.id)
         )
-        return Ticket(person.name, person.pin_set, login, self._signature(person.name, person.pin_set, login, terminal))
+        ticket = Ticket(person.name, person.pin_set, login, self._end(), "")
+        return replace(ticket, signature=self._signature(ticket, terminal))
 
-    def _signature(self, name: str, pin_set: int, login: str | None, terminal: str) -> str:
-        return hmac.digest(self._ticket_key, to_json([name, pin_set, login, terminal]).encode(), "sha256").hex()
+    def _end(self) -> int | None:
+        if not self._tickets_end:
+            return None
+        with self._snapshot() as pit:
+            return int(pit.now.timestamp()) + 60 * pit.casino.settings.login_minutes
+
+    def _signature(self, ticket: Ticket, terminal: str) -> str:
+        signed = [ticket.name, ticket.pin_set, ticket.login, ticket.until, terminal]
+        return hmac.digest(self._ticket_key, to_json(signed).encode(), "sha256").hex()
 
     def _by_pin(self, offered: Pin) -> staff.Person:
         with self._snapshot() as pit:

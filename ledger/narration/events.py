@@ -10,9 +10,10 @@ from engine.streams.paper import PaperPrinted
 from engine.streams.patron import PatronEvent
 from engine.streams.slip import SlipEvent
 from engine.streams.staff import StaffEvent
+from engine.streams.terminal import TerminalEvent
 from engine.table.events import Correction, Happening
 from ledger.narration.phrases import because
-from ledger.narration.pit import of_a_day, of_a_patron, of_a_slip, of_paper, of_staff, of_the_casino
+from ledger.narration.pit import of_a_day, of_a_patron, of_a_slip, of_a_terminal, of_paper, of_staff, of_the_casino
 from ledger.narration.round import of_a_round
 from ledger.narration.table import of_a_correction, of_a_table
 from ledger.state.clock import Calendar
@@ -32,6 +33,8 @@ def tell(event: AnyEvent, casino: Casino) -> str:
         return of_a_patron(event, currency)
     if isinstance(event, StaffEvent):
         return of_staff(event, Calendar.of(casino))
+    if isinstance(event, TerminalEvent):
+        return of_a_terminal(event, Calendar.of(casino))
     if isinstance(event, DayEvent):
         return of_a_day(event, currency)
     if isinstance(event, CasinoEvent):

@@ -21,3 +21,7 @@ def left_open(shift: str) -> str:
         f"Shift {shift} is still open, so today's play is booked to gaming day {day_of(shift)}. "
         "Open today's shift, roll the tables into it, and close the old one."
     )
+
+
+def entries(first: int, last: int) -> str:
+    return f"entry {first}" if first == last else f"entries {first} to {last}"

@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from engine.accounting.money import Currency, value
 from engine.commands.command import titles
-from engine.streams import casino, day, paper, patron, slip, staff
+from engine.streams import casino, day, paper, patron, slip, staff, terminal
 from engine.streams.casino import Settings
 from engine.table.state import label
 from ledger.api.results.people import ShownGame, ShownSettings
-from ledger.narration.phrases import arrived, because
+from ledger.narration.phrases import arrived, because, entries
 from ledger.state.clock import Calendar
 
 
@@ -140,6 +140,22 @@ def of_staff(event: staff.StaffEvent, calendar: Calendar) -> str:
             assert_never(event)
 
 
+def of_a_terminal(event: terminal.TerminalEvent, calendar: Calendar) -> str:
+    match event:
+        case terminal.TerminalAdded():
+            only = ", only to read" if event.read_only else ""
+            return f"Terminal {event.name} may join until {calendar.local(event.until):%H:%M}{only}."
+        case terminal.TerminalJoined():
+            return f"Terminal {event.name} has joined."
+        case terminal.TerminalRevoked():
+            return f"Terminal {event.name} is revoked.{because(event.reason)}"
+        case terminal.WrongPinAtTerminal():
+            locks = f" It takes none until {calendar.local(event.locked_until):%H:%M}." if event.locked_until else ""
+            return f"A wrong PIN is given at terminal {event.name}.{locks}"
+        case _:
+            assert_never(event)
+
+
 def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
     match event:
         case casino.CasinoFounded():
@@ -159,6 +175,10 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
                 f"{name.replace('_', '-')} from {was[name]} to {now[name]}" for name in now if now[name] != was[name]
             ]
             return f"Settings changed: {'; '.join(changes)}."
+        case casino.ServerKeysSet():
+            return f"The server has {'new' if event.reason else 'its first'} keys.{because(event.reason)}"
+        case casino.StrayEntriesFound():
+            return f"The server did not write {entries(event.first, event.last)}."
         case casino.Adjusted():
             what = {
                 "box": f"in the box of {event.table}",

@@ -61,7 +61,8 @@ def events(pit: Snapshot, wanted: EventFilter, *, backwards: bool = False) -> It
         if wanted.round not in (None, row.round) or (by and by not in (row.actor, *row.signers.split(","))):
             continue
         entry = to_entry(row)
-        for event in reversed(entry.events) if backwards else entry.events:
+        numbered = list(enumerate(entry.events, 1))
+        for number, event in reversed(numbered) if backwards else numbered:
             if (
                 isinstance(event, types)
                 and (not wanted.money or isinstance(event, _MONEY))
@@ -69,6 +70,7 @@ def events(pit: Snapshot, wanted: EventFilter, *, backwards: bool = False) -> It
             ):
                 yield LoggedEvent(
                     position=row.position,
+                    number=number,
                     stream=row.stream,
                     table=table_of(row.stream) if stream_kind(row.stream) == "table" else None,
                     round=row.round or None,

@@ -13,7 +13,7 @@ from engine.blackjack.events import CardBurned, CardDealt
 from engine.commands.command import a
 from engine.events import AnyEvent
 from engine.log import Entry, stream_kind
-from engine.streams import casino, day, patron, slip, staff
+from engine.streams import casino, day, patron, slip, staff, terminal
 from engine.streams.day import day_of
 from engine.streams.paper import PaperPrinted
 from engine.table import events as e
@@ -301,6 +301,14 @@ def _kind(event: AnyEvent) -> str | None:
             return "credit-extended"
         case casino.SettingsChanged():
             return "settings-change"
+        case casino.StrayEntriesFound():
+            return "stray-entries"
+        case casino.ServerKeysSet():
+            return "server-keys" if event.reason else None
+        case terminal.TerminalAdded() | terminal.TerminalRevoked():
+            return "terminal-change"
+        case terminal.WrongPinAtTerminal():
+            return "lock-out" if event.locked_until else None
         case (
             felt.CardDealt() | felt.BetPlaced() | felt.HandSettled() | felt.HandStood() | felt.HandHit()
             | e.RoundSettled()
@@ -319,7 +327,7 @@ def _kind(event: AnyEvent) -> str | None:
             | patron.PatronExcluded() | patron.PatronReinstated() | patron.CashTallied() | patron.MarkerSigned()
             | patron.MarkerReduced() | patron.MarkerTransferred() | patron.MarkerSettled() | patron.MarkerCancelled()
             | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinRefused()
-            | staff.LoggedIn() | staff.LoggedOut()
+            | staff.LoggedIn() | staff.LoggedOut() | terminal.TerminalJoined()
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.RotationSet()
         ):  # fmt: skip

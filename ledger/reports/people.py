@@ -18,6 +18,8 @@ from ledger.api.results.people import (
     SettingsView,
     StaffDuties,
     StaffList,
+    TerminalLine,
+    TerminalList,
 )
 from ledger.api.results.report import Report
 from ledger.narration.pit import shown_settings
@@ -50,6 +52,22 @@ def person_view(pit: Snapshot, name: str) -> Report[PersonView]:
     person = pit.person(name)
     may = " ".join(DUTIES[role] for role in person.roles)
     return pit.report(PersonView(**asdict(_person(pit, person)), may=may, history=history(pit, staff.stream(name))))
+
+
+def terminal_list(pit: Snapshot) -> Report[TerminalList]:
+    fingerprint, lines = pit.casino.server.tls if pit.casino.server else None, []
+    for each in pit.saved_states("terminal/"):
+        line = TerminalLine(each.name, "enrolled", each.added.read_only, each.added_by)
+        if each.revoked:
+            line.status = "revoked"
+        elif not each.joined:
+            line.status = "expired" if pit.now > each.added.until else "waiting"
+        elif each.joined.server != fingerprint:
+            line.status = "outdated"
+        elif each.locked(pit.now):
+            line.status = "locked"
+        lines.append(line)
+    return pit.report(TerminalList(lines, fingerprint))
 
 
 def _patron(pit: Snapshot, patron: Patron, details: Details) -> PatronLine:

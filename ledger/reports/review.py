@@ -49,7 +49,7 @@ class Review(Sheets):
             self.exceptions.add_slip(*pit.replayed(slips.stream(serial)))
         for stream in (stream for shift in replayed for stream in shift.openings):
             self._read(*pit.replayed(stream))
-        for _, entry in pit.elsewhere(replayed, "casino", "staff", "patron", "day", "paper"):
+        for _, entry in pit.elsewhere(replayed, "casino", "staff", "patron", "day", "paper", "terminal"):
             self.exceptions.add_entry(entry)
         self.exceptions.add_overdue_markers(replayed)
         super().__init__(pit, replayed)

@@ -10,14 +10,15 @@ from babel.numbers import get_currency_precision, is_currency
 from engine.accounting.money import Currency
 from engine.commands.casino import FoundCasino
 from engine.refusal import Refusal, quoted
-from ledger.admin.creating import create
+from ledger.admin.creating import check_the_address, create
 from ledger.api.credentials import Name
 from ledger.api.requests import Private, Request
 from ledger.api.results.receipts import Receipt
 from ledger.auth import pins
 from ledger.auth.private import Prepared
+from ledger.service.guard import Guard
 from ledger.service.logging import Logged
-from ledger.service.recording import record
+from ledger.service.recording import Job, record, settled
 from ledger.state import clock
 from ledger.state.source import Source
 
@@ -35,8 +36,9 @@ def currency(code: str, digits: int | None = None) -> Currency:
     return Currency(code.upper(), digits)
 
 
-def check(command: FoundCasino) -> None:
+def check(command: FoundCasino, address: str) -> None:
     """All that can be wrong with the command, before a PIN is asked for or a file is made."""
+    check_the_address(address)
     command.founding()
     clock.check_zone(command.timezone)
 
@@ -53,7 +55,7 @@ def found(
     strength: pins.Strength | None = None,
 ) -> Receipt:
     """Nobody can prove a PIN yet, so it is for whoever may create the database."""
-    check(command)
+    check(command, address)
     request = Request(
         command=command,
         actor=Name(command.manager),
@@ -66,4 +68,5 @@ def found(
         private = Prepared.of(request, strength or pins.STRONG)
         create(address)
         with closing(Source(address)) as source:
-            return cast(Receipt, logged.answered(record(source, request, [], private, now, logged)))
+            (outcome,) = record(source, [Job(request, (), private, logged)], Guard(), now)
+            return cast(Receipt, logged.answered(settled(outcome)))

@@ -4,6 +4,7 @@ from engine.refusal import Facts, Refusal
 from engine.streams import day as days
 from ledger.api.results.log import CheckedHead, DayExport
 from ledger.api.results.report import Head
+from ledger.audit.strays import STRAY
 from ledger.audit.verify import extent, verify
 from ledger.log.codec import damaged, to_entry
 from ledger.state.periods import read_days
@@ -24,7 +25,8 @@ def day_export(pit: Snapshot, typed: str | None) -> DayExport:
         raise Refusal("unknown-day", f"No shift opened in {period.name}.", Facts("list-shifts"))
     first, last = extent(pit, period.shifts, *map(days.stream, dates))
     last = max([last, *(each.position for each in pit.casino.adjustments if each.said.dated in period.days)])
-    if findings := verify(pit.store, first=first, last=last).findings:
+    # Stray entries stay in the log for good, and the bundle shows them.
+    if findings := [each for each in verify(pit.store, first=first, last=last).findings if each.kind != STRAY]:
         raise Refusal(
             "damaged-entry",
             f"{period.name} does not verify, so it is not sealed: {findings[0].detail}",

@@ -55,6 +55,8 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
             return people.staff_list(pit)
         case q.ShowStaff():
             return people.person_view(pit, query.name)
+        case q.ListTerminals():
+            return people.terminal_list(pit)
         case q.ListPatrons():
             return people.patron_list(pit, query.search, excluded=query.excluded)
         case q.ShowPatron():

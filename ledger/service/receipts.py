@@ -12,10 +12,11 @@ from engine.commands.corrections import Undo
 from engine.commands.drop import CountBoxes
 from engine.commands.patrons import ImportPatrons
 from engine.commands.play import Play
+from engine.commands.terminals import server_keys
 from engine.log import Entry, Event, stream_kind
 from engine.pit import Pit
 from engine.refusal import listed
-from engine.streams import day, patron, slip, staff
+from engine.streams import day, patron, slip, staff, terminal
 from engine.streams.casino import Adjusted
 from engine.streams.paper import PaperPrinted
 from engine.table import events as e
@@ -129,6 +130,11 @@ def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
             receipt.patron = event.patron
         case Adjusted():
             receipt.day, receipt.table, receipt.amount = event.day, event.table, money(event.amount)
+        case terminal.TerminalAdded():
+            receipt.terminal, receipt.token_id = event.name, event.token
+            receipt.expires, receipt.fingerprint = Calendar.of(pit.casino).local(event.until), server_keys(pit).tls
+        case terminal.TerminalRevoked():
+            receipt.terminal = event.name
         case PaperPrinted():
             receipt.reprint = event.reprint
         case staff.StaffHired() | staff.RoleChanged():

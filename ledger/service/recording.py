@@ -4,18 +4,22 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+from msgspec import Struct, field
+
 from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
 from engine.commands.patrons import ImportPatrons
-from engine.log import Recorded, Stamp
+from engine.log import SERVER, Recorded, Stamp
 from engine.refusal import Refusal, Status
 from ledger.api.errors import InterruptedCommit
-from ledger.api.requests import Request
+from ledger.api.requests import BY_THE_SERVER, Request
 from ledger.api.results.receipts import Answer, Receipt
+from ledger.auth import terminals
 from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
 from ledger.service import repeats
+from ledger.service.guard import Guard
 from ledger.service.logging import Logged
 from ledger.service.receipts import answer
 from ledger.state.clock import Calendar, zone
@@ -23,43 +27,74 @@ from ledger.state.present import Present
 from ledger.state.source import Source
 from ledger.state.writer import Writer
 
+Outcome = Answer | Refusal
 
-def record(
-    source: Source,
-    request: Request,
-    principals: Sequence[Principal],
-    private: Prepared,
-    now: Callable[[], datetime],
-    logged: Logged | None = None,
-) -> Answer:
-    """`principals` is empty only for the commands that the service gives by itself."""
-    asked, committing = time.perf_counter(), False
-    founding, at_length = isinstance(request.command, FoundCasino), isinstance(request.command, ImportPatrons)
+
+class Job(Struct, frozen=True):
+    """A request whose slow checks are done. `principals` is empty only for what the service gives by itself."""
+
+    request: Request
+    principals: Sequence[Principal] = ()
+    private: Prepared = Prepared()
+    logged: Logged | None = None
+    enrolled: bool = False
+    """It came through a server, so its terminal must be in good standing."""
+    asked: float = field(default_factory=time.perf_counter)
+
+
+def settled(outcome: Outcome) -> Answer:
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
+
+
+def record(source: Source, jobs: Sequence[Job], guard: Guard, now: Callable[[], datetime]) -> list[Outcome]:
+    """In one commit. A job that is refused leaves the others standing, and whatever is raised leaves none."""
+    commands, committing = [job.request.command for job in jobs], False
+    founding = isinstance(commands[0], FoundCasino)
+    at_length = any(isinstance(command, ImportPatrons) for command in commands)
     try:
         with source.writing(founding=founding, at_length=at_length) as pit:
-            if logged:
-                logged.waited(pit.lock_taken - asked)
-            if first := repeats.first_answer(pit, request):
-                return first
-            at = now()
-            for principal in principals:
-                principal.check_it_holds(pit, at)
-            outcome = _carry_out(pit, request, private, stamp_of(request, pit, at))
-            repeats.keep(pit, request, outcome)
+            pit.prefetch_answers([job.request.key for job in jobs if job.request.key])
+            guard.begin(pit, now())
+            outcomes = []
+            for job in jobs:
+                outcomes.append(_outcome(pit, job, guard, now()))
+                guard.follow(pit)
+            guard.sign(pit)
             committing = True
     except KeyboardInterrupt:
         if committing:
             raise InterruptedCommit from None
         raise
-    if isinstance(outcome, Refusal):
-        raise outcome
-    if private.recovery_code and isinstance(outcome, Receipt):
-        outcome.recovery_code = private.recovery_code
+    return outcomes
+
+
+def _outcome(pit: Writer, job: Job, guard: Guard, now: datetime) -> Outcome:
+    request, position = job.request, pit.position
+    if job.logged:
+        job.logged.waited(pit.lock_taken - job.asked)
+    try:
+        if job.enrolled:
+            terminals.check_it_writes(terminals.enrolled(pit, request.terminal))
+        if first := repeats.first_answer(pit, request):
+            return first
+        guard.check(pit, request.command)
+        for principal in job.principals:
+            principal.check_it_holds(pit, now)
+        outcome = _carry_out(pit, request, job.private, stamp_of(request, pit, now))
+    except Refusal as refusal:
+        if pit.position != position or refusal.status == Status.UNAVAILABLE:
+            raise
+        return refusal
+    repeats.keep(pit, request, outcome, now)
+    if job.private.recovery_code and isinstance(outcome, Receipt):
+        outcome.recovery_code = job.private.recovery_code
     return outcome
 
 
-def _carry_out(pit: Writer, request: Request, private: Prepared, stamp: Stamp) -> Answer | Refusal:
-    """A refusal is answered, not raised, where there is something of it to commit."""
+def _carry_out(pit: Writer, request: Request, private: Prepared, stamp: Stamp) -> Outcome:
+    """A refusal is answered, not raised, where there is something of it to keep."""
     command, previous_time = request.command, pit.tip.at
     try:
         writes = decide(command, pit, stamp)
@@ -81,8 +116,10 @@ def stamp_of(request: Request, pit: Present, now: datetime) -> Stamp:
     command = request.command
     if isinstance(command, FoundCasino):
         return Stamp(request.actor.name, (), now, Calendar(zone(command.timezone), command.day_starts).gaming_day(now))
-    actor, *signers = dict.fromkeys(pit.person(each.name).name for each in request.people)
     calendar = Calendar.of(pit.casino)
+    if isinstance(command, BY_THE_SERVER):
+        return Stamp(SERVER, (), now, calendar.gaming_day(now))
+    actor, *signers = dict.fromkeys(pit.person(each.name).name for each in request.people)
     happened = None if request.happened is None else calendar.read_past(request.happened, now)
     return Stamp(actor, tuple(signers), now, calendar.gaming_day(happened or now), happened)
 

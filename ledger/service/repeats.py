@@ -1,5 +1,7 @@
 """A request's key. The same request with the same key gets its first answer again, and records nothing."""
 
+from datetime import datetime
+
 import msgspec
 from msgspec import Struct
 
@@ -25,7 +27,7 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
     """None where the key is new. A first answer that was a refusal is raised."""
     if request.key is None or (found := pit.kept_answer(request.key)) is None:
         return None
-    fingerprint, said = found
+    fingerprint, said = found.fingerprint, found.answer
     kept = msgspec.json.decode(said, type=_Kept)
     if request.resumes:
         same = _gist_at(pit, kept.position) == gist(request.command)
@@ -38,21 +40,21 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
         raise Refusal("id-reused", f"--id {quoted(request.key)} was used for another request. Use a new one.")
     if kept.error:
         raise kept.error.refusal()
-    first = msgspec.json.decode(said, type=answer_type(request.command))
+    first = msgspec.json.decode(said, type=answer_type(type(request.command)))
     if isinstance(first, Receipt) and makes_a_recovery_code(request.command):
         first.recovery_code = None
     return first
 
 
-def keep(pit: Writer, request: Request, outcome: Answer | Refusal) -> None:
+def keep(pit: Writer, request: Request, outcome: Answer | Refusal, now: datetime) -> None:
     if request.key is not None:
         said = {"error": Failure.of(outcome)} if isinstance(outcome, Refusal) else outcome
-        pit.keep_answer(request.key, request.fingerprint, to_json(said))
+        pit.keep_answer(request.key, request.fingerprint, to_json(said), now if request.temporary else None)
 
 
 def was_recorded(pit: Present, key: str) -> bool:
     found = pit.kept_answer(key)
-    return found is not None and msgspec.json.decode(found[1], type=_Kept).error is None
+    return found is not None and msgspec.json.decode(found.answer, type=_Kept).error is None
 
 
 def used_keys(pit: Present, prefix: str) -> list[UsedKey]:

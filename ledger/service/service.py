@@ -1,30 +1,36 @@
 """The one service. Every door sends it the same typed requests, from as many threads as it likes."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from datetime import datetime
-from typing import TypeVar, cast
+import hmac
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.blackjack.virtual import Draw
-from engine.catalogue import stored_name
-from engine.commands.command import a, decide, in_good_standing, titles
+from engine.commands.command import Command, a, decide, in_good_standing, titles
 from engine.commands.staff import RefusePin
+from engine.log import SERVER
 from engine.refusal import Facts, Refusal, listed
+from engine.streams.staff import Person
 from ledger.api import queries as q
-from ledger.api.credentials import Login, Name, Pin, Ticket
+from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket
 from ledger.api.requests import PUBLIC_COMMANDS, Request, check_terminal
 from ledger.api.results.receipts import Answer
-from ledger.auth import pins
+from ledger.auth import pins, terminals
 from ledger.auth.identity import Authenticator, WrongSecret
 from ledger.auth.private import Prepared
 from ledger.reports.overview import overview
 from ledger.service import repeats
+from ledger.service.guard import Guard
 from ledger.service.logging import Logged
 from ledger.service.receipts import answer
-from ledger.service.recording import record, stamp_of
+from ledger.service.recording import Job, Outcome, record, settled, stamp_of
 from ledger.state import clock
 from ledger.state.snapshot import Snapshot
 from ledger.state.source import Source
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 R = TypeVar("R")
 
@@ -40,12 +46,19 @@ class Service:
         open_to_readers: bool = False,
         strength: pins.Strength | None = None,
         draw: Draw | None = None,
+        signing_key: "Ed25519PrivateKey | None" = None,
+        served: bool = False,
     ) -> None:
-        """`open_to_readers` is for a door whose users can read the database anyway: a query then needs no role."""
+        """`open_to_readers` is for a door whose users can read the database anyway: a query then needs no role.
+
+        One that is `served` answers only enrolled terminals. Any that has the same `signing_key` takes its tickets.
+        """
         self.source, self.now = Source(address, draw), now
         self.address, self.identity = self.source.address, self.source.identity
         self._open_to_readers, self._strength = open_to_readers, strength or pins.STRONG
-        self._authenticator = Authenticator(self.snapshot)
+        self._served, self._guard = served, Guard(signing_key)
+        shared = hmac.digest(signing_key.private_bytes_raw(), b"tickets", "sha256") if signing_key else None
+        self._authenticator = Authenticator(self.snapshot, shared)
 
     def close(self) -> None:
         self.source.close()
@@ -58,6 +71,7 @@ class Service:
     def authenticate(self, credential: Pin | Login, terminal: str) -> Ticket:
         check_terminal(terminal)
         with Logged("authenticate", type(credential).__name__, terminal, credential.name):
+            self._check_terminal(terminal, [credential])
             try:
                 return self._authenticator.ticket(credential, terminal)
             except WrongSecret as wrong:
@@ -65,26 +79,51 @@ class Service:
 
     def execute(self, request: Request) -> Answer:
         with Logged.of("execute", request) as logged:
-            _check_public(request)
-            return logged.answered(self._repeated(request) or self._record(request, logged))
+            job = self.admit(request, logged)
+            return logged.answered(settled(self.record([job])[0]) if isinstance(job, Job) else job)
 
-    def _repeated(self, request: Request) -> Answer | None:
-        """A repeat needs no PIN, and its people may have gone since. With tickets, one look under the lock will do."""
-        if request.key is None or all(isinstance(each, Ticket) for each in request.people):
-            return None
-        with self.snapshot() as pit:
-            return repeats.first_answer(pit, request)
-
-    def _record(self, request: Request, logged: Logged) -> Answer:
+    def admit(self, request: Request, logged: Logged) -> Job | Answer:
+        """The first half of `execute`. With tickets and nothing private, it neither hashes nor reads."""
+        _check_public(request)
+        # A repeat needs no PIN, and its people may have gone since. With tickets, one look under the lock will do.
+        if not all(isinstance(each, Ticket) for each in request.people):
+            self._check_terminal(request.terminal, request.people, writes=True)
+            with self.snapshot() as pit:
+                if first := repeats.first_answer(pit, request):
+                    return first
+                self._guard.check(pit, request.command)
         try:
             principals = self._authenticator.admit(request)
         except WrongSecret as wrong:
             raise self._put_on_record(wrong, request.terminal) from None
-        return record(self.source, request, principals, Prepared.of(request, self._strength), self.now, logged)
+        return Job(request, principals, Prepared.of(request, self._strength), logged, self._served)
+
+    def record(self, jobs: Sequence[Job]) -> list[Outcome]:
+        """The second half, for any number of requests in one commit."""
+        return record(self.source, jobs, self._guard, self.now)
+
+    def record_by_itself(self, command: Command, terminal: str, name: str = SERVER) -> Answer:
+        return settled(self.record([Job(Request(command=command, actor=Name(name), terminal=terminal))])[0])
+
+    def forget_retries(self, older_than: timedelta) -> None:
+        with self.source.writing() as pit:
+            pit.forget_retries(self.now() - older_than)
+
+    def _check_terminal(self, name: str, offered: Sequence[Credential], *, writes: bool = False) -> None:
+        if self._served:
+            with self.snapshot() as pit:
+                known = terminals.enrolled(pit, name)
+            if writes:
+                terminals.check_it_writes(known)
+            if any(isinstance(each, Pin | RecoveryCode) for each in offered):
+                terminals.check_it_takes_pins(known, pit.now)
 
     def _put_on_record(self, wrong: WrongSecret, terminal: str) -> Refusal:
         name = wrong.name
-        record(self.source, Request(command=RefusePin(), actor=Name(name), terminal=terminal), [], Prepared(), self.now)
+        try:
+            self.record_by_itself(RefusePin(terminal if self._served else None), terminal, name)
+        except Refusal as refusal:
+            raise (refusal.at(wrong.what.rstrip(".")) if refusal.code == "server-only" else refusal) from None
         with self.snapshot() as pit:
             person, settings = pit.person(name), pit.casino.settings
         then = (
@@ -99,6 +138,11 @@ class Service:
     def preview(self, request: Request) -> Answer:
         with Logged.of("preview", request), self.snapshot() as pit:
             _check_public(request)
+            self._guard.check(pit, request.command)
+            if self._served:
+                # A refusal can tell what a patron owes, or that they are excluded.
+                terminals.check_it_writes(terminals.enrolled(pit, request.terminal))
+                self._signed_in(pit, request.actor, request.terminal)
             stamp = stamp_of(request, pit, pit.now)
             writes = decide(request.command, pit, stamp)
             said = answer(pit, request.command, lambda: pit.evolve(writes, stamp)[0], blind=True)
@@ -108,50 +152,64 @@ class Service:
     # Reading
 
     def query(self, query: q.Query[R], terminal: str, asker: Ticket | None = None) -> R:
-        with self._asked("query", query, terminal, asker):
-            return cast(R, self._answer(cast(q.AnyQuery, query)))
-
-    def _answer(self, query: q.AnyQuery) -> object:
-        if isinstance(query, q.WasRecorded):
-            with self.source.writing() as writer:
-                return repeats.was_recorded(writer, query.key)
-        with self.snapshot() as pit:
-            if isinstance(query, q.GetOverview):
-                return overview(pit)
-            if isinstance(query, q.ListKeys):
-                return repeats.used_keys(pit, query.prefix)
-            # A command that only records should not wait for every report to be imported.
-            from ledger.service import queries
-
-            return queries.answer(pit, query)
+        with Logged.asking("query", query, terminal, asker):
+            if isinstance(query, q.WasRecorded):
+                self.check_asker(query, terminal, asker)
+                with self.source.writing() as writer:
+                    return cast(R, repeats.was_recorded(writer, query.key))
+            with self.snapshot() as pit:
+                self._check_asker(pit, query, terminal, asker)
+                return cast(R, _answer(pit, cast(q.GetOverview | q.ListKeys | q.SnapshotQuery, query)))
 
     def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Ticket | None = None) -> Iterator[R]:
         from ledger.service import subscriptions
 
-        with self._asked("subscribe", subscription, terminal, asker):
+        with Logged.asking("subscribe", subscription, terminal, asker):
+            self.check_asker(subscription, terminal, asker)
             return cast(
                 "Iterator[R]", subscriptions.results(self.source, self.now, cast(q.AnySubscription, subscription))
             )
 
-    @contextmanager
-    def _asked(self, method: str, question: q.Question, terminal: str, asker: Ticket | None) -> Iterator[None]:
-        check_terminal(terminal)
-        table = getattr(question, "table", None)
-        with Logged(method, stored_name(type(question)), terminal, asker.name if asker else None, table):
-            if question.roles and not self._open_to_readers:
-                self._check_role(question, terminal, asker)
-            yield
+    def check_asker(self, question: q.Question, terminal: str, asker: Ticket | None) -> None:
+        if not self._open_to_readers:
+            with self.snapshot() as pit:
+                self._check_asker(pit, question, terminal, asker)
 
-    def _check_role(self, question: q.Question, terminal: str, asker: Ticket | None) -> None:
+    def _check_asker(self, pit: Snapshot, question: q.Question, terminal: str, asker: Ticket | None) -> None:
+        if self._open_to_readers:
+            return
+        if self._served:
+            terminals.enrolled(pit, terminal)
+        pit.shows_names = False
         who, facts = listed(map(a, question.roles), "or"), Facts("name-actor", roles=question.roles)
-        if asker is None:
+        if asker is None and question.roles:
             raise Refusal("no-actor", f"This is for {who}.", facts)
-        principal = self._authenticator.principal(asker, terminal)
-        with self.snapshot() as pit:
-            principal.check_it_holds(pit, pit.now)
-            person = in_good_standing(pit.person(principal.name), pit.now)
-        if not person.may_be(*question.roles):
-            raise Refusal("not-permitted", f"{person.name} is {titles(person.roles)}, and this is for {who}.", facts)
+        # What anyone may ask is answered whatever has become of the ticket.
+        with nullcontext() if question.roles else suppress(Refusal):
+            if person := asker and self._signed_in(pit, asker, terminal):
+                if question.roles and not person.may_be(*question.roles):
+                    said = f"{person.name} is {titles(person.roles)}, and this is for {who}."
+                    raise Refusal("not-permitted", said, facts)
+                pit.shows_names = person.may_be(*q.SEES_NAMES)
+
+    def _signed_in(self, pit: Snapshot, offered: Credential, terminal: str) -> Person:
+        """Only a ticket will do, because a wrong PIN could not go on the record here."""
+        principal = self._authenticator.principal(
+            offered if isinstance(offered, Ticket) else Name(offered.name), terminal
+        )
+        principal.check_it_holds(pit, pit.now)
+        return in_good_standing(pit.person(principal.name), pit.now)
+
+
+def _answer(pit: Snapshot, query: q.GetOverview | q.ListKeys | q.SnapshotQuery) -> object:
+    if isinstance(query, q.GetOverview):
+        return overview(pit)
+    if isinstance(query, q.ListKeys):
+        return repeats.used_keys(pit, query.prefix)
+    # A command that only records should not wait for every report to be imported.
+    from ledger.service import queries
+
+    return queries.answer(pit, query)
 
 
 def _check_public(request: Request) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine.log import MAX_POSITION
 from ledger.api import queries as q
-from ledger.api.results.log import LoggedEvent, Progress
+from ledger.api.results.log import LoggedEvent, News, Progress
 from ledger.audit.verify import extent, verifying
 from ledger.log.codec import to_json
 from ledger.reports.events import event_list, events
@@ -22,6 +22,8 @@ def results(source: Source, now: Callable[[], datetime], subscription: q.AnySubs
     match subscription:
         case q.FollowEvents():
             return _followed(source, now, subscription)
+        case q.FollowNews():
+            return _news(source, now)
         case q.Verify():
             return _verified(source, now(), subscription)
         case q.ReadEntries():
@@ -41,6 +43,17 @@ def _followed(source: Source, now: Callable[[], datetime], follow: q.FollowEvent
         time.sleep(POLL)
 
 
+def _news(source: Source, now: Callable[[], datetime]) -> Iterator[News]:
+    known = None
+    while True:
+        with source.snapshot(now()) as pit:
+            news = pit.news(pit.position if known is None else known)
+        if news.position != known:
+            yield news
+        known = news.position
+        time.sleep(POLL)
+
+
 def _verified(source: Source, now: datetime, wanted: q.Verify) -> Iterator[Progress]:
     """Without a shift it reads no lookup to start, so it works however damaged they are."""
     first, last = wanted.after + 1, MAX_POSITION
@@ -49,7 +62,7 @@ def _verified(source: Source, now: datetime, wanted: q.Verify) -> Iterator[Progr
             opened, last = extent(pit, [pit.shift(wanted.shift)])
         first = max(first, opened)
     with source.pool.lend() as store:
-        yield from verifying(store, first=first, last=last, kept=wanted.kept)
+        yield from verifying(store, first=first, last=last, kept=wanted.kept, known=wanted.known)
 
 
 def _entries(source: Source, now: datetime, wanted: q.ReadEntries) -> Iterator[str]:

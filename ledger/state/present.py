@@ -11,7 +11,7 @@ from engine.text import key
 from ledger.log.codec import to_command
 from ledger.log.lookups import to_state
 from ledger.state.view import Slot, View
-from ledger.store.store import Lookup, Store, Tip
+from ledger.store.store import Kept, Lookup, Store, Tip
 
 
 class Details(NamedTuple):
@@ -81,12 +81,11 @@ class Present(View):
     def pin_hash(self, name: str) -> str | None:
         return self.store.pin_hash(key(name))
 
-    def kept_answer(self, request_key: str) -> tuple[str, str] | None:
-        """The fingerprint of the request that used this key, and what it was answered."""
-        return self.store.request(request_key)
+    def kept_answer(self, request_key: str) -> Kept | None:
+        return self.store.requests([request_key]).get(request_key)
 
     def kept_answers(self, prefix: str) -> list[tuple[str, str, str]]:
-        """The same, after its key, for each key that starts so."""
+        """The key, the fingerprint and the answer, for each lasting key that starts so."""
         return list(self.store.requests_of(prefix))
 
     def command_at(self, position: int) -> Command | None:

@@ -18,25 +18,33 @@ from engine.streams import patron as patrons
 from engine.streams.day import DaySignedOff, Shift, ShiftOpened, day_of
 from engine.streams.fold import fold
 from engine.streams.patron import Patron
-from engine.table.state import Table
+from engine.table.state import Table, table_of
 from engine.table.summary import Summary
+from ledger.api.results.log import News
 from ledger.api.results.report import Report, Verdict
 from ledger.log.chain import StoredEntry
 from ledger.log.codec import instant, to_entry
 from ledger.log.lookups import summaries_of
 from ledger.state.clock import Calendar
 from ledger.state.periods import Period, is_of_days, read_days
-from ledger.state.present import Present
+from ledger.state.present import Details, Present
 from ledger.state.view import Slot
 from ledger.store.store import Only, Store, Tip
 
 F = TypeVar("F")
+
+MOST_NEWS = 1000
+_OF_ACCESS = {"staff", "terminal"}
 
 
 class Snapshot(Present):
     def __init__(self, store: Store, tip: Tip, now: datetime) -> None:
         super().__init__(store, tip)
         self.now, self.present = now, self
+        self.shows_names = True
+
+    def details(self, patron: str) -> Details:
+        return super().details(patron) if self.shows_names else Details()
 
     def as_signed(self, shifts: Sequence[Shift]) -> "Snapshot":
         """If they are all signed off, the pit as it was then, with its clock, its settings and its markers.
@@ -111,6 +119,17 @@ class Snapshot(Present):
 
     def rows_of_a_round(self, stream: str, round: int) -> Iterator[StoredEntry]:
         return self.store.rows_of(stream, last=self.position, round=round)
+
+    def news(self, after: int) -> News:
+        """What has been touched since a position. After a long gap, anything may have been."""
+        rows = [row for row in self.store.news(after + 1, MOST_NEWS) if row.position <= self.position]
+        tables = {table_of(row.stream) for row in rows if stream_kind(row.stream) == "table"}
+        # What a command is chiefly about is its last part.
+        kinds = {stream_kind(row.stream) for row in rows if row.part == row.parts}
+        unknown = len(rows) != self.position - after
+        return News(
+            self.position, sorted(tables), unknown or bool(kinds - {"table"}), unknown or bool(kinds & _OF_ACCESS)
+        )
 
     def entries_backwards(self, stream: str) -> Iterator[Entry]:
         return map(to_entry, self.store.rows_backwards(stream))

@@ -14,7 +14,7 @@ from ledger.store.pool import Pool
 class Source:
     def __init__(self, address: str, draw: Draw | None = None) -> None:
         """`draw` takes the place of the system's randomness in a virtual shoe."""
-        self.pool = Pool(address)
+        self.pool, self.named = Pool(address), address
         self.address, self.identity = self.pool.backend.address, self.pool.backend.identity
         with self.pool.lend() as store:
             self._writer = Writer(store)

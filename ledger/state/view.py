@@ -34,10 +34,14 @@ class View(Pit):
     """Keeps the states that it has been asked for, and evolves them through the entries that it is shown."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self._store = store
         self.slots: dict[str, Slot] = {}
         self.position = 0
         self.draw = at_random(secrets.randbelow)
+
+    @property
+    def store(self) -> Store:
+        return self._store
 
     def load(self, name: str) -> Slot:
         return self.read_on(name, Slot(None))

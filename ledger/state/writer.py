@@ -3,19 +3,22 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 from engine.log import Entry, Stamp, Write
 from engine.refusal import Refusal
 from engine.streams import floor
 from ledger.api import telemetry
 from ledger.log.chain import GENESIS, StoredEntry
-from ledger.log.codec import to_row
+from ledger.log.codec import instant, to_row
 from ledger.state.present import Present
 from ledger.store.database import CommitUnknown
-from ledger.store.store import Store, Tip
+from ledger.store.store import Kept, Lookup, Store, Tip
 
 MOST_NEWS = 1000
 """A writer that is further behind than this starts again from the lookups."""
+MOST_KEPT = 4000
+"""So does one that holds more states than this."""
 
 _NO_ENTRY = Tip(0, GENESIS, "")
 
@@ -27,16 +30,36 @@ class Writer(Present):
         """When, by the performance counter."""
         self._appended: list[StoredEntry] = []
         self._erased = False
+        self._rows: list[StoredEntry] = []
+        self._lookups: dict[str, Lookup] = {}
+        self._answers: list[Kept] = []
+        """These three are held back, so that many commands need no more statements than one."""
+        self._keys: dict[str, Kept | None] = {}
+
+    @property
+    def store(self) -> Store:
+        """Whoever reads finds all that has been written."""
+        self._send()
+        return self._store
+
+    def _send(self) -> None:
+        rows, lookups, answers = self._rows, self._lookups, self._answers
+        self._rows, self._lookups, self._answers = [], {}, []
+        if rows:
+            self._store.append(rows)
+        self._store.save_lookups(list(lookups.values()))
+        self._store.save_requests(answers)
 
     @contextmanager
     def transaction(self, store: Store, *, at_length: bool = False) -> Iterator[None]:
         """Takes the write lock and reads what is new. It commits if the block ends well."""
-        self.store, self._appended, self._erased = store, [], False
+        self._store, self._erased = store, False
         try:
             with store.writing_at_length(awaited=True) if at_length else store.writing():
                 self.lock_taken = time.perf_counter()
                 self._catch_up()
                 yield
+                self._send()
         except CommitUnknown:
             self.forget()
             if not self._landed():
@@ -45,6 +68,10 @@ class Writer(Present):
             if self._appended:
                 self.forget()
             raise
+        finally:
+            self._appended, self._rows, self._lookups, self._answers, self._keys = [], [], {}, [], {}
+        if len(self.slots) > MOST_KEPT:
+            self.forget()
         if self._erased:
             with store.explained():
                 store.backend.scrub(store.connection)
@@ -82,7 +109,7 @@ class Writer(Present):
     def append(self, writes: Sequence[Write], stamp: Stamp, command: str, terminal: str) -> list[Entry]:
         if not writes:
             return []
-        rows, previous = self._appended, self.tip.hash
+        rows, previous = list[StoredEntry](), self.tip.hash
         for part, write in enumerate(writes, 1):
             rows.append(
                 to_row(
@@ -98,16 +125,29 @@ class Writer(Present):
                 )
             )
             previous = rows[-1].hash
+        self._appended += rows
         entries, due = self.evolve(writes, stamp)
-        self.store.append(rows)
-        self.store.save_lookups([self.saved(name).lookup(name) for name in due])
+        lookups = {name: self.saved(name).lookup(name) for name in due}
+        self._rows += rows
+        self._lookups |= lookups
         self.tip = Tip(rows[-1].position, rows[-1].hash, rows[-1].at)
         return entries
 
     # Outside the log
 
-    def keep_answer(self, request_key: str, fingerprint: str, answer: str) -> None:
-        self.store.save_request(request_key, fingerprint, answer)
+    def prefetch_answers(self, keys: Sequence[str]) -> None:
+        if keys:
+            self._keys |= dict.fromkeys(keys) | self.store.requests(keys)
+
+    def kept_answer(self, request_key: str) -> Kept | None:
+        return self._keys[request_key] if request_key in self._keys else super().kept_answer(request_key)
+
+    def keep_answer(self, key: str, fingerprint: str, answer: str, temporary_from: datetime | None) -> None:
+        self._keys[key] = kept = Kept(key, fingerprint, answer, instant(temporary_from) if temporary_from else None)
+        self._answers.append(kept)
+
+    def forget_retries(self, before: datetime) -> None:
+        self.store.forget_retries(instant(before))
 
     def keep_pin_hashes(self, hashes: Mapping[str, str]) -> None:
         self.store.save_pin_hashes(dict(hashes))

@@ -20,13 +20,19 @@ def backend_for(address: str, *, create: bool = False) -> Backend:
     """A file's path, or a URL."""
     unreadable = Refusal(
         "usage",
-        "--db takes a file's path, sqlite:///PATH, or postgresql://USER@HOST:PORT,HOST:PORT/DATABASE with one host or "
-        "more. In a password or a socket's folder, write @ as %40 and / as %2F.",
+        "--db takes a file's path, sqlite:///PATH, https://HOST:PORT, or postgresql://USER@HOST:PORT,HOST:PORT/DATABASE"
+        " with one host or more. In a password or a socket's folder, write @ as %40 and / as %2F.",
     )
     if "\0" in address:
         raise unreadable
     if "://" not in address:
         return SQLite(file_path(address, unreadable), create=create)
+    if address.lower().startswith(("https://", "http://")):
+        raise Refusal(
+            "run-on-server",
+            "This works on the database itself, which a terminal cannot reach. "
+            "Run it on the server's machine, with the database's own address in --db.",
+        )
     if "%00" in address:
         raise unreadable
     if address.startswith("sqlite"):

@@ -26,6 +26,20 @@ lookups = Table(
 requests = Table(
     "requests", metadata, Column("key", Text, primary_key=True), Column("fingerprint", Text), Column("answer", Text)
 )
+retries = Table(
+    "retries",
+    metadata,
+    Column("key", Text, primary_key=True),
+    *(Column(name, Text) for name in ("fingerprint", "answer", "at")),
+)
+signed_heads = Table(
+    "signed_heads",
+    metadata,
+    Column("since", BigInteger, primary_key=True, autoincrement=False),
+    Column("position", BigInteger),
+    Column("hash", Text),
+    Column("signature", Text),
+)
 pins = Table("pins", metadata, Column("name", Text, primary_key=True), Column("hash", Text))
 patron_details = Table(
     "patron_details",

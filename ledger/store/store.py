@@ -6,13 +6,14 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select, union_all
 
 from engine.log import MAX_POSITION
 from ledger.api.results.report import Head
 from ledger.log.chain import GENESIS, StoredEntry
+from ledger.log.signing import SignedHead
 from ledger.store.database import Database, backend_for
-from ledger.store.schema import entries, lookups, patron_details, pins, requests
+from ledger.store.schema import entries, lookups, patron_details, pins, requests, retries, signed_heads
 
 BATCH = 1000
 LAST = MAX_POSITION
@@ -35,13 +36,15 @@ _TAIL_BACKWARDS = (
     .limit(32)
 )
 _NEWS = (
-    select(e.position, e.hash, e.at, e.stream, e.round)
+    select(e.position, e.hash, e.at, e.stream, e.round, e.part, e.parts)
     .where(e.position >= bindparam("known"))
     .order_by(e.position.desc())
     .limit(bindparam("most"))
 )
 _LOOKUP = select(lookups).where(lookups.c.name == bindparam("name"))
-_REQUEST = select(requests.c.fingerprint, requests.c.answer).where(requests.c.key == bindparam("key"))
+_KEPT = union_all(
+    *(select(*table.c[:3]).where(table.c.key.in_(bindparam("keys", expanding=True))) for table in (requests, retries))
+)
 
 
 class Tip(NamedTuple):
@@ -61,6 +64,15 @@ class Lookup(NamedTuple):
     position: int
     version: int
     state: str
+
+
+class Kept(NamedTuple):
+    """A key's first answer. A temporary one has the time `at` which it was given."""
+
+    key: str
+    fingerprint: str
+    answer: str
+    at: str | None = None
 
 
 class Only(NamedTuple):
@@ -97,7 +109,7 @@ class Store(Database):
         return Tip(*found) if found else Tip(0, GENESIS, "")
 
     def news(self, known: int, most: int) -> Sequence[Any]:
-        """From the head back to the position `known`: each entry's tip, then its stream and its round."""
+        """From the head back to the position `known`: each entry's tip, its stream, its round and its part."""
         return self.connection.execute(_NEWS, {"known": known, "most": most}).all()
 
     def append(self, rows: Sequence[StoredEntry]) -> None:
@@ -217,16 +229,33 @@ class Store(Database):
 
     # Outside the log
 
-    def request(self, key: str) -> tuple[str, str] | None:
-        found = self.connection.execute(_REQUEST, {"key": key}).first()
-        return (found[0], found[1]) if found else None
+    def requests(self, keys: Sequence[str]) -> dict[str, Kept]:
+        return {row.key: Kept(*row) for row in self.connection.execute(_KEPT, {"keys": keys})}
 
     def requests_of(self, prefix: str) -> Iterator[tuple[str, str, str]]:
         """The key, the fingerprint and the answer of each."""
         yield from self.connection.execute(select(requests).where(_starts_with(requests.c.key, prefix)))
 
-    def save_request(self, key: str, fingerprint: str, answer: str) -> None:
-        self.connection.execute(requests.insert(), {"key": key, "fingerprint": fingerprint, "answer": answer})
+    def save_requests(self, answers: Sequence[Kept]) -> None:
+        for table, is_temporary in ((requests, False), (retries, True)):
+            rows = [dict(zip(table.c.keys(), each, strict=False)) for each in answers if bool(each.at) == is_temporary]
+            if rows:
+                self.connection.execute(_insert(type(self.backend), table, (), len(rows) > 1), rows)
+
+    def forget_retries(self, before: str) -> None:
+        oldest = select(retries.c.key).where(retries.c.at < before).limit(20 * BATCH)
+        self.connection.execute(delete(retries).where(retries.c.key.in_(oldest)))
+
+    def vouched(self, since: int, public_key: str) -> int:
+        """The last position that the server has signed for, of those from `since` on."""
+        found = self.connection.execute(select(signed_heads).where(signed_heads.c.since == since)).first()
+        if found and (signed := SignedHead(*found)).is_by(public_key):
+            row = self.row(signed.position)
+            return signed.position if row and row.hash == signed.hash else since
+        return since
+
+    def save_signed_heads(self, heads: Sequence[SignedHead]) -> None:
+        self._upsert(signed_heads, [head._asdict() for head in heads])
 
     def pin_hash(self, name: str) -> str | None:
         return cast("str | None", self.connection.scalar(select(pins.c.hash).where(pins.c.name == name)))

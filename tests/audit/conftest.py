@@ -27,7 +27,7 @@ def tamper(day):
 
     def run(*statements, rehash=False):
         day.session.close()
-        with closing(sqlite3.connect(day.database)) as file, file:
+        with closing(sqlite3.connect(day.file)) as file, file:
             for guard in GUARDS:
                 file.execute(f"DROP TRIGGER {guard}")
             for statement in statements:

@@ -45,7 +45,7 @@ def test_no_command_is_recorded_on_a_bare_name_a_forged_ticket_or_a_made_up_logi
     forgeries = [
         Name("mia"),
         Login.new("mia"),
-        Ticket("mia", 2, None, "é"),
+        Ticket("mia", 2, None, None, "é"),
         replace(ticket(pit, pin("dan")), name="mia"),
     ]
     for command in PUBLIC:

@@ -30,27 +30,23 @@ def through_json(value, kind):
     return back
 
 
-def result_type(question):
-    return get_args(type(question).__orig_bases__[0])[0]
-
-
 def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp_path, monkeypatch):
     execute, query, subscribe, asked = Service.execute, Service.query, Service.subscribe, set()
 
     def executed(service, request):
         try:
-            return through_json(execute(service, through_json(request, Request)), answer_type(request.command))
+            return through_json(execute(service, through_json(request, Request)), answer_type(type(request.command)))
         except Refusal as refusal:
             raise through_json(Failure.of(refusal), Failure).refusal() from None
 
-    def queried(service, question, terminal):
+    def queried(service, question, terminal, asker=None):
         asked.add(type(question))
-        return through_json(query(service, through_json(question, q.AnyQuery), terminal), result_type(question))
+        return through_json(query(service, through_json(question, q.AnyQuery), terminal), q.result_type(type(question)))
 
-    def subscribed(service, question, terminal):
+    def subscribed(service, question, terminal, asker=None):
         asked.add(type(question))
         results = subscribe(service, through_json(question, q.AnySubscription), terminal)
-        return (through_json(each, result_type(question)) for each in results)
+        return (through_json(each, q.result_type(type(question))) for each in results)
 
     for name, method in {"execute": executed, "query": queried, "subscribe": subscribed}.items():
         monkeypatch.setattr(Service, name, method)

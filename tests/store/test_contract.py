@@ -10,7 +10,7 @@ from engine.refusal import Refusal
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
 from ledger.store import store as queries
-from ledger.store.store import Lookup, Store
+from ledger.store.store import Kept, Lookup, Store
 from tests.floor import Floor
 from tests.postgres import only_postgresql, only_sqlite, sql
 
@@ -54,14 +54,14 @@ def test_a_reader_keeps_its_snapshot_and_holds_nobody_up(pit, store):
 def test_a_transaction_that_fails_leaves_nothing_and_frees_the_lock(casino, store, error):
     def fail():
         with store.writing():
-            store.save_request("key", "fingerprint", "{}")
+            store.save_requests([Kept("key", "fingerprint", "{}")])
             raise error
 
     with pytest.raises(error):
         fail()
     casino("shift open day")
     with store.writing():
-        assert store.request("key") is None
+        assert store.requests(["key"]) == {}
 
 
 def test_an_interrupt_inside_the_driver_stays_an_interrupt(store, monkeypatch):
@@ -128,7 +128,7 @@ def test_nul_is_bad_input_and_never_reaches_the_log(pit):
 @only_postgresql
 def test_nul_is_not_mistaken_for_a_lost_server(store):
     with pytest.raises(Refusal) as refusal, store.reading():
-        store.request("\0")
+        store.requests(["\0"])
     assert refusal.value.code == "bad-text"
 
 

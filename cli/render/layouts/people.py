@@ -12,6 +12,7 @@ from ledger.api.results.people import (
     ShownSettings,
     StaffDuties,
     StaffList,
+    TerminalList,
 )
 from ledger.api.results.report import Report
 
@@ -32,6 +33,13 @@ def staff_duties(report: Report[StaffDuties]) -> Outline:
 def person_view(report: Report[PersonView]) -> Outline:
     person = report.figures
     return Outline(person.name, [particulars(person, but=["role", "history"]), history_grid(person.history)])
+
+
+def terminal_list(report: Report[TerminalList]) -> Outline:
+    found, shown = report.figures, columns("name", "status", "read_only", "added_by")
+    note = f"The server's fingerprint is {found.fingerprint}" if found.fingerprint else ""
+    empty = "None. `pitbook terminal add NAME` adds one."
+    return Outline("Terminals", [Grid("Terminals", shown, rows(found.terminals), note=note, empty=empty)])
 
 
 def patron_list(report: Report[PatronList]) -> Outline:

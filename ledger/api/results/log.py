@@ -10,6 +10,8 @@ from ledger.api.results.report import Head
 
 class LoggedEvent(Struct):
     position: int
+    number: int
+    """Its place in its entry, from 1."""
     stream: str
     table: str | None
     round: int | None
@@ -25,6 +27,16 @@ class LoggedEvent(Struct):
 
 class EventList(Struct):
     events: list[LoggedEvent]
+
+
+class News(Struct, frozen=True):
+    """That the log has moved on to this position, and no more than where."""
+
+    position: int
+    tables: list[str]
+    elsewhere: bool
+    access: bool
+    """What a person or a terminal may do could have changed."""
 
 
 class Flaw(Struct, frozen=True):
@@ -46,6 +58,8 @@ class Verification(Struct):
     rounds: int = 0
     findings: list[Flaw] = []
     unlisted: int = 0
+    known: list[Flaw] = []
+    """Stray entries that the auditor named as already looked into."""
 
 
 class Progress(Struct):

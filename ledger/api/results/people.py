@@ -1,6 +1,7 @@
 """The staff, the patrons and the settings."""
 
 from decimal import Decimal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -35,6 +36,20 @@ class Duty(Struct):
 
 class StaffDuties(StaffList):
     roles: list[Duty]
+
+
+class TerminalLine(Struct):
+    name: str
+    status: Literal["enrolled", "waiting", "expired", "locked", "revoked", "outdated"]
+    """An outdated one pinned a key that the server no longer has."""
+    read_only: bool
+    added_by: str
+
+
+class TerminalList(Struct):
+    terminals: list[TerminalLine]
+    fingerprint: str | None
+    """Of the server's TLS key."""
 
 
 class PatronLine(Struct):
@@ -90,6 +105,7 @@ class ShownSettings(Struct):
     controls: str
     accounts: list[str]
     """Each as NAME=CODE."""
+    writers: str
 
 
 class SettingsView(ShownSettings):

@@ -1,6 +1,6 @@
 """What a command that records says back. `position` is its last entry's, or None if there was nothing to write."""
 
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -72,6 +72,10 @@ class Receipt(Struct, omit_defaults=True):
 
     name: str | None = None
     role: Role | None = None
+    terminal: str | None = None
+    token_id: str | None = None
+    expires: datetime | None = None
+    fingerprint: str | None = None
     recovery_code: str | UnsetType | None = UNSET
     """It is shown once. A repeat of the request has None."""
 
@@ -87,5 +91,5 @@ class UsedKey(Struct):
 Answer = Played | Receipt
 
 
-def answer_type(command: Command) -> type[Answer]:
-    return Played if isinstance(command, Play | Undo) else Receipt
+def answer_type(command: type[Command]) -> type[Answer]:
+    return Played if issubclass(command, Play | Undo) else Receipt

@@ -179,7 +179,7 @@ def test_a_cell_that_is_not_plainly_an_amount_is_refused(refusal, figure):
         ("", "bad-sheet", "is empty"),
         ("table,cash\nBJ1,1000000000001", "too-large: Row 2", "limit"),
         pytest.param("table,cash\nBJ1," + "9" * 200_000, "too-large: Row 2", "characters", id="long cell"),
-        pytest.param("table,cash" + "\n" * 100_000 + "BJ1,1", "too-large: Row 100001", "rows", id="many rows"),
+        pytest.param("table,cash" + "\n" * 100_100 + "BJ1,1", "too-large: Row 100101", "rows", id="many rows"),
     ],
 )
 def test_a_refusal_names_the_row_and_the_cause(refusal, text, start, cause):

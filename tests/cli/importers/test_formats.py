@@ -245,7 +245,7 @@ def test_what_is_hidden_and_changes_nothing_does_not_matter(book):
 
 def test_repeated_rows_of_an_ods_keep_their_numbers(saved):
     assert "Row 6 is hidden" in refusal(saved(ods([COUNT[0], [], COUNT[1]], hidden_rows=[3], repeat=4)))
-    assert refusal(saved(ods([COUNT[0], [], COUNT[1]], repeat=100_000))).startswith("too-large")
+    assert refusal(saved(ods([COUNT[0], [], COUNT[1]], repeat=100_100))).startswith("too-large")
 
 
 @pytest.mark.parametrize(("limit", "most"), [("MAX_ROWS", 2), ("MAX_COLUMNS", 1), ("MAX_CELLS", 5)])

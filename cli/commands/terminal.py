@@ -1,0 +1,100 @@
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec.structs import asdict
+
+from cli.app.arguments import MaybeReason, Reason, argument, flag
+from cli.app.options import SIGNED
+from cli.app.reply import Reply
+from cli.app.showing import listing
+from cli.app.verbs import verb
+from cli.client import enrolments
+from cli.client.connecting import is_a_server
+from cli.client.session import Session
+from cli.render.layouts import people
+from engine.commands.terminals import AddTerminal, ReplaceServerKeys, RevokeTerminal
+from engine.refusal import Refusal
+from ledger.api import queries as q
+from ledger.api.credentials import digest, new_secret
+from ledger.api.wire import Token
+
+if TYPE_CHECKING:
+    from ledger.server.keys import Keys
+
+TerminalName = Annotated[str, argument("NAME", "The terminal's name, such as podium1. It goes on each of its entries.")]
+
+
+@verb("terminal add podium1 --as mia", "terminal add surveillance --read-only --as mia", takes=SIGNED)
+def add(
+    session: Session,
+    name: TerminalName,
+    read_only: Annotated[bool, flag("--read-only", "It may ask and follow, and never record.")] = False,
+) -> Reply:
+    """Get a token with which one machine can join the server, within an hour. For a manager."""
+    secret, keys = new_secret(), _first_keys(session)
+    receipt = session.record(AddTerminal(name, digest(secret), read_only, keys.public if keys else None))
+    if receipt.token_id != digest(secret):
+        return Reply.recorded(receipt, "The token was shown the first time. Without --id, you get another.", token=None)
+    token = str(Token(str(receipt.terminal), str(receipt.fingerprint), secret))
+    then = [f"Token: {token}", "On that machine, run `pitbook terminal join https://HOST:PORT`, and give it the token."]
+    if keys:
+        then.append(f"The server's keys are in {keys.folder}. Run `pitbook serve` here, and keep a copy of them safe.")
+    return Reply.recorded(receipt, "\n".join(then), token=token)
+
+
+def _first_keys(session: Session) -> "Keys | None":
+    if is_a_server(session.address) or session.ask(q.ListTerminals()).figures.fingerprint:
+        return None
+    from ledger.server.keys import keys_for
+
+    return keys_for(session.address)
+
+
+@verb("terminal join https://pit.example:8443")
+def join(session: Session, url: Annotated[str, argument("URL", "The server: https://HOST:PORT.")]) -> Reply:
+    """Enrol this machine, with a manager's token. It is asked for, or read from PITBOOK_JOIN_TOKEN.
+
+    The server's key is pinned, and this terminal's secret is kept in your own folder.
+    """
+    from cli.client import remote
+
+    address = remote.Remote(url).address
+    joined = remote.join(address, Token.read(session.secret("The token", "PITBOOK_JOIN_TOKEN")))
+    session.doing.recorded = joined.position
+    only = ", which may only read" if joined.read_only else ""
+    return Reply(
+        asdict(joined) | {"server": address, "file": str(enrolments.path()), "warnings": []},
+        f"This is now terminal {joined.terminal} of {joined.casino}{only}.\nNext: export PITBOOK_DB={address}",
+    )
+
+
+@verb("terminal list")
+def list_terminals(session: Session) -> Reply:
+    """List the terminals, and the server's fingerprint."""
+    return listing(session, q.ListTerminals(), people.terminal_list)
+
+
+@verb('terminal revoke podium1 --reason "Stolen" --as mia', takes=SIGNED)
+def revoke(session: Session, name: TerminalName, reason: MaybeReason = None) -> Reply:
+    """Shut a terminal out, at once. For a manager."""
+    return Reply.recorded(session.record(RevokeTerminal(name, reason)))
+
+
+@verb('terminal rekey --reason "The disk was lost" --sign ada --as mia', takes=SIGNED)
+def rekey(session: Session, reason: Reason) -> Reply:
+    """Make the keys in the server's folder the casino's, after they were lost or replaced. What is missing is made.
+
+    For a manager and a second signer, on the server's machine. It lets anyone write again, until `settings set
+    --writers server`. If the TLS key is new, each terminal must be added again.
+    """
+    if session.nested:
+        raise Refusal("bad-script", "`terminal rekey` cannot be run from a script or the console.")
+    from ledger.server.keys import keys_for
+    from ledger.service.service import Service
+
+    keys = keys_for(session.address, anew=True)
+    session.use(Service(session.address, now=session.now, open_to_readers=True, signing_key=keys.signing))
+    try:
+        receipt = session.record(ReplaceServerKeys(keys.public, reason))
+    finally:
+        session.use(None)
+    return Reply.recorded(receipt, f"They are in {keys.folder}. Restart the server.", fingerprint=keys.public.tls)

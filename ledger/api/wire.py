@@ -1,0 +1,99 @@
+"""What the server and its clients agree on. docs/api.md describes it."""
+
+from base64 import b64encode
+from hashlib import sha256
+from typing import Annotated, Generic, Self, TypeVar
+
+from msgspec import Meta, Struct
+
+from engine.commands.terminals import ReplaceServerKeys
+from engine.refusal import Facts, Refusal
+from ledger.api.credentials import Credential
+from ledger.api.requests import PUBLIC_COMMANDS, Private
+
+C = TypeVar("C")
+
+RELEASE = "1.1.0"
+PORT = 8443
+ROUTED_COMMANDS = PUBLIC_COMMANDS - {ReplaceServerKeys}
+
+KEY, TICKET, CLIENT = "Idempotency-Key", "Pitbook-Ticket", "Pitbook-Release"
+"""Headers."""
+
+Secret = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]+$", min_length=32, max_length=128)]
+
+
+class Call(Struct, Generic[C], frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A command and its people. The terminal is the one that is enrolled, and the key is a header."""
+
+    command: C
+    actor: Credential
+    signers: Annotated[tuple[Credential, ...], Meta(max_length=32)] = ()
+    happened: str | None = None
+    temporary: bool = False
+    resumes: bool = False
+    private: Private = Private()
+
+
+class Join(Struct, frozen=True, forbid_unknown_fields=True):
+    """The terminal chooses its own `secret`, at random, so that a join can be repeated."""
+
+    token: Annotated[str, Meta(max_length=400)]
+    secret: Secret
+
+    def __repr__(self) -> str:
+        return "Join(...)"
+
+
+class Joined(Struct, frozen=True):
+    terminal: str
+    casino: str
+    read_only: bool
+    position: int | None
+
+
+class Health(Struct, frozen=True):
+    status: str
+    release: str
+
+
+class Problem(Struct, frozen=True):
+    """A refusal as RFC 9457 has it. `code` is the refusal's, and `exit_status` what the command line ends with."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+    exit_status: int
+    facts: Facts
+
+    def refusal(self) -> Refusal:
+        return Refusal(self.code, self.detail, self.facts)
+
+
+class Token(Struct, frozen=True):
+    """What a manager hands to a new terminal."""
+
+    terminal: str
+    fingerprint: str
+    secret: str
+
+    def __str__(self) -> str:
+        return f"{self.terminal}:{self.fingerprint}:{self.secret}"
+
+    @classmethod
+    def read(cls, typed: str) -> Self:
+        parts = "".join(typed.split()).split(":")
+        if len(parts) != 3 or len(parts[1]) != 44 or not typed.strip().replace("\n", "").isprintable():
+            raise Refusal("bad-token", "That is not a whole token. Copy all three of its parts.", Facts("add-terminal"))
+        return cls(*parts)
+
+
+def fingerprint(certificate: bytes) -> str:
+    """Of the public key of a certificate in DER, so that it outlasts a renewal. curl spells it the same way."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+    key = x509.load_der_x509_certificate(certificate).public_key()
+    return b64encode(sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).digest()).decode()

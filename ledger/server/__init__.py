@@ -1,0 +1,1 @@
+"""The service behind HTTPS, for enrolled terminals."""

@@ -1,0 +1,109 @@
+"""The application: which route is where, what runs beside them, and what becomes of a failure."""
+
+import asyncio
+import time
+import traceback
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request as Http
+from starlette.responses import Response
+from starlette.routing import Route
+from structlog.typing import FilteringBoundLogger
+
+from engine.refusal import Refusal, Status, quoted
+from ledger.api import telemetry, wire
+from ledger.server import gate, openapi
+from ledger.server.problems import a_bug, refused
+from ledger.server.routes import Routes
+
+RETRIES_LAST = timedelta(days=1)
+_AT_THE_DOOR = ("not-enrolled", "bad-token", "other-release", "too-large")
+
+Handler = Callable[[Http], Awaitable[Response]]
+
+
+def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
+    async def described(http: Http) -> Response:
+        routes.gate.count_a_stranger(http)
+        return Response(await asyncio.to_thread(openapi.document), media_type="application/json")
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        with telemetry.logging_to(log):
+            tasks = [asyncio.create_task(routes.feed.watch()), asyncio.create_task(_forget_old_retries(routes))]
+        yield
+        for task in tasks:
+            task.cancel()
+        await routes.committer.close()
+        routes.readers.close()
+
+    handlers: dict[tuple[str, str], Handler] = {
+        ("POST", "/v1/commands/{name}"): routes.command,
+        ("POST", "/v1/queries/{name}"): routes.query,
+        ("POST", "/v1/previews/{name}"): routes.preview,
+        ("POST", "/v1/streams/{name}"): routes.subscription,
+        ("GET", "/v1/events"): routes.events,
+        ("POST", "/v1/tickets"): routes.ticket,
+        ("POST", "/v1/join"): routes.join,
+        ("GET", "/v1/openapi.json"): described,
+        ("GET", "/health"): routes.health,
+        ("GET", "/metrics"): routes.scrape,
+    }
+    app = Starlette(
+        routes=[
+            Route(path, _attended(handler, path, routes, log), methods=[method])
+            for (method, path), handler in handlers.items()
+        ],
+        exception_handlers={HTTPException: _no_route},
+        lifespan=lifespan,
+    )
+    app.router.redirect_slashes = False
+    return app
+
+
+def _attended(handler: Handler, path: str, routes: Routes, log: FilteringBoundLogger) -> Handler:
+    route = path.removesuffix("/{name}")
+    seconds = routes.metrics.seconds.labels(route)
+
+    async def attend(http: Http) -> Response:
+        started, outcome = time.perf_counter(), "done"
+        try:
+            gate.check_the_release(http)
+            with telemetry.logging_to(log):
+                return await handler(http)
+        except Refusal as refusal:
+            outcome = refusal.code
+            if outcome in _AT_THE_DOOR:
+                log.warning("turned-away", route=route, outcome=outcome, client=http.client and http.client.host)
+            elif refusal.status == Status.UNAVAILABLE and outcome != "too-many-requests":
+                log.error("unavailable", route=route, outcome=outcome, cause=refusal.message)
+            return refused(refusal)
+        except Exception as error:
+            # An exception's own message may repeat what was sent.
+            outcome = "bug"
+            log.error("bug", error=type(error).__name__, where="".join(traceback.format_tb(error.__traceback__)))
+            return refused(a_bug(error))
+        finally:
+            seconds.observe(time.perf_counter() - started)
+            routes.metrics.requests.labels(route, outcome).inc()
+
+    return attend
+
+
+async def _no_route(http: Http, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    said = f"Pitbook {wire.RELEASE} has no route {http.method} {quoted(http.scope['path'], 80)}."
+    response = refused(Refusal("no-route", f"{said} /v1/openapi.json lists those that it has."), error.status_code)
+    response.headers.update(error.headers or {})
+    return response
+
+
+async def _forget_old_retries(routes: Routes) -> None:
+    while True:
+        await asyncio.sleep(30)
+        with suppress(Refusal):
+            await asyncio.to_thread(routes.service.forget_retries, RETRIES_LAST)

@@ -1,0 +1,53 @@
+"""Grouping commits. The commands that arrive during one commit all go into the next, and share its sync."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+
+from engine.refusal import Refusal, Status
+from ledger.api.results.receipts import Answer
+from ledger.service.recording import Job, Outcome
+
+MOST_TOGETHER = 64
+
+
+class Committer:
+    def __init__(self, record: Callable[[Sequence[Job]], list[Outcome]]) -> None:
+        self._record, self._thread = record, ThreadPoolExecutor(1, "writer")
+        self._waiting: list[tuple[Job, asyncio.Future[Answer | Exception]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def commit(self, job: Job) -> Answer:
+        """It answers only once the commit is on the disk."""
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, done))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        outcome: Answer | Exception = await asyncio.shield(done)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            group, self._waiting = self._waiting[:MOST_TOGETHER], self._waiting[MOST_TOGETHER:]
+            outcomes = await asyncio.get_running_loop().run_in_executor(
+                self._thread, copy_context().run, self._outcomes, [job for job, _ in group]
+            )
+            for (_, done), outcome in zip(group, outcomes, strict=True):
+                done.set_result(outcome)
+
+    def _outcomes(self, jobs: list[Job]) -> Sequence[Answer | Exception]:
+        try:
+            return self._record(jobs)
+        except Exception as error:
+            if len(jobs) == 1 or (isinstance(error, Refusal) and error.status == Status.UNAVAILABLE):
+                return [error] * len(jobs)
+        # One of them took the others down with it, and nothing was committed.
+        return [outcome for job in jobs for outcome in self._outcomes([job])]
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        self._thread.shutdown()

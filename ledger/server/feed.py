@@ -1,0 +1,93 @@
+"""Watching the head for all who follow it. Followers that are in step share each read."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from msgspec import Raw, Struct
+
+from engine.refusal import Refusal
+from ledger.api import queries as q
+from ledger.api.results.log import News
+from ledger.reports.events import event_list
+from ledger.server.readers import Readers
+from ledger.service.service import Service
+
+TICK = 0.2
+LIVE = 300
+"""So many entries are read in a thread. A longer backlog goes to a reader."""
+
+
+class _Place(Struct):
+    position: int
+    number: int
+
+
+class _Events(Struct):
+    events: list[Raw]
+
+
+class _Listed(Struct):
+    figures: _Events
+
+
+Told = list[tuple[tuple[int, int], bytes]]
+"""Each event's position and number, and its JSON."""
+
+
+class Feed:
+    def __init__(self, service: Service, readers: Readers, on_access: Callable[[], None]) -> None:
+        self._service, self._readers, self._on_access = service, readers, on_access
+        self.news = News(0, [], False, False)
+        self.ticks = self.changes_of_access = 0
+        self.is_over = False
+        self._moved = asyncio.Event()
+        self._shared: dict[q.EventFilter, asyncio.Task[Told]] = {}
+
+    async def watch(self) -> None:
+        """It also sees what another server, or a direct terminal, has written."""
+        while True:
+            with suppress(Refusal):
+                news = await asyncio.to_thread(self._look)
+                if news.position != self.news.position:
+                    self._publish(news)
+            await asyncio.sleep(TICK)
+
+    def _look(self) -> News:
+        with self._service.snapshot() as pit:
+            return pit.news(self.news.position)
+
+    def _publish(self, news: News) -> None:
+        if news.access:
+            self.changes_of_access += 1
+            self._on_access()
+        self.news, self.ticks, self._shared = news, self.ticks + 1, {}
+        self._moved.set()
+        self._moved = asyncio.Event()
+
+    def end(self) -> None:
+        self.is_over = True
+        self._moved.set()
+
+    async def wait(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._moved.wait()
+
+    async def events(self, wanted: q.EventFilter, limit: int, terminal: str) -> Told:
+        if wanted.first is None or wanted.last is None or wanted.last - wanted.first >= LIVE:
+            listed = await self._readers.result(q.ListEvents(wanted, limit), terminal)
+            return _told([bytes(each) for each in msgspec.json.decode(listed, type=_Listed).figures.events])
+        if wanted not in self._shared:
+            self._shared[wanted] = asyncio.create_task(asyncio.to_thread(self._read, wanted, limit))
+        return await asyncio.shield(self._shared[wanted])
+
+    def _read(self, wanted: q.EventFilter, limit: int) -> Told:
+        with self._service.snapshot() as pit:
+            return _told(list(map(msgspec.json.encode, event_list(pit, wanted, limit).events)))
+
+
+def _told(events: list[bytes]) -> Told:
+    places = (msgspec.json.decode(event, type=_Place) for event in events)
+    return [((place.position, place.number), event) for place, event in zip(places, events, strict=True)]

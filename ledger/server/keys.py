@@ -1,0 +1,79 @@
+"""The server's private keys. They are in a folder on its machine, and never in the database."""
+
+import os
+import socket
+import ssl
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+from platformdirs import user_data_path
+
+from engine.refusal import Facts, Refusal
+from engine.streams.casino import ServerKeys
+from ledger.api.wire import fingerprint
+from ledger.audit.seal import signing_key
+from ledger.state import clock
+from ledger.state.source import Source
+
+
+class Keys:
+    def __init__(self, folder: Path) -> None:
+        """Whatever the folder lacks is made."""
+        self.folder, self.certificate, self.tls_key = folder, folder / "tls.crt", folder / "tls.key"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self.certificate.exists() and not self.tls_key.exists():
+                self._make_a_certificate()
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self.certificate, self.tls_key, password="")
+            first = x509.load_pem_x509_certificates(self.certificate.read_bytes())[0]
+            self.signing, _ = signing_key(folder / "signing.key")
+        except (OSError, ValueError, Refusal) as error:
+            why = getattr(error, "strerror", None) or "one of them cannot be read"
+            raise Refusal(
+                "bad-key",
+                f"The server's keys in {folder} cannot be used: {why}. It needs tls.crt, its tls.key, and signing.key, "
+                "all in PEM with no passphrase. PITBOOK_SERVER_KEYS names another folder.",
+            ) from None
+        self.public = ServerKeys(
+            fingerprint(first.public_bytes(Encoding.DER)), self.signing.public_key().public_bytes_raw().hex()
+        )
+
+    def _make_a_certificate(self) -> None:
+        """Terminals pin its key, so neither its names nor its dates matter to them."""
+        key, now = ec.generate_private_key(ec.SECP256R1()), clock.now()
+        name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Pitbook")])
+        hosts = [x509.DNSName(host) for host in {"localhost", socket.gethostname()} if host.isascii()]
+        certificate = (
+            x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+            .not_valid_before(now - timedelta(days=1))
+            .not_valid_after(now + timedelta(days=36_500))
+            .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
+            .sign(key, hashes.SHA256())
+        )
+        _write(self.tls_key, key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+        _write(self.certificate, certificate.public_bytes(Encoding.PEM))
+
+
+def keys_for(address: str, *, anew: bool = False) -> Keys:
+    """Each casino has a folder of its own, which a copy or a restored backup of it shares.
+
+    Once the log names the server's keys, others are made only `anew`.
+    """
+    with closing(Source(address)) as source, source.snapshot(clock.now()) as pit:
+        casino, has_a_server = "".join(row.hash[:16] for row in pit.rows(1, 1)), pit.casino.server is not None
+    folder = Path(os.environ.get("PITBOOK_SERVER_KEYS") or user_data_path("pitbook") / "server" / casino)
+    if has_a_server and not anew and not all(os.path.exists(folder / name) for name in ("signing.key", "tls.key")):  # noqa: PTH110
+        raise Refusal("other-keys", f"This casino's server has keys, and they are not in {folder}.", Facts("rekey"))
+    return Keys(folder)
+
+
+def _write(path: Path, data: bytes) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

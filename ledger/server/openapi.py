@@ -1,0 +1,112 @@
+"""The OpenAPI document, made from the same types that the routes decode and encode."""
+
+import inspect
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from engine.commands.command import a
+from engine.refusal import listed
+from ledger.api import queries as q
+from ledger.api import wire
+from ledger.api.credentials import Login, Pin, Ticket
+from ledger.api.results.log import LoggedEvent
+from ledger.api.results.receipts import answer_type
+from ledger.server import problems
+from ledger.server.routes import COMMANDS, QUERIES, SUBSCRIPTIONS, call_of
+
+Json = dict[str, Any]
+
+_STREAM = "text/event-stream"
+
+
+def _header(name: str, about: str) -> Json:
+    return {"name": name, "in": "header", "description": about, "schema": {"type": "string"}}
+
+
+_KEY = _header(wire.KEY, "As --id. Write % and anything but ASCII as in a URL.")
+_TICKET = _header(wire.TICKET, "Who asks: the JSON that /v1/tickets answered with.")
+_RESUME = _header(
+    "Last-Event-ID", "The id of the last event that was received, or a position. The stream goes on after it."
+)
+
+
+def _about(kind: Any) -> str:
+    roles = f"For {listed(map(a, kind.roles), 'or')}." if kind.roles else ""
+    return f"{inspect.cleandoc(kind.__doc__ or '')} {roles}".strip()
+
+
+class _Document:
+    def __init__(self) -> None:
+        self.paths: Json = {}
+        self._types: list[tuple[Any, Json]] = []
+
+    def schema(self, kind: Any) -> Json:
+        """It is filled in at the end, when all of the types can be named together."""
+        self._types.append((kind, {}))
+        return self._types[-1][1]
+
+    def add(self, path: str, takes: Any, gives: Any, about: str, media: str = "application/json", **more: Any) -> None:
+        content = {"schema": self.schema(gives)}
+        if media == _STREAM:
+            content = {"schema": {"type": "string"}, "x-data-of-each-event": content["schema"]}
+        refusal = {problems.MEDIA_TYPE: {"schema": self.schema(wire.Problem)}}
+        operation = {
+            "operationId": path.removeprefix("/v1").strip("/").replace("/", "."),
+            "description": about,
+            "responses": {
+                "200": {"description": "Done.", "content": {media: content}},
+                "default": {"description": "Refused.", "content": refusal},
+            },
+        }
+        if takes:
+            operation["requestBody"] = {
+                "required": True,
+                "content": {"application/json": {"schema": self.schema(takes)}},
+            }
+        self.paths[path] = {"post" if takes else "get": operation | more}
+
+    def components(self) -> Json:
+        kinds = [kind for kind, _ in self._types]
+        schemas, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
+        for (_, place), schema in zip(self._types, schemas, strict=True):
+            place.update(schema)
+        # The route already says which it is.
+        for kind in (*COMMANDS.values(), *QUERIES.values(), *SUBSCRIPTIONS.values()):
+            components[kind.__name__]["required"].remove("type")
+        return components
+
+
+@cache
+def document() -> bytes:
+    api = _Document()
+    api.add("/health", None, wire.Health, "Whether the server can read its database.", security=[])
+    api.add("/metrics", None, str, "For Prometheus.", "text/plain")
+    api.add("/v1/join", wire.Join, wire.Joined, "Enrol with a manager's token.", security=[])
+    api.add("/v1/tickets", Pin | Login, Ticket, "Check a PIN once, for the requests that follow from this terminal.")
+    for name, command in COMMANDS.items():
+        answer = answer_type(command)
+        api.add(f"/v1/commands/{name}", call_of(command), answer, _about(command), parameters=[_KEY])
+        api.add(f"/v1/previews/{name}", call_of(command), answer, "What it would answer. The actor needs a ticket.")
+    for name, query in QUERIES.items():
+        api.add(f"/v1/queries/{name}", query, q.result_type(query), _about(query), parameters=[_TICKET])
+    for name, stream in SUBSCRIPTIONS.items():
+        api.add(
+            f"/v1/streams/{name}", stream, q.result_type(stream), _about(stream), _STREAM, parameters=[_TICKET, _RESUME]
+        )
+    filters = [
+        {"name": field.name, "in": "query", "schema": api.schema(field.type)}
+        for field in msgspec.structs.fields(q.EventFilter)
+    ]
+    api.add("/v1/events", None, LoggedEvent, _about(q.FollowEvents), _STREAM, parameters=[_TICKET, _RESUME, *filters])
+    terminal = {"type": "http", "scheme": "basic", "description": "An enrolled terminal's name and secret."}
+    return msgspec.json.encode(
+        {
+            "openapi": "3.1.0",
+            "info": {"title": "Pitbook", "version": wire.RELEASE},
+            "security": [{"terminal": []}],
+            "components": {"schemas": api.components(), "securitySchemes": {"terminal": terminal}},
+            "paths": api.paths,
+        }
+    )

@@ -1,0 +1,50 @@
+"""Refusals as HTTP has them."""
+
+import msgspec
+from starlette.responses import Response
+
+from engine.refusal import CODES, Refusal, Status
+from ledger.api.wire import Problem
+
+MEDIA_TYPE = "application/problem+json"
+
+_BY_STATUS = {
+    Status.BUG: 500,
+    Status.BAD_INPUT: 400,
+    Status.REFUSED: 409,
+    Status.FINDING: 409,
+    Status.UNAVAILABLE: 503,
+}
+_BY_CODE = {
+    "not-enrolled": 401,
+    **dict.fromkeys(("no-actor", "pin-needed", "wrong-pin", "locked-out", "dismissed", "not-permitted"), 403),
+    **dict.fromkeys(("bad-token", "read-only-terminal", "terminal-locked"), 403),
+    "no-route": 404,
+    "too-large": 413,
+    "id-reused": 422,
+    "too-many-requests": 429,
+    "other-release": 400,
+}
+_HEADERS = {401: {"WWW-Authenticate": 'Basic realm="Pitbook", charset="UTF-8"'}, 429: {"Retry-After": "1"}}
+
+
+def problem(refusal: Refusal, status: int | None = None) -> Problem:
+    code = refusal.code
+    return Problem(
+        type=f"urn:pitbook:refusal:{code}",
+        title=CODES[refusal.status][code],
+        status=status or _BY_CODE.get(code, _BY_STATUS[refusal.status]),
+        detail=refusal.message,
+        code=code,
+        exit_status=int(refusal.status),
+        facts=refusal.facts,
+    )
+
+
+def refused(refusal: Refusal, status: int | None = None) -> Response:
+    said = problem(refusal, status)
+    return Response(msgspec.json.encode(said), said.status, _HEADERS.get(said.status), MEDIA_TYPE)
+
+
+def a_bug(error: BaseException) -> Refusal:
+    return Refusal("bug", f"Pitbook's server has a bug: {type(error).__name__}. Its log shows where.")

@@ -1,0 +1,97 @@
+"""Starting and stopping the server."""
+
+import gc
+import resource
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+
+import uvicorn
+from structlog.typing import FilteringBoundLogger
+
+from engine.commands.terminals import RegisterServer
+from engine.log import SERVER
+from engine.refusal import Refusal
+from ledger.server.app import application
+from ledger.server.keys import keys_for
+from ledger.server.readers import Reader
+from ledger.server.routes import Routes
+from ledger.service.service import Service
+from ledger.state import clock
+
+IDLE_SECONDS, STOPPING_SECONDS = 3600, 30
+
+
+class Server(uvicorn.Server):
+    def __init__(
+        self,
+        address: str,
+        listen: tuple[str, int],
+        log: FilteringBoundLogger,
+        now: Callable[[], datetime] = clock.now,
+        idle_readers: list[Reader] | None = None,
+    ) -> None:
+        """From here on it listens, and `serve_until_stopped` answers."""
+        self.socket, self.keys = _listening(*listen), keys_for(address)
+        self.service = Service(address, now=now, signing_key=self.keys.signing, served=True)
+        with self.service.snapshot() as pit:
+            register = RegisterServer(self.keys.public)
+            is_new = register.is_new(pit)
+        if is_new:
+            self.service.record_by_itself(register, SERVER)
+        self.routes = Routes(self.service, [] if idle_readers is None else idle_readers)
+        super().__init__(
+            uvicorn.Config(
+                application(self.routes, log),
+                ssl_certfile=self.keys.certificate,
+                ssl_keyfile=self.keys.tls_key,
+                ws="none",
+                log_config=None,
+                log_level="critical",
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                timeout_keep_alive=IDLE_SECONDS,
+                timeout_graceful_shutdown=STOPPING_SECONDS,
+            )
+        )
+
+    @property
+    def url(self) -> str:
+        host, port, *_ = self.socket.getsockname()
+        return f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}"
+
+    def serve_until_stopped(self) -> None:
+        try:
+            self.run([self.socket])
+        finally:
+            self.service.close()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Streams end now. Commands that have arrived are committed and answered first."""
+        self.routes.feed.end()
+        await super().shutdown(sockets)
+
+
+def tune_this_process() -> None:
+    """For a process that does nothing but serve."""
+    # Each terminal holds a connection or two, and many systems allow a process only 1,024 files.
+    with suppress(ValueError, OSError):
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    # The writer's thread gives way at each statement, and by default then waits 5 ms for its next turn.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, UnicodeError, TypeError) as error:
+        why = getattr(error, "strerror", None) or "that is no address"
+        raise Refusal(
+            "cannot-listen", f"The server cannot listen on port {port} of {host}: {why}. Give another with --listen."
+        ) from None

@@ -2,9 +2,11 @@
 
 import os
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from threading import Thread
 from unittest import mock
 
+import pytest
 import structlog
 from structlog.testing import LogCapture
 
@@ -13,9 +15,14 @@ from ledger.server.serving import Server
 _READERS = []
 """Their processes are slow to start, so one server hands them to the next."""
 
+direct_only = pytest.mark.parametrize("client", ["direct"])
+"""For a test of the database's file, of the service's insides, or of what has nothing to do with the client."""
+
 
 @contextmanager
 def serving(database, now, port=0):
+    # Later a console may have taken standard error, which the first reader to start would need.
+    resource_tracker.ensure_running()
     captured = LogCapture()
     server = Server(database, ("127.0.0.1", port), structlog.wrap_logger(None, [captured]).bind(), now, _READERS)
     server.logged, server.address = captured.entries, server.url
@@ -25,7 +32,7 @@ def serving(database, now, port=0):
         yield server
     finally:
         server.should_exit = True
-    assert [line for line in captured.entries if line["event"] == "bug"] == []
+    assert not (bugs := [line for line in captured.entries if line["event"] == "bug"]), bugs
 
 
 def stop(server):

@@ -16,9 +16,8 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.commands.players import BuyIn, Leave, Move, Seat, Toke
 from engine.refusal import Facts, Refusal, quoted
-from engine.text import key
 from ledger.api import queries as q
-from ledger.api.results.people import PatronLine
+from ledger.api.results.people import NamedPatron
 
 _MOST_OFFERED = 6
 
@@ -51,10 +50,8 @@ def seat(
     return Reply.recorded(session.record(command), f"{found.patron} is {found.name}." if found and found.name else "")
 
 
-def _called(session: Session, name: str) -> PatronLine:
-    """An id, or a whole name, is preferred to a longer name that holds it."""
-    found = session.ask(q.ListPatrons(name)).figures.patrons
-    found = [line for line in found if key(name) in (key(line.patron), key(line.name or ""))] or found
+def _called(session: Session, name: str) -> NamedPatron:
+    found = session.ask(q.FindPatrons(name))
     if not found:
         raise Refusal("unknown-patron", f"No patron's name has {quoted(name)}.", Facts("add-patron"))
     if len(found) > 1:

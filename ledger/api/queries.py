@@ -151,6 +151,13 @@ class ListPatrons(Query[Report[people.PatronList]], frozen=True):
     excluded: bool = False
 
 
+class FindPatrons(Query[list[people.NamedPatron]], frozen=True):
+    """To seat someone by name: the best few matches, with nothing but their ids and names."""
+
+    roles = SEES_NAMES
+    name: str
+
+
 class ShowPatron(Query[Report[people.PatronView]], frozen=True):
     roles = PERSONAL
     patron: str
@@ -340,7 +347,7 @@ def result_type(kind: type[Question]) -> Any:
 SnapshotQuery = (
     ListNames | ShowFloor | ListTables | ShowTable | WatchTable | ListCounts | ListShifts | ShowShift
     | ListSlips | ShowSlip | ListMarkers | ShowMarker | ListStaff | ShowStaff | ListPatrons | ShowPatron | ShowSettings
-    | ListTerminals | GetForm | FindRounds | ReplayRound | ListEvents
+    | ListTerminals | FindPatrons | GetForm | FindRounds | ReplayRound | ListEvents
     | ReportShift | ReportDay | Reconcile | ReportExceptions | ReportHold | ReportSlips | ReportCash | ReportBalance
     | ReportJournal | SummariseJournal | ReportMarkers
     | ReportStaff | ReportRatings | ReportWatch | ReportVariances | CheckHead | ExportDay

@@ -10,6 +10,7 @@ from engine.streams.staff import DUTIES, ROLES, Person
 from engine.text import key
 from ledger.api.results.people import (
     Duty,
+    NamedPatron,
     PatronLine,
     PatronList,
     PatronView,
@@ -28,6 +29,8 @@ from ledger.reports.pit_log import pit_notes
 from ledger.reports.ratings import visits_of
 from ledger.state.present import Details
 from ledger.state.snapshot import Snapshot
+
+MOST_FOUND = 10
 
 
 def _person(pit: Snapshot, person: Person) -> PersonLine:
@@ -92,6 +95,13 @@ def patron_list(pit: Snapshot, search: str | None, *, excluded: bool) -> Report[
     words = _plain(search or "").split()
     found = [line for line in lines if all(word in _plain(f"{line.patron} {line.name or ''}") for word in words)]
     return pit.report(PatronList(found))
+
+
+def find_patrons(pit: Snapshot, name: str) -> list[NamedPatron]:
+    """An id, or a whole name, is preferred to a longer name that holds it."""
+    found = patron_list(pit, name, excluded=False).figures.patrons
+    found = [line for line in found if key(name) in (key(line.patron), key(line.name or ""))] or found
+    return [NamedPatron(line.patron, line.name) for line in found[:MOST_FOUND]]
 
 
 def _plain(text: str) -> str:

@@ -37,6 +37,16 @@ def _about(kind: Any) -> str:
     return f"{inspect.cleandoc(kind.__doc__ or '')} {roles}".strip()
 
 
+def _event(data: Json) -> Json:
+    """Of a stream. A `refusal` has a problem as its data, and the `end` has null."""
+    fields = {
+        "id": {"type": "string"},
+        "event": {"enum": ["message", "refusal", "end"]},
+        "data": {"type": "string", "contentMediaType": "application/json", "contentSchema": data},
+    }
+    return {"type": "object", "properties": fields}
+
+
 class _Document:
     def __init__(self) -> None:
         self.paths: Json = {}
@@ -50,7 +60,7 @@ class _Document:
     def add(self, path: str, takes: Any, gives: Any, about: str, media: str = "application/json", **more: Any) -> None:
         content = {"schema": self.schema(gives)}
         if media == _STREAM:
-            content = {"schema": {"type": "string"}, "x-data-of-each-event": content["schema"]}
+            content = {"schema": _event({"anyOf": [content["schema"], self.schema(wire.Problem | None)]})}
         refusal = {problems.MEDIA_TYPE: {"schema": self.schema(wire.Problem)}}
         operation = {
             "operationId": path.removeprefix("/v1").strip("/").replace("/", "."),

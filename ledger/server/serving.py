@@ -1,5 +1,6 @@
 """Starting and stopping the server."""
 
+import asyncio
 import gc
 import resource
 import socket
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from typing import cast
 
 import uvicorn
 from structlog.typing import FilteringBoundLogger
@@ -72,7 +74,18 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Streams end now. Commands that have arrived are committed and answered first."""
         self.routes.feed.end()
+        hanging_up = asyncio.create_task(self._hang_up())
         await super().shutdown(sockets)
+        hanging_up.cancel()
+
+    async def _hang_up(self) -> None:
+        """Closing TLS waits for the other side's goodbye, and an idle terminal is not listening."""
+        while True:
+            transports = [cast(asyncio.Transport, each.transport) for each in self.server_state.connections]
+            done = [each for each in transports if each.is_closing() and not each.get_write_buffer_size()]
+            await asyncio.sleep(0.05)
+            for transport in done:
+                transport.abort()
 
 
 def tune_this_process() -> None:

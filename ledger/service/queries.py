@@ -59,6 +59,8 @@ def answer(pit: Snapshot, query: q.SnapshotQuery) -> object:
             return people.terminal_list(pit)
         case q.ListPatrons():
             return people.patron_list(pit, query.search, excluded=query.excluded)
+        case q.FindPatrons():
+            return people.find_patrons(pit, query.name)
         case q.ShowPatron():
             return people.patron_view(pit, query.patron, query.days)
         case q.ShowSettings():

@@ -140,10 +140,11 @@ class Service:
             _check_public(request)
             self._guard.check(pit, request.command)
             if self._served:
-                # A refusal can tell what a patron owes, or that they are excluded.
                 terminals.check_it_writes(terminals.enrolled(pit, request.terminal))
-                self._signed_in(pit, request.actor, request.terminal)
             stamp = stamp_of(request, pit, pit.now)
+            if self._served:
+                # A refusal can tell what a patron owes, or that they are excluded.
+                self._signed_in(pit, request.actor, request.terminal)
             writes = decide(request.command, pit, stamp)
             said = answer(pit, request.command, lambda: pit.evolve(writes, stamp)[0], blind=True)
         said.position = None

@@ -8,7 +8,19 @@ from importlib import import_module
 from os import cpu_count
 from pathlib import Path
 
-BENCHMARKS = ("log", "commands", "casino", "console", "memory", "age", "upkeep", "suspects", "skimming", "watch")
+BENCHMARKS = (
+    "log",
+    "commands",
+    "casino",
+    "server",
+    "console",
+    "memory",
+    "age",
+    "upkeep",
+    "suspects",
+    "skimming",
+    "watch",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

@@ -38,7 +38,7 @@ def _terminal(url: str, number: int, rate: float, start: float) -> list[float]:
     return latencies
 
 
-def _load(url: str, rate: float) -> list[float]:
+def load(url: str, rate: float) -> list[float]:
     with casino(url, TABLES) as crew, ProcessPoolExecutor(TERMINALS, get_context("spawn")) as pool:
         start = time.time() + 10
         terminals = [pool.submit(_terminal, url, number, rate, start) for number in range(TERMINALS)]
@@ -52,7 +52,7 @@ def measure(folder: Path) -> Figures:
     with Cluster() as cluster:
         for times in (1, 3):
             latencies, offered = (
-                _load(cluster.new_database(), times * REAL_RATE),
+                load(cluster.new_database(), times * REAL_RATE),
                 f"{times * REAL_RATE} a second offered",
             )
             figures |= {
@@ -61,5 +61,5 @@ def measure(folder: Path) -> Figures:
                 f"{offered}: 99th percentile ms": 1000 * latencies[len(latencies) * 99 // 100],
                 f"{offered}: worst ms": 1000 * latencies[-1],
             }
-        most = len(_load(cluster.new_database(), 50 * REAL_RATE)) / SECONDS
+        most = len(load(cluster.new_database(), 50 * REAL_RATE)) / SECONDS
     return figures | {"flat out: done a second": most, "headroom, x 130 a second (target 3)": most / REAL_RATE}

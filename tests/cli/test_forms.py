@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.floor import OPENER, chips
+from tests.served import direct_only
 
 
 def printed(pit, line, path):
@@ -47,6 +48,7 @@ def test_the_closer_is_a_new_form_and_no_reprint_of_the_opener(pit, tmp_path):
     assert ("32,000.00" in page, "32,100.00" in page, "REPRINT" in page) == (True, True, False)
 
 
+@direct_only
 def test_neither_a_bad_name_nor_a_nameless_copy_uses_up_the_original(pit, tmp_path):
     pit("fill BJ1 --chips 100x12")
     assert pit.refused(f"slip show 1 --out {tmp_path}/none/slip.pdf", status=2) == "cannot-write"

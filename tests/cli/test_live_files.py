@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.floor import PITBOOK, process
+from tests.served import direct_only
 
 USES = [
     "patron import {} --as mia",
@@ -38,6 +39,7 @@ def is_locked(path):
 
 @pytest.mark.parametrize("part", ["", "-wal", "-shm"])
 @pytest.mark.parametrize("alias", ["itself", "symlink", "hard link"])
+@direct_only
 def test_no_path_opens_a_part_of_the_database_under_any_name(pit, tmp_path, monkeypatch, part, alias):
     monkeypatch.chdir(tmp_path)
     pit("play BJ1 1=10 A 9 K")
@@ -55,11 +57,13 @@ def test_no_path_opens_a_part_of_the_database_under_any_name(pit, tmp_path, monk
     assert pit.head == head
 
 
+@direct_only
 def test_the_test_sees_a_lock_that_was_dropped(pit):
     Path(pit.database).read_bytes()
     assert not is_locked(pit.database)
 
 
+@direct_only
 def test_a_script_that_names_its_own_database_loses_no_entry(pit):
     pit.session.close()
     shared = ["--db", pit.database, "--as", "bob", "--json"]

@@ -15,6 +15,7 @@ from cli.commands.demo import YOUR_TURN
 from cli.main import main
 from engine.refusal import CODES
 from tests.floor import Floor, process
+from tests.served import direct_only
 
 ROOT = Path(__file__).parents[2]
 INIT = "init --casino Example --currency EUR --timezone UTC --chips 1,5 --manager mia"
@@ -149,6 +150,7 @@ def test_a_usage_error_never_repeats_a_password(pit):
     assert "hunter2" not in pit.screen("status postgresql://u:hunter2@host/x?password=hunter2")
 
 
+@direct_only
 def test_a_bug_is_status_1_and_writes_nothing(pit, monkeypatch):
     head = pit.head
     with monkeypatch.context() as patch:
@@ -175,6 +177,7 @@ def test_table_names_complete_in_the_shell(pit):
     assert process(env=os.environ | asked).stdout.split() == ["BJ1"]
 
 
+@direct_only
 def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pit, tmp_path, monkeypatch):
     head, folder = pit.head, tmp_path / "demo"
     monkeypatch.setenv("PITBOOK_DB", pit.database)

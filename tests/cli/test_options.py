@@ -9,6 +9,7 @@ from engine.commands.markers import RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.players import Leave, Seat
 from engine.commands.recounts import RecountTray
 from ledger.service.service import Service
+from tests.served import direct_only
 from tests.service.casino import chips, eur
 
 SENT = {
@@ -36,16 +37,19 @@ def requests(casino, monkeypatch):
 
 
 @pytest.mark.parametrize("line", SENT)
+@direct_only
 def test_an_option_reaches_the_service(casino, requests, line):
     casino.attempt(line)
     assert [request.command for request in requests] == [SENT[line]]
 
 
+@direct_only
 def test_a_shift_can_be_opened_late(casino, requests):
     casino("shift open day --happened 09:30")
     assert [request.happened for request in requests] == ["09:30"]
 
 
+@direct_only
 def test_a_key_goes_with_a_patrons_details(pit):
     first = pit("patron rename P1 --name One --id a")
     assert pit("patron rename P1 --name One --id a") == first

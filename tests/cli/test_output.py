@@ -10,6 +10,7 @@ import pytest
 from cli.main import main
 from ledger.service import repeats
 from tests.floor import PITBOOK
+from tests.served import direct_only
 
 BUY_IN = ["buy-in", "BJ1", "--seat", "1", "--cash", "100"]
 
@@ -87,12 +88,14 @@ def interrupt(*arguments, **options):
     raise KeyboardInterrupt
 
 
+@direct_only
 def test_ctrl_c_before_the_commit_records_nothing(pit, monkeypatch):
     head = pit.head
     monkeypatch.setattr(repeats, "keep", interrupt)
     assert (main([*BUY_IN, "--db", pit.database, "--as", "bob"]), pit.head) == (130, head)
 
 
+@direct_only
 def test_ctrl_c_after_the_commit_says_that_it_is_recorded(pit, monkeypatch, capsys):
     monkeypatch.setattr("cli.app.delivery.show", interrupt)
     assert main([*BUY_IN, "--db", pit.database, "--as", "bob"]) == 0

@@ -6,6 +6,7 @@ import pytest
 
 from cli.main import main
 from tests.floor import PITBOOK, process
+from tests.served import direct_only
 
 BUY_IN = "buy-in BJ1 --seat 1 --cash 100"
 
@@ -74,7 +75,7 @@ def test_a_script_on_a_pipe_is_never_read_as_a_pin(pit, monkeypatch):
 
 
 def test_follow_prints_what_other_terminals_write(pit):
-    command = [PITBOOK, "log", "--follow", "--json", "--limit", "1", "--db", pit.database]
+    command = [PITBOOK, "log", "--follow", "--json", "--limit", "1", "--as", "ada", "--db", pit.database]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as follower:
         try:
             assert json.loads(follower.stdout.readline())["type"] == "TableOpened"
@@ -115,6 +116,7 @@ def test_init_can_be_repeated_with_its_key_but_shows_the_recovery_code_once(data
     assert again == first | {"recovery_code": None}
 
 
+@direct_only
 def test_nothing_is_acknowledged_once_the_file_has_been_deleted(pit):
     pit(BUY_IN)
     Path(pit.database).unlink()

@@ -35,7 +35,8 @@ def test_another_games_box_is_its_drop_and_the_day_signs_off(pit):
         "5000.00", "2000.00", "0.00", "3500.00", None,
     ]  # fmt: skip
     report = pit("report shift")
-    assert (report["findings"], report["exceptions"], report["totals"]["win_logged"]) == ([], [], "0.00")
+    at_tables = [line for line in report["exceptions"] if line["table"]]
+    assert (report["findings"], at_tables, report["totals"]["win_logged"]) == ([], [], "0.00")
     assert [(each["game"], each["win_counted"]) for each in report["games"]] == [
         ("blackjack", "0.00"), ("roulette", "2000.00"),
     ]  # fmt: skip

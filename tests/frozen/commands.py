@@ -13,12 +13,24 @@ from engine.commands.printing import PrintPaper, Subject
 from engine.commands.ratings import MendVisit, Rate
 from engine.commands.recounts import CancelSlip
 from engine.commands.tables import ReopenTable
+from engine.commands.terminals import (
+    AddTerminal,
+    JoinTerminal,
+    NoteStrays,
+    RegisterServer,
+    ReplaceServerKeys,
+    RevokeTerminal,
+)
+from engine.streams.casino import ServerKeys
 from ledger.log.codec import to_command
 
+KEYS = ServerKeys("A" * 43 + "=", "0" * 64)
 SINCE = (
     Flag("BJ1"), Rate("BJ1", 1), MendVisit("BJ1", "P1", "Why"), NotePit("Note"), Pay("BJ1", 500, "Why"),
     ReopenTable("BJ1", "dan", ()), StoreRotation(()), PrintPaper(Subject("slip", 1)),
     CancelSlip(1, "Why"), Adjust(date(2026, 6, 12), "Why"),
+    AddTerminal("podium1", "0" * 64), RevokeTerminal("podium1"), JoinTerminal("podium1", "0" * 64, "0" * 64),
+    RegisterServer(KEYS), ReplaceServerKeys(KEYS, "Why"), NoteStrays(1, 2),
 )  # fmt: skip
 
 

@@ -26,7 +26,7 @@ from ops.reference import built
 from tests.frozen.tour import Tour
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
-WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console"}
+WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console", "serve"}
 KEYED_BY_DATA = ("net", "due", "changes", "players", "hard", "soft", "pairs", "legend", "stored")
 
 

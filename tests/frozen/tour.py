@@ -11,10 +11,13 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 from cli.app import registry as menu
 from engine.blackjack.virtual import at_random
+from ledger.service.guard import Guard
 from tests.floor import PIN, STAFF, Floor, chips
+from tests.served import enrol, serving, stop
 
 HERE = Path(__file__).parent
 RULES = """
@@ -36,7 +39,7 @@ REPORTS = (
     "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
     "table show BJ1 --at 10:02", "table counts BJ1 --shift day", "patron show P1", "patron list", "slip show 1",
     "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "settings show",
-    "shift list", "shift show", "shift show day", "table list", "log --money", "status",
+    "shift list", "shift show", "shift show day", "table list", "log --money", "status", "terminal list",
 )  # fmt: skip
 
 
@@ -53,7 +56,7 @@ class Tour(Floor):
         self.answers.setdefault("any refusal" if "error" in answer else path, []).append(answer)
         return status, answer
 
-    def file(self, name, text):
+    def saved(self, name, text):
         (self.folder / name).write_text(text)
         return self.folder / name
 
@@ -66,7 +69,9 @@ class Tour(Floor):
         self._hand_log()
         self._the_whole_pit()
         self._the_end()
-        return {line: self(line) for line in REPORTS}
+        self._the_server(environment)
+        lines = [f"{line} --known {self.known}" if line == "audit verify" else line for line in REPORTS]
+        return {line: self(line) for line in lines}
 
     def _people(self, environment):
         environment["PITBOOK_RECOVERY_CODE"] = self.answers["init"][0]["recovery_code"]
@@ -89,12 +94,12 @@ class Tour(Floor):
             'patron rename P1 --name "Arta Çela"',
             "patron add P2 --name Example",
             "patron exclude P2 --reason Asked",
-            f"patron import {self.file('in.csv', 'id,name' + chr(10) + 'P3,Example')} --as mia",
+            f"patron import {self.saved('in.csv', 'id,name' + chr(10) + 'P3,Example')} --as mia",
             "patron erase P3 --as mia",
             "shift open day",
         ):
             self(line)
-        self.open("BJ1", "dan", f"--rules {self.file('rules.toml', RULES)}")
+        self.open("BJ1", "dan", f"--rules {self.saved('rules.toml', RULES)}")
         self.refused("seat BJ1 1 --patron P2")
         self("patron reinstate P2 --reason Over --as mia")
 
@@ -122,7 +127,7 @@ class Tour(Floor):
         self.open(
             "V1",
             "eve",
-            "--shoe virtual --rules " + str(self.file("v.toml", 'extends = "single-deck"\npenetration = 1')),
+            "--shoe virtual --rules " + str(self.saved("v.toml", 'extends = "single-deck"\npenetration = 1')),
         )
         self.wait(minutes=5)
         wrong = self("buy-in BJ1 --seat 5 --cash 5000")["position"]
@@ -229,7 +234,7 @@ class Tour(Floor):
             f"table roll BJ1 --chips {chips(31_100)} --sign dan",
             f"table recount BJ1 --chips {chips(31_200)} {FIXED}",
             "shift close",
-            f"drop import {self.file('drop.csv', 'table,cash' + chr(10) + 'BJ1,700' + chr(10) + 'V1,0')} {counters}",
+            f"drop import {self.saved('drop.csv', 'table,cash' + chr(10) + 'BJ1,700' + chr(10) + 'V1,0')} {counters}",
             f"drop recount BJ1 --cash 800 --reason Stuck {counters}",
             "play BJ1 1=10 A 9 K",
             f"table close BJ1 --chips {chips(31_185)} --sign dan",
@@ -246,6 +251,26 @@ class Tour(Floor):
         self("settings set --account win=4100 --as mia")
         self("audit adjust 2026-06-12 --table BJ1 --box 100 --reason Stuck --as ada --sign mia")
         self(f"audit verify --out {self.folder}/verified.html")
+
+    def _the_server(self, environment):
+        """It ends with anyone allowed to write, and with one stray entry on the record."""
+        environment["PITBOOK_SERVER_KEYS"], environment["XDG_CONFIG_HOME"] = str(self.folder / "keys"), str(self.folder)
+        with serving(self.file, lambda: self.now) as server:
+            enrol(self, server.address)
+            self("terminal add cage --read-only --as mia")
+            self("terminal revoke cage --reason Moved --as mia")
+            self.database, environment["PITBOOK_PIN_BEA"] = server.address, "0000"
+            self.refused("note Wrong --as bea")
+            self("settings set --writers server --as mia")
+            with mock.patch.object(Guard, "check"), Floor(self.file) as intruder:
+                intruder.now = self.now
+                intruder("note Stray")
+            self("note Found")
+            self.database = self.file
+            stop(server)
+        self("terminal rekey --reason Moved --as mia --sign ada")
+        self.known = self("audit verify", status=4)["findings"][0]["detail"].split()[-1]
+        self(f"audit verify --known {self.known}")
 
 
 def freeze(target):

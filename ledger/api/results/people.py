@@ -52,9 +52,12 @@ class TerminalList(Struct):
     """Of the server's TLS key."""
 
 
-class PatronLine(Struct):
+class NamedPatron(Struct):
     patron: str
     name: str | None
+
+
+class PatronLine(NamedPatron):
     credit: Decimal
     owed: Decimal
     excluded: bool

@@ -55,11 +55,11 @@ class ListNames(Query[list[str]], frozen=True):
 
 
 class ShowFloor(Query[Report[floor.FloorView]], frozen=True):
-    quick = True
+    pass
 
 
 class ListTables(Query[Report[floor.TableList]], frozen=True):
-    quick = True
+    pass
 
 
 class ShowTable(Query[Report[floor.TableView]], frozen=True):

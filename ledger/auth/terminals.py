@@ -6,6 +6,7 @@ from datetime import datetime
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import terminal
+from engine.streams.fold import fold
 from engine.streams.terminal import Terminal
 from ledger.api.credentials import digest
 
@@ -14,13 +15,15 @@ def not_enrolled() -> Refusal:
     return Refusal("not-enrolled", "This terminal is not enrolled, or it was revoked.", Facts("join"))
 
 
-def find(pit: Pit, name: str) -> Terminal | None:
-    found: Terminal | None = pit.state(terminal.stream(name))
+def as_logged(pit: Pit, name: str) -> Terminal | None:
+    """From the entries. A secret that was slipped into a lookup would leave no trace."""
+    stream = terminal.stream(name)
+    found: Terminal | None = fold(stream, pit.entries(stream)) if name.isprintable() else None
     return found
 
 
 def enrolled(pit: Pit, name: str) -> Terminal:
-    found = find(pit, name)
+    found: Terminal | None = pit.state(terminal.stream(name))
     if found is None or found.secret is None:
         raise not_enrolled()
     return found

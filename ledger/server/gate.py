@@ -57,7 +57,7 @@ class Gate:
 
     def _look_up(self, name: str) -> Terminal | None:
         with self._service.snapshot() as pit:
-            return terminals.find(pit, name)
+            return terminals.as_logged(pit, name)
 
     def count_a_stranger(self, request: Request) -> None:
         if not self._limiter.hit(self._of_a_stranger, "stranger", _host(request)):

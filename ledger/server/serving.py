@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import cast
 
 import uvicorn
 from structlog.typing import FilteringBoundLogger
@@ -81,7 +80,7 @@ class Server(uvicorn.Server):
     async def _hang_up(self) -> None:
         """Closing TLS waits for the other side's goodbye, and an idle terminal is not listening."""
         while True:
-            transports = [cast(asyncio.Transport, each.transport) for each in self.server_state.connections]
+            transports = [each.transport for each in self.server_state.connections]
             done = [each for each in transports if each.is_closing() and not each.get_write_buffer_size()]
             await asyncio.sleep(0.05)
             for transport in done:

@@ -1,6 +1,7 @@
-# A PostgreSQL server for one casino, with the roles in place. docs/operations.md has the steps that follow.
+# PostgreSQL for one casino, with the roles in place, and Pitbook's server. docs/operations.md has the steps between.
 #
-#   PITBOOK_PASSWORD_FILE=/etc/pitbook/superuser docker compose up --detach
+#   PITBOOK_PASSWORD_FILE=/etc/pitbook/superuser docker compose up --detach postgres
+#   PITBOOK_PASSWORD_FILE=/etc/pitbook/superuser docker compose up --detach server
 
 name: pitbook
 
@@ -12,7 +13,7 @@ services:
       POSTGRES_DB: pitbook
       POSTGRES_PASSWORD_FILE: /run/secrets/superuser
       POSTGRES_INITDB_ARGS: --data-checksums --encoding=UTF8 --auth-host=scram-sha-256
-    # Each terminal keeps one connection.
+    # Where terminals connect directly, each keeps one connection.
     command: [postgres, -c, max_connections=300]
     # Only this machine can connect, until PITBOOK_LISTEN names an address on the pit's network.
     ports: ["${PITBOOK_LISTEN:-127.0.0.1}:5432:5432"]
@@ -26,9 +27,23 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=postgres, --dbname=pitbook]
       interval: 10s
 
+  server:
+    profiles: [server]
+    build: {context: ../.., dockerfile: ops/postgres/Dockerfile}
+    restart: unless-stopped
+    command: [serve, --listen, "0.0.0.0:8443", --logs, json]
+    # It sets PITBOOK_DB=postgresql://server@postgres/pitbook, and PGPASSWORD.
+    env_file: [{path: /etc/pitbook/server.env, required: false}]
+    ports: ["${PITBOOK_SERVE_ON:-127.0.0.1}:8443:8443"]
+    depends_on: {postgres: {condition: service_healthy}}
+    stop_grace_period: 1m
+    volumes:
+      - keys:/var/lib/pitbook
+
 secrets:
   superuser:
     file: ${PITBOOK_PASSWORD_FILE:?name a file that holds the password of the superuser}
 
 volumes:
   data:
+  keys:

@@ -1,7 +1,7 @@
 -- Run as a superuser, in the database that will hold the casino. It is safe to run again.
 --
 --   pitbook_owner      creates, restores, upgrades and rebuilds. No terminal ever has its password
---   pitbook_terminal   records: it appends to the log, and cannot change the log or its guards
+--   pitbook_terminal   records, as Pitbook's server or as a direct terminal. It cannot change the log or its guards
 --   pitbook_auditor    reads everything but the PIN hashes
 --   pitbook_backup     reads everything
 --

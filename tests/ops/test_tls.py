@@ -1,4 +1,4 @@
-"""The TLS steps of docs/operations.md, run as they are printed on a server whose name is localhost."""
+"""The TLS steps of docs/databases.md, run as they are printed on a server whose name is localhost."""
 
 import re
 import shlex
@@ -12,7 +12,7 @@ import pytest
 from tests.floor import Floor
 from tests.ops.roles import psql, server_with_roles
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+GUIDE = (Path(__file__).parents[2] / "docs" / "databases.md").read_text()
 STEPS = re.findall(r"(?:^ {7}.*\n)+", GUIDE.partition("### TLS")[2].partition("###")[0], re.MULTILINE)
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed.")

@@ -1,11 +1,16 @@
 """The routes, as another program uses them."""
 
 import json
+import os
+import re
+import shutil
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
 from itertools import islice
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -35,6 +40,16 @@ def test_a_buy_in_with_a_key_is_recorded_once_and_the_key_is_the_command_lines(p
     status, said = cage("/v1/commands/BuyIn", buy_in(500), {"Idempotency-Key": "k-1"})
     assert (status, cage.media_type) == (422, "application/problem+json")
     assert said.items() >= {"type": "urn:pitbook:refusal:id-reused", "status": 422, "exit_status": 3}.items()
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed.")
+def test_the_page_with_curl_runs_as_it_is_printed(pit):
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    given = {"TOKEN": pit("terminal add cage --as mia")["token"], "SERVER": pit.database, "no_proxy": "127.0.0.1"}
+    script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    said = subprocess.run(["sh", "-c", script], env=os.environ | given, capture_output=True, text=True).stdout
+    event = json.loads(re.search(r"^data: (.*)", said, re.MULTILINE)[1])
+    assert (event["terminal"], event["stored"]["amount"], event["text"] in page) == ("cage", 50_000, True)
 
 
 def test_the_clients_own_keys_are_forgotten_after_a_day_and_others_never(pit):

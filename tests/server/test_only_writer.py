@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from hashlib import sha256
 from unittest import mock
 
 import pytest
@@ -90,6 +91,12 @@ def test_tampering_with_the_signature_hides_nothing(guarded, direct, cover):
     assert strays(direct) == [first_guarded]
     guarded(BUY_IN)
     assert strays(direct) == [first_guarded]
+
+
+def test_a_secret_that_is_put_into_a_lookup_opens_nothing(guarded, program):
+    was = guarded("log --type TerminalJoined")["events"][0]["stored"]["secret"]
+    sql(guarded.file, f"UPDATE lookups SET state = replace(state, '{was}', '{sha256(b'mine').hexdigest()}')")
+    assert program.stranger("podium1", "mine")("/v1/queries/GetOverview", {})[0] == 401
 
 
 def test_a_lost_key_has_a_way_back_that_stays_on_the_record(guarded, direct, tmp_path, monkeypatch):

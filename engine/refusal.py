@@ -142,7 +142,7 @@ CODES: dict[Status, dict[str, str]] = {
         "newer-database": "A newer release wrote the database, or an entry in it.",
         "upgrade-needed": "The database is from an earlier release, and must be upgraded.",
         "driver-missing": "PostgreSQL needs the `postgres` extra.",
-        "database-unreachable": "The server cannot be reached, or the connection was lost.",
+        "database-unreachable": "The database or the server cannot be reached, or the connection was lost.",
         "database-busy": "Another terminal held the write lock for too long.",
         "database-read-only": "This user may not write to the database, or read this part of it.",
         "database-damaged": "The database's file or its lookup tables are damaged.",

@@ -90,7 +90,8 @@ WAYS_ON: dict[Remedy, str] = {
     "start-log": "`pitbook table log {table} on` starts it, with a count.",
     "store-rotation": "Store one like this: `pitbook dealer rotate --store BJ1 BJ2 break=NAME`.",
     "undo": "Play it out, or `pitbook undo {table}`.",
-    "use-server": "Give its address: --db https://HOST:PORT.",
+    "use-server": "Give its address: --db https://HOST:PORT. If no terminal is left, `pitbook terminal rekey` on the "
+    "server's machine lets anyone write again.",
     "verify": "`pitbook audit verify` shows how far the damage goes.",
     "void": "`pitbook void` cancels the round.",
     "void-or-mispay": "Use `pitbook void` or `pitbook mispay`.",

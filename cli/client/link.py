@@ -20,6 +20,10 @@ CONNECT_SECONDS = 5
 LONGEST_WAIT = 600
 """For a server that is there and busy, as with a long import."""
 _PASSING = ("too-many-requests", "database-unreachable", "outcome-unknown")
+_AT_THE_DOOR = (
+    "not-enrolled", "wrong-server", "read-only-terminal", "terminal-locked", "pin-needed", "wrong-pin", "locked-out",
+    "dismissed", "not-permitted",
+)  # fmt: skip
 _KEEPALIVES = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 
 
@@ -83,7 +87,7 @@ class Link:
                 if failure.code not in _PASSING:
                     raise failure
             except (OSError, HTTPException) as error:
-                why = getattr(error, "strerror", None) or "it does not answer"
+                why = _why(error)
                 failure = Refusal(
                     "database-unreachable",
                     f"The server at {self._servers[0]} cannot be reached ({why}). Check it, and try again.",
@@ -140,6 +144,12 @@ class Link:
 _USUAL = {"Content-Type": "application/json", wire.CLIENT: wire.RELEASE}
 
 
+def _why(error: Exception) -> str:
+    if isinstance(error, ssl.SSLError):
+        return "what is there does not answer in TLS"
+    return getattr(error, "strerror", None) or "it does not answer"
+
+
 def _is_open(connection: HTTPSConnection) -> bool:
     """Between requests, a server sends nothing but its goodbye."""
     if connection.sock is None:
@@ -176,6 +186,5 @@ def _refusal(content: bytes, status: int) -> Refusal:
 
 
 def is_decided(refusal: Refusal) -> bool:
-    """Whether the server had looked for the request's key by the time that it refused."""
-    at_the_door = ("not-enrolled", "wrong-server", "terminal-locked", "bug")
-    return refusal.status != Status.UNAVAILABLE and refusal.code not in at_the_door
+    """Whether it is sure that the server had looked for the request's key by the time that it refused."""
+    return refusal.status == Status.REFUSED and refusal.code not in _AT_THE_DOOR

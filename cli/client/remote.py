@@ -79,7 +79,7 @@ class Remote:
         return cast(Answer, self._post(f"/v1/{route}/{stored_name(kind)}", call, answer_type(kind), headers, silence))
 
     def query(self, query: q.Query[R], terminal: str, asker: Ticket | None = None) -> R:
-        kind, silence = type(query), SILENCE if query.quick else None
+        kind, silence = type(query), None if query.cost == "long" else SILENCE
         return cast(R, self._post(f"/v1/queries/{stored_name(kind)}", query, q.result_type(kind), _as(asker), silence))
 
     def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Ticket | None = None) -> Iterator[R]:

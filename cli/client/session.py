@@ -129,9 +129,9 @@ class Session:
     def follow(self, subscription: Subscription[R]) -> Iterator[R]:
         return self._signed_in(partial(self.client.subscribe, subscription, self.terminal))
 
-    def _signed_in(self, attempt: Callable[[Ticket | None], R]) -> R:
+    def _signed_in(self, attempt: Callable[[Ticket | None], R], asker: str | None = None) -> R:
         """A PIN is asked for only once the service wants to know who asks, which a local one never does."""
-        name = self.options.actor or os.environ.get("PITBOOK_AS") or ""
+        name = asker or self.options.actor or os.environ.get("PITBOOK_AS") or ""
         held = self._tickets.get((self.address, key(name)))
         try:
             return attempt(held if isinstance(held, Ticket) else None)
@@ -140,7 +140,7 @@ class Session:
                 raise
         if isinstance(held, Ticket):
             del self._tickets[self.address, key(name)]
-        return attempt(self.ticket(self.actor))
+        return attempt(self.ticket(asker or self.actor))
 
     @property
     def currency(self) -> Currency:
@@ -188,14 +188,14 @@ class Session:
         if self.script_key is None or self.doing.line is None or self.options.key is not None:
             return
         if self.address not in self.reruns:
-            self.reruns[self.address] = Rerun(self.script_key, self._used_keys(f"{self.script_key}:"))
+            self.reruns[self.address] = Rerun(self.script_key, self._used_keys(f"{self.script_key}:", names[0]))
         request = self._request(command, [Name(name) for name in names])
         key, self.doing.resumes = self.reruns[self.address].key_of(request, self.doing.line)
         self.options = replace(self.options, key=key)
 
-    def _used_keys(self, prefix: str) -> list[UsedKey]:
+    def _used_keys(self, prefix: str, asker: str) -> list[UsedKey]:
         try:
-            return self.ask(ListKeys(prefix))
+            return self._signed_in(partial(self.client.query, ListKeys(prefix), self.terminal), asker)
         except Refusal as refusal:
             if refusal.code != "no-database":
                 raise

@@ -1,3 +1,4 @@
+import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -26,7 +27,7 @@ from cli.client.session import Session
 from cli.render.layouts import log, review
 from engine.commands.adjustments import Adjust
 from engine.commands.audit import AddNote, Explain, SignOff
-from engine.refusal import Refusal, Status
+from engine.refusal import Refusal, Status, quoted
 from engine.times import read_day
 from ledger.api import queries as q
 from ledger.api.results.log import Verification
@@ -111,6 +112,11 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
         *(f"Sealed by the key {signer}" for signer in signers),
         *(f"Known: {flaw.detail}" for flaw in found.known),
         f"Last entry {found.head}",
+        *(
+            f"Once entry {flaw.position} has been looked into: --known {flaw.last}"
+            for flaw in found.findings
+            if flaw.last
+        ),
     ]
     if not count:
         return Reply(data, "\n".join(lines))
@@ -196,13 +202,15 @@ def adjust(
 @verb("audit seal --out /mnt/offsite/seals")
 def seal(
     session: Session,
-    out: Annotated[Path, option("--out", "FILE|FOLDER", "Where to save it.")] = Path(),
+    out: Annotated[str, option("--out", "FILE|FOLDER", "Where to save it.")] = ".",
     key: Key = None,
 ) -> Reply:
     """Sign the head into a file to keep elsewhere. `audit verify --seal` then finds any rewriting up to here."""
     from cli.client import evidence
 
-    return _sealed(*evidence.seal_the_head(session, out, key))
+    if out.endswith("/") and not os.path.isdir(out):  # noqa: PTH112 (never raises)
+        raise Refusal("cannot-write", f"There is no folder {quoted(out, 200)}. Make it first.")
+    return _sealed(*evidence.seal_the_head(session, Path(out), key))
 
 
 @verb("audit export 2026-12-25 --out 2026-12-25.zip")

@@ -20,6 +20,19 @@ def _line(event: LoggedEvent) -> str:
     return f"{event.position:>5}  {event.time:%m-%d %H:%M}  {event.actor:<5} {place:<7} {told}"
 
 
+def _followed(session: Session, subscription: q.FollowEvents) -> Reply:
+    position = None
+    try:
+        for event in session.follow(subscription):
+            position = event.position
+            show(Reply(event, _line(event)), as_json=session.options.as_json)
+            if output.failure():
+                break
+    except Refusal as refusal:
+        raise (refusal.at(f"It has stopped, and --from {position} takes it up") if position else refusal) from None
+    return Reply(None)
+
+
 @verb("log --table BJ1 --money", "log --type RoundVoided --by bob", "log --follow --json")
 def log(
     session: Session,
@@ -57,11 +70,7 @@ def log(
         last=last,
     )
     if follow:
-        for event in session.follow(q.FollowEvents(wanted, limit or 40)):
-            show(Reply(event, _line(event)), as_json=session.options.as_json)
-            if output.failure():
-                break
-        return Reply(None)
+        return _followed(session, q.FollowEvents(wanted, limit or 40))
     if out:
         saved = asked(session, q.ListEvents(wanted, limit or MOST + 1), out)
         if len(saved.figures.events) > MOST:

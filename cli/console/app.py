@@ -22,7 +22,7 @@ from cli.client.session import Options
 from cli.console.card_queue import CardQueue
 from cli.console.controller import Controller
 from cli.console.draw.frame import waiting
-from cli.console.keys import READER, REDRAW, Keys
+from cli.console.keys import READER, Keys
 from cli.console.scene import Scene, Setup
 from cli.console.screen import Quit, Screen
 from cli.console.session import ConsoleSession
@@ -105,7 +105,7 @@ class Console(App[None], inherit_bindings=False):
 
     def on_resize(self, event: events.Resize) -> None:
         self.scene.size = event.size.width, event.size.height
-        self.keys.put(REDRAW)
+        self.keys.wake()
 
     async def on_event(self, event: events.Event) -> None:
         """Keys go straight to the queue. By way of focus and bindings, one could overtake another."""

@@ -5,7 +5,6 @@ from contextlib import suppress
 from threading import Event, Thread
 
 from cli.client.connecting import connect, now
-from cli.console.keys import REDRAW
 from cli.console.screen import POLL, Screen
 from engine.refusal import Refusal
 from ledger.api.queries import FollowNews
@@ -42,6 +41,6 @@ class Follower:
                         self._has_news = True
                         # The whole floor changes all the time, and is drawn at the screen's own pace.
                         if table:
-                            self._screen.keys.put(REDRAW)
+                            self._screen.keys.wake()
             self._is_following = False
             self._is_over.wait(2 * POLL)

@@ -6,7 +6,6 @@ from threading import Condition
 
 RETURN = "⏎"
 """Stands for Enter among keys that are kept as text."""
-REDRAW = "redraw"
 READER = "reader"
 """Holds the place, among the keys, of something that the card reader sent."""
 
@@ -20,6 +19,7 @@ class Keys:
         self._waiting: deque[str] = deque()
         self._changed = Condition()
         self._busy_since: float | None = None
+        self._is_woken = False
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -33,11 +33,17 @@ class Keys:
     @property
     def at_rest(self) -> bool:
         with self._changed:
-            return not self._waiting and self._busy_since is None
+            return not self._waiting and not self._is_woken and self._busy_since is None
 
     def put(self, *keys: str) -> None:
         with self._changed:
             self._waiting.extend(keys)
+            self._changed.notify()
+
+    def wake(self) -> None:
+        """For a redraw. It takes no place among the keys."""
+        with self._changed:
+            self._is_woken = True
             self._changed.notify()
 
     def put_first(self, *keys: str) -> None:
@@ -48,8 +54,8 @@ class Keys:
     def take(self, patience: float) -> str | None:
         with self._changed:
             self._busy_since = None
-            self._changed.wait_for(lambda: self._waiting, patience)
-            self._busy_since = time.monotonic()
+            self._changed.wait_for(lambda: self._waiting or self._is_woken, patience)
+            self._busy_since, self._is_woken = time.monotonic(), False
             return self._waiting.popleft() if self._waiting else None
 
     def take_text(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual.strip import Strip
 
 from cli.console.draw.frame import draw
-from cli.console.keys import READER, REDRAW, Keys
+from cli.console.keys import READER, Keys
 from cli.console.scene import Scene
 
 POLL = 0.5
@@ -48,7 +48,7 @@ class Screen:
                 self.scene.reader.receive()
                 if or_a_card:
                     return key
-            elif key and key != REDRAW:
+            elif key:
                 self._pressed = time.monotonic()
                 return key
             if self.scene.operator and not self.scene.locked and 0 < self.lock_after < time.monotonic() - self._pressed:

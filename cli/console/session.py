@@ -30,7 +30,7 @@ from ledger.api.results.receipts import Answer, Receipt
 ROUNDS_SHOWN = 13
 
 # The console shows an outage and mends it by itself, so it does not wait long for a server.
-_connect = partial(connect, patience=2)
+_connect = partial(connect, patience=0.5)
 
 
 class ConsoleSession(Session):

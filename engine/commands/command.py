@@ -35,12 +35,7 @@ class Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_
 def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     if command.roles:
         actor, *_ = [in_good_standing(pit.person(name), stamp.at) for name in stamp.people]
-        if not actor.may_be(*command.roles):
-            raise Refusal(
-                "not-permitted",
-                f"{actor.name} is {titles(actor.roles)}, and this is for {listed(map(a, command.roles), 'or')}.",
-                Facts("name-actor", name=actor.name, roles=command.roles),
-            )
+        check_the_actor(actor, command)
     if stamp.happened and stamp.happened > stamp.at:
         raise Refusal("outside-time", "That time is in the future.", Facts("key-late"))
     if pit.revision > 1 and command.roles:
@@ -52,6 +47,15 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     if command.roles and pit.casino.settings.controls == "strict":
         _check_the_sum_of_corrections(pit, writes, stamp)
     return writes
+
+
+def check_the_actor(actor: Person, command: Command) -> None:
+    if not actor.may_be(*command.roles):
+        raise Refusal(
+            "not-permitted",
+            f"{actor.name} is {titles(actor.roles)}, and this is for {listed(map(a, command.roles), 'or')}.",
+            Facts("name-actor", name=actor.name, roles=command.roles),
+        )
 
 
 def _check_the_figures(command: Command, pit: Pit) -> None:

@@ -29,8 +29,8 @@ Limit = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 class Question(Struct, frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ()
     """Empty where anyone at a terminal may ask."""
-    quick: ClassVar[bool] = False
-    """Its cost is small whatever is asked, so a server answers it beside the tables' commands."""
+    cost: ClassVar[Literal["tiny", "brief", "long"]] = "long"
+    """A server answers a tiny one beside the tables' commands, and never keeps a brief one waiting for a long one."""
 
 
 class Query(Question, Generic[R], frozen=True):
@@ -45,25 +45,26 @@ class Subscription(Question, Generic[R], frozen=True):
 
 
 class GetOverview(Query[floor.Overview], frozen=True):
-    quick = True
+    cost = "tiny"
 
 
 class ListNames(Query[list[str]], frozen=True):
     """For completion."""
 
+    cost = "brief"
     kind: Literal["table", "staff", "patron"]
 
 
 class ShowFloor(Query[Report[floor.FloorView]], frozen=True):
-    pass
+    cost = "brief"
 
 
 class ListTables(Query[Report[floor.TableList]], frozen=True):
-    pass
+    cost = "brief"
 
 
 class ShowTable(Query[Report[floor.TableView]], frozen=True):
-    quick = True
+    cost = "tiny"
     table: str
     at: str | None = None
     """A position or a time."""
@@ -72,13 +73,13 @@ class ShowTable(Query[Report[floor.TableView]], frozen=True):
 class WatchTable(Query[floor.LiveTable], frozen=True):
     """It costs no more as a shift grows."""
 
-    quick = True
+    cost = "tiny"
     table: str
     since: Position = 0
 
 
 class ListCounts(Query[Report[floor.CountList]], frozen=True):
-    quick = True
+    cost = "tiny"
     table: str
     shift: str | None = None
 
@@ -88,61 +89,68 @@ class ListShifts(Query[Report[floor.ShiftList]], frozen=True):
 
 
 class ShowShift(Query[Report[floor.ShiftView]], frozen=True):
-    quick = True
+    cost = "tiny"
     shift: str | None = None
 
 
 class WasRecorded(Query[bool], frozen=True):
-    """Whether the request with this key went through. It waits for any commit that is still on its way."""
+    """Whether the request with this key went through. If it did not, it never will: the key is used up."""
 
-    quick = True
+    cost = "tiny"
     key: Annotated[str, Meta(pattern=r"^[^\x00]*$", max_length=MAX_KEY)]
 
 
 class ListKeys(Query[list[UsedKey]], frozen=True):
-    prefix: Annotated[str, Meta(pattern=r"^[^\x00]*[!-~]$", max_length=MAX_KEY + 1)]
+    """Those of one script. Its --id must be known, so nobody can leaf through them all."""
+
+    roles = ROLES
+    cost = "brief"
+    prefix: Annotated[str, Meta(pattern=r"^[^\x00]+:$", max_length=MAX_KEY + 1)]
 
 
 # Paper and people
 
 
 class ListSlips(Query[Report[paper.SlipList]], frozen=True):
+    cost = "brief"
     everything: bool = False
 
 
 class ShowSlip(Query[Report[paper.SlipView]], frozen=True):
-    quick = True
+    cost = "tiny"
     serial: Number
 
 
 class ListMarkers(Query[Report[paper.MarkerList]], frozen=True):
     roles = PERSONAL
+    cost = "brief"
     everything: bool = False
 
 
 class ShowMarker(Query[Report[paper.MarkerView]], frozen=True):
-    quick = True
+    cost = "tiny"
     roles = PERSONAL
     serial: Number
 
 
 class GetForm(Query[Report[paper.Form]], frozen=True):
-    quick = True
+    cost = "tiny"
     roles = ROLES
     subject: Subject
 
 
 class ListStaff(Query[Report[people.StaffList]], frozen=True):
-    quick = True
+    cost = "tiny"
 
 
 class ShowStaff(Query[Report[people.PersonView]], frozen=True):
     roles = AUDIT
+    cost = "brief"
     name: str
 
 
 class ListTerminals(Query[Report[people.TerminalList]], frozen=True):
-    quick = True
+    cost = "tiny"
 
 
 class ListPatrons(Query[Report[people.PatronList]], frozen=True):
@@ -155,6 +163,7 @@ class FindPatrons(Query[list[people.NamedPatron]], frozen=True):
     """To seat someone by name: the best few matches, with nothing but their ids and names."""
 
     roles = SEES_NAMES
+    cost = "brief"
     name: str
 
 
@@ -165,7 +174,7 @@ class ShowPatron(Query[Report[people.PatronView]], frozen=True):
 
 
 class ShowSettings(Query[Report[people.SettingsView]], frozen=True):
-    quick = True
+    cost = "tiny"
 
 
 # Past rounds, and the log
@@ -187,7 +196,7 @@ class FindRounds(Query[Report[rounds.RoundList]], frozen=True, kw_only=True):
 
 class ReplayRound(Query[Report[rounds.Replay]], frozen=True):
     roles = ROLES
-    quick = True
+    cost = "tiny"
     table: str
     round: Number
     seat: Number | None = None
@@ -323,7 +332,7 @@ class Verify(Subscription[log.Progress], frozen=True, kw_only=True):
 
 
 class CheckHead(Query[log.CheckedHead], frozen=True):
-    quick = True
+    cost = "tiny"
     roles = AUDIT
 
 

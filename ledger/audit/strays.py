@@ -25,7 +25,9 @@ def strays(entries: Iterable[Entry], head: int, vouched: Callable[[int, str], in
         if state.guarded_since == since:
             continue
         if since and (signed := vouched(since, key)) < entry.position:
-            how = "replaced its keys" if isinstance(entry.events[0], casino.ServerKeysSet) else "let anyone write again"
+            how = (
+                "set its keys again" if isinstance(entry.events[0], casino.ServerKeysSet) else "let anyone write again"
+            )
             yield signed + 1, entry.position, f"{_unsigned(signed, entry.position)} Entry {entry.position} {how}."
         # A key that comes later in the stretch counts for nothing: whoever forged it could sign with it.
         since, key = state.guarded_since, state.server.signing if state.server else ""

@@ -67,11 +67,7 @@ def _find_strays(store: Store, found: Verification, last: int, known: Sequence[H
                 continue
             end = store.row(ended)
             head = Head(ended, end.hash if end else "")
-            if head in known:
-                found.known.append(Flaw(STRAY, detail, began))
-            else:
-                way_on = f" Once that has been looked into, verify with --known {head}"
-                find(found, STRAY, detail + way_on, store.row(began))
+            (found.known if head in known else found.findings).append(Flaw(STRAY, detail, began, last=head))
 
 
 def extent(pit: Snapshot, shifts: Sequence[Shift], *more: str) -> tuple[int, int]:

@@ -176,7 +176,7 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
             ]
             return f"Settings changed: {'; '.join(changes)}."
         case casino.ServerKeysSet():
-            return f"The server has {'new' if event.reason else 'its first'} keys.{because(event.reason)}"
+            return f"The server's keys are set{' again' if event.reason else ''}.{because(event.reason)}"
         case casino.StrayEntriesFound():
             return f"The server did not write {entries(event.first, event.last)}."
         case casino.Adjusted():

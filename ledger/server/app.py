@@ -6,6 +6,7 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from functools import partial
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -40,6 +41,7 @@ def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
             task.cancel()
         await routes.committer.close()
         routes.readers.close()
+        routes.brief_readers.close()
 
     handlers: dict[tuple[str, str], Handler] = {
         ("POST", "/v1/commands/{name}"): routes.command,
@@ -106,4 +108,4 @@ async def _forget_old_retries(routes: Routes) -> None:
     while True:
         await asyncio.sleep(30)
         with suppress(Refusal):
-            await asyncio.to_thread(routes.service.forget_retries, RETRIES_LAST)
+            await routes.committer.in_turn(partial(routes.service.forget_retries, RETRIES_LAST))

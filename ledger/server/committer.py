@@ -4,12 +4,17 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
+from typing import TypeVar
 
-from engine.refusal import Refusal, Status
+from engine.refusal import Refusal
 from ledger.api.results.receipts import Answer
 from ledger.service.recording import Job, Outcome
 
+R = TypeVar("R")
+
 MOST_TOGETHER = 64
+_OF_THE_DATABASE = ("outcome-unknown", "database-unreachable", "database-busy", "disk-full")
 
 
 class Committer:
@@ -29,12 +34,14 @@ class Committer:
             raise outcome
         return outcome
 
+    async def in_turn(self, work: Callable[[], R]) -> R:
+        """Whatever else takes the write lock waits here too, and not in a thread that a reader needs."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, copy_context().run, work)
+
     async def _drain(self) -> None:
         while self._waiting:
             group, self._waiting = self._waiting[:MOST_TOGETHER], self._waiting[MOST_TOGETHER:]
-            outcomes = await asyncio.get_running_loop().run_in_executor(
-                self._thread, copy_context().run, self._outcomes, [job for job, _ in group]
-            )
+            outcomes = await self.in_turn(partial(self._outcomes, [job for job, _ in group]))
             for (_, done), outcome in zip(group, outcomes, strict=True):
                 done.set_result(outcome)
 
@@ -42,7 +49,7 @@ class Committer:
         try:
             return self._record(jobs)
         except Exception as error:
-            if len(jobs) == 1 or (isinstance(error, Refusal) and error.status == Status.UNAVAILABLE):
+            if len(jobs) == 1 or (isinstance(error, Refusal) and error.code in _OF_THE_DATABASE):
                 return [error] * len(jobs)
         # One of them took the others down with it, and nothing was committed.
         return [outcome for job in jobs for outcome in self._outcomes([job])]

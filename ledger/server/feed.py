@@ -48,10 +48,14 @@ class Feed:
     async def watch(self) -> None:
         """It also sees what another server, or a direct terminal, has written."""
         while True:
-            with suppress(Refusal):
+            try:
                 news = await asyncio.to_thread(self._look)
                 if news.position != self.news.position:
                     self._publish(news)
+            except Refusal:
+                # Consoles then look for themselves, and show that the database is lost.
+                self._publish(News(self.news.position, [], True, False))
+            self._shared = {}
             await asyncio.sleep(TICK)
 
     def _look(self) -> News:
@@ -62,7 +66,7 @@ class Feed:
         if news.access:
             self.changes_of_access += 1
             self._on_access()
-        self.news, self.ticks, self._shared = news, self.ticks + 1, {}
+        self.news, self.ticks = news, self.ticks + 1
         self._moved.set()
         self._moved = asyncio.Event()
 

@@ -34,6 +34,8 @@ class Keys:
             self.signing, _ = signing_key(folder / "signing.key")
         except (OSError, ValueError, Refusal) as error:
             why = getattr(error, "strerror", None) or "one of them cannot be read"
+            if isinstance(error, ssl.SSLError):
+                why = "the certificate and its key cannot be read, or do not belong together"
             raise Refusal(
                 "bad-key",
                 f"The server's keys in {folder} cannot be used: {why}. It needs tls.crt, its tls.key, and signing.key, "

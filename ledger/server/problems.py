@@ -25,16 +25,23 @@ _BY_CODE = {
     "too-many-requests": 429,
     "other-release": 400,
 }
-_HEADERS = {401: {"WWW-Authenticate": 'Basic realm="Pitbook", charset="UTF-8"'}, 429: {"Retry-After": "1"}}
+_HEADERS = {
+    401: {"WWW-Authenticate": 'Basic realm="Pitbook", charset="UTF-8"', "Connection": "close"},
+    429: {"Retry-After": "1"},
+}
 
 
 def problem(refusal: Refusal, status: int | None = None) -> Problem:
-    code = refusal.code
+    code, title = refusal.code, CODES[refusal.status][refusal.code]
+    # Its own words would tell a terminal where the database is, and the server's login.
+    is_of_the_database = refusal.status == Status.UNAVAILABLE and code not in _BY_CODE
     return Problem(
         type=f"urn:pitbook:refusal:{code}",
-        title=CODES[refusal.status][code],
+        title=title,
         status=status or _BY_CODE.get(code, _BY_STATUS[refusal.status]),
-        detail=refusal.message,
+        detail=f"The server cannot use its database, and its log says why. {title}"
+        if is_of_the_database
+        else refusal.message,
         code=code,
         exit_status=int(refusal.status),
         facts=refusal.facts,

@@ -7,7 +7,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from datetime import datetime
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
@@ -71,7 +71,7 @@ class Readers:
                     last = messages[-1]
                     yield [message[1:] for message in messages if message.startswith(_RESULT)]
             except (EOFError, OSError):
-                raise Refusal("database-busy", "The server could not finish this report. Ask for less.") from None
+                raise Refusal("too-large", "The server could not finish this report. Ask for less.") from None
             finally:
                 if last.startswith(_RESULT):
                     reader.end()
@@ -84,7 +84,8 @@ class Readers:
             raise failure.refusal()
 
     async def result(self, query: q.AnyQuery, terminal: str) -> bytes:
-        return b"".join([result async for some in self.results(query, terminal) for result in some])
+        async with aclosing(self.results(query, terminal)) as results:
+            return b"".join([result async for some in results for result in some])
 
     def _asked(self, order: bytes) -> Reader:
         with suppress(IndexError):

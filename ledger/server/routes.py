@@ -1,7 +1,7 @@
 """Each route reads a typed request, gives it to the service, and encodes the result."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Sequence
 from contextlib import aclosing
 from functools import cache, partial
 from typing import Any, TypeVar, get_args
@@ -19,10 +19,9 @@ from engine.commands.patrons import ImportPatrons
 from engine.commands.terminals import JoinTerminal
 from engine.refusal import Refusal, did_you_mean, quoted
 from ledger.api import queries as q
-from ledger.api import telemetry, wire
+from ledger.api import wire
 from ledger.api.credentials import Login, Pin, Ticket, digest
 from ledger.api.requests import Private, Request
-from ledger.auth import terminals
 from ledger.server import gate
 from ledger.server.committer import Committer
 from ledger.server.feed import Feed
@@ -40,6 +39,7 @@ QUERIES = {stored_name(kind): kind for kind in get_args(q.AnyQuery)}
 SUBSCRIPTIONS = {stored_name(kind): kind for kind in get_args(q.AnySubscription)}
 
 STUCK_SECONDS = 30
+MOST_LATEST = 5000
 _CHUNK = 2**18
 
 
@@ -47,6 +47,7 @@ class Routes:
     def __init__(self, service: Service, idle_readers: list[Reader]) -> None:
         self.service, self.gate, self.metrics = service, gate.Gate(service), Metrics()
         self.committer, self.readers = Committer(self._record), Readers(service, idle_readers)
+        self.brief_readers = Readers(service, idle_readers)
         self.feed = Feed(service, self.readers, self.gate.forget)
         self.metrics.position.set_function(lambda: self.feed.news.position)
 
@@ -58,27 +59,24 @@ class Routes:
 
     async def health(self, http: Http) -> Response:
         self.gate.count_a_stranger(http)
-        try:
-            await asyncio.to_thread(self._head)
-        except Refusal as refusal:
-            telemetry.warn("unhealthy", cause=refusal.message)
-            raise Refusal(refusal.code, "The server cannot use its database. Its log says why.") from None
+        await asyncio.to_thread(self._head)
         return _json(wire.Health("ok", wire.RELEASE))
 
     async def join(self, http: Http) -> Response:
         self.gate.count_a_stranger(http)
         join = await _read(http, wire.Join)
-        return _json(await asyncio.to_thread(self._join, wire.Token.read(join.token), join.secret))
-
-    def _join(self, token: wire.Token, secret: str) -> wire.Joined:
-        command = JoinTerminal(token.terminal, digest(token.secret), digest(secret))
-        with self.service.snapshot() as pit:
-            # A stranger must not get as far as the write lock.
-            name = command.invited(pit).name
+        token = wire.Token.read(join.token)
+        command = JoinTerminal(token.terminal, digest(token.secret), digest(join.secret))
+        # A stranger must not get as far as the write lock.
+        name, casino, read_only = await asyncio.to_thread(self._invited, command)
         with Logged("join", "JoinTerminal", name, None) as logged:
-            position = logged.answered(self.service.record_by_itself(command, name)).position
+            answer = await self.committer.in_turn(partial(self.service.record_by_itself, command, name))
+            return _json(wire.Joined(name, casino, read_only, logged.answered(answer).position))
+
+    def _invited(self, command: JoinTerminal) -> tuple[str, str, bool]:
         with self.service.snapshot() as pit:
-            return wire.Joined(name, pit.casino.name, terminals.enrolled(pit, name).added.read_only, position)
+            invited = command.invited(pit)
+            return invited.name, pit.casino.name, invited.added.read_only
 
     # For enrolled terminals
 
@@ -113,11 +111,13 @@ class Routes:
     async def query(self, http: Http) -> Response:
         terminal, asker = await self.gate.terminal(http), _asker(http)
         query = await _read(http, _named(http, QUERIES, "query"))
-        if query.quick:
-            return _json(await asyncio.to_thread(self.service.query, query, terminal, asker))
+        if query.cost == "tiny":
+            run = self.committer.in_turn if isinstance(query, q.WasRecorded) else asyncio.to_thread
+            return _json(await run(partial(self.service.query, query, terminal, asker)))
         with Logged.asking("query", query, terminal, asker):
             await asyncio.to_thread(self.service.check_asker, query, terminal, asker)
-            result = await self.readers.result(query, terminal)
+            readers = self.brief_readers if query.cost == "brief" else self.readers
+            result = await _while_connected(http, readers.result(query, terminal))
         return StreamingResponse(_in_chunks(result), 200, {"Content-Length": str(len(result))}, "application/json")
 
     async def subscription(self, http: Http) -> Response:
@@ -135,6 +135,10 @@ class Routes:
 
     async def _streamed(self, http: Http, terminal: str, subscription: q.AnySubscription) -> Response:
         asker, after = _asker(http), read_place(http.headers.get("Last-Event-ID"))
+        if isinstance(subscription, q.FollowEvents) and subscription.limit > MOST_LATEST:
+            raise Refusal(
+                "too-large", f"A stream begins with {MOST_LATEST:,} events at most. Start it from a position."
+            )
         check = partial(self.service.check_asker, subscription, terminal, asker)
         with Logged.asking("subscribe", subscription, terminal, asker):
             # The head is read first, so that all up to it was recorded while this subscriber was still allowed.
@@ -152,6 +156,19 @@ class Routes:
     def _head(self) -> int:
         with self.service.snapshot() as pit:
             return pit.position
+
+
+async def _while_connected(http: Http, work: Coroutine[None, None, T]) -> T:
+    """Once the body has been read, all that can come is word that the client has gone."""
+    working, gone = asyncio.create_task(work), asyncio.ensure_future(http.receive())
+    try:
+        await asyncio.wait([working, gone], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise Refusal("usage", "The terminal did not wait for its answer.")
+        return working.result()
+    finally:
+        working.cancel()
+        gone.cancel()
 
 
 def _named(http: Http, kinds: dict[str, T], what: str) -> T:

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from typing import cast
 
 import uvicorn
 from structlog.typing import FilteringBoundLogger
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from engine.commands.terminals import RegisterServer
 from engine.log import SERVER
@@ -18,7 +20,7 @@ from engine.refusal import Refusal
 from ledger.server.app import application
 from ledger.server.keys import keys_for
 from ledger.server.readers import Reader
-from ledger.server.routes import Routes
+from ledger.server.routes import STUCK_SECONDS, Routes
 from ledger.service.service import Service
 from ledger.state import clock
 
@@ -43,11 +45,13 @@ class Server(uvicorn.Server):
         if is_new:
             self.service.record_by_itself(register, SERVER)
         self.routes = Routes(self.service, [] if idle_readers is None else idle_readers)
+        self._stuck: dict[object, object] = {}
         super().__init__(
             uvicorn.Config(
                 application(self.routes, log),
                 ssl_certfile=self.keys.certificate,
                 ssl_keyfile=self.keys.tls_key,
+                http=HttpToolsProtocol,
                 ws="none",
                 log_config=None,
                 log_level="critical",
@@ -69,6 +73,22 @@ class Server(uvicorn.Server):
             self.run([self.socket])
         finally:
             self.service.close()
+
+    async def on_tick(self, counter: int) -> bool:
+        """Ten times a second."""
+        if counter % (10 * STUCK_SECONDS) == 0:
+            self._drop_the_stuck()
+        return await super().on_tick(counter)
+
+    def _drop_the_stuck(self) -> None:
+        """uvicorn times only the wait between requests: not a request's own head, nor an answer that is never read."""
+        before, self._stuck = self._stuck, {}
+        for each in cast("set[HttpToolsProtocol]", set(self.server_state.connections)):
+            awaits_a_head = not each.timeout_keep_alive_task and (not each.cycle or each.cycle.response_complete)
+            if awaits_a_head or each.flow.write_paused:
+                self._stuck[each] = each.cycle, each.transport.get_write_buffer_size()
+                if before.get(each) == self._stuck[each]:
+                    each.transport.abort()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Streams end now. Commands that have arrived are committed and answered first."""

@@ -67,7 +67,9 @@ class Stream:
     async def _events(self, follow: q.FollowEvents, after: Place | None, head: int) -> AsyncGenerator[bytes]:
         wanted = follow.wanted
         if after is None and wanted.first is None:
-            latest = await self._feed.events(replace(wanted, last=head), follow.limit, self._terminal)
+            latest = await self._feed.events(
+                replace(wanted, last=min(head, wanted.last or head)), follow.limit, self._terminal
+            )
             yield _framed(latest) or b"id: %d\n\n" % head
             after = head, _ALL
         elif after is None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from engine.commands.casino import FoundCasino
-from engine.commands.command import decide
+from engine.commands.command import check_the_actor, decide
 from engine.commands.patrons import ImportPatrons
 from engine.log import SERVER, Recorded, Stamp
 from engine.refusal import Refusal, Status
@@ -77,6 +77,9 @@ def _outcome(pit: Writer, job: Job, guard: Guard, now: datetime) -> Outcome:
     try:
         if job.enrolled:
             terminals.check_it_writes(terminals.enrolled(pit, request.terminal))
+            if request.resumes and request.command.roles:
+                # Only the gist has to agree, so it must not be a way to read others' answers.
+                check_the_actor(pit.person(request.actor.name), request.command)
         if first := repeats.first_answer(pit, request):
             return first
         guard.check(pit, request.command)

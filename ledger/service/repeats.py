@@ -52,8 +52,12 @@ def keep(pit: Writer, request: Request, outcome: Answer | Refusal, now: datetime
         pit.keep_answer(request.key, request.fingerprint, to_json(said), now if request.temporary else None)
 
 
-def was_recorded(pit: Present, key: str) -> bool:
+def was_recorded(pit: Writer, key: str, now: datetime) -> bool:
+    """The request may still be in a queue or on the wire, and must not be recorded after this has said no."""
     found = pit.kept_answer(key)
+    if found is None:
+        given_up = Failure("id-reused", "The terminal gave this request up.")
+        pit.keep_answer(key, "", to_json({"error": given_up}), now)
     return found is not None and msgspec.json.decode(found.answer, type=_Kept).error is None
 
 

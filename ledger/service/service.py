@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.blackjack.virtual import Draw
 from engine.commands.command import Command, a, decide, in_good_standing, titles
-from engine.commands.staff import RefusePin
+from engine.commands.staff import ChangePin, LogOut, RecoverPin, RefusePin
 from engine.log import SERVER
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.staff import Person
@@ -85,11 +85,11 @@ class Service:
     def admit(self, request: Request, logged: Logged) -> Job | Answer:
         """The first half of `execute`. With tickets and nothing private, it neither hashes nor reads."""
         _check_public(request)
-        # A repeat needs no PIN, and its people may have gone since. With tickets, one look under the lock will do.
+        # With tickets, one look under the lock will do.
         if not all(isinstance(each, Ticket) for each in request.people):
             self._check_terminal(request.terminal, request.people, writes=True)
             with self.snapshot() as pit:
-                if first := repeats.first_answer(pit, request):
+                if self._repeats_unproved(request) and (first := repeats.first_answer(pit, request)):
                     return first
                 self._guard.check(pit, request.command)
         try:
@@ -97,6 +97,13 @@ class Service:
         except WrongSecret as wrong:
             raise self._put_on_record(wrong, request.terminal) from None
         return Job(request, principals, Prepared.of(request, self._strength), logged, self._served)
+
+    def _repeats_unproved(self, request: Request) -> bool:
+        """A repeat needs no PIN, and its people may have gone since.
+
+        A server gives an answer only to someone who is proved, unless the request itself has ended their proof.
+        """
+        return not self._served or isinstance(request.command, ChangePin | RecoverPin | LogOut)
 
     def record(self, jobs: Sequence[Job]) -> list[Outcome]:
         """The second half, for any number of requests in one commit."""
@@ -155,9 +162,9 @@ class Service:
     def query(self, query: q.Query[R], terminal: str, asker: Ticket | None = None) -> R:
         with Logged.asking("query", query, terminal, asker):
             if isinstance(query, q.WasRecorded):
-                self.check_asker(query, terminal, asker)
+                self._check_terminal(terminal, (), writes=True)
                 with self.source.writing() as writer:
-                    return cast(R, repeats.was_recorded(writer, query.key))
+                    return cast(R, repeats.was_recorded(writer, query.key, self.now()))
             with self.snapshot() as pit:
                 self._check_asker(pit, query, terminal, asker)
                 return cast(R, _answer(pit, cast(q.GetOverview | q.ListKeys | q.SnapshotQuery, query)))

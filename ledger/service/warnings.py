@@ -12,7 +12,7 @@ from engine.commands.patrons import ImportPatrons, Register, twins, why_to_keep
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.refusal import did_you_mean, listed
-from engine.streams import day, patron, slip
+from engine.streams import day, patron, slip, terminal
 from engine.table import events as e
 from engine.table.players import ANYONE, is_guest
 from engine.table.state import Table
@@ -43,10 +43,16 @@ def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
                 f"Slip {event.serial} arrived {off_by(variance, pit.casino.currency)}. "
                 f"If that is mis-keyed: pitbook slip recount {event.serial}"
             )
+        elif isinstance(event, terminal.TerminalRevoked) and pit.casino.guarded_since and not _a_terminal_writes(pit):
+            yield "No terminal is left that can record. To add one, first `pitbook terminal rekey` on the server."
         elif isinstance(event, day.ShiftClosed):
             for paper in map(pit.slip, pit.shift(event.shift).slips):
                 if paper.awaits:
                     yield f"Slip {paper.serial} is not finished: it waits for {a(paper.awaits[0])}."
+
+
+def _a_terminal_writes(pit: Pit) -> bool:
+    return any(each.secret and not each.added.read_only for each in map(pit.terminal, pit.names("terminal")))
 
 
 def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterator[str]:

@@ -155,4 +155,4 @@ class Writer(Present):
     def keep_details(self, names: dict[str, str | None], exclusions: dict[str, str | None], *, erases: bool) -> None:
         self.store.save_details("name", names)
         self.store.save_details("exclusion", exclusions)
-        self._erased = erases
+        self._erased |= erases

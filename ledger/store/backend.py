@@ -1,5 +1,6 @@
 """What differs between the databases. Nothing outside this package knows which one it has."""
 
+import re
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar
@@ -79,6 +80,8 @@ class Backend(ABC):
         return Refusal("not-pitbook", f"{self.address} is not a Pitbook database. Name the right one with --db.")
 
     def no_database(self) -> Refusal:
+        if re.fullmatch(r"[\w.-]+:[0-9]+", self.address):
+            return Refusal("no-database", f"There is no file {self.address}. For a server, put https:// before it.")
         return Refusal(
             "no-database",
             f"There is no casino at {self.address}. Name yours with --db or PITBOOK_DB, "

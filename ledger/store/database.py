@@ -190,8 +190,12 @@ class Database:
             if refusal.code != "not-pitbook":
                 raise
             with self.reading():
-                if inspect(self.connection).get_table_names():
-                    raise
+                tables = inspect(self.connection).get_table_names()
+                # Another terminal may have made the schema in between.
+                if schema.alembic_version.name in tables:
+                    return self.connection.scalar(select(schema.alembic_version)) or ""
+            if tables:
+                raise
             return None
 
     def known_revision(self) -> str:

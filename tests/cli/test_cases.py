@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.floor import OPENER, SHARED, Floor, process
-from tests.served import direct_only
 
 CASES = Path(__file__).parents[1] / "cases"
 RECORDED = SHARED / "cases" / "recorded-rounds.tsv"
@@ -59,7 +58,6 @@ def test_the_worked_shift_from_a_folder_with_packages_of_the_same_names(tmp_path
 @pytest.mark.skipif(
     not RECORDED.exists(), reason="Dennis Ho's recorded rounds have no licence, so they are not in the project"
 )
-@direct_only
 def test_ten_thousand_rounds_that_another_program_settled(database, tmp_path):
     recorded, rules, script = rows(RECORDED), tmp_path / "rules.toml", tmp_path / "rounds.pit"
     rules.write_text('extends = "atlantic-city"\ndealer_hits_soft_17 = true')

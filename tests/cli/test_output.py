@@ -44,24 +44,28 @@ def bought(pit):
 
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 @pytest.mark.parametrize("form", [[], ["--json"]])
+@direct_only
 def test_a_record_that_cannot_be_printed_is_done(pit, shell, redirection, form):
     status, said = shell(BUY_IN + form, redirection)
     assert (status, bought(pit)) == (0, "100.00")
     assert f"Recorded as entry {pit.head}" in said
 
 
+@direct_only
 def test_a_record_is_done_when_nothing_at_all_can_be_printed(pit, shell, broken_pipe):
     assert shell(["play", "BJ1", "1=10", "A", "9", "K"], ">/dev/full 2>&1")[0] == 0
     assert shell(BUY_IN, "2>&-", stdout=broken_pipe)[0] == 0
     assert bought(pit) == "100.00"
 
 
+@direct_only
 def test_a_report_that_cannot_be_printed_is_a_failure(shell):
     status, said = shell(["status"], ">/dev/full")
     assert (status, "No space left" in said) == (2, True)
 
 
 @pytest.mark.parametrize("arguments", [["status"], ["log"], ["log", "--follow"], ["status", "--help"]], ids=" ".join)
+@direct_only
 def test_a_broken_pipe_ends_quietly_with_the_shells_status_for_it(shell, broken_pipe, arguments):
     assert shell(arguments, stdout=broken_pipe) == (128 + signal.SIGPIPE, "")
 

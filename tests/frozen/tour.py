@@ -269,7 +269,7 @@ class Tour(Floor):
             self.database = self.file
             stop(server)
         self("terminal rekey --reason Moved --as mia --sign ada")
-        self.known = self("audit verify", status=4)["findings"][0]["detail"].split()[-1]
+        self.known = "{position}:{hash}".format(**self("audit verify", status=4)["findings"][0]["last"])
         self(f"audit verify --known {self.known}")
 
 

@@ -1,5 +1,6 @@
 """The routes, as another program uses them."""
 
+import asyncio
 import json
 import os
 import re
@@ -7,7 +8,7 @@ import shutil
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,10 @@ from threading import Event
 
 import pytest
 
+from engine.commands.patrons import EraseDetails, Register
 from ledger.api import queries as q
+from ledger.api.credentials import Pin
+from ledger.api.requests import Request
 from ledger.server import gate, streams
 from ledger.server.routes import COMMANDS, QUERIES, SUBSCRIPTIONS
 from ledger.service.service import Service
@@ -49,7 +53,11 @@ def test_the_page_with_curl_runs_as_it_is_printed(pit):
     script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
     said = subprocess.run(["sh", "-c", script], env=os.environ | given, capture_output=True, text=True).stdout
     event = json.loads(re.search(r"^data: (.*)", said, re.MULTILINE)[1])
-    assert (event["terminal"], event["stored"]["amount"], event["text"] in page) == ("cage", 50_000, True)
+    assert (event["terminal"], event["stored"]["amount"], event["text"]) == (
+        "cage",
+        50_000,
+        re.search('"text":"(.*?)"', page)[1],
+    )
 
 
 def test_the_clients_own_keys_are_forgotten_after_a_day_and_others_never(pit):
@@ -94,6 +102,63 @@ def test_reports_and_details_need_someone_with_the_role(pit, program):
     assert names == [None, None, "Example Patron"]
     marker = {"command": {"table": "BJ1", "patron": "P1", "amount": 10**6}, "actor": {"type": "Name", "name": "bob"}}
     assert cage("/v1/previews/IssueMarker", marker)[1]["code"] == "pin-needed"
+
+
+def test_a_first_answer_is_not_for_just_anyone(pit, program):
+    pit("patron credit P1 7300 --id night:1 --as mia")
+    cage, call = program(), {"command": {"patron": "P1", "credit": 730_000}, "resumes": True}
+    assert cage("/v1/queries/ListKeys", {"prefix": "night:"})[1]["code"] == "no-actor"
+    assert cage("/v1/queries/ListKeys", {"prefix": "n"}, cage.asking("rick"))[0] == 400
+    actors = ({"type": "Name", "name": "mia"}, cage.ticket("rick"), cage.ticket("mia"))
+    said = [
+        cage("/v1/commands/SetCredit", call | {"actor": each}, {"Idempotency-Key": "night:1"})[1] for each in actors
+    ]
+    assert [each.get("code") for each in said] == ["pin-needed", "not-permitted", None]
+
+
+def test_a_request_that_was_given_up_is_never_recorded_afterwards(pit, program):
+    cage, head = program(), pit.head
+    assert cage("/v1/queries/WasRecorded", {"key": "slow"}) == (200, False)
+    assert (cage("/v1/commands/BuyIn", buy_in(), {"Idempotency-Key": "slow"})[0], pit.head) == (422, head)
+
+
+def test_an_erasure_that_shares_its_commit_leaves_no_trace(pit):
+    service = pit.server.service
+    mia = service.authenticate(Pin("mia", "1234"), "podium1")
+    requests = [Request(command=each, actor=mia, terminal="podium1") for each in (EraseDetails("P1"), Register("P2"))]
+    service.record([service.admit(each, None) for each in requests])
+    assert not [
+        path
+        for path in Path(pit.file).parent.glob("pit.db*")
+        if b"Example Patron" in subprocess.check_output(["cat", path])
+    ]
+
+
+def test_a_long_report_keeps_no_status_waiting(pit, program):
+    readers = pit.server.routes.readers
+    readers._free = asyncio.Semaphore(0)
+    cage = program()
+    with closing(cage.connect()) as waiting:
+        waiting.request("POST", "/v1/queries/ReportDay", "{}", cage.headers | cage.asking("ada"))
+        assert pit("status")["tables"][0]["table"] == "BJ1"
+    while "usage" not in [line.get("outcome") for line in pit.server.logged if line.get("kind") == "ReportDay"]:
+        Event().wait(0.01)
+
+
+def test_a_terminal_is_not_told_where_the_database_is(pit, program):
+    cage = program()
+    cage("/v1/queries/GetOverview", {})
+    Path(pit.file).rename(f"{pit.file}.away")
+    for status, said in (cage("/health"), cage("/v1/queries/GetOverview", {})):
+        assert (status, "pit.db" in str(said)) == (503, False)
+
+
+def test_a_connection_that_never_asks_is_dropped(pit, program, monkeypatch):
+    monkeypatch.setattr("ledger.server.serving.STUCK_SECONDS", 0.2)
+    with closing(program.stranger().connect()) as silent:
+        silent.connect()
+        with suppress(ConnectionResetError):
+            assert silent.sock.recv(1) == b""
 
 
 def test_a_ticket_holds_at_its_own_terminal_and_until_it_ends(pit, program):

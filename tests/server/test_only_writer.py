@@ -1,5 +1,6 @@
 """`settings set --writers server`, against someone who has the database and not the server's key."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from hashlib import sha256
@@ -59,7 +60,7 @@ def test_a_well_formed_entry_is_a_finding_before_and_after_the_server_writes_on(
     direct(f"backup {tmp_path}/copy.db")
     assert strays(guarded) == strays(direct, "--shift day") == strays(direct, f"--db {tmp_path}/copy.db") == [forged]
     assert "stray-entries" in [line["kind"] for line in guarded("report exceptions")["exceptions"]]
-    known = guarded("audit verify", status=4)["findings"][0]["detail"].split()[-1]
+    known = re.search(r"--known (\S+)", guarded.screen("audit verify"))[1]
     assert [each["position"] for each in guarded(f"audit verify --known {known}")["known"]] == [forged]
     with own_copy_of_pitbook():
         later = direct(BUY_IN)["position"]
@@ -122,3 +123,9 @@ def test_a_new_certificate_with_the_same_signing_key_is_no_finding(guarded, dire
     monkeypatch.setenv("PITBOOK_SERVER_KEYS", str(tmp_path / "new"))
     direct("terminal rekey --reason Renewed --as mia --sign ada")
     assert strays(direct) == []
+
+
+def test_revoking_the_last_terminal_warns_and_has_a_way_back(guarded, direct):
+    assert "No terminal is left" in guarded("terminal revoke podium1 --as mia")["warnings"][0]
+    direct("terminal rekey --reason Revoked --as mia --sign ada")
+    assert (direct("terminal add podium1 --as mia")["terminal"], strays(direct)) == ("podium1", [])

@@ -147,8 +147,10 @@ def test_reading_keeps_the_prepared_statements(store):
 
 
 @only_sqlite
-def test_a_new_database_and_the_files_beside_it_are_private(casino, database):
-    modes = {file.name: file.stat().st_mode & 0o777 for file in Path(database).parent.iterdir()}
+def test_a_new_database_and_the_files_beside_it_are_private(database):
+    with Floor(database) as floor:
+        floor.found()
+        modes = {file.name: file.stat().st_mode & 0o777 for file in Path(database).parent.iterdir()}
     assert modes == {f"pit.db{end}": 0o600 for end in ("", "-wal", "-shm", "-gate", "-turn", "-long")}
 
 
@@ -156,7 +158,7 @@ def test_a_new_database_and_the_files_beside_it_are_private(casino, database):
 def test_the_locks_of_a_shared_database_are_shared_too(casino, database):
     casino.session.close()
     Path(database).chmod(0o660)
-    Path(f"{database}-turn").unlink()
+    Path(f"{database}-turn").unlink(missing_ok=True)
     casino("shift open day")
     assert Path(f"{database}-turn").stat().st_mode & 0o777 == 0o660
 

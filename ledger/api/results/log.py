@@ -47,6 +47,8 @@ class Flaw(Struct, frozen=True):
     position: int | None = None
     table: str | None = None
     round: int | None = None
+    last: Head | None = None
+    """Of a run of stray entries, by which it can be named as known."""
 
 
 class Verification(Struct):

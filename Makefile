@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint ops/constraints.txt
+# Tests and benchmarks start the command hundreds of times, and some machines never write bytecode by themselves.
+COMPILE := $(BIN)/python -m compileall -q cli engine ledger migrations ops
 
 .PHONY: demo test check bench docs
 
@@ -8,6 +10,7 @@ demo: .venv/product
 	@$(BIN)/pitbook demo
 
 test: .venv/tools
+	@$(COMPILE)
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 check: .venv/tools
@@ -17,6 +20,7 @@ check: .venv/tools
 	$(BIN)/lint-imports
 
 bench: .venv/tools
+	@$(COMPILE)
 	$(BIN)/python -m ops.bench
 
 docs: .venv/tools

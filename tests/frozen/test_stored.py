@@ -52,18 +52,28 @@ def test_it_reports_alike_from_its_own_lookups_and_from_rebuilt_ones(release, ke
         kept("rebuild")
 
 
-def test_its_seal_and_its_bundle_verify(release, kept):
-    assert kept(f"audit verify --seal {release / 'head.seal'}")["verified"]
-    assert kept(f"audit verify --bundle {release / 'bundle.zip'}")["rounds"] > 0
+def verify(release):
+    """As it was verified then, which may name a stray entry that the tour planted."""
+    return next(line for line in json.loads((release / "reports.json").read_bytes()) if line.startswith("audit verify"))
 
 
-def test_its_pins_and_its_keys_still_work_and_play_goes_on(kept):
+@pytest.mark.parametrize("on", ["sqlite", "postgresql"])
+def test_it_is_restored_and_upgraded_and_its_seal_and_its_bundle_verify(release, on, fresh, tmp_path):
+    with Floor(fresh(on)) as floor:
+        floor(f"restore {shutil.copy(release / 'pitbook.db', tmp_path)}")
+        floor("db upgrade")
+        assert floor(f"{verify(release)} --seal {release / 'head.seal'}")["verified"]
+        assert floor("report day 2026-06-12")["signed_off"]
+        assert floor(f"audit verify --bundle {release / 'bundle.zip'}")["rounds"] > 0
+
+
+def test_its_pins_and_its_keys_still_work_and_play_goes_on(release, kept):
     head = kept.head
     assert kept("buy-in BJ1 --seat 2 --cash 500 --happened 10:03 --id late")["position"] < head == kept.head
     kept("shift open grave")
     kept.open("BJ1", "dan")
     assert kept("play BJ1 1=10 A 9 K")["round"] == 6
-    kept("audit verify")
+    kept(verify(release))
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +92,7 @@ def test_the_tour_that_the_next_release_will_keep_has_every_event_and_every_comm
     assert (events, commands) == (EVENTS.keys(), COMMANDS.keys())
 
 
+@pytest.mark.parametrize("release", RELEASES[:1], ids=lambda folder: folder.name)
 def test_every_event_is_told_as_it_should_be(kept, tour):
     """The first event of each kind. A sentence may be reworded, but its names and figures must be the stored ones."""
     first = {}

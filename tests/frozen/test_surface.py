@@ -1,6 +1,7 @@
 """All that outside programs may rely on, a line a promise. A line of surface.txt is never removed or changed."""
 
 import inspect
+import json
 import os
 from pathlib import Path
 from unittest import mock
@@ -18,10 +19,11 @@ from engine.commands.drop_sheets import BoxCount
 from engine.commands.patrons import Listing
 from engine.commands.printing import Subject
 from engine.refusal import CODES
-from engine.streams.casino import GameTerms, Settings, Stop
+from engine.streams.casino import GameTerms, ServerKeys, Settings, Stop
 from engine.streams.day import Concern
 from engine.table.events import CarriedOver, Result
 from engine.table.players import Player
+from ledger.server import openapi
 from ops.reference import built
 from tests.frozen.tour import Tour
 
@@ -83,6 +85,7 @@ def stored():
         Player,
         Result,
         Rules,
+        ServerKeys,
         Settings,
         Concern,
         Stop,
@@ -95,12 +98,47 @@ def stored():
             yield f"stored {name}.{field.name}" + ("" if field.required else f" = {default!r}")
 
 
+def kinds(schema):
+    """Each type that a value may have, by itself, so that a later release can add another."""
+    if "$ref" in schema:
+        yield schema["$ref"].rpartition("/")[2]
+    elif "anyOf" in schema:
+        yield from (kind for each in schema["anyOf"] for kind in kinds(each))
+    elif "enum" in schema:
+        yield from map(repr, schema["enum"])
+    elif inner := schema.get("items") or schema.get("additionalProperties"):
+        yield from (f"{schema['type']} of {kind}" for kind in kinds(inner))
+    else:
+        yield from [schema.get("type", "any")] if not isinstance(schema.get("type"), list) else schema["type"]
+
+
+def routes():
+    described = json.loads(openapi.document())
+    for path, methods in described["paths"].items():
+        ((method, operation),) = methods.items()
+        route = f"route {method.upper()} {path}"
+        yield from (f"{route}: {each['in']} {each['name']}" for each in operation.get("parameters", ()))
+        for side, part in (("takes", operation.get("requestBody")), ("gives", operation["responses"]["200"])):
+            for media, content in part["content"].items() if part else ():
+                data = content["schema"].get("properties", {}).get("data", {})
+                yield from (
+                    f"{route}: {side} {media} {kind}" for kind in kinds(data.get("contentSchema", content["schema"]))
+                )
+    for name, schema in described["components"]["schemas"].items():
+        # Events are listed as they are stored, and every call has the same fields around its command.
+        if name not in EVENTS and (not name.startswith("Call_") or "BuyIn" in name):
+            for field, its in schema.get("properties", {}).items():
+                required = " required" * (field in schema.get("required", ()))
+                yield from (f"schema {name}.{field}: {kind}{required}" for kind in kinds(its))
+
+
 @pytest.fixture(scope="module")
 def surface(tmp_path_factory):
     return {
         *options(),
         *answers(tmp_path_factory.mktemp("tour")),
         *stored(),
+        *routes(),
         *(f"refusal {code}: status {status.value}" for status, codes in CODES.items() for code in codes),
         f"python cli.main.main({', '.join(inspect.signature(main.main).parameters)})",
     }

@@ -1,6 +1,7 @@
 """The steps of docs/operations.md, on a real server."""
 
 import time
+from datetime import timedelta
 
 import psycopg
 import pytest
@@ -9,6 +10,7 @@ from ledger.store.postgres import WRITE_LOCK
 from tests.floor import Floor
 from tests.ops.roles import psql, server_with_roles
 from tests.postgres import contents, sql
+from tests.served import enrol, serving, stop
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +72,19 @@ def test_a_terminal_cannot_change_the_log_or_its_guards(terminal):
         "UPDATE alembic_version SET version_num = ''",
     )
     assert {check["name"]: check["result"] for check in terminal("doctor")["checks"]}["permissions"] == "ok"
+
+
+def test_the_same_role_is_all_that_the_server_needs(server, terminal, tmp_path, monkeypatch):
+    for kind in ("DATA", "CONFIG"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path))
+    with serving(terminal.database, lambda: terminal.now) as served, Floor(served.address) as podium:
+        enrol(terminal, served.address)
+        for writers in ("server", "any"):
+            podium(f"settings set --writers {writers} --as mia")
+        served.service.forget_retries(timedelta(days=-1))
+        stop(served)
+    with Floor(server.url("pitbook", "ada")) as auditor:
+        assert auditor("audit verify")["verified"]
 
 
 def test_an_auditor_reads_all_but_the_pins_and_signs_at_a_terminal(server, terminal, tmp_path):

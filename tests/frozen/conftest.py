@@ -1,0 +1,1 @@
+from tests.postgres import fresh  # noqa: F401

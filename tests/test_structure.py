@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+import pytest
+
 from cli.app.registry import paths
 from cli.app.ways_on import WAYS_ON
 from engine.catalogue import EVENTS
@@ -30,6 +32,7 @@ def test_every_event_is_in_the_closed_set():
     assert set(leaves(Event)) == set(EVENTS.values())
 
 
+@pytest.mark.long
 def test_mypy_lists_every_place_that_must_answer_a_new_event(tmp_path):
     shutil.copytree(ROOT / "engine", tmp_path / "engine")
     shutil.copytree(ROOT / "ledger", tmp_path / "ledger")

@@ -46,6 +46,7 @@ def test_one_huge_shortage_does_not_teach_that_keying_is_bad():
     assert 120 < 1 / rates.learned(rates.evidence((), 50)).slips < 180
 
 
+@pytest.mark.long
 def test_a_floor_that_runs_short_alike_names_nobody_and_two_thieves_are_both_named():
     luck, dealers = Random(1), [f"dealer{n}" for n in range(9)]
     crews = [luck.sample(dealers, 3) for _ in range(270)]

@@ -194,6 +194,7 @@ def test_a_simulated_day_is_seeded_marked_and_balances(tmp_path):
         assert {sum(posting.amount for posting in each) for each in postings if each} == {0}
 
 
+@pytest.mark.long
 def test_two_hundred_tables(tmp_path):
     with Floor(str(tmp_path / "big.db")) as floor:
         floor("simulate --tables 200 --rounds 1")

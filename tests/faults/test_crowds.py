@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from threading import Event
 
+import pytest
+
 from tests.faults.kit import PUSH, Terminal, buy_in, nothing_lost_or_doubled, open_tables
 from tests.postgres import sql
 
@@ -61,6 +63,7 @@ def playing_flat_out(database, line, count=1):
             each.result()
 
 
+@pytest.mark.long
 def test_busy_writers_do_not_starve_another(pit, database):
     since = pit.head
     with playing_flat_out(database, buy_in(), 3) as theirs:

@@ -1,5 +1,7 @@
 """A casino that tests drive through the service, with typed commands and real PINs, on a clock of their own."""
 
+import shutil
+from copy import copy
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 
@@ -84,6 +86,13 @@ class Casino:
         self.service = self.connect()
         for name, role in list(STAFF.items())[1:]:
             self(Hire(name, role), "mia", private=Private(new_pin=pin(name).pin))
+
+    def copy_to(self, database):
+        """Once it is closed."""
+        other = copy(self)
+        other.database = shutil.copy(self.database, database)
+        other.service = other.connect()
+        return other
 
     def connect(self):
         return Service(self.database, now=lambda: self.now, open_to_readers=True)

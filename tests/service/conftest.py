@@ -9,10 +9,17 @@ from ledger.api.requests import Private
 from tests.service.casino import Casino, eur
 
 
+@pytest.fixture(scope="session")
+def staffed(own_home, tmp_path_factory):
+    casino = Casino(str(tmp_path_factory.mktemp("staffed") / "pit.db"))
+    casino.service.close()
+    return casino
+
+
 @pytest.fixture
-def casino(database):
+def casino(database, staffed):
     """Founded and staffed, with no shift open. Whatever a test does, the log must verify afterwards."""
-    casino = Casino(database)
+    casino = Casino(database) if "://" in database else staffed.copy_to(database)
     with closing(casino.service):
         yield casino
         assert casino.flaws() == []

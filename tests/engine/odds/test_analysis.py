@@ -60,6 +60,7 @@ def test_six_to_five_takes_three_tenths_of_every_natural_that_is_paid():
         ("european", {"surrender": "except-ace"}, -0.27, -0.21),
     ],
 )
+@pytest.mark.long
 def test_an_option_is_worth_about_what_the_trade_knows(preset, options, least, most):
     assert least < points(preset, **options) < most
 

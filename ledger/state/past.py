@@ -13,17 +13,19 @@ from ledger.store.store import Store
 class Past(View):
     """Every state is folded from the log. Only the floor, if it starts in mid-log, begins from a checkpoint."""
 
-    MOST_KEPT = 2000
+    MOST_KEPT, MOST_TABLES = 12_000, 1000
+    """States in memory. A table's is far larger than any other."""
 
     def __init__(self, store: Store, position: int) -> None:
         super().__init__(store)
         self.position = self._start = position
-        self._shelf = Shelf()
+        self._shelf, self._tables = Shelf(), 0
 
     def close(self) -> None:
         self._shelf.close()
 
     def load(self, name: str) -> Slot:
+        self._tables += name.startswith("table/")
         if shelved := self._shelf.get(name):
             return Slot(lookups.to_state(name, shelved.state), shelved.position, shelved.version)
         if name != floor.NAME:
@@ -39,9 +41,10 @@ class Past(View):
 
     def lighten(self) -> None:
         """The older half of the states goes to the shelf, but for those of the floor and its tables."""
-        if len(self.slots) <= self.MOST_KEPT:
+        if len(self.slots) <= self.MOST_KEPT and self._tables <= self.MOST_TABLES:
             return
+        self._tables = 0
         busy = {post.opening for post in self.floor.tables.values()} | {floor.NAME}
-        for name in list(self.slots)[: len(self.slots) - self.MOST_KEPT // 2]:
+        for name in list(self.slots)[: (len(self.slots) + 1) // 2]:
             if name not in busy and (slot := self.slots.pop(name)).state is not None:
                 self._shelf.put(slot.lookup(name))

@@ -100,6 +100,11 @@ def _returning(database: Path, patrons: int) -> None:
                 crew.key(SetCredit(id, 100 * visit), "mia")
 
 
+def _ten_times(work: Callable[[], object]) -> Callable[[], object]:
+    """So that both sides last as long. A virtual machine runs a short burst faster than a long one."""
+    return lambda: [work() for _ in range(10)]
+
+
 def _patrons(folder: Path) -> Figures:
     few, many = folder / "few.db", folder / "many.db"
     _returning(few, PATRONS)
@@ -108,11 +113,11 @@ def _patrons(folder: Path) -> Figures:
         closing(Service(str(few), open_to_readers=True)) as small,
         closing(Service(str(many), open_to_readers=True)) as large,
     ):
-        verified = by_turns(5, few=_ask(small, q.Verify()), many=_ask(large, q.Verify()))
-    rebuilt = by_turns(5, few=partial(rebuild, str(few)), many=partial(rebuild, str(many)))
+        verified = by_turns(5, few=_ten_times(_ask(small, q.Verify())), many=_ask(large, q.Verify()))
+    rebuilt = by_turns(5, few=_ten_times(partial(rebuild, str(few))), many=partial(rebuild, str(many)))
     return {
-        "ten times the returning patrons, x: audit verify (target 11)": verified["many"] / verified["few"],
-        "ten times the returning patrons, x: rebuild (target 11)": rebuilt["many"] / rebuilt["few"],
+        "ten times the returning patrons, x: audit verify (target 11)": 10 * verified["many"] / verified["few"],
+        "ten times the returning patrons, x: rebuild (target 11)": 10 * rebuilt["many"] / rebuilt["few"],
     }
 
 

@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from engine.refusal import Refusal
+from ledger.api import private_files
 from ledger.api.credentials import Login
 
 
@@ -76,8 +77,7 @@ class LoginFile:
     def write(self, login: Login) -> None:
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with os.fdopen(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-                json.dump([login.name, login.token], file)
+            private_files.write(self.path, json.dumps([login.name, login.token]).encode(), replace=True)
         except OSError as error:
             raise Refusal(
                 "cannot-write", f"The login cannot be kept in {self.path.parent}: {error.strerror}."

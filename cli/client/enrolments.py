@@ -1,7 +1,5 @@
 """The servers that this user has joined on this machine, in a file that only they can read."""
 
-import os
-import tempfile
 from pathlib import Path
 
 import msgspec
@@ -10,6 +8,7 @@ from msgspec.structs import replace
 from platformdirs import user_config_path
 
 from engine.refusal import Refusal
+from ledger.api import private_files
 
 
 class Enrolment(Struct, frozen=True):
@@ -45,10 +44,6 @@ def with_another(kept: list[Enrolment], new: Enrolment) -> list[Enrolment]:
 def write(enrolments: list[Enrolment]) -> None:
     try:
         path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path().parent, delete=False) as draft:
-            draft.write(msgspec.json.format(msgspec.json.encode(enrolments)) + b"\n")
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path())
+        private_files.write(path(), msgspec.json.format(msgspec.json.encode(enrolments)) + b"\n", replace=True)
     except OSError as error:
         raise Refusal("cannot-write", f"The secret cannot be kept in {path().parent}: {error.strerror}.") from None

@@ -66,17 +66,15 @@ def seal_the_head(session: Session, out: Path, key: Path | None) -> tuple[Path, 
     seal = make_seal(_key(session, key), checked.casino, checked.head, checked.at)
     name = f"pitbook-{checked.at:%Y%m%dT%H%M%SZ}-{seal.position}.seal"
     path = out / name if os.path.isdir(out) else out  # noqa: PTH112 (never raises)
-    if os.path.lexists(path):
-        raise Refusal("already-exists", f"{path} is already there, and an earlier seal is evidence. Name another file.")
-    save.write_file(path, seal.to_bytes())
+    save.write_file(path, seal.to_bytes(), replace=False)
     return path, seal.head, seal.signer
 
 
 def export(session: Session, day: DayExport, path: Path, key: Path | None) -> tuple[Path, Head, str]:
-    signing, last = _key(session, key), day.last
-    reports = reports_of(session, day)
-    entries = session.follow(q.ReadEntries(day.follows.position + 1, last.head.position))
-    with save.writing(path) as file:
+    with save.writing(path, replace=False) as file:
+        signing, last = _key(session, key), day.last
+        reports = reports_of(session, day)
+        entries = session.follow(q.ReadEntries(day.follows.position + 1, last.head.position))
         seal = write_bundle(
             file,
             day.days,

@@ -1,10 +1,9 @@
 """A report as a file, in the format that its suffix names."""
 
 import errno
-import os
-import shutil
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import IO
@@ -13,7 +12,7 @@ import msgspec
 
 from cli.render.document import Document
 from engine.refusal import Refusal, listed, quoted
-from ledger.api import live_files
+from ledger.api import live_files, private_files
 
 # Imported on use: Jinja2, typst and XlsxWriter would slow down every other command.
 _RENDERERS = {".csv": "as_csv", ".xlsx": "as_xlsx", ".html": "as_html", ".pdf": "as_pdf", ".txt": "terminal"}
@@ -22,9 +21,17 @@ FORMATS = (".json", *_RENDERERS)
 _WAYS_ON = {
     errno.ENOENT: ("its folder does not exist", "Make the folder, or name another."),
     errno.ENOSPC: ("the disk is full", "Free some space, or name a file on another disk."),
-    errno.EEXIST: ("it is a database", "Name another file."),
     errno.EISDIR: ("it is a folder or a device", "Name a file."),
     errno.EACCES: ("you may not write there", "Name another file or folder, or change the permissions."),
+}
+
+# Told by how they start, whatever they are called. A report can be made again, and these cannot.
+_NEVER_REPLACED = {
+    "a database or a backup": rb"\ASQLite format 3",
+    "a seal": rb'(?s)\A\W*\{.*"format"\s*:\s*"pitbook-seal-',
+    "a sealed bundle": rb"(?s)\APK\x03\x04.{,26}(entries\.jsonl|manifest\.json|seal\.json|FORMAT\.md)",
+    "a key or a certificate": rb"(?m)^-----BEGIN [A-Z ]+-----",
+    "the list of a terminal's secrets": rb'\A\[\s*\{\s*"terminal"[^{}]*"secret"',
 }
 
 
@@ -48,45 +55,33 @@ def save(report: Document, path: Path) -> None:
     write_file(path, render(report, path.suffix))
 
 
-def write_file(path: Path, data: bytes) -> None:
-    with writing(path) as file:
+def write_file(path: Path, data: bytes, *, replace: bool = True) -> None:
+    with writing(path, replace=replace) as file:
         file.write(data)
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[IO[bytes]]:
-    """All of it or nothing: a file that was there stays whole until the new one is on the disk."""
+def writing(path: Path, *, replace: bool = True) -> Iterator[IO[bytes]]:
+    """The private write, for a file that the user named."""
     live_files.check(path, "cannot-write")
+    name = quoted(str(path), 200)
     try:
-        yield from _replace(Path(os.path.realpath(path)))
+        if replace and (kind := _irreplaceable(path)):
+            raise Refusal("cannot-write", f"Cannot write {name}: it is {kind}. Name another file.")
+        with private_files.writing(path, replace=replace) as file:
+            yield file
+    except FileExistsError:
+        raise Refusal("already-exists", f"{name} is already there, and may be evidence. Name another file.") from None
     except OSError as error:
         other = ((error.strerror or str(error)).lower(), "Name another file.")
         cause, way_on = _WAYS_ON.get(error.errno or 0, other)
-        raise Refusal("cannot-write", f"Cannot write {quoted(str(path), 200)}: {cause}. {way_on}") from error
+        raise Refusal("cannot-write", f"Cannot write {name}: {cause}. {way_on}") from error
 
 
-def _replace(target: Path) -> Iterator[IO[bytes]]:
-    # A rename asks only the folder's leave, and would replace a device or a read-only file.
-    if target.exists() and not target.is_file():
-        raise OSError(errno.EISDIR, "not a file")
-    if target.exists() and _is_a_database(target):
-        raise OSError(errno.EEXIST, "a database")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise OSError(errno.EACCES, "read-only")
-    draft = target.with_name(f".pitbook-{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _is_a_database(path: Path) -> bool:
+def _irreplaceable(path: Path) -> str | None:
+    if not path.is_file():
+        return None
     with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
+        # Without its zeros, a seal that an editor saved as UTF-16 reads like any other.
+        start = file.read(8192).replace(b"\0", b"")
+    return next((kind for kind, pattern in _NEVER_REPLACED.items() if re.search(pattern, start)), None)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.refusal import Refusal
-from ledger.api import live_files
+from ledger.api import live_files, private_files
 
 
 @contextmanager
@@ -43,25 +43,9 @@ def check_free(path: Path) -> None:
 def publish(draft: Path, path: Path) -> None:
     check_free(path)
     try:
-        _name(draft, path)
+        private_files.publish(draft, path, replace=False)
     except FileExistsError:
         raise _taken(path) from None
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
-
-
-def _name(draft: Path, path: Path) -> None:
-    try:
-        os.link(draft, path)
-    except OSError as error:
-        if error.errno not in (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS):
-            raise
-        # A memory stick has no hard links, and a rename alone would write over a file.
-        path.touch(0o600, exist_ok=False)
-        draft.replace(path)
 
 
 def _taken(path: Path) -> Refusal:

@@ -1,6 +1,5 @@
 """The analysis of a rule set takes about a second, so it is kept in the user's cache folder."""
 
-import os
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -9,6 +8,7 @@ import msgspec
 
 from engine.blackjack.rules import Rules
 from engine.odds.analysis import Analysis, analyse
+from ledger.api import private_files
 
 
 @cache
@@ -24,7 +24,5 @@ def odds_of(rules: Rules) -> Analysis:
     analysis = analyse(rules)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(msgspec.json.encode(analysis))
-        draft.replace(path)
+        private_files.write(path, msgspec.json.encode(analysis), replace=True)
     return analysis

@@ -1,6 +1,5 @@
 """A seal: the head, signed with Ed25519, to be kept where the pit cannot reach it."""
 
-import os
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +13,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
-from ledger.api import live_files
+from ledger.api import live_files, private_files
 from ledger.api.results.report import Head
 from ledger.log.codec import instant
 
@@ -99,12 +98,6 @@ def signing_key(path: Path) -> tuple[Ed25519PrivateKey, bool]:
 def _new_key(path: Path) -> Ed25519PrivateKey:
     key = Ed25519PrivateKey.generate()
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(
-            key.private_bytes(
-                serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-            )
-        )
-        file.flush()
-        os.fsync(file.fileno())
+    pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    private_files.write(path, pem, replace=False)
     return key

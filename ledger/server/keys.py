@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 
 from engine.refusal import Facts, Refusal
 from engine.streams.casino import ServerKeys
+from ledger.api import private_files
 from ledger.api.wire import fingerprint
 from ledger.audit.seal import signing_key
 from ledger.state import clock
@@ -57,8 +58,9 @@ class Keys:
             .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
             .sign(key, hashes.SHA256())
         )
-        _write(self.tls_key, key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
-        _write(self.certificate, certificate.public_bytes(Encoding.PEM))
+        pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+        private_files.write(self.tls_key, pem, replace=False)
+        private_files.write(self.certificate, certificate.public_bytes(Encoding.PEM), replace=False)
 
 
 def keys_for(address: str, *, anew: bool = False) -> Keys:
@@ -72,10 +74,3 @@ def keys_for(address: str, *, anew: bool = False) -> Keys:
     if has_a_server and not anew and not all(os.path.exists(folder / name) for name in ("signing.key", "tls.key")):  # noqa: PTH110
         raise Refusal("other-keys", f"This casino's server has keys, and they are not in {folder}.", Facts("rekey"))
     return Keys(folder)
-
-
-def _write(path: Path, data: bytes) -> None:
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())

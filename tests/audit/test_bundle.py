@@ -123,3 +123,24 @@ def test_a_seal_never_writes_over_an_earlier_one_and_its_key_is_private(day, tmp
     assert day(f"audit seal --out {tmp_path} --key {key}")["signer"] == first["signer"]
     assert day.refused(f"audit seal --out {tmp_path} --key {seal}", status=2) == "bad-key"
     assert day.refused(f"audit verify --seal {key}", status=2) == "bad-seal"
+
+
+def test_nothing_is_saved_over_a_bundle_a_seal_or_a_key(day, tmp_path):
+    bundle, seal, key = tmp_path / "day.zip", tmp_path / "seal.json", tmp_path / "key.txt"
+    day(f"audit export 2026-06-12 --out {bundle} --key {key}")
+    day(f"audit seal --out {seal} --key {key}")
+    assert {path.stat().st_mode & 0o777 for path in (bundle, seal, key)} == {0o600}
+    (tmp_path / "bundle.xlsx").write_bytes(bundle.read_bytes())
+    (tmp_path / "edited.txt").write_text(seal.read_text(), encoding="utf-16")
+    kept = {path: path.read_bytes() for path in (bundle, seal, key, tmp_path / "bundle.xlsx", tmp_path / "edited.txt")}
+
+    assert day.refused(f"audit export 2026-06-12 --out {bundle}") == "already-exists"
+    assert day.refused(f"audit seal --out {bundle}") == "already-exists"
+    for path in kept.keys() - {bundle}:
+        assert day.refused(f"report shift --out {path}", status=2) == "cannot-write"
+    assert {path: path.read_bytes() for path in kept} == kept
+
+
+def test_a_report_of_any_format_can_be_saved_again(day, tmp_path):
+    for name in ("a.json", "a.txt", "a.xlsx") * 2:
+        assert Path(day(f"report shift --out {tmp_path / name}")["file"]).stat().st_mode & 0o777 == 0o600

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cli.render.document import Figures, Grid, columns
-from cli.render.save import FORMATS, save, write_file
+from cli.render.save import FORMATS, save, write_file, writing
 from engine.refusal import Refusal
 from tests.cli.render.samples import report, series
 
@@ -49,12 +49,31 @@ def test_a_full_disk_leaves_the_old_file_whole_and_nothing_beside_it(tmp_path, m
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
-def test_writing_again_keeps_a_link_and_the_permissions(tmp_path):
+def test_writing_again_keeps_a_link_and_makes_the_file_private(tmp_path):
     file, link = tmp_path / "a.csv", tmp_path / "latest.csv"
-    file.touch(0o600)
+    file.touch(0o644)
     link.symlink_to(file)
     write_file(link, b"new")
     assert (file.read_bytes(), file.stat().st_mode & 0o777, link.is_symlink()) == (b"new", 0o600, True)
+
+
+def test_a_file_is_private_from_its_first_byte_whatever_the_umask(tmp_path):
+    before = os.umask(0)
+    try:
+        with writing(tmp_path / "a.csv"):
+            [draft] = tmp_path.iterdir()
+            assert draft.stat().st_mode & 0o777 == 0o600
+    finally:
+        os.umask(before)
+    assert [(path.name, path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [("a.csv", 0o600)]
+
+
+def test_a_name_that_is_taken_meanwhile_is_not_written_over(tmp_path):
+    file = tmp_path / "day.zip"
+    with pytest.raises(Refusal) as refused, writing(file, replace=False):
+        file.write_bytes(b"first")
+    assert refused.value.code == "already-exists"
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]
 
 
 def test_heavy_libraries_are_imported_only_when_used():

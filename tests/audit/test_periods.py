@@ -8,13 +8,13 @@
 import csv
 import json
 import re
-import subprocess
 from decimal import Decimal
 from zipfile import ZipFile
 
 import pytest
 from python_calamine import CalamineWorkbook
 
+from tests import pdfs
 from tests.floor import OPENER, chips
 
 SLIP = "--sign cara --sign rick --sign dan"
@@ -255,9 +255,9 @@ def test_a_replay_of_one_seat_names_no_other_patron(pit, tmp_path):
     for suffix in ("html", "pdf"):
         path = tmp_path / f"seat.{suffix}"
         pit(f"replay BJ1 1 --seat 1 --out {path}")
-        text = subprocess.check_output(["pdftotext", path, "-"]) if suffix == "pdf" else path.read_bytes()
-        assert b"P1" in text
-        assert b"ZQ77" not in text
+        text = "".join(pdfs.pages(path)) if suffix == "pdf" else path.read_text()
+        assert "P1" in text
+        assert "ZQ77" not in text
 
 
 def test_saved_rounds_have_a_row_a_seat_and_are_not_cut(pit, tmp_path):

@@ -1,10 +1,8 @@
 """Slips, markers and counts on paper."""
 
-import shutil
-import subprocess
-
 import pytest
 
+from tests import pdfs
 from tests.floor import OPENER, chips
 from tests.served import direct_only
 
@@ -13,10 +11,7 @@ def printed(pit, line, path):
     pit(f"{line} --out {path}")
     if path.suffix == ".html":
         return path.read_text()
-    if not shutil.which("pdftotext"):
-        pytest.skip("pdftotext is not installed")
-    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, text=True, check=True).stdout
-    assert text.count("\f") == 1
+    [text] = pdfs.pages(path)
     return text
 
 

@@ -58,7 +58,7 @@ def test_a_name_with_combining_marks_gives_its_pin_through_a_shell(pit, monkeypa
         patch.setenv(variable, PIN)
         pit("staff add प्रिया --role boss --as mia")
     line = f'{variable}={PIN} "$0" shift open swing --as प्रिया --db "$1"'
-    subprocess.run(["sh", "-c", line, PITBOOK, pit.database], check=True, capture_output=True)
+    subprocess.run(["/bin/sh", "-c", line, PITBOOK, pit.database], check=True, capture_output=True)
     assert pit("log --limit 1")["events"][0]["actor"] == "प्रिया"
 
 

@@ -21,7 +21,18 @@ def shell(pit, monkeypatch):
     monkeypatch.delenv("PITBOOK_DEBUG")
 
     def shell(arguments, redirection="", **streams):
-        line = ["sh", "-c", f'exec "$@" {redirection}', "sh", PITBOOK, *arguments, "--db", pit.database, "--as", "bob"]
+        line = [
+            "/bin/sh",
+            "-c",
+            f'exec "$@" {redirection}',
+            "sh",
+            PITBOOK,
+            *arguments,
+            "--db",
+            pit.database,
+            "--as",
+            "bob",
+        ]
         ended = subprocess.run(line, stderr=subprocess.PIPE, text=True, check=False, timeout=120, **streams)
         assert "Traceback" not in ended.stderr
         assert "Exception" not in ended.stderr

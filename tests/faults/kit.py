@@ -70,8 +70,9 @@ class Terminal:
 @contextmanager
 def small_disk(folder, size):
     """Yields whether one could be mounted there."""
+    may_mount = os.geteuid() == 0 and all(map(shutil.which, ("mount", "umount")))
     command = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder]
-    mounted = os.geteuid() == 0 and subprocess.run(command, capture_output=True).returncode == 0
+    mounted = may_mount and subprocess.run(command, capture_output=True).returncode == 0
     try:
         yield mounted
     finally:

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -11,11 +10,12 @@ import pytest
 
 from tests.floor import Floor
 from tests.ops.roles import psql, server_with_roles
+from tests.programs import needs
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "databases.md").read_text()
 STEPS = re.findall(r"(?:^ {7}.*\n)+", GUIDE.partition("### TLS")[2].partition("###")[0], re.MULTILINE)
 
-pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed.")
+pytestmark = needs("openssl", "install")
 
 
 class Site:
@@ -36,7 +36,7 @@ class Site:
         return text
 
     def shell(self, script, folder=None):
-        subprocess.run(["sh", "-ec", script], cwd=folder or self.folder, check=True, capture_output=True)
+        subprocess.run(["/bin/sh", "-ec", script], cwd=folder or self.folder, check=True, capture_output=True)
 
     def set_up(self):
         self.shell(self.certify + self.install + self.trust)

@@ -4,9 +4,9 @@ import asyncio
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import timedelta
@@ -26,6 +26,7 @@ from ledger.service.service import Service
 from ledger.state.source import Source
 from tests.floor import OPENER, chips
 from tests.postgres import sql
+from tests.programs import needs
 from tests.served import serving, stop
 
 BUY_IN = "buy-in BJ1 --seat 1 --cash 100"
@@ -46,12 +47,12 @@ def test_a_buy_in_with_a_key_is_recorded_once_and_the_key_is_the_command_lines(p
     assert said.items() >= {"type": "urn:pitbook:refusal:id-reused", "status": 422, "exit_status": 3}.items()
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed.")
+@needs("curl", "cut", "openssl")
 def test_the_page_with_curl_runs_as_it_is_printed(pit):
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
     given = {"TOKEN": pit("terminal add cage --as mia")["token"], "SERVER": pit.database, "no_proxy": "127.0.0.1"}
     script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
-    said = subprocess.run(["sh", "-c", script], env=os.environ | given, capture_output=True, text=True).stdout
+    said = subprocess.run(["/bin/sh", "-c", script], env=os.environ | given, capture_output=True, text=True).stdout
     event = json.loads(re.search(r"^data: (.*)", said, re.MULTILINE)[1])
     assert (event["terminal"], event["stored"]["amount"], event["text"]) == (
         "cage",
@@ -127,11 +128,10 @@ def test_an_erasure_that_shares_its_commit_leaves_no_trace(pit):
     mia = service.authenticate(Pin("mia", "1234"), "podium1")
     requests = [Request(command=each, actor=mia, terminal="podium1") for each in (EraseDetails("P1"), Register("P2"))]
     service.record([service.admit(each, None) for each in requests])
-    assert not [
-        path
-        for path in Path(pit.file).parent.glob("pit.db*")
-        if b"Example Patron" in subprocess.check_output(["cat", path])
-    ]
+    # Another process reads them, because closing one of them here would drop the server's locks.
+    search = "import sys; print(any(b'Example Patron' in open(name, 'rb').read() for name in sys.argv[1:]))"
+    files = Path(pit.file).parent.glob("pit.db*")
+    assert subprocess.check_output([sys.executable, "-c", search, *files], text=True) == "False\n"
 
 
 def test_a_long_report_keeps_no_status_waiting(pit, program):

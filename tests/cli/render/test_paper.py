@@ -1,14 +1,11 @@
 import re
-import shutil
-import subprocess
 from html import unescape
-
-import pytest
 
 from cli.render.cells import shown
 from cli.render.document import Figures
 from cli.render.save import render
 from ledger.api.results.report import Verdict
+from tests import pdfs
 from tests.cli.render.samples import HEAD, TYPED, grid, reasons, report, shift, strained, widest
 
 
@@ -16,12 +13,8 @@ def html(sample):
     return render(sample, ".html").decode()
 
 
-def pdf_text(sample, option="-layout"):
-    pdf = render(sample, ".pdf")
-    assert pdf.startswith(b"%PDF")
-    if not shutil.which("pdftotext"):
-        pytest.skip("The PDF was made, but reading it back needs pdftotext.")
-    return subprocess.check_output(["pdftotext", option, "-", "-"], input=pdf).decode().replace("\u200b", "")
+def pdf_text(sample):
+    return "\n".join(pdfs.pages(render(sample, ".pdf")))
 
 
 def everywhere(text):
@@ -51,18 +44,18 @@ def test_what_was_typed_stays_text_on_the_page():
 
 
 def test_every_sheet_of_paper_has_the_head_the_training_mark_its_number_and_the_labels():
-    pages = pdf_text(shift(200)).split("\f")[:-1]
+    pages = pdfs.pages(render(shift(200), ".pdf"))
     for number, page in enumerate(pages, 1):
         assert str(HEAD) in page
         assert "TRAINING DATA" in page
         assert f"Page {number} of {len(pages)}" in page
     assert re.search(r"Table +Opener +Fills", pages[2])
-    assert len(re.findall(r"^ *BJ\d+ +[\d—]", "".join(pages), re.MULTILINE)) == 400
+    assert len(re.findall(r"^ *BJ\d+ +[\d—]", "\n".join(pages), re.MULTILINE)) == 400
     assert re.search(r"Pit boss.*Shift manager.*Auditor", pages[-1])
 
 
 def test_one_table_has_its_figures_on_the_first_sheet():
-    first = pdf_text(shift(1)).split("\f")[0]
+    first = pdfs.pages(render(shift(1), ".pdf"))[0]
     assert "Shift report 2026-12-25/swing" in first
     assert re.search(r"Total +25,000.00 +5,000.00 +2,000.00", first)
 
@@ -74,9 +67,9 @@ def test_what_was_typed_stays_text_on_paper():
 
 
 def test_nothing_passes_the_margin_and_no_number_is_cut():
-    words = re.findall(r'xMax="([\d.]+)".*>(.*)</word>', pdf_text(strained(), "-bbox"))
-    assert max(float(right) for right, _ in words) < 551
-    assert {cell for column in shown(widest()) for cell in column.cells} <= {word for _, word in words}
+    pdf = render(strained(), ".pdf")
+    assert 500 < pdfs.right_edge(pdf) < 551
+    assert {cell for column in shown(widest()) for cell in column.cells} <= set(" ".join(pdfs.pages(pdf)).split())
 
 
 def test_a_row_taller_than_a_sheet_runs_on_to_the_next():

@@ -7,6 +7,7 @@ from engine.refusal import Refusal, quoted
 
 MAX_NAME = 32
 MAX_TEXT = 1000
+MAX_ACCOUNT_CODE = 200
 
 _STAFF_NAME = re.compile(r"\w+")
 _NAME = re.compile(r"\w[\w.-]*")
@@ -32,6 +33,22 @@ def game(typed: str) -> str:
     if len(typed) > MAX_NAME:
         raise Refusal("too-large", f"{quoted(typed)} is too long: a game's name has {MAX_NAME} characters at most.")
     return " ".join(key(prose(typed, "The game's name")).split())
+
+
+def account_code(typed: str) -> str:
+    """A general ledger must get it back letter for letter, so a CSV file cannot guard it with an apostrophe."""
+    if len(typed) > MAX_ACCOUNT_CODE:
+        raise Refusal("too-large", f"{quoted(typed)} is too long: a code has {MAX_ACCOUNT_CODE} characters at most.")
+    code = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if not code or not code.isprintable():
+        raise Refusal("bad-name", f"The account's code {typed!a} has an invisible character. Type it again without.")
+    if re.search(r'(?:^|;)[" ]*[-=+@＝＋－＠]', code):
+        raise Refusal(
+            "bad-name",
+            f"{quoted(typed)} cannot be an account's code, because a spreadsheet would take it for a formula. "
+            "It may not have =, +, - or @ at its start or after a semicolon.",
+        )
+    return code
 
 
 def _name(typed: str, what: str, pattern: re.Pattern[str], allowed: str) -> str:

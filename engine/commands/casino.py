@@ -102,7 +102,7 @@ def _with_codes(settings: Settings, given: dict[str, str]) -> tuple[tuple[str, s
         if account not in ACCOUNTS:
             hint = did_you_mean(account, ACCOUNTS) or f" The accounts are {listed(ACCOUNTS)}."
             raise Refusal("bad-setting", f"There is no account {quoted(typed)}.{hint}")
-        codes[account] = code and text.name(code, "an account's code")
+        codes[account] = code and text.account_code(code)
     return tuple((account, codes[account]) for account in ACCOUNTS if codes.get(account))
 
 

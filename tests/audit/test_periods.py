@@ -13,6 +13,7 @@ from zipfile import ZipFile
 
 import pytest
 from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
 from tests import pdfs
 from tests.floor import OPENER, chips
@@ -123,6 +124,20 @@ def test_the_trial_balance_opens_where_the_day_before_closed(month):
     assert accounts(month, "2026-06")["count room"] == (0, 2500, 2500)
     bridge = [line["amount"] for line in month("report balance 2026-06")["win_bridge"]]
     assert bridge == ["25.00", "25.00", "0.00", "0.00", "50.00"]
+
+
+def test_a_ledgers_own_codes_come_back_letter_for_letter(month, tmp_path):
+    codes = {"win": "4100/01", "count-room": "Assets:Cash & Chips (Café), #2", "over-and-short": "0690"}
+    month("settings set --as mia " + " ".join(f"--account '{name}={code}'" for name, code in codes.items()))
+    for suffix in ("csv", "xlsx"):
+        month(f"report journal 2026-06 --summary --out {tmp_path}/june.{suffix}")
+    with (tmp_path / "june.csv").open(encoding="utf-8") as file:
+        assert set(codes.values()) <= {cell for row in csv.reader(file) for cell in row}
+    book = CalamineWorkbook.from_path(tmp_path / "june.xlsx")
+    cells = {cell for name in book.sheet_names for row in book.get_sheet_by_name(name).to_python() for cell in row}
+    assert set(codes.values()) <= cells
+    for code in ("=1+1", "-4100", "@SUM(A1)", "4100;=A1", "41\u200b00", "41\x1b00"):
+        assert month(f"settings set --account 'win={code}' --as mia", status=2)["error"]["code"] == "bad-name"
 
 
 def test_the_summarised_journal_is_a_bare_csv_with_the_casinos_codes(month, tmp_path):

@@ -36,6 +36,13 @@ def test_a_marker_names_its_patron_as_text_and_says_if_it_was_reversed(pit, tmp_
     assert text.count("<b>Example</b> #page") == text.count("Reversed") == text.count("1,500.00 EUR") == 3
 
 
+def test_a_marker_prints_a_chinese_name_and_never_a_box(pit, tmp_path):
+    pit("patron rename P1 --name '王小明 \U0002a6a5'")
+    pit("marker issue BJ1 --patron P1 --amount 1500 --sign dan")
+    text = printed(pit, "marker show 1", tmp_path / "marker.pdf")
+    assert text.count("王小明 [U+2A6A5]") == text.count("is the Unicode number") == 3
+
+
 def test_the_closer_is_a_new_form_and_no_reprint_of_the_opener(pit, tmp_path):
     assert "Closer" not in printed(pit, "table counts BJ1", tmp_path / "opener.html")
     pit(f"table close BJ1 --chips {chips(OPENER + 100)} --sign dan")

@@ -36,6 +36,7 @@
       for mark in report.marks {
         block(stroke: 1pt + colour.bad, inset: 4pt, text(fill: colour.bad, weight: "bold", mark))
       }
+      spelled
       training
     },
     ..it.tallies.map(tally),

@@ -122,6 +122,7 @@
   stack(spacing: 9pt, capitals(colour.accent, report.casino), text(size: 22pt, weight: "semibold", report.title), muted(report.byline)),
   training,
 )
+#spelled
 #if report.verdict != none { verdict(report.verdict) }
 
 // The signatures are never alone on a page: the last section that says something goes with them.

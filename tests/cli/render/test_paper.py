@@ -1,6 +1,8 @@
 import re
 from html import unescape
 
+import pytest
+
 from cli.render.cells import shown
 from cli.render.document import Figures
 from cli.render.save import render
@@ -64,6 +66,22 @@ def test_what_was_typed_stays_text_on_paper():
     text = pdf_text(report(reasons(*TYPED, "\x1b[2J", "Zoë Núñez Ελένη Дмитрий")))
     assert all(typed in text for typed in [*TYPED, "\\x1b[2J", "Zoë Núñez Ελένη Дмитрий"])
     assert pdf_text(everywhere("#panic()")).count("#panic()") == 10
+
+
+@pytest.mark.parametrize(
+    "name", ["王小明", "陳大文", "山田さくら", "김민수", "Nguyễn Thị Huệ", "სანდრო", "สมชาย", "Արամ"]
+)
+def test_a_name_is_drawn_with_no_font_from_the_machine(name):
+    text = pdf_text(everywhere(name))
+    assert name in text
+    assert "U+" not in text
+
+
+def test_a_character_that_no_font_has_is_given_by_its_number_and_the_page_says_so():
+    text = pdf_text(report(reasons("王\U0002a6a5明", "Zoë \ue000")))
+    assert "王[U+2A6A5]明" in text
+    assert "Zoë [U+E000]" in text
+    assert "a character that cannot be printed" in text
 
 
 def test_nothing_passes_the_margin_and_no_number_is_cut():

@@ -13,7 +13,6 @@ from zipfile import ZipFile
 
 import pytest
 from python_calamine import CalamineWorkbook
-from python_calamine import CalamineWorkbook
 
 from tests import pdfs
 from tests.floor import OPENER, chips

@@ -1,6 +1,9 @@
 """Reading a database's URL. Messages repeat an address, so no part of a password may pass for another part."""
 
+import os
 import re
+from collections.abc import Sequence
+from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -54,6 +57,26 @@ def server_url(typed: str) -> tuple[URL, str]:
         raise ValueError
     hosts = [_host(each) for each in parts["hosts"].split(",")]
     return _with_hosts(url, hosts), _shown(url, hosts)
+
+
+def is_on_this_machine(url: URL) -> bool:
+    """Whether every place that libpq could take it to mean is a socket or loopback."""
+
+    def given(option: str) -> Sequence[str]:
+        return url.normalized_query.get(option) or [os.environ.get(f"PG{option.upper()}", "")]
+
+    hosts = [url.host] if url.host and "host" not in url.query else given("host")
+    # A service's file can name any address.
+    return not any(given("service")) and all(map(_is_local, ",".join([*hosts, *given("hostaddr")]).split(",")))
+
+
+def _is_local(host: str) -> bool:
+    """SQLAlchemy lets the option `host` have a port."""
+    host = re.sub(r"^([^:]*):[0-9]+$", r"\1", host)
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() in ("", "localhost") or host.startswith(("/", "@"))
 
 
 def _host(typed: str) -> Host:

@@ -9,6 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.refusal import Refusal
+from ledger.store.address import is_on_this_machine
 from ledger.store.backend import LONGEST_WAIT, Backend
 
 WRITE_LOCK = 0x706974626F6F6B  # "pitbook"
@@ -55,6 +56,8 @@ class PostgreSQL(Backend):
         self.url = url.set(drivername="postgresql+psycopg")
         self.secrets = [str(secret) for secret in (url.password, *(url.query.get(key) for key in _SECRET)) if secret]
         self.address = self.identity = address
+        # Left alone, libpq trusts any certificate, and falls back to plain text.
+        self._must_verify = "sslmode" not in url.query and not is_on_this_machine(url)
         # Sequences commit out of order and leave gaps, so writers queue on one lock. The server ends a terminal that
         # freezes while it holds it. READ COMMITTED lets the statements after the lock see the writer before.
         self.begin_writing = (
@@ -75,6 +78,8 @@ class PostgreSQL(Backend):
             "keepalives_count": "3",
             "tcp_user_timeout": "30000",
         }
+        if self._must_verify:
+            usual["sslmode"] = "verify-full"
         try:
             engine = create_engine(
                 self.url,
@@ -185,6 +190,13 @@ class PostgreSQL(Backend):
             )
         if state[:2] in ("XX", "23", "P0", "58"):
             return Refusal("database-damaged", f"{self.address} is damaged ({said}). Run `pitbook audit verify`.")
+        if state[:2] == "08" and self._must_verify and ("SSL" in said or "certificate" in said):
+            return Refusal(
+                "database-unreachable",
+                f"{self.address} is on another machine, and did not prove by TLS that it is that machine ({said}). "
+                "Name its authority with ?sslrootcert=FILE. Only on a network that nobody else can reach, "
+                "?sslmode=disable does without.",
+            )
         if state[:2] in ("08", "25", "28", "3D", "53", "57"):
             return Refusal(
                 "database-unreachable", f"{self.address} cannot be reached ({said}). Check the server, and try again."

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pytest
 from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import event
 
 from cli.main import main
 from ledger.store.database import backend_for
@@ -210,3 +211,45 @@ def test_a_server_must_speak_utf8(cluster):
     with Floor(cluster.url("latin")) as floor:
         line = "init --casino C --currency EUR --timezone UTC --chips 1,5 --manager mia"
         assert floor.refused(line, 2) == "bad-setting"
+
+
+@pytest.mark.parametrize(
+    ("place", "environment", "mode"),
+    [
+        ("db.example/pit", {}, "verify-full"),
+        ("192.0.2.7:5433/pit", {"PGSSLMODE": "disable"}, "verify-full"),
+        ("127.0.0.1,db.example/pit", {}, "verify-full"),
+        ("127.0.0.1.example/pit", {}, "verify-full"),
+        ("localhost/pit?host=db.example", {}, "verify-full"),
+        ("localhost/pit?hostaddr=192.0.2.7", {}, "verify-full"),
+        ("/pit", {"PGHOST": "db.example"}, "verify-full"),
+        ("/pit?service=pit", {}, "verify-full"),
+        ("db.example/pit?sslmode=disable", {}, "disable"),
+        ("db.example/pit?sslmode=require", {}, "require"),
+        ("localhost,127.0.0.2,[::1],%2Frun/pit", {"PGHOST": "db.example"}, None),
+        ("/pit?host=localhost:1&host=127.0.0.1:2", {}, None),
+        ("/pit", {}, None),
+    ],
+)
+def test_another_machine_must_prove_itself_unless_the_address_says_otherwise(monkeypatch, place, environment, mode):
+    for name in ("PGHOST", "PGHOSTADDR", "PGSERVICE"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    engine = backend_for(f"postgresql://pit@{place}").engine()
+
+    @event.listens_for(engine, "do_connect")
+    def connect_to_nothing(dialect, record, arguments, options):
+        raise LookupError(options.get("sslmode"))
+
+    with pytest.raises(LookupError) as asked:
+        engine.connect()
+    assert asked.value.args == (mode,)
+
+
+@only_postgresql
+def test_another_machine_without_tls_is_refused_with_the_way_on(casino, database, monkeypatch):
+    monkeypatch.setattr("ledger.store.postgres.is_on_this_machine", lambda url: False)
+    with Floor(database) as floor:
+        assert "sslrootcert=FILE" in floor("status", 5)["error"]["message"]
+    casino(f"status --db {database}?sslmode=disable")

@@ -146,6 +146,8 @@ CODES: dict[Status, dict[str, str]] = {
         "database-busy": "Another terminal held the write lock for too long.",
         "database-read-only": "This user may not write to the database, or read this part of it.",
         "database-damaged": "The database's file or its lookup tables are damaged.",
+        "database-replaced": "The database's file was replaced while it was in use, or has another file's -wal.",
+        "unsafe-place": "The SQLite file is on a network drive, or has a second name.",
         "disk-full": "The disk is full, or refuses writes.",
         "too-many-requests": "This terminal has sent the server more requests than it takes in a second.",
         "other-release": "The server runs another release than this terminal.",

@@ -1,10 +1,12 @@
 from typing import Annotated
 
-from cli.app.arguments import argument
+from msgspec.structs import asdict
+
+from cli.app.arguments import argument, flag
 from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
-from ledger.admin import copies
+from ledger.admin import copies, restoring
 
 
 def _copied(done: str, copied: copies.Copied) -> Reply:
@@ -24,10 +26,23 @@ def backup(
     return _copied("Backed up", copies.backup(session.address, place, session.now()))
 
 
-@verb("restore friday.db --db restored.db")
-def restore(session: Session, file: Annotated[str, argument("FILE", "A file that `pitbook backup` made.")]) -> Reply:
+@verb("restore friday.db --db restored.db", "restore friday.db --replace")
+def restore(
+    session: Session,
+    file: Annotated[str, argument("FILE", "A file that `pitbook backup` made.")],
+    replace: Annotated[
+        bool, flag("--replace", "Take the place of the SQLite file at --db, and keep it beside.")
+    ] = False,
+) -> Reply:
     """Bring a backup back into --db, which must be new or empty. The chain is checked on the way."""
-    return _copied("Restored", copies.restore(file, session.address))
+    restored = restoring.restore(file, session.address, session.now(), replacing=replace)
+    reply = _copied("Restored", restored.copied)
+    if restored.kept is None:
+        return reply
+    then = f"The file that was there is now {restored.kept}. Start the server and any open console again."
+    return Reply(
+        asdict(restored.copied) | {"kept": str(restored.kept)}, f"{reply.text}\n{then}", warnings=reply.warnings
+    )
 
 
 @verb("copy postgresql://pitbook_owner@db.example/pitbook --db pit.db")

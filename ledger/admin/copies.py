@@ -36,10 +36,12 @@ class _Snapshot(Struct, frozen=True):
     head: Head
 
     def copied(self, target: str, rows: dict[str, int]) -> Copied:
-        old = ["It has an earlier release's schema, and needs `pitbook db upgrade` before it is used."]
-        return Copied(
-            self.store.backend.address, target, self.head, rows, old * (self.revision != schema.REVISIONS[-1])
-        )
+        copied = Copied(self.store.backend.address, target, self.head, rows, [])
+        if self.revision != schema.REVISIONS[-1]:
+            copied.warnings.append(
+                "It has an earlier release's schema, and needs `pitbook db upgrade` before it is used."
+            )
+        return copied
 
 
 def backup(address: str, place: str, now: datetime) -> Copied:
@@ -52,15 +54,8 @@ def backup(address: str, place: str, now: datetime) -> Copied:
         return source.copied(str(path), _into_a_new_file(source, path, live=False))
 
 
-def restore(file: str, address: str) -> Copied:
-    path = file_path(file, Refusal("usage", "A restore reads a file. For a URL, use `pitbook copy`."))
-    if not os.path.isfile(path):  # noqa: PTH113
-        raise Refusal("unreadable-file", f"There is no file {path}. Name one that `pitbook backup` made.")
-    return _copy(SQLite(path), backend_for(address, create=True))
-
-
 def copy(address: str, to: str) -> Copied:
-    copied = _copy(backend_for(address), backend_for(to, create=True))
+    copied = copy_between(backend_for(address), backend_for(to, create=True))
     with _snapshot(backend_for(address)) as source:
         if late := source.head.position - copied.head.position:
             copied.warnings.append(
@@ -69,7 +64,7 @@ def copy(address: str, to: str) -> Copied:
     return copied
 
 
-def _copy(origin: Backend, target: Backend) -> Copied:
+def copy_between(origin: Backend, target: Backend) -> Copied:
     with _snapshot(origin) as source:
         if isinstance(target, SQLite) and not os.path.lexists(target.path):
             try:
@@ -97,7 +92,7 @@ def _snapshot(backend: Backend) -> Iterator[_Snapshot]:
 def _into_a_new_file(source: _Snapshot, path: Path, *, live: bool) -> dict[str, int]:
     drafts.check_free(path)
     with drafts.draft_in(path.parent) as draft:
-        backend = SQLite(draft, create=True)
+        backend = SQLite(draft, create=True, is_a_draft=True)
         backend.address = str(path)
         with closing(Store(backend)) as store:
             rows = _fill(store, source)

@@ -46,9 +46,18 @@ class Backend(ABC):
     def broken_guards(self, connection: Connection) -> list[str]:
         """The guards on `entries` that are missing, altered or switched off."""
 
-    def moved(self) -> bool:
-        """Whether the address no longer leads to the database that is connected."""
+    def check_it_is_in_place(self) -> None:  # noqa: B027
+        """Refuse where the address no longer leads to the database that was opened."""
+
+    def is_stale(self) -> bool:
+        """Whether the database may have changed in a way that only a new connection would see."""
         return False
+
+    def disconnect(self, connection: Connection) -> None:
+        connection.close()
+
+    def commit(self, connection: Connection) -> None:
+        connection.exec_driver_sql("COMMIT")
 
     def turn(self) -> AbstractContextManager[object]:
         """Held around each write transaction."""

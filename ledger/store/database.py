@@ -85,12 +85,7 @@ class Database:
         connection, self._connection = self._connection, None
         if connection:
             with suppress(DBAPIError):
-                connection.close()
-
-    def _leave_if_moved(self) -> None:
-        if self._connection and self.backend.moved():
-            telemetry.warn("reconnecting", database=self.backend.address, cause="moved")
-            self.close()
+                self.backend.disconnect(connection)
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -106,21 +101,16 @@ class Database:
         if self._in_transaction:
             yield
             return
-        self._leave_if_moved()
         with self.explained(), self._transaction(self.backend.begin_reading):
             yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Holds the write lock, and rolls back unless the block ends well."""
-        self._leave_if_moved()
-        try:
-            with self.explained():
-                self.connection  # noqa: B018 (a missing database must be refused before its lock files are made)
-                with self.backend.turn(), self._transaction(self.backend.begin_writing, commits=True):
-                    yield
-        except OSError as error:
-            raise self.backend.refusal(error) or error from None
+        with self.explained():
+            self.connection  # noqa: B018 (a missing database must be refused before its lock files are made)
+            with self.backend.turn(), self._transaction(self.backend.begin_writing, commits=True):
+                yield
 
     @contextmanager
     def writing_at_length(self, *, awaited: bool = False) -> Iterator[None]:
@@ -149,6 +139,9 @@ class Database:
             self._in_transaction = False
 
     def _begin(self, begin: str) -> None:
+        if self.backend.is_stale():
+            self._disconnect()
+        self.backend.check_it_is_in_place()
         fresh = self._connection is None
         try:
             self.backend.begin(self.connection, begin)
@@ -162,7 +155,7 @@ class Database:
 
     def _commit(self) -> None:
         try:
-            self.connection.exec_driver_sql("COMMIT")
+            self.backend.commit(self.connection)
         except DBAPIError as error:
             if not error.connection_invalidated:
                 raise
@@ -172,6 +165,11 @@ class Database:
                 f"The connection to {self.backend.address} was lost during the commit, so this may be recorded. "
                 "When the server is back, repeat the command with the same --id, or look at `pitbook log`.",
             ) from None
+        try:
+            self.backend.check_it_is_in_place()
+        except Refusal as refusal:
+            said = f"{refusal.message} That happened during the commit, so this is only in the file that was there."
+            raise CommitUnknown("outcome-unknown", said) from None
 
     def _end(self, statement: str) -> None:
         if self._connection and not self._connection.invalidated:
@@ -207,9 +205,10 @@ class Database:
             raise self.unknown(revision)
         return revision
 
-    def check_revision(self) -> None:
-        if self.known_revision() != schema.REVISIONS[-1]:
+    def check_revision(self) -> str:
+        if (revision := self.known_revision()) != schema.REVISIONS[-1]:
             raise self.outdated()
+        return revision
 
     def outdated(self) -> Refusal:
         return Refusal(

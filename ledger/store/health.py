@@ -13,24 +13,13 @@ from typing import Any, Literal
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from ledger.store import drives
 from ledger.store.database import Database
 from ledger.store.sqlite import SQLite
 
 OLDEST_SQLITE = (3, 37)
 OLDEST_POSTGRESQL = 13
 LOW_ON_SPACE, OUT_OF_SPACE = 2**30, 50 * 2**20
-MOUNTS = Path("/proc/self/mounts")
-
-_LOCAL = re.compile(
-    r"ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|jfs|reiserfs|nilfs2|ubifs|ntfs3?|exfat|vfat|hfsplus"
-    r"|overlay|fuseblk|fuse\.fuse-overlayfs"
-)
-_SHARED = re.compile(
-    r"nfs.*|cifs|smb.*|afs|coda|ncpfs|davfs"  # on a network
-    r"|virtiofs|9p|drvfs|vboxsf|vmhgfs|prl_fs|hostfs|fakeowner"  # lent by the host of a virtual machine
-    r"|gfs2?|ocfs2|gpfs|ceph|glusterfs|lustre|beegfs|pvfs2|panfs|wekafs|acfs|cvfs"  # in a cluster
-    r"|fuse(\..*)?"  # served by a program, which may keep the file anywhere
-)
 
 Result = Literal["ok", "warning", "problem"]
 
@@ -85,7 +74,7 @@ def _sqlite(connection: Connection) -> Iterator[Check]:
 
 
 def _files(path: Path) -> Iterator[Check]:
-    yield _drive(_file_system(path))
+    yield _drive(drives.file_system(path))
     free = shutil.disk_usage(path).free
     yield check(
         "space",
@@ -106,28 +95,14 @@ def _files(path: Path) -> Iterator[Check]:
 
 def _drive(kind: str) -> Check:
     found = f"The file system is {kind or 'unknown'}."
-    if _LOCAL.fullmatch(kind):
+    if drives.LOCAL.fullmatch(kind):
         return check("drive", found)
-    if _SHARED.fullmatch(kind):
+    if drives.NETWORK.fullmatch(kind) or drives.DOUBTFUL.fullmatch(kind):
         advice = "SQLite is not safe on a network, shared or FUSE drive. Use a local disk, or PostgreSQL."
         return check("drive", found, problem=advice)
     if kind in ("tmpfs", "ramfs"):
         return check("drive", found, warning="It is in memory, and a restart loses it.")
     return check("drive", found, warning="Make sure that it is a local disk: SQLite is not safe on a shared one.")
-
-
-def _file_system(path: Path) -> str:
-    """Where the system lists its mounts as Linux does."""
-    try:
-        mounts = [line.split(b" ") for line in MOUNTS.read_bytes().splitlines()]
-    except OSError:
-        return ""
-    kinds = {Path(_unescaped(place)): kind.decode(errors="replace") for _, place, kind, *_ in mounts}
-    return next((kinds[place] for place in (path, *path.parents) if place in kinds), "")
-
-
-def _unescaped(place: bytes) -> str:
-    return os.fsdecode(re.sub(rb"\\([0-3][0-7]{2})", lambda octal: bytes([int(octal[1], 8)]), place))
 
 
 def _postgresql(connection: Connection) -> Iterator[Check]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 
 from ledger.store.store import Store
 
@@ -10,13 +11,15 @@ class Pool:
     def __init__(self, address: str) -> None:
         self._address = address
         self._idle = [Store.open(address)]
-        self.backend = self._idle[0].backend
+        self.backend = copy(self._idle[0].backend)
 
     @contextmanager
     def lend(self) -> Iterator[Store]:
         try:
             store = self._idle.pop()
         except IndexError:
+            # One process must never have both a file and the one that replaced it: they would share their locks.
+            self.backend.check_it_is_in_place()
             store = Store.open(self._address)
         try:
             yield store

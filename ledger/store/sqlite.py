@@ -3,9 +3,10 @@
 import errno
 import os
 import sqlite3
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Connection, Engine, NullPool, Table, create_engine
 from sqlalchemy.dialects.sqlite import insert
@@ -13,6 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from engine.refusal import Refusal
 from ledger.api import live_files
+from ledger.store import drives, wal
 from ledger.store.backend import Backend
 from ledger.store.write_lock import WriteLock
 
@@ -33,11 +35,14 @@ class SQLite(Backend):
     end_reading = "ROLLBACK"
     begin_writing = "BEGIN IMMEDIATE"
 
-    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False, is_a_draft: bool = False) -> None:
+        """No other process sees a draft, so it may be on any drive."""
         self.path, self.create, self.read_only = Path(os.path.realpath(path)), create, read_only
-        self.address, self.identity = str(path), str(self.path)
+        self.address, self.identity, self.is_a_draft = str(path), str(self.path), is_a_draft
         self.write_lock: WriteLock | None = None
-        self.inode = 0
+        self._checked: os.stat_result | None = None
+        """The file that was opened, as it was when it was last found to be in place."""
+        self._changes = 0
         if create:
             self._check_writable()
 
@@ -46,6 +51,27 @@ class SQLite(Backend):
             raise Refusal(
                 "database-read-only", f"The URL of {self.address} says mode=ro. To write there, leave that out."
             )
+        if not self.is_a_draft and (hazard := self._on_a_network()):
+            raise hazard
+
+    def _on_a_network(self) -> Refusal | None:
+        if not drives.NETWORK.fullmatch(kind := drives.file_system(self.path)):
+            return None
+        return Refusal(
+            "unsafe-place",
+            f"{self.address} is on a network drive ({kind}), where SQLite can lose entries. Keep the casino on a local "
+            "disk, and let other machines in with `pitbook serve`. To move one, stop all that uses it, and take its "
+            "-wal file along.",
+        )
+
+    def _hard_linked(self) -> Refusal | None:
+        if self.path.stat().st_nlink < 2:
+            return None
+        return Refusal(
+            "unsafe-place",
+            f"{self.address} has another name, a hard link, and each name would lose the other's newest entries. "
+            "`find / -samefile FILE` lists them. Keep the one that the casino uses, and delete the rest.",
+        )
 
     def engine(self) -> Engine:
         return create_engine(
@@ -55,10 +81,14 @@ class SQLite(Backend):
     def _connect(self) -> sqlite3.Connection:
         live_files.check(self.address, "not-pitbook", for_sqlite=True)
         try:
+            self._check_the_wal()
             self._find_or_make_the_file()
+            self._checked = self._checked or self.path.stat()
+            # A backup has no -wal, so it can be read anywhere and under any name.
+            if (hazard := self._on_a_network() or self._hard_linked()) and wal.is_in_use_for(self.path):
+                raise hazard
         except OSError as error:
             raise self.refusal(error) or error from None
-        self.inode = self._inode()
         live_files.note(self.path)
         uri = f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rw'}"
         connection = sqlite3.connect(uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
@@ -81,24 +111,83 @@ class SQLite(Backend):
         if not self.path.is_file():
             raise self.not_pitbook()
 
-    def moved(self) -> bool:
-        """SQLite would go on writing to a file that has been deleted or replaced."""
-        return self._inode() != self.inode
+    def _check_the_wal(self) -> None:
+        if wal.is_of_another_file(self.path):
+            raise Refusal(
+                "database-replaced",
+                f"{self.path}-wal belongs to a file that is no longer at {self.address}, and may hold its last "
+                "entries. Stop all that uses the casino. Then put that file back, or move the -wal and the -shm away "
+                "and keep them with it. `pitbook restore FILE --replace` is the safe way to go back to a backup.",
+            )
 
-    def _inode(self) -> int:
+    def _status(self) -> os.stat_result:
         try:
-            return self.path.stat().st_ino
+            return self.path.stat()
         except OSError:
-            return 0
+            raise self.no_database() from None
+
+    def _has_changed(self, found: os.stat_result) -> bool:
+        """Commits go to the -wal, so this is rare: a checkpoint, or another file that was copied over this one."""
+        was = self._checked or found
+        return (found.st_ctime_ns, found.st_size) != (was.st_ctime_ns, was.st_size)
+
+    def check_it_is_in_place(self) -> None:
+        """SQLite would go on writing to a file that has been deleted or replaced."""
+        if self._checked is None:
+            return
+        found = self._status()
+        if not os.path.samestat(found, self._checked):
+            raise Refusal(
+                "database-replaced",
+                f"{self.address} was replaced by another file while this program had it open. Start the program again.",
+            )
+        if self._has_changed(found):
+            self._check_the_wal()
+            self._checked = found
+
+    def is_stale(self) -> bool:
+        """With nothing in the -wal, no mark shows that the file was written over."""
+        with suppress(OSError):
+            return self._has_changed(self.path.stat()) and not Path(f"{self.path}-wal").stat().st_size
+        return False
+
+    def disconnect(self, connection: Connection) -> None:
+        """The last connection to close plays the -wal into the file, unless that connection may only read."""
+        with ExitStack() as stack:
+            with suppress(OSError, sqlite3.Error):
+                is_there = self._checked and os.path.samestat(self.path.stat(), self._checked)
+                if is_there and wal.is_of_another_file(self.path):
+                    last = stack.enter_context(closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)))
+                    last.execute("PRAGMA user_version")
+            connection.close()
+
+    def begin(self, connection: Connection, statement: str) -> None:
+        super().begin(connection, statement)
+        self._changes = _driver(connection).total_changes
+
+    def commit(self, connection: Connection) -> None:
+        self.check_it_is_in_place()
+        if _driver(connection).total_changes != self._changes:
+            try:
+                wal.mark(_driver(connection))
+            except sqlite3.Error as error:
+                raise self.refusal(error) or error from None
+        super().commit(connection)
 
     @staticmethod
     def insert(table: Table) -> Any:
         return insert(table)
 
-    def turn(self) -> AbstractContextManager[object]:
-        self._check_writable()
-        self.write_lock = self.write_lock or WriteLock(self.path, PATIENCE)
-        return self.write_lock
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        try:
+            if self.write_lock is None:
+                self._check_writable()
+                self.write_lock = WriteLock(self.path, PATIENCE)
+            with self.write_lock:
+                yield
+        except OSError as error:
+            raise self.refusal(error) or error from None
 
     def ask_for_patience(self, connection: Connection) -> None:
         if self.write_lock:
@@ -106,15 +195,13 @@ class SQLite(Backend):
 
     def prepare(self, connection: Connection) -> None:
         # SQLite does not wait for another connection that is making the same switch.
-        try:
-            with self.turn():
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        except OSError as error:
-            raise self.refusal(error) or error from None
+        with self.turn():
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
 
     def scrub(self, connection: Connection) -> None:
         # The erasure is committed whatever happens here, and the pit must not wait for a long report to end.
-        with suppress(OSError, DBAPIError), self.turn():
+        with suppress(DBAPIError, Refusal), self.turn():
+            self.check_it_is_in_place()
             connection.exec_driver_sql("PRAGMA busy_timeout=1000")
             try:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -122,8 +209,7 @@ class SQLite(Backend):
                 connection.exec_driver_sql(f"PRAGMA busy_timeout={PATIENCE * 1000:.0f}")
 
     def read_damaged_text(self, connection: Connection) -> None:
-        driver: Any = connection.connection.driver_connection
-        driver.text_factory = lambda raw: raw.decode(errors="replace")
+        _driver(connection).text_factory = lambda raw: raw.decode(errors="replace")
 
     def broken_guards(self, connection: Connection) -> list[str]:
         found = connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE type = 'trigger'").scalars().all()
@@ -162,8 +248,12 @@ class SQLite(Backend):
         return Refusal(
             "database-damaged",
             f"{self.address} is damaged ({how}). Keep the file, and run `pitbook audit verify`. "
-            "`pitbook rebuild` mends the lookups, and `pitbook restore` brings back a backup.",
+            "`pitbook rebuild` mends the lookups, and `pitbook restore --replace` brings back a backup.",
         )
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _cause(error: BaseException) -> str:

@@ -13,7 +13,7 @@ from ledger.api.results.report import Head
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.signing import SignedHead
 from ledger.store.database import Database, backend_for
-from ledger.store.schema import entries, lookups, patron_details, pins, requests, retries, signed_heads
+from ledger.store.schema import alembic_version, entries, lookups, patron_details, pins, requests, retries, signed_heads
 
 BATCH = 1000
 LAST = MAX_POSITION
@@ -21,7 +21,9 @@ LAST = MAX_POSITION
 e = entries.c
 # A partial index is used only where its condition is spelled out, and not bound.
 _BETWEEN_ROUNDS, _A_BEGINNING = e.round == literal_column("0"), e.version == literal_column("1")
-_TIP = select(e.position, e.hash, e.at).order_by(e.position.desc()).limit(1)
+# It comes with the head, so that a program notices an upgrade at no cost.
+_REVISION = select(func.max(alembic_version.c.version_num)).scalar_subquery().label("revision")
+_TIP = select(e.position, e.hash, e.at, _REVISION).order_by(e.position.desc()).limit(1)
 _TAIL = (
     select(entries)
     .where(e.stream == bindparam("stream"), e.version > bindparam("after"), e.position <= bindparam("last"))
@@ -36,7 +38,7 @@ _TAIL_BACKWARDS = (
     .limit(32)
 )
 _NEWS = (
-    select(e.position, e.hash, e.at, e.stream, e.round, e.part, e.parts)
+    select(e.position, e.hash, e.at, e.stream, e.round, e.part, e.parts, _REVISION)
     .where(e.position >= bindparam("known"))
     .order_by(e.position.desc())
     .limit(bindparam("most"))
@@ -92,11 +94,14 @@ def _starts_with(column: ColumnElement[str], prefix: str) -> ColumnElement[bool]
 
 
 class Store(Database):
+    _opened_at: str | None = None
+    """The schema's revision, where the caller counts on it."""
+
     @classmethod
     def open(cls, address: str) -> "Store":
         store = cls(backend_for(address))
         try:
-            store.check_revision()
+            store._opened_at = store.check_revision()
         except BaseException:
             store.close()
             raise
@@ -105,12 +110,17 @@ class Store(Database):
     # The log
 
     def tip(self) -> Tip:
-        found = self.connection.execute(_TIP).first()
-        return Tip(*found) if found else Tip(0, GENESIS, "")
+        found = self._of_this_schema(self.connection.execute(_TIP).all())
+        return Tip(*found[0][:3]) if found else Tip(0, GENESIS, "")
 
     def news(self, known: int, most: int) -> Sequence[Any]:
         """From the head back to the position `known`: each entry's tip, its stream, its round and its part."""
-        return self.connection.execute(_NEWS, {"known": known, "most": most}).all()
+        return self._of_this_schema(self.connection.execute(_NEWS, {"known": known, "most": most}).all())
+
+    def _of_this_schema(self, rows: Sequence[Any]) -> Sequence[Any]:
+        if rows and self._opened_at not in (None, rows[0].revision):
+            self.check_revision()
+        return rows
 
     def append(self, rows: Sequence[StoredEntry]) -> None:
         insert = _insert(type(self.backend), entries, (), len(rows) > 1)

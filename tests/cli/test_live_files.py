@@ -50,8 +50,10 @@ def test_no_path_opens_a_part_of_the_database_under_any_name(pit, tmp_path, monk
         if alias != "itself":
             (path.symlink_to if alias == "symlink" else path.hardlink_to)(real)
         status, answer = pit.attempt(use.format(path))
-        assert status in (2, 3), (use, answer)
-        assert alias == "itself" or re.search("that is in use|is already there", answer["error"]["message"]), use
+        if alias != "itself":
+            path.unlink()
+        assert status in (2, 3) or answer["error"]["code"] == "unsafe-place", (use, answer)
+        assert alias == "itself" or re.search("in use|already there|hard link", answer["error"]["message"]), use
     assert is_locked(pit.database)
     assert is_locked(f"{pit.database}-shm")
     assert pit.head == head

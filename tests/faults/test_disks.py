@@ -176,6 +176,7 @@ def test_another_program_s_database_is_left_alone(database, tmp_path):
 def test_a_database_from_a_newer_release_is_left_alone(pit, database, tmp_path):
     since, answer = pit.head, pit(buy_in())
     sql(database, "UPDATE alembic_version SET version_num = 'x' || version_num")
+    assert [pit.refused(line, 5) for line in (buy_in(), "status")] == ["newer-database"] * 2
     pit.session.close()
     refuses_everything(pit, "newer-database", tmp_path)
     sql(database, "UPDATE alembic_version SET version_num = substr(version_num, 2)")

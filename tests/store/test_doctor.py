@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ledger.state import clock
-from ledger.store import health
+from ledger.store import drives, health
 from tests.floor import Floor
 from tests.postgres import contents, drop_guard, new_cluster, only_sqlite
 
@@ -30,16 +30,16 @@ def test_every_problem_is_reported_in_one_run(casino, database, monkeypatch):
 
 
 @only_sqlite
-def test_a_file_is_unfit_on_a_network_drive_a_full_disk_or_open_to_all(casino, database, tmp_path, monkeypatch):
-    (tmp_path / "mounts").write_text(f"/dev/a / ext4 rw 0 0\nserver:/pit {Path(database).parent} nfs4 rw 0 0\n")
-    monkeypatch.setattr(health, "MOUNTS", tmp_path / "mounts")
+def test_a_file_is_unfit_on_a_shared_drive_a_full_disk_or_open_to_all(casino, database, tmp_path, monkeypatch):
+    (tmp_path / "mounts").write_text(f"/dev/a / ext4 rw 0 0\nshare {Path(database).parent} vboxsf rw 0 0\n")
+    monkeypatch.setattr(drives, "MOUNTS", tmp_path / "mounts")
     monkeypatch.setattr(health, "OUT_OF_SPACE", 2**62)
     Path(database).chmod(0o644)
     assert found(casino) == {"drive", "space", "permissions"}
 
 
 def drive(floor, monkeypatch, mounts):
-    monkeypatch.setattr(health, "MOUNTS", mounts)
+    monkeypatch.setattr(drives, "MOUNTS", mounts)
     return next(check["result"] for check in floor.attempt("doctor")[1]["checks"] if check["name"] == "drive")
 
 
@@ -49,10 +49,8 @@ def drive(floor, monkeypatch, mounts):
     [
         ("ok", "ext4 xfs btrfs zfs f2fs overlay fuseblk"),
         ("warning", "tmpfs ecryptfs never-heard-of"),
-        ("problem", "nfs nfs4 cifs smb3 afs"),
         ("problem", "virtiofs 9p drvfs vboxsf vmhgfs prl_fs fakeowner"),
-        ("problem", "gfs2 ocfs2 gpfs lustre beegfs ceph"),
-        ("problem", "fuse fuse.gvfsd-fuse fuse.vmhgfs-fuse fuse.grpcfuse fuse.sshfs fuse.never-heard-of"),
+        ("problem", "fuse fuse.vmhgfs-fuse fuse.grpcfuse fuse.never-heard-of"),
     ],
 )
 def test_only_a_drive_that_is_known_to_be_local_passes(casino, database, tmp_path, monkeypatch, result, systems):

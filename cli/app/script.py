@@ -24,20 +24,24 @@ def split(line: str) -> list[str]:
         raise Refusal("too-large", f"A line may have {MAX_LINE:,} characters at most.")
     if not _QUOTING.search(line):
         return _without_the_name(line.split())
+    try:
+        return _without_the_name(shlex.split(_uncommented(line)))
+    except ValueError as error:
+        raise Refusal("bad-script", f"{error}. Put text that has spaces or an apostrophe in double quotes.") from None
+
+
+def _uncommented(line: str) -> str:
     end = 0
     while (word := _WORD.match(line, end)) and not word[1]:
         end = word.end()
-    try:
-        return _without_the_name(shlex.split(line[:end] if word else line))
-    except ValueError as error:
-        raise Refusal("bad-script", f"{error}. Put text that has spaces or an apostrophe in double quotes.") from None
+    return line[:end] if word else line
 
 
 def _without_the_name(words: list[str]) -> list[str]:
     return words[1:] if words[:1] == ["pitbook"] else words
 
 
-def lines(source: str, encoding: str | None, warnings: list[str]) -> Iterable[str]:
+def lines(source: str, encoding: str | None) -> Iterable[str]:
     """A file is read whole, so that its encoding is known before anything runs. A pipe is read as it comes."""
     if source == "-":
         return _as_they_come(sys.stdin.buffer, encoding) if sys.stdin else []
@@ -45,7 +49,12 @@ def lines(source: str, encoding: str | None, warnings: list[str]) -> Iterable[st
         return _from_a_pipe(Path(source), encoding)
     from cli.importers.text import read_text
 
-    return read_text(Path(source), warnings, limit=MAX_SCRIPT, encoding=encoding).split("\n")
+    return read_text(Path(source), limit=MAX_SCRIPT, encoding=encoding, meaning=_commands).split("\n")
+
+
+def _commands(script: str) -> list[str]:
+    """Those that a code page can change."""
+    return [_uncommented(line) for line in script.split("\n") if not line.isascii()]
 
 
 def _from_a_pipe(path: Path, encoding: str | None) -> Iterator[str]:

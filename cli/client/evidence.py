@@ -87,7 +87,7 @@ def export(session: Session, day: DayExport, path: Path, key: Path | None) -> tu
 
 
 def _seal_in(path: Path) -> Seal:
-    return read_seal(read_text(path, [], limit=MAX_SEAL), path.name)
+    return read_seal(read_text(path, limit=MAX_SEAL), path.name)
 
 
 def _key(session: Session, named: Path | None) -> Ed25519PrivateKey:

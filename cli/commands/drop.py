@@ -64,4 +64,4 @@ def import_sheet(
     counts = tuple(BoxCount(row.table, row.cash, row.shift, row.row, row.day, row.coupons) for row in read.rows)
     command = CountBoxes(counts, read.digest, shift)
     answer = session.preview(command) if dry_run else session.record(command)
-    return imported(answer, len(read.rows), read.notes, dry_run=dry_run).warned(read.warnings)
+    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)

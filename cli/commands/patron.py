@@ -68,7 +68,7 @@ def import_sheet(
         reasons={row.patron: row.reason or reason for row in read.rows},
     )
     answer = session.preview(command) if dry_run else session.record(command, private)
-    return imported(answer, len(read.rows), read.notes, dry_run=dry_run).warned(read.warnings)
+    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)
 
 
 @verb("patron credit P1 10000 --as mia", "patron credit P1 12000 --today --as mia", takes=SIGNED)

@@ -39,12 +39,10 @@ def run(
     """
     if session.nested:
         raise Refusal("bad-script", "`run` cannot be run from a script or the console.")
-    options, doing, warnings = session.options, session.doing, list[str]()
+    options, doing = session.options, session.doing
     if options.key is not None:
         check_key(options.key)
-    lines = script.lines(file, encoding, warnings)
-    for warning in warnings:
-        aside(f"Warning: {warning}")
+    lines = script.lines(file, encoding)
     session.nested, session.script_key = True, options.key
     try:
         status, finished = _run(session, lines, replace(options, key=None), keep_going)

@@ -73,7 +73,8 @@ def _is_remark(row: Row, key: int) -> bool:
         return True
     labelled = re.match(r"\D+:", first) or re.match(r"\D+ by\b", first, re.IGNORECASE)
     sentence = len(row.cells) == 1 and first.count(" ") >= 2 and _first(row).column <= key
-    return bool(labelled or sentence)
+    # "BJ3 500 EUR" is an entry that was typed into one cell.
+    return bool(labelled or (sentence and not re.match(r"[^\W\d]*\d+,? ", first)))
 
 
 def _is_apart(above: Row, row: Row, key: int) -> bool:

@@ -11,12 +11,13 @@ from msgspec import Struct
 
 from cli.importers.banknotes import check_counts_are_not_money, check_nothing_left_out, denominations
 from cli.importers.body import is_total
-from cli.importers.days import read_days
+from cli.importers.days import looks_like_a_date, read_days
 from cli.importers.decimals import settle
 from cli.importers.figures import DASHES, Figure, Mark, amount, bounded, count, minor
 from cli.importers.grid import Cell, Row
 from cli.importers.headings import Layout, spellings
-from cli.importers.sheet import Page, Sheet, digest, identifier, open_page, prose
+from cli.importers.sheet import Page, Sheet, digest, identifier, prose, read_sheet
+from cli.importers.strays import check_no_summaries, is_summary
 from cli.importers.totals import Values, check_totals, totals_note
 from engine.accounting.money import Currency
 from engine.refusal import Refusal, quoted
@@ -48,6 +49,7 @@ _LAYOUT = Layout(
     banknotes=True,
     needs="the columns table and cash, or table and a column for each banknote",
 )
+_GAMING_DAY = re.compile(r"\b(?:(?:gaming|game|business|trading) da(?:y|te)|shift date)\b[: ]*(.*)", re.IGNORECASE)
 
 
 class DropRow(Struct, frozen=True):
@@ -72,11 +74,15 @@ def read_drop_sheet(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Sheet[DropRow]:
-    page = open_page(path, _LAYOUT, currency, encoding, sheet)
+    return read_sheet(path, _LAYOUT, currency, encoding, sheet, partial(_boxes, currency=currency, decimal=decimal))
+
+
+def _boxes(page: Page, currency: Currency, decimal: Mark | None) -> Sheet[DropRow]:
     totals = _totals_rows(page)
     boxes = [row for row in page.rows if row.number not in totals]
     if not boxes:
         raise Refusal("bad-sheet", "The sheet has no counts under its header. Add a row for each drop box.")
+    check_no_summaries([row for row in boxes if is_summary(page.cell(row, "table").text)], "a drop box")
     tables = [identifier(page.cell(row, "table"), "a table's name") for row in boxes]
     check_nothing_left_out(page, boxes)
     check_counts_are_not_money(page, boxes, currency)
@@ -101,7 +107,7 @@ def read_drop_sheet(
     # Digests in the log name a table by its cell's value, whatever the format shows.
     stored = [identifier(page.cell(row, "table")._replace(shown=""), "a table's name") for row in boxes]
     content = map(_content, rows, stored)
-    return Sheet(rows, digest("drop", currency, content), page.notes, page.warnings)
+    return Sheet(rows, digest("drop", currency, content), page.notes)
 
 
 def _content(row: DropRow, table: str) -> tuple[object, ...]:
@@ -118,7 +124,19 @@ def _days(page: Page, boxes: list[Row]) -> Sequence[date | None]:
             raise page.cell(row, "day").refusal(
                 f"the row is dated both {said[0]} and {said[1]}. Keep only the column that has the gaming day."
             )
-    return days[0] if days else [None] * len(boxes)
+    return days[0] if days else [_day_in_the_title(page)] * len(boxes)
+
+
+def _day_in_the_title(page: Page) -> date | None:
+    """Only one that is called the gaming day: any other may be the day of the count, or of the printing."""
+    for row in page.titles:
+        cells = list(row.cells.values())
+        for cell, after in zip(cells, [*cells[1:], row.at(-1)], strict=True):
+            named = _GAMING_DAY.search(cell.text)
+            if named and looks_like_a_date(day := cell._replace(text=named[1]) if named[1] else after):
+                page.notes.append(f"{day.place}: {quoted(day.text)} was read as the gaming day of every box.")
+                return read_days([day], page.notes)[0]
+    return None
 
 
 def _totals_rows(page: Page) -> set[int]:

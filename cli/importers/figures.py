@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from cli.importers.grid import Cell
 from cli.importers.signs import check_sign, is_currency, is_own
+from cli.importers.text import Misread
 from engine.accounting.money import MAX_AMOUNT, Currency
 from engine.refusal import quoted
 
@@ -94,7 +95,7 @@ def _readings(cell: Cell, currency: Currency | None, what: str) -> dict[Mark, De
         signs = [sign for sign in (written[1], written[3]) if sign]
         for sign in signs:
             if not currency or not (is_own(sign, currency) or is_currency(sign)):
-                raise cell.refusal(_fault(cell, what))
+                raise Misread("bad-sheet", f"{cell.place}: {_fault(cell, what)}")
             check_sign(sign, cell, currency)
         if written[2] in DASHES and signs:  # The accounting format's zero.
             return dict.fromkeys(MARKS, Decimal(0))
@@ -103,7 +104,7 @@ def _readings(cell: Cell, currency: Currency | None, what: str) -> dict[Mark, De
                 whole = re.sub(r"\D", "", number["whole"])
                 readings[mark] = bounded(Decimal(f"0{whole}.{number['fraction'] or ''}"), cell)
     if not readings:
-        raise cell.refusal(_fault(cell, what))
+        raise Misread("bad-sheet", f"{cell.place}: {_fault(cell, what)}")
     return readings
 
 

@@ -41,6 +41,10 @@ class Header(NamedTuple):
     def size(self) -> int:
         return len(self.fields) + len(self.banknotes)
 
+    def is_complete(self, layout: Layout) -> bool:
+        has_money = layout.money in self.fields or bool(self.banknotes)
+        return layout.key in self.fields and (has_money or not layout.banknotes)
+
     def columns(self) -> dict[str, int]:
         for field, (first, *others) in self.fields.items():
             if others:
@@ -58,12 +62,8 @@ def spellings(fields: dict[str, str]) -> dict[str, str]:
 
 def find_header(rows: list[Row], layout: Layout, currency: Currency) -> Header | None:
     """The row that names most columns: a title may well say "Table" or "Patron" too."""
-    headers = [_header(row, layout, currency) for row in rows[:HEAD]]
-    complete = [
-        header
-        for header in headers
-        if layout.key in header.fields and (not layout.banknotes or layout.money in header.fields or header.banknotes)
-    ]
+    headers = [header_of(row, layout, currency) for row in rows[:HEAD]]
+    complete = [header for header in headers if header.is_complete(layout)]
     return max(complete, key=lambda header: header.size, default=None)
 
 
@@ -74,7 +74,7 @@ def named_currency(cell: Cell, currency: Currency) -> str | None:
     return next((word for word in ends if is_currency(word) or is_own(word, currency)), None)
 
 
-def _header(row: Row, layout: Layout, currency: Currency) -> Header:
+def header_of(row: Row, layout: Layout, currency: Currency) -> Header:
     cells = [cell for cell in row.cells.values() if len(cell.text) <= _MAX_HEADING]
     names = [(cell, _name(cell, layout, currency)) for cell in cells]
     fields: dict[str, list[Cell]] = {}

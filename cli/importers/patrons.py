@@ -1,6 +1,9 @@
 """A list of patrons, which may be an exclusion list."""
 
+import re
+from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +13,8 @@ from cli.importers.decimals import settle
 from cli.importers.figures import DASHES, Mark, amount, minor
 from cli.importers.grid import Cell, Row
 from cli.importers.headings import Layout, spellings
-from cli.importers.sheet import Page, Sheet, digest, identifier, open_page, prose
+from cli.importers.sheet import Page, Sheet, digest, identifier, prose, read_sheet
+from cli.importers.strays import check_no_summaries, is_summary
 from cli.importers.totals import check_totals, totals_note
 from engine.accounting.money import Currency
 from engine.refusal import Refusal, quoted
@@ -47,6 +51,12 @@ _LAYOUT = Layout(
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "excluded", "banned", "barred"}
 _YES |= {"po", "ja", "oui", "si", "sí", "sì", "да", "wahr", "vrai", "vero", "verdadero"}
 _NO = {"no", "n", "false", "f", "0", *DASHES, "jo", "nein", "non", "нет", "falsch", "faux", "falso"}
+_EXCLUSION = re.compile(
+    r"\b(?:self)?exclu(?:ded|sions?)\b|\b(?:banned|barred|blocked|black ?list(?:ed)?)\b", re.IGNORECASE
+)
+_NAME_OR_SUMMARY = {"min", "max", "sum", "mode", "range"}
+# What is left of letters that a code page lacked, and of UTF-8 that was read as one and saved again.
+_GARBLED = re.compile(r"\ufffd|\?\?|\?[^\W\d]|[ÂÃ][\xa1-\xbf]")
 
 
 class PatronRow(Struct, frozen=True):
@@ -68,11 +78,20 @@ def read_patron_sheet(
     sheet: str | None = None,
 ) -> Sheet[PatronRow]:
     """With `exclude`, the sheet is an exclusion list."""
-    page = open_page(path, _LAYOUT, currency, encoding, sheet)
+    read = partial(_patrons, currency=currency, exclude=exclude, decimal=decimal)
+    return read_sheet(path, _LAYOUT, currency, encoding, sheet, read)
+
+
+def _patrons(page: Page, currency: Currency, exclude: bool, decimal: Mark | None) -> Sheet[PatronRow]:
     totals = {row.number for row in page.rows if _is_total(page, row)}
     people = [row for row in page.rows if row.number not in totals]
     if not people:
         raise Refusal("bad-sheet", "The sheet has no patrons under its header. Add a row for each patron.")
+    check_no_summaries(
+        list(_summaries(page, people)), "a patron", " Register a patron of such an id with `pitbook patron add`."
+    )
+    if not exclude and "excluded" not in page.columns:
+        _check_no_exclusions(page, people)
     ids = _ids(page, people)
     credits = _credits(page, totals, currency, decimal)
     rows = [
@@ -89,7 +108,7 @@ def read_patron_sheet(
     page.notes.extend(totals_note(row, row in credits) for row in sorted(totals))
     # Names and reasons stay out: a digest outlives their erasure, and could confirm a guess at them.
     content = ((key(row.patron), row.credit, row.excluded) for row in rows)
-    return Sheet(rows, digest("patrons", currency, content), page.notes, page.warnings)
+    return Sheet(rows, digest("patrons", currency, content), page.notes)
 
 
 def _is_total(page: Page, row: Row) -> bool:
@@ -99,6 +118,49 @@ def _is_total(page: Page, row: Row) -> bool:
     if len(words) != 1 or not is_total(row, page.columns["id"]):
         return False
     return bool(page.cell(row, "id").text) or "total" in words[0].casefold()
+
+
+def _summaries(page: Page, people: list[Row]) -> Iterator[Row]:
+    """Told by their words or, in any language, by being unlike the patrons above them."""
+    ids = [page.cell(row, "id").text for row in people]
+    is_numbered = sum(map(_has_digits, ids)) >= max(2, len(ids) / 2)
+    is_apart = False
+    for index, (row, id) in enumerate(zip(people, ids, strict=True)):
+        follows_a_gap = index > 0 and row.number > people[index - 1].number + 1
+        is_apart = follows_a_gap or (is_apart and not _has_digits(id))
+        if _has_digits(id):
+            counts_the_others = id == str(index) and ids[index - 1] != str(index - 1)
+            if counts_the_others and (is_apart or any(is_summary(cell.text) for cell in row.cells.values())):
+                yield row
+        elif is_summary(id or next(iter(row.cells.values())).text):
+            yield row
+        elif id[:1].isalpha():
+            is_doubtful = id.casefold().rstrip(".:") in _NAME_OR_SUMMARY
+            is_unlike = is_apart or (_is_named(page, people[0]) and not _is_named(page, row))
+            if sum((is_numbered, is_doubtful, is_unlike)) >= 2:
+                yield row
+
+
+def _has_digits(id: str) -> bool:
+    return any(map(str.isdigit, id))
+
+
+def _is_named(page: Page, row: Row) -> bool:
+    return any(map(str.isalpha, _name(page, row) or ""))
+
+
+def _check_no_exclusions(page: Page, people: list[Row]) -> None:
+    """With no column for them and no --exclude, barred people would be registered as free to play."""
+    titles = [cell for row in page.titles for cell in row.cells.values()]
+    unread = [row.at(heading.column) for heading in page.ignored for row in people]
+    signs = [cell for cell in (*titles, *page.ignored, *unread) if _EXCLUSION.search(cell.text.replace("_", " "))]
+    if "credit" not in page.columns:
+        signs += [cell for row in people if (cell := page.cell(row, "reason")).text]
+    if signs:
+        raise signs[0].refusal(
+            f"{quoted(signs[0].text)} suggests an exclusion, but this import would exclude nobody. "
+            "Give --exclude if the sheet is an exclusion list, or add a column headed excluded, with yes or no."
+        )
 
 
 def _ids(page: Page, people: list[Row]) -> list[str]:
@@ -124,6 +186,12 @@ def _credits(page: Page, totals: set[int], currency: Currency, decimal: Mark | N
 
 def _name(page: Page, row: Row) -> str | None:
     whole, first, middle, last = (page.cell(row, f"{part}name") for part in ("", "first ", "middle ", "last "))
+    for cell in (whole, first, middle, last):
+        if _GARBLED.search(cell.text):
+            raise cell.refusal(
+                f"the name {quoted(cell.text)} lost some letters when the file was saved. "
+                "Save the original as XLSX or as CSV UTF-8, or type the name again."
+            )
     # Beside a Surname column and no First name, Name is the first name.
     if whole.text and ("first name" in page.columns or f" {key(last.text)} " in f" {key(whole.text)} "):
         return prose(whole, "The name")

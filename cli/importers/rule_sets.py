@@ -16,10 +16,12 @@ def rule_set(named: str) -> tuple[str, Rules]:
     path = Path(named)
     if named.lower() in PRESETS or not (path.suffix or "/" in named or os.path.isfile(path)):  # noqa: PTH113 (never raises)
         return named.lower(), preset(named)
-    from cli.importers.text import read_text
+    from cli.importers.text import Misread, read_text
 
-    try:
-        # Only its comments can have accented letters, so a wrong guess at its encoding changes no rule.
-        return path.name, parse_rules(read_text(path, [], limit=MAX_RULE_FILE).translate(_AS_TYPED))
-    except Refusal as refusal:
-        raise (refusal.at(f"In {path.name}") if refusal.code == "bad-rules" else refusal) from None
+    def rules_in(text: str) -> Rules:
+        try:
+            return parse_rules(text.translate(_AS_TYPED))
+        except Refusal as refusal:
+            raise Misread(refusal.code, f"In {path.name}: {refusal.message}", refusal.facts) from None
+
+    return path.name, rules_in(read_text(path, limit=MAX_RULE_FILE, meaning=rules_in))

@@ -14,9 +14,11 @@ from cli.importers.delimited import read_csv
 from cli.importers.grid import MAX_BYTES, UNCALCULATED, Cell, Grid, Row, letters
 from cli.importers.headings import HEAD, Header, Layout, find_header, named_currency
 from cli.importers.hidden import check_nothing_hidden
+from cli.importers.impostors import check_not_an_impostor
 from cli.importers.signs import check_sign, is_currency
 from cli.importers.source import label, read_bytes
-from cli.importers.text import decode
+from cli.importers.strays import check_one_header
+from cli.importers.text import Misread, decode
 from cli.importers.workbook import is_workbook, read_workbook
 from engine import text
 from engine.accounting.money import Currency
@@ -33,7 +35,6 @@ class Sheet(Generic[R]):
     rows: list[R]
     digest: str
     notes: list[str]
-    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -41,24 +42,47 @@ class Page:
     columns: dict[str, int]
     banknotes: list[Cell]
     ignored: list[Cell]
+    titles: list[Row]
     rows: list[Row]
     notes: list[str]
-    warnings: list[str]
 
     def cell(self, row: Row, field: str) -> Cell:
         return row.at(self.columns.get(field, -1))
 
 
-def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None) -> Page:
+def read_sheet(
+    path: Path,
+    layout: Layout,
+    currency: Currency,
+    encoding: str | None,
+    sheet: str | None,
+    read: Callable[[Page], Sheet[R]],
+) -> Sheet[R]:
+    def score(rows: list[Row]) -> int:
+        header = find_header(rows, layout, currency)
+        return header.size if header else 0
+
+    def from_text(content: str) -> Sheet[R]:
+        return read(_page([read_csv(content, score, HEAD)], layout, currency, file))
+
+    data, file = read_bytes(path, MAX_BYTES), label(path)
+    if is_workbook(data):
+        return read(_page(read_workbook(data, file, sheet), layout, currency, file))
+    check_not_an_impostor(data, file)
+    if sheet is not None:
+        raise Refusal("bad-sheet", f"{file} is a CSV file, which has no sheets. Leave out --sheet.")
+    return from_text(decode(data, file, encoding, lambda content: from_text(content).rows))
+
+
+def _page(grids: list[Grid], layout: Layout, currency: Currency, file: str) -> Page:
     notes: list[str] = []
-    warnings: list[str] = []
-    grids = _grids(path, layout, currency, encoding, sheet, warnings)
-    grid, header = _choose(grids, layout, currency, label(path))
+    grid, header = _choose(grids, layout, currency, file)
     if len(grids) > 1:
         notes.append(f"Only the sheet {quoted(grid.name)} was read.")
     header = _without_false_day(header, grid)
     columns = header.columns()
     rows = body(grid, header.row, columns[layout.key], notes)
+    check_one_header(grid, header, rows, layout, currency)
 
     figures = {note.column for note in header.banknotes} | {columns.get(layout.money, -1)} - {-1}
     used = figures | set(columns.values())
@@ -74,7 +98,8 @@ def open_page(path: Path, layout: Layout, currency: Currency, encoding: str | No
     rows = [row for row in rows if used & row.cells.keys() or not _is_blank_form_row(row)]
     check_nothing_hidden(grid, header.row, rows, used)
     _check_no_errors(rows, used)
-    return Page(columns, header.banknotes, ignored, rows, notes, warnings)
+    titles = [row for row in grid.rows if row.number < header.row.number]
+    return Page(columns, header.banknotes, ignored, titles, rows, notes)
 
 
 def identifier(cell: Cell, what: str) -> str:
@@ -125,22 +150,6 @@ def _is_blank_form_row(row: Row) -> bool:
     return len(row.cells) == 1 and all(cell.text.rstrip(".").isdigit() for cell in row.cells.values())
 
 
-def _grids(
-    path: Path, layout: Layout, currency: Currency, encoding: str | None, sheet: str | None, warnings: list[str]
-) -> list[Grid]:
-    def score(rows: list[Row]) -> int:
-        header = find_header(rows, layout, currency)
-        return header.size if header else 0
-
-    data = read_bytes(path, MAX_BYTES)
-    if is_workbook(data):
-        return read_workbook(data, label(path), sheet)
-    content = decode(data, label(path), warnings, encoding)
-    if sheet is not None:
-        warnings.append("--sheet was ignored: the file is not a workbook.")
-    return [read_csv(content, score, HEAD)]
-
-
 def _choose(grids: list[Grid], layout: Layout, currency: Currency, file: str) -> tuple[Grid, Header]:
     headed = [(grid, header) for grid in grids if (header := find_header(grid.rows, layout, currency))]
     filled = [(grid, header) for grid, header in headed if grid.rows[-1].number > header.row.number]
@@ -154,7 +163,7 @@ def _choose(grids: list[Grid], layout: Layout, currency: Currency, file: str) ->
         raise Refusal("bad-sheet", f"{file} is empty. It needs a header with {layout.needs}, and rows below.")
     widest = max(top, key=lambda row: len(row.cells))
     found = listed([quoted(cell.text) for cell in widest.cells.values()][:10])
-    raise Refusal(
+    raise Misread(
         "bad-sheet",
         f"{file} has no header with {layout.needs}. Row {widest.number} has {found}. Add or rename the headings.",
     )

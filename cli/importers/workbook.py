@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from cli.importers.grid import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Grid, Row, tidy
-from cli.importers.workbooks.look import Limits
+from cli.importers.workbooks.look import SAVE_AGAIN, Limits
 from engine.refusal import Refusal, listed, quoted
 
 MAX_UNPACKED = 100 * 2**20
@@ -33,13 +33,9 @@ def read_workbook(data: bytes, file: str, sheet: str | None) -> list[Grid]:
         raise Refusal("unreadable-file", f"{file} cannot be opened: {error.strerror}. Save it as CSV.") from None
     if any(sign in done.stderr for sign in (b"MemoryError", b"memory allocation", b"limit exceeded")):
         raise _too_large(file)
-    if done.stderr.rstrip().endswith(b".Locked"):
-        raise Refusal("unreadable-file", f"{file} has a password. Save a copy with no password, and import that.")
     if done.returncode:
-        raise Refusal(
-            "unreadable-file",
-            f"{file} is damaged, or is not an XLSX, XLS or ODS workbook. Save it again as XLSX or CSV.",
-        )
+        said = done.stdout.decode(errors="replace").strip()
+        raise Refusal("unreadable-file", f"{file} {said or f'stopped the library that reads workbooks. {SAVE_AGAIN}'}")
     names, sheets = json.loads(done.stdout)
     if sheet is not None and not sheets:
         raise Refusal(

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, assert_never
 import msgspec
 from msgspec import Meta, Struct
 
-from cli.importers.text import read_text
+from cli.importers.text import Misread, read_text
 from cli.reader.signals import Alarm, BurnRead, CardRead, Signal, Unread, phrase
 from engine.blackjack.cards import RANKS, SUITS, Card
 from engine.refusal import Refusal, did_you_mean, listed, quoted
@@ -108,7 +108,7 @@ def load_format(name_or_path: str | None) -> Format:
             f"There is no reader format {quoted(name_or_path)}.{did_you_mean(name_or_path, BUILT_IN)} "
             f"Name {listed([*BUILT_IN, 'a TOML file'], 'or')}.",
         )
-    toml = read_text(path, [], limit=MAX_FORMAT_FILE).translate(_AS_TYPED)
+    toml = read_text(path, limit=MAX_FORMAT_FILE, meaning=_settings_in).translate(_AS_TYPED)
     try:
         return _parse(toml)
     except Refusal as refusal:
@@ -157,6 +157,13 @@ def _compile(line: _Line) -> re.Pattern[str]:
     if line.means == "card" and "rank" not in expression.groupindex:
         raise _bad(f"{named} means a card, and has no rank. Mark it with (?P<rank>...).")
     return expression
+
+
+def _settings_in(text: str) -> object:
+    try:
+        return msgspec.toml.decode(text.translate(_AS_TYPED))
+    except (ValueError, RecursionError):
+        raise Misread("bad-setting", "This is not TOML.") from None
 
 
 def _bad(cause: str) -> Refusal:

@@ -53,8 +53,16 @@ def test_with_an_id_a_script_run_again_does_each_line_once(pit, run):
 def test_scripts_and_rule_files_open_as_windows_saves_them(pit, run, tmp_path, encoding):
     rules = tmp_path / "rules.toml"
     rules.write_bytes('# Tiranë\r\nextends = "vegas"\r\ndecks = 2\r\n'.encode(encoding))
-    _, answers = run(f'patron add P2 --name "Arta Çela"\r\npatron show P2\r\nrules show {rules}\r\n', encoding=encoding)
+    script = f'patron add P2 --name "Arta Çela"\r\npatron show P2\r\nrules show {rules}\r\n'
+    _, answers = run(script, "--encoding", "cp1252", encoding=encoding)
     assert (answers[1]["name"], answers[2]["rules"]["decks"]) == ("Arta Çela", 2)
+
+
+def test_a_scripts_code_page_matters_only_outside_its_comments(pit, run):
+    assert run(f"# Tiranë\n{BUY_IN}  # Muñoz", encoding="cp1252")[0] == 0
+    status, [answer] = run(f"{BUY_IN}\npatron add P2 --name Muñoz", encoding="cp1252")
+    assert (status, bought(pit)) == (2, "100.00")
+    assert "--encoding cp1252" in answer["error"]["message"]
 
 
 def test_a_card_reader_gets_each_answer_before_it_sends_the_next_line(pit):

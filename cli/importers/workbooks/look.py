@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 from cli.importers.grid import UNCALCULATED
@@ -10,6 +11,12 @@ from cli.importers.grid import UNCALCULATED
 Place = tuple[int, int]
 """A row and a column, both counted from 0."""
 
+SAVE_AGAIN = "Open it in a spreadsheet, and save it as XLSX or CSV."
+DAMAGED = "is damaged, or was cut short. Copy or save it again."
+LOCKED = "has a password. Save a copy with no password, and import that."
+
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?[\d.]+)\]")
+_HOLDS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|.', re.IGNORECASE)
 _DIGITS = ("0", "#", "?")
 
@@ -22,8 +29,8 @@ class Limits(NamedTuple):
     cells: int
 
 
-class Locked(Exception):
-    """The workbook has a password."""
+class Unreadable(Exception):
+    """Its message goes on from the file's name."""
 
 
 @dataclass
@@ -39,15 +46,23 @@ class Look:
         self.errors[place] = UNCALCULATED
 
     def number(self, place: Place, value: float, code: str) -> None:
-        if pattern := _pattern(code):
+        if pattern := _pattern(_section_for(value, code)):
             self.shown[place] = _filled(pattern, f"{abs(value):.0f}")
+
+
+def _section_for(value: float, code: str) -> str:
+    """A format such as [<1000]000;0000 has a section for each range of numbers."""
+    condition = _CONDITION.search(code.partition(";")[0])
+    if condition and not _HOLDS[condition[1]](value, float(condition[2])):
+        return _section_for(value, code.partition(";")[2])
+    return code
 
 
 @cache
 def _pattern(code: str) -> tuple[str, ...]:
     """The digits and literals of an Excel format for positive numbers. It is empty if the format adds nothing."""
     tokens = _TOKEN.findall(code)
-    if any(token.startswith(("[<", "[>", "[=")) for token in tokens) or re.search("[0#]E[-+]", code, re.IGNORECASE):
+    if re.search("[0#]E[-+]", code, re.IGNORECASE):
         return ()
     pattern, fraction = [], False
     for token in tokens:

@@ -3,7 +3,7 @@
 from itertools import product
 from xml.etree.ElementTree import Element
 
-from cli.importers.workbooks.look import Limits, Locked, Look, Place
+from cli.importers.workbooks.look import LOCKED, Limits, Look, Place, Unreadable
 from cli.importers.workbooks.package import Parts, elements
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -18,8 +18,8 @@ def is_ods(parts: Parts) -> bool:
 
 
 def for_calamine(data: bytes, parts: Parts) -> bytes:
-    if b"encryption-data" in parts["META-INF/manifest.xml"]:
-        raise Locked
+    if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
+        raise Unreadable(LOCKED)
     return data
 
 

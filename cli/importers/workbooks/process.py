@@ -3,15 +3,19 @@
 import gc
 import io
 import json
+import re
 import resource
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from cli.importers.workbooks import ods, xlsx
-from cli.importers.workbooks.look import Limits, Look
+from cli.importers.workbooks.look import DAMAGED, SAVE_AGAIN, Limits, Look, Unreadable
 from cli.importers.workbooks.package import unpacked
 
 Looks = Callable[[list[str]], dict[str, Look]]
@@ -26,6 +30,15 @@ def opened(data: bytes, limits: Limits) -> tuple[bytes, Looks]:
     parts = unpacked(data, limits.unpacked)
     if ods.is_ods(parts):
         return ods.for_calamine(data, parts), lambda names: ods.looks(parts, limits)
+    names = "\n".join(parts).replace("\\", "/").casefold()
+    if "xl/workbook.bin" in names:
+        raise Unreadable(f"is a binary workbook (XLSB), which Pitbook does not read. {SAVE_AGAIN}")
+    if "index/document.iwa" in names:
+        raise Unreadable("is in the format of Apple's Numbers. Export it from there as Excel or CSV.")
+    if not re.search("^xl/", names, re.MULTILINE):
+        raise Unreadable(
+            "is a ZIP archive or a document, and not a workbook. Take the sheet out of it, and import that."
+        )
     return xlsx.for_calamine(parts), lambda names: xlsx.looks(parts, names, limits)
 
 
@@ -83,5 +96,18 @@ def main() -> None:
     print(json.dumps([[tab.name for tab in tabs], sheets]))
 
 
+def cause(error: BaseException) -> str:
+    if isinstance(error, Unreadable):
+        return str(error)
+    if isinstance(error, BadZipFile | zlib.error | EOFError | ParseError):
+        return DAMAGED
+    said = ascii(str(error)[:100])
+    return f"is a workbook, but the library that reads them cannot open this one: {said}. {SAVE_AGAIN}"
+
+
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except BaseException as error:  # A panic in calamine is no Exception.
+        print(cause(error))
+        raise

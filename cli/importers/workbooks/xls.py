@@ -5,21 +5,25 @@ import struct
 from collections.abc import Iterator
 
 import xlrd
-from xlrd.compdoc import CompDoc
+from xlrd.compdoc import CompDoc, CompDocError
 
-from cli.importers.workbooks.look import Locked, Look, Place
+from cli.importers.workbooks.look import DAMAGED, LOCKED, Look, Place, Unreadable
 
 _BOF, _FORMULA, _FILEPASS = 0x0809, 0x0006, 0x002F
 _WORKSHEET = b"\x10\x00"
 
 
 def for_calamine(data: bytes) -> bytes:
+    try:
+        names = {entry.name.casefold() for entry in CompDoc(data, logfile=io.StringIO()).dirlist}
+        codes = {code for code, _ in _records(data)}
+    except (CompDocError, IndexError, ValueError, AssertionError, struct.error):
+        raise Unreadable(DAMAGED) from None
     # An XLSX with a password is kept in the same kind of container as an XLS.
-    container = CompDoc(data, logfile=io.StringIO())
-    if any(entry.name == "EncryptedPackage" for entry in container.dirlist):
-        raise Locked
-    if any(code == _FILEPASS for code, _ in _records(data)):
-        raise Locked
+    if "encryptedpackage" in names or _FILEPASS in codes:
+        raise Unreadable(LOCKED)
+    if not names & {"workbook", "book"}:
+        raise Unreadable("is an Office document, but not a workbook. Ask for the list as XLSX or CSV.")
     return data
 
 

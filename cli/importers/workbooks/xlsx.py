@@ -22,9 +22,10 @@ def for_calamine(parts: Parts) -> bytes:
 
 def looks(parts: Parts, names: list[str], limits: Limits) -> dict[str, Look]:
     parts = {name.replace("\\", "/").casefold(): part for name, part in parts.items()}
-    book = fromstring(parts["xl/workbook.xml"])
+    main = next(name for name in parts if re.fullmatch(r"xl/workbook\w*\.xml", name))
+    book = fromstring(parts[main])
     never_calculated = any(each.get("fullCalcOnLoad") in _TRUE for each in book.iterfind("{*}calcPr"))
-    targets = {each.get("Id"): each.get("Target", "") for each in fromstring(parts["xl/_rels/workbook.xml.rels"])}
+    targets = {each.get("Id"): each.get("Target", "") for each in fromstring(parts[f"xl/_rels/{main[3:]}.rels"])}
     formats = _formats(fromstring(parts.get("xl/styles.xml", b"<none/>")))
     found = {}
     for sheet in book.iterfind("{*}sheets/{*}sheet"):

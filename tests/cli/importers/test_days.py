@@ -92,3 +92,16 @@ def test_the_digest_tells_dates_apart_however_they_are_written(sheet):
 def test_a_sheet_with_no_dates_keeps_the_digest_that_logs_already_hold(saved, more):
     read = read_drop_sheet(saved(f"table,shift,cash{more}\nBJ1,day,5\nBJ2,,7"), EUR)
     assert read.digest == "cb3e84f0906d5fb16cee4395b5fae1137f7ea34b7d121687c29423789a362893"
+
+
+@pytest.mark.parametrize(
+    ("title", "day"),
+    [
+        ("Soft count, gaming day 25 Dec 2026", "2026-12-25"),
+        ("Business date:;;2026-12-25", "2026-12-25"),
+        ("Printed 2026-12-26", None),
+        ("Gaming day report", None),
+    ],
+)
+def test_a_title_dates_the_boxes_only_if_it_names_the_gaming_day(saved, title, day):
+    assert days(read_drop_sheet(saved(f"{title}\ntable;cash\nBJ1;5"), EUR)) == [day]

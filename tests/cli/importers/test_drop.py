@@ -66,10 +66,9 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved):
     ]
 
 
-def test_notes_say_what_was_guessed_ignored_and_checked(saved):
+def test_notes_say_what_was_ignored_and_checked(saved):
     text = "table,cash,by\nBJ1,5,Çela\nBJ1,6,\nTotal,11,"
     sheet = read_drop_sheet(saved(text, "cp1250"), EUR)
-    assert sheet.warnings == ["The file is not UTF-8, and was read as cp1250. If letters look wrong, give --encoding."]
     assert sheet.notes == ["Ignored column: 'by'.", "Row 4 is a totals row: checked, not imported."]
 
 
@@ -176,6 +175,14 @@ def test_a_cell_that_is_not_plainly_an_amount_is_refused(refusal, figure):
         ("table,cash\nBJ1,1\n\nBJ 2,", "bad-name: Row 4", "table's name"),
         ("table,chips\nBJ1,1", "bad-sheet", "Row 1 has 'table' and 'chips'"),
         ("table,cash\n", "bad-sheet", "no counts"),
+        ("table,100,50\n1,1,2\n\ntable,50,100\n2,1,2", "bad-sheet: Row 4", "second header"),
+        ("table,100,50\n1,1,2\n100,table,50\n2,1,2", "bad-sheet: Row 3", "second header"),
+        ("table,cash\n1,5\nTotal,Table\n7,2", "bad-sheet: Row 3", "second header"),
+        ("table,cash\nBJ1,5\nTable,Cash (USD)\nBJ2,5", "bad-sheet: Row 3", "second header"),
+        ("table,cash\nBJ1,5\n\nshift,table,cash\nday,BJ2,5", "bad-sheet: Row 4", "second header"),
+        ("BJ1,5\ntable,cash\nBJ2,5", "bad-sheet: Row 1", "above the header"),
+        ("table,cash\nBJ1,5\nBJ2,7\nCount,2\nAverage,6", "bad-sheet: Rows 4 ('Count') and 5", "summaries"),
+        ("table,cash\nBJ1,5\n\nBJ2 700 EUR", "bad-name: Row 4", "table's name"),
         ("", "bad-sheet", "is empty"),
         ("table,cash\nBJ1,1000000000001", "too-large: Row 2", "limit"),
         pytest.param("table,cash\nBJ1," + "9" * 200_000, "too-large: Row 2", "characters", id="long cell"),

@@ -182,6 +182,7 @@ def test_an_id_is_read_as_the_sheet_shows_it(book):
         "P-0012": Styled(12, '"P-"0000', "P-0012"),
         "012-3456": Styled(123456, "[Blue]000\\-0000;@", "012-3456"),
         "0007": Styled(7, "0000.00", "0007.00"),
+        "00042": Styled(42, "[<10]000;[<100]00000;0", "00042"),
         "4218": Styled(4218, "#,##0.00", "4,218.00"),
     }
     rows = read_patron_sheet(book([["id"], *([cell] for cell in ids.values())]), EUR).rows

@@ -25,7 +25,7 @@ def test_columns_are_known_by_their_usual_headings(rows, text):
 
 
 def test_only_the_id_is_needed(rows):
-    assert rows("Exclusions\nID\nP1") == [PatronRow(3, "P1", None, None, None, None)]
+    assert rows("Members\nID\nP1") == [PatronRow(3, "P1", None, None, None, None)]
 
 
 def test_an_empty_cell_says_nothing_and_a_dash_says_none(rows):
@@ -51,8 +51,76 @@ def test_a_patron_called_sum_is_no_total(rows):
     assert [row.patron for row in rows("id,name\nP1,Sum\nsum,Li Sum")] == ["P1", "sum"]
 
 
-def test_a_last_patron_is_not_taken_for_a_remark(rows):
-    assert [row.patron for row in rows("reason,id\nAsked,P1\n\nBarred by the court,P2")] == ["P1", "P2"]
+def test_a_last_patron_is_not_taken_for_a_remark(saved):
+    sheet = read_patron_sheet(saved("reason,id\nAsked,P1\n\nBarred by the court,P2"), EUR, exclude=True)
+    assert [row.patron for row in sheet.rows] == ["P1", "P2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("id,name\nP1,Ann\n\nname,id\nBen,P2", 4),
+        ("id,name\nP1,Ann\nSurname,Member no\nBen,P2", 3),
+        ("id,name\nP1,Ann\nNr,Name\nP2,Ben", 3),
+        ("id,name\nann,Ann\n\nname,id,credit\nBen,ben,5", 4),
+        ("id,credit,name\n1,5,Ann\ncredit,id,name\n5,2,Ben", 3),
+        ("id,name,credit\n" + "".join(f"P{n},Ann,5\n" for n in range(60)) + "id,credit,name\nQ1,5,Ben", 62),
+    ],
+)
+def test_a_second_header_that_differs_is_refused(rows, text, row):
+    with pytest.raises(Refusal, match=f"Row {row} is a second header.* in row 1"):
+        rows(text)
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        ",,\nCount,Patrons,2\nAverage,Credit,2000",
+        "Average,,2000",
+        "Avg. credit,,2000",
+        ",Median,2000",
+        "Max,,3000",
+        "Min,Lowest,1000",
+        "Total,Patrons,2",
+        "Anzahl,Mitglieder,2",
+        "\nKeskiarvo,Luotto,2000",
+        "Keskiarvo,,2000",
+        "Total,,4000\nLiczba,osób,2",
+        "2,Count,",
+        "\n2,,",
+        "Mean,Hall,2000\nP3,Cem,5",
+    ],
+)
+def test_a_summary_is_no_patron(rows, foot):
+    with pytest.raises(Refusal, match=r"like (a summary|summaries)"):
+        rows(f"id,name,credit\nP1,Ann,1000\nP2,Ben,3000\n{foot}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name\nann,Ann Lee\nmin,Min Park\nmax,Max Count",
+        "id,name\nP1,Ann\nP2,Ben\nVIP,Cem",
+        "id,risk\n0,Low\n1,Average\n2,Average",
+        "id,paper,kind,excluded\nP1,ID,Member,barred\nP2,ID,Player,no\n\nID,Paper,Kind,Excluded\nP3,ID,Patron,no",
+    ],
+)
+def test_a_patron_is_neither_a_summary_nor_a_header(rows, text):
+    assert len(rows(text)) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Exclusions\nid\nP1",
+        "id,name,reason\nP1,Ann,Own request",
+        "id,status\nP1,active\nP2,Self-excluded",
+        "id,Barred until\nP1,2030-01-01",
+    ],
+)
+def test_barred_people_are_not_registered_as_free_to_play(rows, text):
+    with pytest.raises(Refusal, match=r"would exclude nobody\. Give --exclude"):
+        rows(text)
 
 
 def test_the_digest_holds_no_personal_details(saved):
@@ -71,6 +139,9 @@ def test_the_digest_holds_no_personal_details(saved):
         ("id\n1.23457E+15", "bad-name", "Row 2"),
         ("id,name\nP1,\x1b[2J", "bad-text", "Row 2"),
         ("id;credit\nP1;5.000", "ambiguous-amount", "Row 2"),
+        ("A7,Ann\nid,name\nP1,Ben", "bad-sheet", "Row 1.*above the header"),
+        ("id,name\nP1,Wa??sa", "bad-sheet", "Row 2.*lost some letters"),
+        ("id,name\nP1,MuÃ±oz", "bad-sheet", "Row 2.*lost some letters"),
         ("id,credit\nP1,5\nTotal,6", "totals-differ", "Row 3"),
     ],
 )

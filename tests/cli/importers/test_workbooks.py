@@ -2,6 +2,7 @@ import zipfile
 from datetime import date
 
 import pytest
+import xlsxwriter
 
 from cli.importers import workbook as reader
 from cli.importers.drop import DropRow, read_drop_sheet
@@ -105,3 +106,48 @@ def test_a_damaged_workbook_is_refused(workbook, saved):
     assert refusal(saved(workbook(A=COUNT).read_bytes()[:-100])).startswith("unreadable-file")
     assert refusal(edited(workbook(A=COUNT), b"<v>2</v>", b"<v>999</v>")).startswith("unreadable-file")
     assert "damaged" in refusal(saved(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"))
+
+
+PAGE = "<table><tr><th>table</th><th>cash</th></tr><tr><td>BJ1</td><td>5</td></tr></table>"
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding", "kind"),
+    [
+        (PAGE, "utf-8", "a web page"),
+        (f"\r\n<!DOCTYPE html>\n<HTML>{PAGE}", "utf-16", "a web page"),
+        (
+            f'<?xml version="1.0"?>\n<html xmlns:x="urn:schemas-microsoft-com:office:excel">é{PAGE}',
+            "cp1252",
+            "a web page",
+        ),
+        (f"MIME-Version: 1.0\nX-Document-Type: Workbook\n\n{PAGE}", "utf-8", "a web page"),
+        ('<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">', "utf-8-sig", "in XML"),
+        ('[{"table": "BJ1", "cash": 5}]', "utf-8", "JSON"),
+        ("%PDF-1.7", "utf-8", "a PDF"),
+    ],
+)
+def test_a_file_of_another_kind_is_called_what_it_is(saved, content, encoding, kind):
+    message = refusal(saved(content, encoding))
+    assert message.startswith("unreadable-file")
+    assert kind in message
+    assert "XLSX or CSV" in message
+
+
+@pytest.mark.parametrize(("part", "kind"), [("xl/workbook.bin", "XLSB"), ("count.csv", "a ZIP archive")])
+def test_a_zip_of_another_kind_is_not_called_damaged(tmp_path, part, kind):
+    with zipfile.ZipFile(tmp_path / "count.xlsx", "w") as archive:
+        archive.writestr(part, "table,cash")
+    assert kind in refusal(tmp_path / "count.xlsx")
+
+
+def test_a_sound_workbook_that_the_library_fails_on_is_not_called_damaged(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "count.xlsx") as book:
+        book.add_worksheet().write(0, 0, 1e14, book.add_format({"num_format": "[h]:mm"}))
+    message = refusal(tmp_path / "count.xlsx")
+    assert "the library that reads them cannot open this one" in message
+    assert "save it as XLSX or CSV" in message
+
+
+def test_the_sheet_option_is_not_ignored_for_a_csv(saved):
+    assert "has no sheets" in refusal(saved("table,cash\nBJ1,5"), sheet="Swing")

@@ -17,9 +17,6 @@ MAX_POSITION = 2**63 - 1
 SERVER = "(server)"
 """The actor of what the server records by itself. No person can have this name."""
 
-REVISION = 2
-"""It goes up with each release that changes what `decide` answers. An entry is always decided under its own."""
-
 
 class Event(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A fact. Its stored name is the `tag` that each subclass spells out."""

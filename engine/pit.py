@@ -3,14 +3,16 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, cast
 
 from engine.blackjack.virtual import Draw
-from engine.log import REVISION, Entry
+from engine.givens import Givens
+from engine.log import Entry
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
+from engine.revisions import CURRENT, REVISIONS, Revision
 from engine.streams import casino, day, floor, patron, slip, staff, terminal
-from engine.streams.casino import Casino
+from engine.streams.casino import Casino, Settings
 from engine.streams.day import Day, Shift
 from engine.streams.floor import Floor, Shifts
 from engine.streams.patron import Patron
@@ -24,8 +26,9 @@ from engine.text import key
 
 class Pit(ABC):
     draw: Draw
-    revision: int = REVISION
-    """These two come from outside the log. The audit sets them to what was recorded."""
+    givens = Givens()
+    revision = CURRENT
+    """These three come from outside the log. The audit sets them to what was recorded."""
 
     @abstractmethod
     def state(self, name: str) -> Any:
@@ -54,7 +57,21 @@ class Pit(ABC):
 
     @property
     def shifts(self) -> Shifts:
-        return self.floor.shifts if self.revision > 1 else self.floor.shifts_as_keyed
+        return self.floor.shifts if self.revision.orders_shifts_by_time else self.floor.shifts_as_keyed
+
+    @property
+    def settings(self) -> Settings:
+        return self.casino.settings if self.revision.strict_by_default else self.casino.as_recorded
+
+    def revision_of(self, shift: Shift) -> Revision:
+        """The rules by which it is judged."""
+        return REVISIONS[shift.revision] if shift.signed_off else self.revision
+
+    def first_open_day(self, since: date) -> date:
+        """On which money can still be booked. A day with no shift closes when a later one is signed off."""
+        found: Day | None = self.state(day.stream(since))
+        is_closed = found.signed_off if found else self.revision.dates_the_cage and since < self.floor.last_signed
+        return self.first_open_day(since + timedelta(days=1)) if is_closed else since
 
     def person(self, name: str) -> Person:
         found: Person | None = self.state(staff.stream(name))

@@ -33,8 +33,15 @@ def own_home(tmp_path_factory):
             patch.setenv(f"PITBOOK_PIN_{name.upper()}", PIN)
         patch.setenv("PITBOOK_DEBUG", "1")
         patch.setenv("COLUMNS", "80")
-        patch.setattr(pins, "STRONG", pins.PUBLISHED)
+        patch.setattr(pins, "STRONG", pins.Strength(1, 8))
         yield
+
+
+@pytest.fixture
+def published_pins(monkeypatch):
+    """Those of a training casino, and of the earlier releases' databases."""
+    for name in STAFF:
+        monkeypatch.setenv(f"PITBOOK_PIN_{name.upper()}", "1234")
 
 
 @pytest.fixture
@@ -57,6 +64,8 @@ def enrolled(founded, tmp_path_factory):
         floor.now = founded.now
         with serving(floor.file, lambda: floor.now) as server:
             enrol(floor, server.address)
+            # Many tests go on to change the file behind the server's back.
+            floor(f"settings set --writers any --as mia --db {server.address}")
             stop(server)
         return floor
 

@@ -8,6 +8,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from cli.app.dispatch import execute
@@ -18,7 +19,7 @@ from cli.client.session import Options, Session
 from engine.refusal import Refusal
 from ledger.service.service import Service
 
-PIN = "1234"
+PIN = "730195"
 STAFF = {
     "mia": "manager", "bob": "boss", "bea": "boss", "dan": "dealer", "eve": "dealer", "fay": "dealer",
     "cara": "cashier", "rick": "runner", "cora": "counter", "cole": "counter", "ada": "auditor",
@@ -129,3 +130,9 @@ class Floor:
     @property
     def head(self):
         return self("status")["head"]["position"]
+
+
+def sealed_by(seal):
+    """The options that check a seal whose key the casino has not recorded."""
+    key = bytes.fromhex(json.loads(Path(seal).read_bytes())["key"])
+    return f"--seal {seal} --signer {sha256(key).hexdigest()[:32]}"

@@ -33,8 +33,10 @@ def typed(floor, line):
 
 
 @pytest.mark.parametrize("page", TRANSCRIPTS, ids=lambda page: page.name)
-def test_a_transcript(page, tmp_path, monkeypatch):
+def test_a_transcript(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    if "pitbook simulate" in page.read_text():
+        request.getfixturevalue("published_pins")
     own = {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("DATA", "STATE", "CONFIG")}
     with mock.patch.dict(os.environ, own), Floor(None, actor=None) as floor:
         for line, expected in exchanges(page):

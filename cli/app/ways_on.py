@@ -58,6 +58,7 @@ WAYS_ON: dict[Remedy, str] = {
     "mispay": "If that is what was really paid, key what was due, and then `pitbook mispay`.",
     "more-decimals": "A casino that needs more is founded with `pitbook init --decimals N`.",
     "name-actor": "Name who acts with --as.",
+    "name-box": "Say which with --shift, and where the table reopened within that shift, with --opening 1 or 2.",
     "name-card": "Say which with --seat (0 is the dealer), or with --nth.",
     "name-patron": "Give more of the name, or the id with --patron.",
     "name-round": "Give --round, or --goodwill if nothing was owed. `pitbook rounds {table}` finds a round.",

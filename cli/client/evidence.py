@@ -14,13 +14,14 @@ from cli.client.bundled import reports_of
 from cli.client.session import Session
 from cli.importers.text import read_text
 from cli.render import save
+from engine.commands.audit import RecordSealKey
 from engine.refusal import Refusal, quoted
 from ledger.api import queries as q
 from ledger.api.results.log import DayExport, Verification
 from ledger.api.results.report import Head
 from ledger.audit.bundle import verify_bundle, write_bundle
 from ledger.audit.checks import find
-from ledger.audit.seal import MAX_SEAL, Seal, make_seal, read_seal, signing_key
+from ledger.audit.seal import MAX_SEAL, Seal, make_seal, read_seal, signer_of, signing_key
 
 
 def read_head(text: str) -> Head:
@@ -56,14 +57,26 @@ def verify_the_log(
         while (found := step.outcome) is None:
             done(step.done)
             step = next(steps)
-    for objection in objections:
+    signers = sorted({seal.signer for seal in seals})
+    strangers = [each for each in signers if signer is None and each not in found.seal_keys]
+    for objection in (*objections, *map(unvouched, strangers)):
         find(found, "bad-seal", objection)
-    return found, sorted({seal.signer for seal in seals})
+    return found, [each for each in signers if each not in strangers]
 
 
-def seal_the_head(session: Session, out: Path, key: Path | None) -> tuple[Path, Head, str]:
-    checked = session.ask(q.CheckHead())
-    seal = make_seal(_key(session, key), checked.casino, checked.head, checked.at)
+def unvouched(signer: str) -> str:
+    return (
+        f"The seal by the key {signer} does not count, because anyone can make a key. If that is the fingerprint "
+        "that was written down when the key was made, give it with --signer."
+    )
+
+
+def seal_the_head(session: Session, out: Path, key: Path | None, *, record: bool) -> tuple[Path, Head, str]:
+    checked, signing = session.ask(q.CheckHead()), _key(session, key)
+    if record:
+        session.record(RecordSealKey(signer_of(signing)))
+        checked = session.ask(q.CheckHead())
+    seal = make_seal(signing, checked.casino, checked.head, checked.at)
     name = f"pitbook-{checked.at:%Y%m%dT%H%M%SZ}-{seal.position}.seal"
     path = out / name if os.path.isdir(out) else out  # noqa: PTH112 (never raises)
     save.write_file(path, seal.to_bytes(), replace=False)

@@ -15,7 +15,7 @@ from engine.catalogue import stored_name
 from engine.refusal import Refusal
 from ledger.api import queries as q
 from ledger.api import wire
-from ledger.api.credentials import Login, Pin, Ticket, new_secret
+from ledger.api.credentials import Asker, Login, Pin, Ticket, new_secret
 from ledger.api.errors import InterruptedCommit
 from ledger.api.requests import Request
 from ledger.api.results.receipts import Answer, answer_type
@@ -78,11 +78,11 @@ class Remote:
         kind = type(request.command)
         return cast(Answer, self._post(f"/v1/{route}/{stored_name(kind)}", call, answer_type(kind), headers, silence))
 
-    def query(self, query: q.Query[R], terminal: str, asker: Ticket | None = None) -> R:
+    def query(self, query: q.Query[R], terminal: str, asker: Asker = None) -> R:
         kind, silence = type(query), None if query.cost == "long" else SILENCE
         return cast(R, self._post(f"/v1/queries/{stored_name(kind)}", query, q.result_type(kind), _as(asker), silence))
 
-    def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Ticket | None = None) -> Iterator[R]:
+    def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:
         """Each has a connection of its own. Only the events are taken up again after a cut."""
         link, kind, headers = self._new_link(), type(subscription), _as(asker)
 
@@ -143,8 +143,8 @@ def _encoded(body: object) -> bytes:
         raise Refusal("bad-text", "Something that was typed is not text. Check that the terminal uses UTF-8.") from None
 
 
-def _as(asker: Ticket | None) -> dict[str, str | bytes]:
-    return {wire.TICKET: msgspec.json.encode(asker)} if asker else {}
+def _as(asker: Asker) -> dict[str, str | bytes]:
+    return {wire.TICKET: msgspec.json.encode(asker)} if isinstance(asker, Ticket) else {}
 
 
 def _messages(response: HTTPResponse) -> Iterator[dict[bytes, bytes]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, TypeVar, cast
@@ -19,7 +20,7 @@ from engine.commands.play import Play
 from engine.refusal import Refusal
 from engine.text import key
 from ledger.api.client import Client
-from ledger.api.credentials import Credential, Login, Name, Pin, Ticket
+from ledger.api.credentials import Asker, Credential, Login, Name, Pin, Ticket
 from ledger.api.queries import GetOverview, ListKeys, Query, Subscription
 from ledger.api.requests import Private, Request
 from ledger.api.results.receipts import Answer, Played, Receipt, UsedKey
@@ -124,17 +125,21 @@ class Session:
     # Reading
 
     def ask(self, query: Query[R]) -> R:
+        if query.tailored and (name := self._named) and self._needs_no_asking(name):
+            # With a PIN that does not hold, they are shown what anyone is.
+            with suppress(Refusal):
+                self.ticket(name)
         return self._signed_in(partial(self.client.query, query, self.terminal))
 
     def follow(self, subscription: Subscription[R]) -> Iterator[R]:
         return self._signed_in(partial(self.client.subscribe, subscription, self.terminal))
 
-    def _signed_in(self, attempt: Callable[[Ticket | None], R], asker: str | None = None) -> R:
+    def _signed_in(self, attempt: Callable[[Asker], R], asker: str | None = None) -> R:
         """A PIN is asked for only once the service wants to know who asks, which a local one never does."""
-        name = asker or self.options.actor or os.environ.get("PITBOOK_AS") or ""
+        name = asker or self._named
         held = self._tickets.get((self.address, key(name)))
         try:
-            return attempt(held if isinstance(held, Ticket) else None)
+            return attempt(held if isinstance(held, Ticket) else Name(name) if name else None)
         except Refusal as refusal:
             if refusal.code != "no-actor" and refusal.facts.remedy != "give-pin":
                 raise
@@ -268,11 +273,13 @@ class Session:
     # Who is who
 
     @property
-    def actor(self) -> str:
+    def _named(self) -> str:
         name = self.options.actor or os.environ.get("PITBOOK_AS")
-        if not name and (login := self.login_file.read()):
-            name = login.name
-        if not name:
+        return name or (login.name if (login := self.login_file.read()) else "")
+
+    @property
+    def actor(self) -> str:
+        if not (name := self._named):
             raise Refusal("no-actor", "Who is doing this? Add --as NAME, set PITBOOK_AS, or `pitbook login NAME`.")
         self.doing.actor = name
         return name

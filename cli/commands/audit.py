@@ -61,7 +61,9 @@ def verify(
     ] = None,
     shift: ShiftOption = None,
     bundle: Annotated[Path | None, option("--bundle", "FILE", "Verify an export, with no database.")] = None,
-    signer: Annotated[str | None, option("--signer", "FINGERPRINT", "The key that must have signed the seals.")] = None,
+    signer: Annotated[
+        str | None, option("--signer", "FINGERPRINT", "The seals' key. Default: any that was recorded.")
+    ] = None,
     known: Annotated[
         list[str] | None, option("--known", "POSITION:HASH", "Stray entries that have been looked into, by their last.")
     ] = None,
@@ -83,7 +85,9 @@ def verify(
         save.checked(out.suffix)
     if bundle:
         found, sealed, day = evidence.verify_a_bundle(bundle, signer, heads)
-        signers, reply = [sealed.signer], _verified(found, [sealed.signer], day=day)
+        # With no database, only --signer can vouch for the key. Without it, this proves what a log with no seal does.
+        signers = [sealed.signer] if signer else []
+        reply = _verified(found, signers, day=day).warned([] if signer else [evidence.unvouched(sealed.signer)])
     else:
         looked_into = [evidence.read_head(each) for each in known or ()]
         found, signers = evidence.verify_the_log(session, shift, heads, seal or (), since, signer, looked_into)
@@ -93,10 +97,10 @@ def verify(
     verdict = Verdict("bad" if found.findings else "good", reply.text.partition("\n")[0])
     last = found.head or Head(0, "")
     if bundle:
-        report = Report(found, sealed.casino, "minor units", False, last, session.now(), "UTC", verdict)
+        report = Report(found, sealed.casino, "minor units", False, None, last, session.now(), "UTC", verdict)
     else:
         of = session.ask(q.ShowSettings())
-        report = Report(found, of.casino, of.currency, of.training, last, of.made, of.zone, verdict)
+        report = Report(found, of.casino, of.currency, of.training, of.controls, last, of.made, of.zone, verdict)
     data = msgspec.to_builtins(reply.data)
     save.save(replace(document(report, partial(log.verification, signers=signers)), data=data), out)
     return replace(reply, data=data | {"file": str(out)}, text=f"{reply.text.rstrip()}\nSaved {out}")
@@ -199,18 +203,22 @@ def adjust(
     return Reply.recorded(session.record(Adjust(read_day(day), reason, table, in_the_box, at_the_cage, slip)))
 
 
-@verb("audit seal --out /mnt/offsite/seals")
+@verb("audit seal --out /mnt/offsite/seals", "audit seal --out /mnt/offsite/seals --record-key --as ada")
 def seal(
     session: Session,
     out: Annotated[str, option("--out", "FILE|FOLDER", "Where to save it.")] = ".",
     key: Key = None,
+    record: Annotated[bool, flag("--record-key", "First record the key as the casino's. For an auditor.")] = False,
 ) -> Reply:
-    """Sign the head into a file to keep elsewhere. `audit verify --seal` then finds any rewriting up to here."""
+    """Sign the head into a file to keep elsewhere. `audit verify --seal` then finds any rewriting up to here.
+
+    A seal counts only if its key was recorded, or if `audit verify --signer` names it.
+    """
     from cli.client import evidence
 
     if out.endswith("/") and not os.path.isdir(out):  # noqa: PTH112 (never raises)
         raise Refusal("cannot-write", f"There is no folder {quoted(out, 200)}. Make it first.")
-    return _sealed(*evidence.seal_the_head(session, Path(out), key))
+    return _sealed(*evidence.seal_the_head(session, Path(out), key, record=record))
 
 
 @verb("audit export 2026-12-25 --out 2026-12-25.zip")

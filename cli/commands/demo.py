@@ -34,12 +34,12 @@ def demo(
 
     It takes seconds, and uses only its own database, whatever --db and PITBOOK_DB say.
     """
-    session.close()
+    session.options = session.options.under({"db": str(out / "demo.db")})
+    session.use(None)
     with progress("Dealing a shift", demonstration.ROUNDS) as done:
         database, planted = demonstration.play(out, done)
     from cli.render import replay_page
 
-    session.options = session.options.under({"db": str(database)})
     hand, reconciled = session.ask(q.ReplayRound(planted.table, planted.round or 1)), session.ask(q.Reconcile())
     shift = document(session.ask(q.ReportShift()), review.shift_report)
     files = [out / "shift-report.html", out / "shift-report.pdf", out / "replay.html"]

@@ -11,15 +11,21 @@ from engine.commands.drop_sheets import BoxCount
 from engine.refusal import Refusal
 
 _CASH = option("--cash", "AMOUNT", "All the cash in the box.")
+Opening = Annotated[int | None, number("--opening", "N", "Which box, if the table reopened within the shift.")]
 Coupons = Annotated[str | None, option("--coupons", "AMOUNT", "The face value of its match-play coupons.")]
 
 
 @verb("drop count BJ1 --cash 9000 --sign cole --as cora", takes=LATE)
 def count(
-    session: Session, table: TableName, cash: Annotated[str, _CASH], coupons: Coupons = None, shift: ShiftOption = None
+    session: Session,
+    table: TableName,
+    cash: Annotated[str, _CASH],
+    coupons: Coupons = None,
+    shift: ShiftOption = None,
+    opening: Opening = None,
 ) -> Reply:
-    """Count a table's oldest uncounted box, after its close or roll. Two counters sign."""
-    box = BoxCount(table, session.amount(cash), shift, coupons=session.maybe_amount(coupons) or 0)
+    """Count a table's box, after its close or roll. Two counters sign. Where two boxes wait, say which."""
+    box = BoxCount(table, session.amount(cash), shift, coupons=session.maybe_amount(coupons) or 0, opening=opening)
     return Reply.recorded(session.record(CountBoxes((box,))))
 
 
@@ -31,9 +37,7 @@ def recount(
     cash: Annotated[str | None, _CASH] = None,
     coupons: Coupons = None,
     shift: ShiftOption = None,
-    opening: Annotated[
-        int | None, number("--opening", "N", "Which box, if the table reopened within the shift.")
-    ] = None,
+    opening: Opening = None,
 ) -> Reply:
     """Mend the count of a table's latest counted box. Two counters sign, and a manager if the change is large."""
     if cash is None and coupons is None:

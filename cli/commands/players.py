@@ -68,9 +68,10 @@ def move(
     seat: SeatNumber,
     to_seat: Annotated[int, argument("NEW_SEAT", "Where they go.", parser=a_seat)],
     to_table: Annotated[str | None, option("--to", "TABLE", "At another table.")] = None,
+    seen: Annotated[str | None, option("--with", "AMOUNT", "The chips seen going there.")] = None,
 ) -> Reply:
     """Move a player to another seat, or another table."""
-    return Reply.recorded(session.record(Move(table, seat, to_seat, to_table)))
+    return Reply.recorded(session.record(Move(table, seat, to_seat, to_table, session.maybe_amount(seen))))
 
 
 @verb("leave BJ1 3 --with 450 --as dan", takes=LATE)

@@ -55,7 +55,7 @@ def change(
     ] = None,
     controls: Annotated[
         Literal["usual", "strict"] | None,
-        option("--controls", "usual|strict", "Strict makes refusals of the audit's concerns."),
+        option("--controls", "usual|strict", "Strict is the default. Each report says if it is not."),
     ] = None,
     writers: Annotated[
         Literal["any", "server"] | None, option("--writers", "any|server", "Whether only the server may record.")

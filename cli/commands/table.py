@@ -22,7 +22,6 @@ from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
 from cli.render.layouts import floor
 from cli.render.released import released
-from engine import text
 from engine.blackjack.settlement import ShoeKind
 from engine.commands.printing import Subject
 from engine.commands.recounts import RecountTray
@@ -31,12 +30,9 @@ from engine.commands.tables import (
     CloseTable,
     CountTray,
     Log,
-    OpenTable,
     ReopenTable,
     RollTable,
-    not_blackjack,
 )
-from engine.table.events import BLACKJACK
 from ledger.api import queries as q
 
 _MIN, _MAX = option("--min", "AMOUNT", "The least opening bet."), option("--max", "AMOUNT", "The most.")
@@ -56,7 +52,9 @@ def open_table(
     minimum: Annotated[str | None, _MIN] = None,
     maximum: Annotated[str | None, _MAX] = None,
     game: Annotated[str | None, option("--game", "NAME", "Any other game than blackjack, for its money.")] = None,
-    rules: Annotated[str | None, option("--rules", "PRESET|FILE", "See `pitbook rules list`. Default: house.")] = None,
+    rules: Annotated[
+        str | None, option("--rules", "PRESET|FILE", "See `pitbook rules list`. A new table has house.")
+    ] = None,
     shoe: Annotated[
         ShoeKind | None,
         option("--shoe", "live|continuous|virtual", "Real cards from a shoe or a shuffling machine, or Pitbook's own."),
@@ -68,44 +66,11 @@ def open_table(
 ) -> Reply:
     """Open a table in the newest shift, with its counted opener. A boss and the dealer sign.
 
-    Without --min and --max it opens as it last was: its game, rules, limits and shoe.
+    It opens as it last was, but for what you give: its game, rules, limits and shoe. A new table needs --min and --max.
     """
     least, most, opener = session.maybe_amount(minimum), session.maybe_amount(maximum), session.chips(chips)
-    if least is None or most is None:
-        chosen = None if rules is None else rule_set(rules)
-        return Reply.recorded(session.record(ReopenTable(table, dealer, opener, least, most, chosen, shoe, log, game)))
-    plays = BLACKJACK if game is None else text.game(game)
-    if plays != BLACKJACK and (rules or shoe or log == "hands"):
-        raise not_blackjack(plays)
-    forgotten = _forgotten(session, table, (rules, shoe, log)) if plays == BLACKJACK else []
-    command = OpenTable(
-        table,
-        *rule_set("house" if rules is None else rules),
-        least,
-        most,
-        dealer,
-        opener,
-        virtual=shoe == "virtual",
-        logged=log in (None, "hands"),
-        continuous=shoe == "continuous",
-        game=plays,
-        money_only=log == "money",
-    )
-    return Reply.recorded(session.record(command)).warned(forgotten)
-
-
-def _forgotten(session: Session, table: str, given: tuple[str | None, ...]) -> list[str]:
-    """What goes back to its default, though the table last had something else."""
-    lines = [line for line in session.ask(q.ListTables()).figures.tables if text.key(line.table) == text.key(table)]
-    last = [(line.rules, f"a {line.shoe_kind} shoe", f"--log {line.log}") for line in lines]
-    changes = [
-        f"{usual}, not {was}"
-        for terms in last
-        for was, usual, option in zip(terms, ("house", "a live shoe", "--log hands"), given, strict=True)
-        if option is None and was != usual
-    ]
-    said = f"{table} now has {'; '.join(changes)}. Without --min and --max, a table opens as it last was."
-    return [said] if changes else []
+    chosen = None if rules is None else rule_set(rules)
+    return Reply.recorded(session.record(ReopenTable(table, dealer, opener, least, most, chosen, shoe, log, game)))
 
 
 @verb("table show BJ1", "table show BJ1 --at 23:40", "table show BJ1 --at 812")

@@ -83,8 +83,8 @@ def revoke(session: Session, name: TerminalName, reason: MaybeReason = None) -> 
 def rekey(session: Session, reason: Reason) -> Reply:
     """Make the keys in the server's folder the casino's, after they were lost or replaced. What is missing is made.
 
-    For a manager and a second signer, on the server's machine. It lets anyone write again, until `settings set
-    --writers server`. If the TLS key is new, each terminal must be added again.
+    For a manager and a second signer, on the server's machine. It lets anyone write again, until the server next
+    starts with a terminal. If the TLS key is new, each terminal must be added again.
     """
     if session.nested:
         raise Refusal("bad-script", "`terminal rekey` cannot be run from a script or the console.")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cli.render.cells import TRAINING, is_number, particulars, rows_and_totals, show
 from cli.render.document import Chart, Document, Figures, Grid, Ranges, Section
+from engine.refusal import Facts, Refusal
 
 # Where the decimal mark is a comma, Excel starts a new cell after a semicolon.
 _FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@])')
@@ -25,6 +26,10 @@ def render(report: Document) -> bytes:
 
 
 def _bare(report: Document) -> Iterator[Sequence[object]]:
+    if report.missing:
+        raise Refusal(
+            "day-unfinished", f"A general ledger would take this file for whole. {report.missing}", Facts("count-box")
+        )
     grid = next(section for section in report.sections if isinstance(section, Grid))
     return _body(replace(grid, totals=None, empty=""))
 

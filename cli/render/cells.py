@@ -13,6 +13,7 @@ from engine.text import harmless
 
 UNKNOWN = "—"
 TRAINING = "TRAINING DATA"
+RELAXED = "usual, not strict"
 
 Kind = Literal["number", "time", "text"]
 
@@ -103,7 +104,8 @@ def kind(column: Column, cells: list[object]) -> Kind:
 
 
 def byline(report: Document) -> str:
-    return show(f"Made {report.made:%Y-%m-%d %H:%M} {report.zone} · Amounts in {report.currency}")
+    controls = f" · Controls: {RELAXED}" if report.relaxed else ""
+    return show(f"Made {report.made:%Y-%m-%d %H:%M} {report.zone} · Amounts in {report.currency}{controls}")
 
 
 def particulars(report: Document) -> list[tuple[str, object]]:
@@ -111,6 +113,7 @@ def particulars(report: Document) -> list[tuple[str, object]]:
     return [
         ("Casino", report.casino),
         *([("Verdict", report.verdict.text)] if report.verdict else []),
+        *([("Controls", RELAXED)] if report.relaxed else []),
         ("Currency", report.currency),
         ("Made", report.made),
         ("Last entry", str(report.head)),

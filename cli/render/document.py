@@ -89,6 +89,8 @@ class Outline(Struct, frozen=True):
     """Who signs the paper."""
     bare: bool = False
     """As CSV it is its first grid and nothing else, for another program to import."""
+    missing: str = ""
+    """What keeps it from being whole. A bare file could not say so, and is refused."""
 
 
 class Document(Struct, frozen=True, kw_only=True):
@@ -96,6 +98,8 @@ class Document(Struct, frozen=True, kw_only=True):
     casino: str
     currency: str
     training: bool
+    relaxed: bool = False
+    """The casino has chosen the usual controls, and not strict ones."""
     made: datetime
     zone: str
     head: Head
@@ -103,6 +107,7 @@ class Document(Struct, frozen=True, kw_only=True):
     verdict: Verdict | None = None
     signatures: tuple[str, ...] = ()
     bare: bool = False
+    missing: str = ""
     data: Cells = {}
     """What it is as JSON."""
 

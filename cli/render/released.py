@@ -33,6 +33,7 @@ def released(report: Report[Struct]) -> Cells:
         "casino": report.casino,
         "currency": report.currency,
         "training": report.training,
+        "controls": report.controls,
         "head": report.head,
     }
     if report.covers:

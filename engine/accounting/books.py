@@ -160,6 +160,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             | day.ConcernAnswered() | casino.RotationSet() | patron.CreditExtended()
             | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
             | terminal.TerminalJoined() | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal()
+            | staff.PinBound() | casino.SealKeyRecorded()
         ):  # fmt: skip
             return []
         case _:

@@ -95,7 +95,11 @@ class _Search:
     def _vanished(self, table: Table) -> Iterator[_Found]:
         figures = [
             (
-                span.end.first - span.stretch.count.first - span.stretch.tray_change + span.stretch.afterthought,
+                span.end.first
+                - span.stretch.count.first
+                - span.stretch.tray_change
+                + span.stretch.afterthought
+                - self._told_as_voided(table, span.number),
                 span.swing,
             )
             for span in spans(table)
@@ -107,6 +111,18 @@ class _Search:
         if 20 * gone >= self.large:
             how = "a recount, a late entry or a round keyed again"
             yield "shortage-vanished", gone, f"it would be {self.show(gone)} shorter but for {how}."
+
+    def _told_as_voided(self, table: Table, stretch: int) -> int:
+        return (
+            table.stretches[stretch].by_slips
+            if self.pit.revision.reports_as_it_stood
+            and any(
+                slip.void and slip.opening == table.stream and slip.amount >= self.large
+                for slip in map(self.pit.slip, self.shift.slips)
+            )
+            and table.stretches[stretch].afterthought
+            else 0
+        )
 
     def _rounds(self, table: Table) -> Iterator[_Found]:
         by_another, over_the_limit = dict[int, int](), dict[int, int]()

@@ -39,7 +39,7 @@ class Finding(Struct, frozen=True):
 def opener_variance(pit: Pit, table: Table) -> int | None:
     """Against the last closer and the slips since. A roll has only one count, and a new table no closer."""
     opening = table.opening
-    if opening.carried or not opening.previous or pit.revision == 1 or pit.shift(opening.shift).signed_off_in_1_0:
+    if opening.carried or not opening.previous or not pit.revision_of(pit.shift(opening.shift)).checks_openers:
         return None
     return table.counts[0].total - pit.opening(opening.previous).counts[-1].total - opening.float_moved
 

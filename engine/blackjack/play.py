@@ -31,8 +31,8 @@ from engine.blackjack.turn import (
 )
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import BETTING, CHECKS, RESULTS, Word
-from engine.log import REVISION
 from engine.refusal import Facts, Refusal
+from engine.revisions import CURRENT, Revision
 
 _OF_A_LIVE_SHOE = ("card", "clear", "burn", "draw", *RESULTS)
 _LEAVE_INSURANCE_OPEN = ("insure", "even", "go", "burn", "shuffle", *RESULTS)
@@ -49,7 +49,7 @@ class Call:
         game: Game,
         last_bets: Sequence[e.Bet],
         check_bet: Callable[[e.Bet], None],
-        revision: int = REVISION,
+        revision: Revision = CURRENT,
         *,
         waiver: str | None = None,
         read: bool = False,
@@ -131,7 +131,7 @@ class Call:
             return
         self.pay(payouts)
         if round.riders:
-            self.pay(list(riders.payouts(round, self.game)))
+            self.pay(list(riders.payouts(round, self.game, self.revision)))
 
     def _a_card_follows(self) -> bool:
         return self._draws_on or any(word.verb in ("card", "draw") and not word.seat for word in self.later_words[:1])
@@ -265,7 +265,8 @@ class Call:
     def _shuffle(self, word: Word) -> None:
         if self.game.virtual and self.round.betting_closed:
             raise self.refuse("virtual-shoe", "A virtual shoe is shuffled between rounds.")
-        self.emit(e.DiscardsShuffled() if self.round.dealt and self.revision > 1 else e.ShoeShuffled())
+        in_mid_round = self.round.dealt and self.revision.shuffles_only_discards
+        self.emit(e.DiscardsShuffled() if in_mid_round else e.ShoeShuffled())
 
     def _burn(self, word: Word) -> None:
         impossible = bool(word.card) and not self.round.shoe.holds(word.card, self.rules.decks)

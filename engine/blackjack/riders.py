@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from engine.blackjack import events as e
 from engine.blackjack import spots
+from engine.blackjack.possible import ways_to_pay
 from engine.blackjack.round import Box, Riding, Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.words import Word
 from engine.refusal import Facts, Refusal
+from engine.revisions import Revision
 
 if TYPE_CHECKING:
     from engine.blackjack.play import Call
@@ -49,7 +51,7 @@ def _settled(spot: int, riding: Riding, net: int, *, pushed: bool) -> e.RiderSet
     return e.RiderSettled(spot, net, boxed[spots.RIDER_AT[spot]])
 
 
-def payouts(round: Round, game: Game) -> Iterator[e.RiderSettled]:
+def payouts(round: Round, game: Game, revision: Revision) -> Iterator[e.RiderSettled]:
     for spot, riding in round.riders.items():
         hands = list(_outcomes(spot, riding, round.boxes[spots.box_of(spot)]))
         net = sum(_gain(spot, stake, outcome, game) for stake, outcome in hands)
@@ -64,10 +66,50 @@ def payouts(round: Round, game: Game) -> Iterator[e.RiderSettled]:
                     f"so {spots.name(spot)} cannot end at {game.currency.signed(riding.net)}.",
                     Facts("mispay", seat=spot),
                 )
+            if len(hands) < len(riding.stakes) and revision.holds_riders_to_a_net:
+                _check_against_the_net(spot, riding, round, game)
         else:
             if round.dealer_total == 21 and len(round.dealer) == 2 and game.rules.late_blackjack_takes == "original":
                 net = max(net, -riding.bet)
             yield _settled(spot, riding, net, pushed=_SIGNS.get(hands[0][1]) == 0)
+
+
+def _check_against_the_net(spot: int, riding: Riding, round: Round, game: Game) -> None:
+    box = round.boxes[spots.box_of(spot)]
+    gains = [
+        _gain(spot, stake, hand.settled.outcome, game)
+        for stake, hand in zip(riding.stakes, box.hands, strict=True)
+        if hand.settled
+    ]
+    lies_on = [stake for stake, hand in zip(riding.stakes, box.hands, strict=True) if stake and not hand.settled]
+    possible = {0}
+    if lies_on:
+        ways = ways_to_pay(box.net, box, round, game)
+        possible = {gain for won in ways for gain in _beside(spot, riding, won, box, game)}
+    if riding.net - sum(gains) not in possible:
+        raise Refusal(
+            "impossible-result",
+            f"Seat {spots.box_of(spot)} ended at {game.currency.signed(box.net)}, so {spots.name(spot)}, which follows "
+            f"its hand, cannot end at {game.currency.signed(riding.net)}. If a split made it so, key the cards.",
+            Facts("mispay", seat=spot),
+        )
+
+
+def _beside(spot: int, riding: Riding, won: int, box: Box, game: Game) -> Iterator[int]:
+    """What a rider can have gained where its box's hands gained `won`. Only a split that shows can go both ways."""
+    if len(box.hands) == 1 and won == game.share(box.bet, *game.rules.blackjack_ratio):
+        yield _gain(spot, riding.bet, "blackjack", game)
+        if won != box.bet and not game.rules.double_for_less:
+            return
+    if len(box.hands) == 1 and won == game.share(box.bet, 1, 2) - box.bet and game.rules.surrender != "none":
+        yield _gain(spot, riding.bet, "surrender", game)
+        return
+    outcomes = ["win" if won > 0 else "lose" if won else "push"]
+    if len(box.hands) > 1 or won == box.net == 0:
+        outcomes = ["win", "push", "lose"]
+    most = 2 * len(box.hands) if len(box.hands) > 1 else max(-(-abs(won) // box.bet), 1)
+    for times in range(1, 1 + (most if spots.RIDER_AT[spot] == "behind" else 1)):
+        yield from (_gain(spot, times * riding.bet, outcome, game) for outcome in outcomes)
 
 
 def _outcomes(spot: int, riding: Riding, box: Box) -> Iterator[tuple[int, str]]:

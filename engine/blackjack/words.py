@@ -13,8 +13,9 @@ from engine.blackjack import spots
 from engine.blackjack.cards import POINTS, SUITS, Card
 from engine.blackjack.spots import RIDERS, SEATS
 from engine.blackjack.turn import MOVES, Move
-from engine.log import REVISION, Event
+from engine.log import Event
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
+from engine.revisions import CURRENT, Revision
 
 MAX_WORDS = 500
 MAX_WORD = 40
@@ -69,7 +70,7 @@ class Word(Struct, frozen=True, gc=False):
     card: Card = ""
 
 
-def read_words(text: str, currency: Currency, revision: int = REVISION) -> list[Word]:
+def read_words(text: str, currency: Currency, revision: Revision = CURRENT) -> list[Word]:
     words = text.split(maxsplit=MAX_WORDS)
     if len(words) > MAX_WORDS or any(len(word) > MAX_WORD for word in words):
         raise Refusal("too-large", f"A call may have {MAX_WORDS} words at most, of {MAX_WORD} characters each.")
@@ -79,7 +80,7 @@ def read_words(text: str, currency: Currency, revision: int = REVISION) -> list[
 
 
 @lru_cache(maxsize=4096)
-def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
+def read_word(text: str, currency: Currency, revision: Revision = CURRENT) -> Word:
     if card := read_card(text):
         return Word(text, "card", card=card)
     match = _WORD.fullmatch(text.lower())
@@ -108,7 +109,7 @@ def read_word(text: str, currency: Currency, revision: int = REVISION) -> Word:
         if not (value.isascii() and value.isdigit()):
             raise _not_a_word(text, "", Facts())
         return Word(text, verb, amount=int(value))
-    return Word(text, verb, int(seat or 0), currency.parse(value) if revision > 1 else currency.read(value))
+    return Word(text, verb, int(seat or 0), currency.parse(value) if revision.checks_figures else currency.read(value))
 
 
 def spelled_out(text: str) -> str:

@@ -1,6 +1,6 @@
 """What comes to light after a day is signed off. The day stays as it was signed, and today's books take the change."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from engine import text
 from engine.commands.command import Command, need, need_apart
@@ -9,7 +9,7 @@ from engine.commands.recounts import cancellable, stretch_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.streams import casino, day
+from engine.streams import casino
 from engine.table.state import Table, table_of
 
 
@@ -37,7 +37,7 @@ class Adjust(Command, frozen=True, tag="Adjust"):
         need(pit, stamp, "auditor", "An adjustment")
         need(pit, stamp, "manager", "An adjustment")
         need_apart(pit, stamp, ("auditor",), ("manager",))
-        dated = _first_open_day(pit, stamp.day)
+        dated = pit.first_open_day(stamp.day)
         if self.slip is not None:
             adjusted = self._of_a_slip(pit, self.slip, signed, dated, reason)
         else:
@@ -68,8 +68,3 @@ class Adjust(Command, frozen=True, tag="Adjust"):
         to_cage = paper.amount if paper.kind == "fill" else -paper.amount - (paper.variance or 0)
         logged = pit.opening(paper.opening).stretches[stretch_of(pit, paper)].logged
         return casino.Adjusted(self.day, dated, "slip", to_cage, reason, paper.table, serial, unlogged=not logged)
-
-
-def _first_open_day(pit: Pit, today: date) -> date:
-    found: day.Day | None = pit.state(day.stream(today))
-    return _first_open_day(pit, today + timedelta(days=1)) if found and found.signed_off else today

@@ -30,6 +30,7 @@ from engine.events import AnyEvent
 from engine.log import Event, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
+from engine.revisions import Revision
 from engine.table import events as e
 from engine.table.history import History
 from engine.table.state import Table
@@ -145,7 +146,8 @@ class Amend(Command, frozen=True, tag="Amend"):
         carried = table.opening.carried.last_bets if table.opening.carried else ()
         last_bets = _bets(before.events, pit.revision) if before else carried
         round = Round(_shoe_before(table, history))
-        call = Call(round, table.game, last_bets, check_bet, pit.revision, waiver=waiver if pit.revision > 1 else None)
+        waiver = waiver if pit.revision.waives_rules else None
+        call = Call(round, table.game, last_bets, check_bet, pit.revision, waiver=waiver)
         if self.stake is not None and self.seat:
             mending.with_a_stake(call, history.events, self.seat, self.stake)
         elif self.card:
@@ -168,9 +170,8 @@ def _boxed_as_paid(spot: int, history: History, call: Call) -> bool:
     return spot in history.mispaid and spot in call.round.riders
 
 
-def _bets(events: Sequence[AnyEvent], revision: int) -> list[Bet]:
-    """Revision 1 repeated them in the order of their keying, and none was ever replaced."""
-    if revision == 1:
+def _bets(events: Sequence[AnyEvent], revision: Revision) -> list[Bet]:
+    if not revision.repeats_standing_bets:
         return [event for event in events if isinstance(event, Bet)]
     return [bet for bet in fold(events).bets if spots.seat_of(bet.seat) == bet.seat]
 

@@ -1,7 +1,9 @@
 """The auditor's word on a shift: explanations, answers, notes and the sign-off."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from engine import text
 from engine.accounting.concerns import concerns, who_worked
@@ -12,7 +14,7 @@ from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.streams import day
+from engine.streams import casino, day
 from engine.table.state import label, table_of
 
 _PLACES = {"tray-variance": "tray", "opener-variance": "tray", "box-variance": "box", "coupon-variance": "box"}
@@ -23,7 +25,7 @@ def shift_under_audit(pit: Pit, name: str | None) -> day.Shift:
 
 
 def _is_strict(pit: Pit) -> bool:
-    return pit.casino.settings.controls == "strict"
+    return pit.settings.controls == "strict"
 
 
 def _check_independence(pit: Pit, stamp: Stamp, shift: day.Shift) -> None:
@@ -87,7 +89,7 @@ class Explain(Command, frozen=True, tag="Explain"):
         return is_there and table_of(finding.opening) == pit.table(self.table).name
 
     def _concerns(self, pit: Pit, shift: day.Shift) -> list[day.Concern]:
-        if pit.revision == 1 or not (self.concern or (self.table and not self.only)):
+        if not pit.revision.has_concerns or not (self.concern or (self.table and not self.only)):
             return []
         table = self.table and pit.table(self.table).name
         return [
@@ -114,7 +116,7 @@ class SignOff(Command, frozen=True, tag="SignOff"):
         shifts = [shift for shift in gaming_day.shifts.values() if not shift.signed_off]
         if not shifts:
             raise Refusal("no-change", f"{gaming_day.day} is already signed off.")
-        shown = tuple(each for shift in shifts for each in concerns(pit, shift)) if pit.revision > 1 else None
+        shown = tuple(each for shift in shifts for each in concerns(pit, shift)) if pit.revision.has_concerns else None
         obstacles = [obstacle for shift in shifts for obstacle in _obstacles(pit, shift)]
         for shift in shifts:
             _check_independence(pit, stamp, shift)
@@ -130,7 +132,8 @@ class SignOff(Command, frozen=True, tag="SignOff"):
                 f"{gaming_day.day} cannot be signed off yet:\n  " + "\n  ".join(obstacles[:10]) + more,
                 Facts("reconcile"),
             )
-        signed = day.DaySignedOff(gaming_day.day, tuple(shift.name for shift in shifts), shown)
+        revision = pit.revision.number if pit.revision.strict_by_default else None
+        signed = day.DaySignedOff(gaming_day.day, tuple(shift.name for shift in shifts), shown, revision)
         return [Write(day.stream(gaming_day.day), [signed])]
 
 
@@ -144,3 +147,12 @@ def _obstacles(pit: Pit, shift: day.Shift) -> list[str]:
         for finding in findings(pit, shift)
         if finding.is_open
     ]
+
+
+class RecordSealKey(Command, frozen=True, tag="RecordSealKey"):
+    roles = ("auditor",)
+    signer: Annotated[str, Meta(pattern="^[0-9a-f]{32}$", max_length=32)]
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        is_known = self.signer in pit.casino.seal_keys
+        return [] if is_known else [Write(casino.STREAM, [casino.SealKeyRecorded(self.signer)])]

@@ -13,6 +13,7 @@ from engine.accounting.money import Currency
 from engine.commands.command import Command
 from engine.commands.fields import Amount
 from engine.commands.terminals import server_keys
+from engine.givens import Givens
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, did_you_mean, listed, quoted
@@ -42,6 +43,11 @@ class FoundCasino(Command, frozen=True, tag="FoundCasino"):
     manager: str
     training: bool = False
 
+    @property
+    def as_typed(self) -> "FoundCasino":
+        """Without the settings that a release chooses by itself."""
+        return replace(self, settings=Settings(self.settings.chips, 0, 0, 0))
+
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         if pit.state(casino.STREAM):
             raise Refusal(
@@ -49,14 +55,14 @@ class FoundCasino(Command, frozen=True, tag="FoundCasino"):
                 f"This database already holds {pit.casino.name}.",
                 Facts("new-database"),
             )
-        return self.founding()
+        return self.founding(pit.givens)
 
-    def founding(self) -> list[Write]:
+    def founding(self, givens: Givens) -> list[Write]:
         name = text.prose(self.name, "The casino's name")
         founded = casino.CasinoFounded(
             name, self.currency, self.timezone, self.day_starts, self.training, _sound(self.settings)
         )
-        hired = staff.StaffHired(text.staff_name(self.manager), "manager")
+        hired = staff.StaffHired(text.staff_name(self.manager), "manager", pin=givens.pin, recovery=givens.recovery)
         return [Write(casino.STREAM, [founded]), Write(staff.stream(hired.name), [hired])]
 
 
@@ -70,7 +76,7 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
     """An empty code takes the account's away."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        was = pit.casino.settings
+        was = pit.settings
         settings = _sound(_changed(was, self.changes))
         if settings.writers == "server":
             server_keys(pit)
@@ -78,6 +84,9 @@ class ChangeSettings(Command, frozen=True, tag="ChangeSettings"):
             settings = replace(settings, games=_with_a_game(was, self.game))
         if self.accounts:
             settings = replace(settings, accounts=_with_codes(was, self.accounts))
+        if settings == was and self.changes.keys() & {"controls", "writers"}:
+            # Asking for a safeguard that has come on by itself is no mistake.
+            return []
         if settings == was:
             raise Refusal("no-change", "The settings are already so.", Facts("show-settings"))
         return [Write(casino.STREAM, [casino.SettingsChanged(settings, was)])]

@@ -35,26 +35,26 @@ class Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_
 def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     if command.roles:
         actor, *_ = [in_good_standing(pit.person(name), stamp.at) for name in stamp.people]
-        check_the_actor(actor, command)
+        check_role(actor, command.roles)
     if stamp.happened and stamp.happened > stamp.at:
         raise Refusal("outside-time", "That time is in the future.", Facts("key-late"))
-    if pit.revision > 1 and command.roles:
+    if pit.revision.checks_figures and command.roles:
         _check_the_figures(command, pit)
     writes = command.decide(pit, stamp)
     for write in writes if stamp.happened else ():
         if isinstance(table := pit.state(write.stream), Table):
             _check_late(pit, table, write, stamp)
-    if command.roles and pit.casino.settings.controls == "strict":
+    if command.roles and pit.settings.controls == "strict":
         _check_the_sum_of_corrections(pit, writes, stamp)
     return writes
 
 
-def check_the_actor(actor: Person, command: Command) -> None:
-    if not actor.may_be(*command.roles):
+def check_role(actor: Person, roles: tuple[Role, ...]) -> None:
+    if not actor.may_be(*roles):
         raise Refusal(
             "not-permitted",
-            f"{actor.name} is {titles(actor.roles)}, and this is for {listed(map(a, command.roles), 'or')}.",
-            Facts("name-actor", name=actor.name, roles=command.roles),
+            f"{actor.name} is {titles(actor.roles)}, and this is for {listed(map(a, roles), 'or')}.",
+            Facts("name-actor", name=actor.name, roles=roles),
         )
 
 

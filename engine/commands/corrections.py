@@ -91,7 +91,7 @@ def is_a_typo(pit: Pit, stamp: Stamp, table: Table, moves: int, paid_by: Iterabl
     deal, settings = table.deal, pit.casino.settings
     times = [deal.keyed_at, *(call.at for call in paid_by)]
     return (
-        pit.revision > 1
+        pit.revision.forgives_typos
         and not stamp.signers
         and all(at and abs((stamp.at - at).total_seconds()) <= settings.typo_seconds > 0 for at in times)
         and (deal.calls[-1].by, deal.calls[-1].stretch) == (stamp.actor, len(table.stretches) - 1)

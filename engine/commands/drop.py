@@ -2,14 +2,14 @@
 
 from engine import text
 from engine.commands.command import Command, need_manager_if_large, signed_as
-from engine.commands.drop_sheets import BoxCount, boxes_of, could_fill_a_box
+from engine.commands.drop_sheets import BoxCount, boxes_of, could_fill_a_box, named
 from engine.commands.fields import Amount, Digest, Number
 from engine.commands.recounts import not_signed_off
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.table import events as e
-from engine.table.state import Table, shift_of, table_of
+from engine.table.state import Table, opening_of, shift_of, table_of
 
 
 class CountBoxes(Command, frozen=True, tag="CountBoxes"):
@@ -30,8 +30,8 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
                     Facts("add-shift-column"),
                 )
             return []
-        if self.sheet is None or pit.revision == 1:
-            return self._oldest_first(pit, stamp)
+        if self.sheet is None or not pit.revision.matches_sheets_to_boxes:
+            return self._one_by_one(pit, stamp)
         writes = []
         for count, table in boxes_of(pit, self.boxes, self.shift):
             if table.box is None:
@@ -39,12 +39,12 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
                 writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet, count.row, count.coupons)]))
         return writes
 
-    def _oldest_first(self, pit: Pit, stamp: Stamp) -> list[Write]:
+    def _one_by_one(self, pit: Pit, stamp: Stamp) -> list[Write]:
         waiting = list(pit.floor.uncounted)
         writes = []
         for count in self.boxes:
             try:
-                table = _oldest_box(pit, count, waiting)
+                table = _the_box(pit, count, waiting)
                 _need_two_counters(pit, stamp, table)
             except Refusal as refusal:
                 raise (refusal.at(f"Row {count.row}") if count.row else refusal) from None
@@ -56,13 +56,22 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
 def _boxes_for(pit: Pit, count: BoxCount, waiting: list[str]) -> list[str]:
     name = pit.table(count.table).name
     shift = None if count.shift is None else pit.shift(count.shift).name
-    return [stream for stream in waiting if table_of(stream) == name and shift in (None, shift_of(stream))]
+    return [
+        stream
+        for stream in waiting
+        if table_of(stream) == name
+        and shift in (None, shift_of(stream))
+        and count.opening in (None, opening_of(stream))
+    ]
 
 
-def _oldest_box(pit: Pit, count: BoxCount, waiting: list[str]) -> Table:
-    if boxes := _boxes_for(pit, count, waiting):
+def _the_box(pit: Pit, count: BoxCount, waiting: list[str]) -> Table:
+    boxes, table = _boxes_for(pit, count, waiting), pit.table(count.table)
+    if len(boxes) > 1 and pit.revision.never_guesses_a_box:
+        said = f"This could be the box of {named(boxes, 'or')}."
+        raise Refusal("ambiguous-box", said, Facts("name-box", table=table.name))
+    if boxes:
         return pit.opening(boxes[0])
-    table = pit.table(count.table)
     missing = f"{table.name} has no uncounted box{f' in {count.shift}' if count.shift else ''}."
     if table.closer:
         raise Refusal("no-box", missing, Facts("recount-box", table=table.name))
@@ -73,7 +82,7 @@ def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
     counters = signed_as(pit, stamp, "counter")
     if len(counters) < 2:
         raise Refusal("signature-needed", "A box is counted by two counters.", Facts("add-signer", roles=("counter",)))
-    slips = map(pit.slip, pit.shift(table.opening.shift).slips if pit.revision > 1 else ())
+    slips = map(pit.slip, pit.shift(table.opening.shift).slips if pit.revision.keeps_slip_signers_from_the_box else ())
     worked = table.worked.union(*(slip.signed for slip in slips if slip.opening == table.stream and not slip.closed_in))
     for name in counters:
         if name in worked:

@@ -21,6 +21,8 @@ class BoxCount(Struct, frozen=True, omit_defaults=True):
     row: Number | None = None
     day: date | None = None
     coupons: Amount = 0
+    opening: Number | None = None
+    """Which of a shift's boxes, where the table reopened. Only a count that is keyed gives it."""
 
     def is_in(self, table: Table) -> bool:
         return (table.box, table.coupons) == (self.cash, self.coupons)
@@ -108,17 +110,17 @@ def _in_doubt(pit: Pit, place: _Place, new: list[BoxCount], fitting: list[str]) 
     where = f"{'Rows' if len(new) > 1 else 'Row'} {listed(count.row for count in new)}"
     facts = Facts("choose-box", table=place.table)
     if len(fitting) >= len(new):
-        return Refusal("ambiguous-box", f"{where} could be for the box of {_named(fitting, 'or')}.", facts)
+        return Refusal("ambiguous-box", f"{where} could be for the box of {named(fitting, 'or')}.", facts)
     of = "".join(f", for {said}" for said in (place.day, place.shift, place.chosen) if said)
     missing = f"{where}: {place.table} has {'only ' + str(len(fitting)) if fitting else 'no'} uncounted box{of}."
     if others := [
         stream for stream in pit.floor.uncounted if table_of(stream) == place.table and stream not in fitting
     ]:
-        return Refusal("no-box", f"{missing} What waits is {_named(others, 'and')}.", facts)
+        return Refusal("no-box", f"{missing} What waits is {named(others, 'and')}.", facts)
     if pit.table(place.table).closer:
         return Refusal("no-box", missing, Facts("recount-box", table=place.table))
     return Refusal("no-box", f"{missing} A box is counted after its table closes or rolls.")
 
 
-def _named(openings: list[str], last: str) -> str:
+def named(openings: list[str], last: str) -> str:
     return listed((f"{label(stream)} of {shift_of(stream)}" for stream in openings), last)

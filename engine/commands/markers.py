@@ -1,6 +1,7 @@
 """Markers, from their issue at a table to their settlement at the cage."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Literal
 
 from engine.commands.command import FLOOR_STAFF, Command, need, need_apart, need_boss_and_dealer
@@ -11,8 +12,10 @@ from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
-from engine.streams.patron import Patron
+from engine.streams.patron import Marker, Patron
 from engine.table import events as e
+
+Place = Literal["in the pit", "at the cage"]
 
 
 class IssueMarker(Command, frozen=True, tag="IssueMarker"):
@@ -78,7 +81,9 @@ class TransferMarkers(Command, frozen=True, tag="TransferMarkers"):
         need(pit, stamp, "boss")
         need(pit, stamp, "cashier")
         need_apart(pit, stamp, ("boss",), ("cashier",))
-        transferred = [patron.MarkerTransferred(debtor.id, *part, debtor.owed) for part in parts.items()]
+        _check_the_time(pit, stamp, debtor, parts, "in the pit")
+        dated = cage_day(pit, stamp)
+        transferred = [patron.MarkerTransferred(debtor.id, *part, debtor.owed, dated=dated) for part in parts.items()]
         return [Write(patron.stream(debtor.id), transferred)]
 
 
@@ -91,19 +96,37 @@ class SettleMarkers(Command, frozen=True, tag="SettleMarkers"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         debtor = pit.patron(self.patron)
         parts = _oldest_first(pit, debtor, "at the cage", self.serial, self.amount)
-        owed = debtor.owed - sum(parts.values())
-        return [
-            Write(
-                patron.stream(debtor.id),
-                [patron.MarkerSettled(debtor.id, *part, owed) for part in parts.items()],
-            )
-        ]
+        _check_the_time(pit, stamp, debtor, parts, "at the cage")
+        owed, dated = debtor.owed - sum(parts.values()), cage_day(pit, stamp)
+        settled = [patron.MarkerSettled(debtor.id, *part, owed, dated=dated) for part in parts.items()]
+        return [Write(patron.stream(debtor.id), settled)]
+
+
+def cage_day(pit: Pit, stamp: Stamp) -> date | None:
+    return pit.first_open_day(stamp.day) if pit.revision.dates_the_cage else None
+
+
+def _check_the_time(pit: Pit, stamp: Stamp, debtor: Patron, parts: Mapping[int, int], where: Place) -> None:
+    """Booked before the marker got there, a payment would leave less than nothing owed."""
+    if not (stamp.happened and pit.revision.dates_the_cage):
+        return
+    # Paper gives minutes, so all of that minute counts.
+    time = stamp.happened.replace(second=59, microsecond=999_999)
+    for serial, amount in parts.items():
+        then = debtor.markers[serial].at(time)
+        if then.issued > time or _owed(then, where) < amount:
+            said = f"At that time marker {serial} was not yet {where}. Check the time."
+            raise Refusal("outside-time", said)
+
+
+def _owed(marker: Marker, where: Place) -> int:
+    return marker.in_pit if where == "in the pit" else marker.at_cage
 
 
 def _oldest_first(
     pit: Pit,
     debtor: Patron,
-    where: Literal["in the pit", "at the cage"],
+    where: Place,
     serial: int | None,
     amount: int | None,
 ) -> Mapping[int, int]:
@@ -113,9 +136,7 @@ def _oldest_first(
     if amount == 0:
         raise Refusal("not-in-chips", "A repayment must be more than nothing.")
     owed = {
-        marker.serial: marker.in_pit if where == "in the pit" else marker.at_cage
-        for marker in debtor.markers.values()
-        if serial in (None, marker.serial)
+        marker.serial: _owed(marker, where) for marker in debtor.markers.values() if serial in (None, marker.serial)
     }
     left = sum(owed.values()) if amount is None else amount
     if not 0 < left <= sum(owed.values()):

@@ -35,6 +35,9 @@ class Register(Command, frozen=True, tag="Register"):
             )
         if self.credit:
             need(pit, stamp, "manager", "Credit")
+        for twin in map(pit.patron, twins(pit, [id]).get(id, ())):
+            if twin.excluded:
+                need(pit, stamp, "manager", f"{twin.id} is excluded, and differs only by leading zeros, so this")
         return _about(id, patron.PatronRegistered(id, self.credit))
 
 
@@ -76,7 +79,7 @@ class EraseDetails(Command, frozen=True, tag="EraseDetails"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         found, reason = pit.patron(self.patron), text.reason(self.reason)
-        if pit.revision > 1 and not reason and (why := why_to_keep(pit, found)):
+        if pit.revision.asks_why_to_erase and not reason and (why := why_to_keep(pit, found)):
             raise Refusal("reason-needed", why, Facts("erase-with-a-reason", patron=found.id))
         return _about(found.id, patron.DetailsErased(found.id, reason))
 

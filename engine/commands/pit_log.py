@@ -66,6 +66,12 @@ class Pay(Command, frozen=True, tag="Pay"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table, about = pit.open_table(self.table), pit.table(self.dealt_at or self.table)
         amount, reason = pit.casino.in_chips(self.amount), text.prose(self.reason, "The reason")
+        # A bound that gives nothing away of what the tray should hold.
+        most = max(count.total for count in table.counts) + table.flow("fills")
+        if amount > most and pit.revision.bounds_payments:
+            show = pit.casino.currency.show
+            said = f"{show(amount)} is more than {table.name}'s largest count and its fills together, {show(most)}."
+            raise Refusal("over-the-tray", f"{said} Check the amount, or order a fill first.")
         patron = None if self.patron is None else pit.patron(self.patron).id
         if self.round is not None:
             seat, player = self._in_the_round(pit, about.name, self.round, patron)

@@ -4,19 +4,21 @@ from collections.abc import Mapping
 
 from engine import text
 from engine.blackjack import spots
-from engine.blackjack.events import Bet, BetPlaced
+from engine.blackjack.events import Bet, BetPlaced, SideBetPlaced
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
 from engine.commands.command import FLOOR_STAFF, Command, need
-from engine.commands.players import new_guest
+from engine.commands.players import new_guest, turned_away
 from engine.commands.tables import no_hands
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
+from engine.revisions import Revision
 from engine.table import events as e
+from engine.table.players import is_guest
 from engine.table.state import Limits, Table
 
 
@@ -33,9 +35,12 @@ class Play(Command, frozen=True, tag="Play"):
         table = pit.open_table(self.table)
         if self.override:
             need(pit, stamp, "boss", "An override")
-        return self.on(table, pit.draw, pit.revision)
+        writes = self.on(table, pit.draw, pit.revision)
+        if writes and pit.revision.stops_barred_bets:
+            _check_the_bettors(pit, table, writes[0], stamp)
+        return writes
 
-    def on(self, table: Table, draw: Draw, revision: int) -> list[Write]:
+    def on(self, table: Table, draw: Draw, revision: Revision) -> list[Write]:
         """Needs nothing but the table, so an export bundle can decide it again."""
         if table.money_only:
             raise no_hands(table)
@@ -50,7 +55,7 @@ class Play(Command, frozen=True, tag="Play"):
         goes_on = not deal.over or all(word.verb in CHECKS for word in words)
         limits = BetLimits(table, table.limits[-1], self.override, self.reason, table.seats, table.kept)
         last_bets = table.last_bets() if "same" in self.words.lower() else ()
-        waiver = text.reason(self.reason) if self.override and revision > 1 else None
+        waiver = text.reason(self.reason) if self.override and revision.waives_rules else None
         round = deal.round if goes_on else Round(table.shoe_after(deal))
         call = Call(round, table.game, last_bets, limits.check, revision, waiver=waiver, read=self.read)
         call.play(words, draw)
@@ -68,6 +73,17 @@ class Play(Command, frozen=True, tag="Play"):
         if call.settled:
             events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results_of(call.round, bettors)))
         return [Write(table.stream, events, table.next_round)]
+
+
+def _check_the_bettors(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:
+    """A hand that was begun is played out, and paper from before an exclusion can still be keyed."""
+    for event in write.events:
+        if type(event) is BetPlaced or type(event) is SideBetPlaced:
+            seat = spots.seat_of(event.seat)
+            if (player := table.seats.get(seat)) and not is_guest(player) and (found := pit.patron(player)).excluded:
+                barred = pit.entry(found.exclusions[-1])
+                if not (barred and stamp.time < barred.stamp.time):
+                    raise turned_away(found, table, "bet", Facts("leave", table=table.name, seat=seat, patron=found.id))
 
 
 def results_of(round: Round, players: Mapping[int, str]) -> tuple[e.Result, ...]:

@@ -1,7 +1,6 @@
 """Seats, buy-ins and tokes."""
 
 from datetime import date
-from typing import Literal
 
 from engine.blackjack import spots
 from engine.commands.command import FLOOR_STAFF, Command
@@ -12,23 +11,27 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.table import events as e
-from engine.table.players import ANYONE, guest_name, is_guest
+from engine.table.players import ANYONE, Player, guest_name, is_guest
 from engine.table.state import Table
 
 PLACES = range(1, 100)
 """At any other game than blackjack."""
 
 
-def admitted(pit: Pit, id: str, table: Table, attempt: Literal["seat", "buy-in", "marker"]) -> patron.Patron:
+def admitted(pit: Pit, id: str, table: Table, attempt: patron.Attempt) -> patron.Patron:
     found = pit.patron(id)
     if found.excluded:
-        raise Recorded(
-            "patron-excluded",
-            f"{found.id} is excluded, and may not sit, buy in or draw credit. Call a manager.",
-            Facts(patron=found.id),
-            [Write(patron.stream(id), [patron.PatronTurnedAway(found.id, table.name, attempt)])],
-        )
+        raise turned_away(found, table, attempt, Facts(patron=found.id))
     return found
+
+
+def turned_away(found: patron.Patron, table: Table, attempt: patron.Attempt, facts: Facts) -> Recorded:
+    return Recorded(
+        "patron-excluded",
+        f"{found.id} is excluded, and may not sit, bet, buy in or draw credit. Call a boss.",
+        facts,
+        [Write(patron.stream(found.id), [patron.PatronTurnedAway(found.id, table.name, attempt)])],
+    )
 
 
 def new_guest(table: Table, seat: int, earlier: int = 0, brought: int = 0) -> e.PlayerSeated:
@@ -115,19 +118,22 @@ class Seat(Command, frozen=True, tag="Seat"):
 
 
 class Move(Command, frozen=True, tag="Move"):
-    """To another table, the player goes whole: with their chips, their rating, and a guest's tally of cash."""
+    """To another table, the player goes whole. `seen` is the chips that they carry, where the log cannot know."""
 
     roles = FLOOR_STAFF
     table: str
     seat: Spot
     to_seat: Spot
     to_table: str | None = None
+    seen: Amount | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table, other = pit.open_table(self.table), pit.open_table(self.to_table or self.table)
         name = sitter_of(table, self.seat)
         _free(other, self.to_seat)
         if other.stream == table.stream:
+            if self.seen is not None:
+                raise Refusal("usage", "A player's chips are noted only when they go to another table.")
             _not_playing(table, [self.seat])
             return [Write(table.stream, [e.PlayerMoved(name, self.to_seat, self.seat)])]
         if not is_guest(name):
@@ -135,10 +141,23 @@ class Move(Command, frozen=True, tag="Move"):
         player, seats = table.players[name], table.seats_of(name)
         _not_playing(table, seats)
         cash = player.cash if is_guest(name) else {}
-        left = e.PlayerLeft(name, tuple(seats), player.position, to=other.name if pit.revision > 1 else None)
-        seated = e.PlayerSeated(self.to_seat, name, max(player.position, 0), cash=cash)
+        carried, in_for = self._chips(pit, table, player)
+        to = other.name if pit.revision.follows_moves else None
+        left = e.PlayerLeft(name, tuple(seats), player.position, self.seen, to, in_for)
+        seated = e.PlayerSeated(self.to_seat, name, carried, cash=cash, in_for=in_for)
         rated = [e.PlayerRated(name, player.average)] if player.average else []
+        if pit.revision.carries_known_chips and (other.logged or player.paused):
+            rated = []
         return [Write(table.stream, [left]), Write(other.stream, [seated, *rated])]
+
+    def _chips(self, pit: Pit, table: Table, player: Player) -> tuple[int, int | None]:
+        """Those that they carry or, where nobody knows, none and what they are in for."""
+        if self.seen is not None:
+            return pit.casino.in_chips(self.seen, may_be_zero=True), None
+        is_known = player.in_for is None and player.position >= 0 and all(each.logged for each in table.stretches)
+        if is_known or not pit.revision.carries_known_chips:
+            return max(player.position, 0), None
+        return 0, player.position + (player.in_for or 0)
 
 
 class Leave(Command, frozen=True, tag="Leave"):
@@ -183,7 +202,8 @@ class BuyIn(Command, frozen=True, tag="BuyIn"):
             player = seated[0].player
         if not is_guest(player):
             admitted(pit, player, table, "buy-in")
-        tally, alert = ([], []) if player == ANYONE else cash_in(pit, table, player, stamp.day, cash)
+        is_watched = player != ANYONE or pit.revision.alerts_on_anyones_cash
+        tally, alert = cash_in(pit, table, player, stamp.day, cash) if is_watched else ([], [])
         return [*tally, Write(table.stream, [*seated, e.ChipsBought(seat, player, cash), *alert])]
 
 

@@ -34,7 +34,8 @@ class Rate(Command, frozen=True, tag="Rate"):
         player = table.players[name]
         if not (average := _a_bet(self.average) or player.average):
             raise Refusal("usage", f"{name} is not rated yet.", Facts("rate", table=table.name))
-        if (average, self.paused) == (player.average, player.paused):
+        renews = pit.revision.ends_ratings and self.average is not None and not self.paused
+        if (average, self.paused) == (player.average, player.paused) and not renews:
             state = "paused" if self.paused else f"running, at {pit.casino.currency.show(average)}"
             raise Refusal("no-change", f"{name}'s rating is already {state}.")
         return [Write(table.stream, [e.PlayerRated(name, average, self.paused)])]

@@ -41,7 +41,7 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
             raise Refusal("no-change", "That count already has these chips.")
         for each, _ in counts:
             not_signed_off(pit, each)
-        if pit.revision > 1 and table.count_kind(number) == "closer":
+        if pit.revision.checks_openers and table.count_kind(number) == "closer":
             # The next opener was reconciled against this count.
             for later in takewhile(lambda each: each.stream != table.stream, pit.openings_backwards(table.name)):
                 if later.opening.previous == table.stream:

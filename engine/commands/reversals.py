@@ -1,6 +1,7 @@
 """Cancelling a mis-keyed buy-in, marker, repayment, payment or toke."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from engine import text
 from engine.commands.command import (
@@ -13,6 +14,7 @@ from engine.commands.command import (
 )
 from engine.commands.corrections import too_late
 from engine.commands.fields import Position
+from engine.commands.markers import cage_day
 from engine.commands.pit_log import of_a_payment
 from engine.events import AnyEvent
 from engine.log import Stamp, Write
@@ -52,7 +54,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
 
         player, moved_to = _followed(pit, table, event.player, self.position)
         flow, day, stretch = e.flow_of(event), entry.stamp.day, table.stretch_of(entry)
-        mended = [] if is_guest(player) else _markers_mended(pit.patron(player), event)
+        mended = [] if is_guest(player) else _markers_mended(pit.patron(player), event, cage_day(pit, stamp))
         if flow in INTO_BOX and not is_guest(player):
             mended.append(patron.CashTallied(player, day, -event.amount))
         need_correction_signed(pit, stamp, event.amount, past_a_count=stretch < len(table.stretches) - 1)
@@ -78,7 +80,9 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         need_manager_if_large(pit, stamp, paid)
         owed, reason = debtor.owed + paid, text.prose(self.reason, "The reason")
         events = [
-            patron.SettlementReversed(debtor.id, part.serial, part.amount, owed, self.position, reason)
+            patron.SettlementReversed(
+                debtor.id, part.serial, part.amount, owed, self.position, reason, dated=cage_day(pit, stamp)
+            )
             for part in parts
         ]
         return [Write(patron.stream(debtor.id), events)]
@@ -105,7 +109,7 @@ def _openings_since(pit: Pit, position: int) -> Iterator[Table]:
             stream = table.opening.previous
 
 
-def _markers_mended(debtor: patron.Patron, event: e.Movement) -> list[AnyEvent]:
+def _markers_mended(debtor: patron.Patron, event: e.Movement, dated: date | None) -> list[AnyEvent]:
     if isinstance(event, e.MarkerRepaid):
         owed = debtor.owed + event.amount
         return [patron.MarkerReduced(debtor.id, serial, -amount, owed) for serial, amount in event.markers]
@@ -117,6 +121,8 @@ def _markers_mended(debtor: patron.Patron, event: e.Movement) -> list[AnyEvent]:
                 f"Marker {marker.serial} has been repaid in part. Reverse the repayment first.",
             )
         return [
-            patron.MarkerCancelled(debtor.id, marker.serial, marker.amount, debtor.owed - marker.amount, marker.at_cage)
+            patron.MarkerCancelled(
+                debtor.id, marker.serial, marker.amount, debtor.owed - marker.amount, marker.at_cage, dated=dated
+            )
         ]
     return []

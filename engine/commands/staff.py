@@ -54,7 +54,8 @@ class Hire(Command, frozen=True, tag="Hire"):
                 f"The name {taken.name} is taken by {titles(taken.roles)}, and a name is never used twice.",
                 Facts("change-role", name=taken.name),
             )
-        return [Write(staff.stream(name), [staff.StaffHired(name, self.role, _further(self.role, self.also))])]
+        hired = staff.StaffHired(name, self.role, _further(self.role, self.also), pit.givens.pin)
+        return [Write(staff.stream(name), [hired])]
 
 
 class ChangeRole(Command, frozen=True, tag="ChangeRole"):
@@ -87,7 +88,7 @@ class ChangePin(Command, frozen=True, tag="ChangePin"):
     roles = ROLES
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        return _about(pit.person(stamp.actor), staff.PinChanged(stamp.actor, "changed"))
+        return _about(pit.person(stamp.actor), staff.PinChanged(stamp.actor, "changed", pit.givens.pin))
 
 
 class ResetPin(Command, frozen=True, tag="ResetPin"):
@@ -98,7 +99,7 @@ class ResetPin(Command, frozen=True, tag="ResetPin"):
         person = _employed(pit, self.name)
         if not stamp.signers:
             raise Refusal("signature-needed", "A PIN reset needs a second signature.", Facts("add-signer", roles=ROLES))
-        return _about(person, staff.PinChanged(person.name, "reset"))
+        return _about(person, staff.PinChanged(person.name, "reset", pit.givens.pin))
 
 
 class RecoverPin(Command, frozen=True, tag="RecoverPin"):
@@ -114,7 +115,16 @@ class RecoverPin(Command, frozen=True, tag="RecoverPin"):
                 "The recovery code is for a manager's PIN.",
                 Facts("reset-pin", name=person.name),
             )
-        return _about(person, staff.PinChanged(person.name, "recovered"))
+        return _about(person, staff.PinChanged(person.name, "recovered", pit.givens.pin, pit.givens.recovery))
+
+
+class BindPin(Command, frozen=True, tag="BindPin"):
+    roles = ()
+    name: str
+    pin: Digest
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        return _about(pit.person(self.name), staff.PinBound(self.name, self.pin))
 
 
 class RefusePin(Command, frozen=True, tag="RefusePin"):

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine import text
-from engine.blackjack.rules import Rules, sound
+from engine.blackjack.rules import PRESETS, Rules, sound
 from engine.blackjack.settlement import Game, ShoeKind
 from engine.commands.command import FLOOR_STAFF, Command, between_rounds, need, need_boss_and_dealer
 from engine.commands.dealers import a_dealer
@@ -66,7 +66,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
             _shift_of_the_time(pit, stamp),
             text.prose(self.rules_name, "The rules' name") if game_name == e.BLACKJACK else game_name,
             game,
-            pit.revision,
+            pit.revision.number,
             self.logged and not money_only,
             self.minimum,
             self.maximum,
@@ -80,7 +80,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
 
 
 class ReopenTable(Command, frozen=True, tag="ReopenTable"):
-    """Whatever it does not give is as the table last was."""
+    """Whatever it does not give is as the table last was. A new table, or a new game, needs both limits."""
 
     roles = FLOOR_STAFF
     table: str
@@ -94,39 +94,54 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
     game: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        if text.key(self.table) not in pit.floor.tables:
-            hint = did_you_mean(self.table, pit.floor.table_names)
-            raise Refusal(
-                "usage",
-                f"{quoted(self.table)} has never been open, so it has no limits to remember.{hint}",
-                Facts("give-both-limits"),
-            )
-        last = pit.table(self.table)
-        if self.game is not None and text.game(self.game) != last.opening.game_name:
-            raise Refusal(
-                "usage",
-                f"{last.name} was last open for {last.opening.game_name}, and another game has its own limits.",
-                Facts("give-both-limits"),
-            )
-        if last.opening.game_name != e.BLACKJACK and (self.rules or self.shoe or self.log == "hands"):
-            raise not_blackjack(last.opening.game_name)
-        # A log that was only switched off for a time is on again.
-        was_logged = any(stretch.logged for stretch in last.stretches)
-        log = self.log or ("money" if last.money_only else "hands" if was_logged else "none")
-        limits, shoe = last.limits[-1], self.shoe or last.game.shoe
+        last = pit.table(self.table) if text.key(self.table) in pit.floor.tables else None
+        usual = last.opening.game_name if last else e.BLACKJACK
+        game = usual if self.game is None else text.game(self.game)
+        if game != e.BLACKJACK and (self.rules or self.shoe or self.log == "hands"):
+            raise not_blackjack(game)
+        minimum, maximum = self._limits(pit, last, game)
+        if last and game != usual:
+            last = next((each for each in pit.openings_backwards(last.name) if each.opening.game_name == game), None)
+        rules, shoe, log = _terms_of(last)
+        shoe, log = self.shoe or shoe, self.log or log
         return OpenTable(
-            last.name,
-            *(self.rules or (last.opening.rules_name, last.game.rules)),
-            limits.minimum if self.minimum is None else self.minimum,
-            limits.maximum if self.maximum is None else self.maximum,
+            self.table,
+            *(self.rules or rules),
+            minimum,
+            maximum,
             self.dealer,
             self.chips,
             virtual=shoe == "virtual",
             logged=log == "hands",
             continuous=shoe == "continuous",
-            game=last.opening.game_name,
+            game=game,
             money_only=log == "money",
         ).decide(pit, stamp)
+
+    def _limits(self, pit: Pit, last: Table | None, game: str) -> tuple[int, int]:
+        if self.minimum is not None and self.maximum is not None:
+            return self.minimum, self.maximum
+        if last is None:
+            hint = did_you_mean(self.table, pit.floor.table_names)
+            said = f"{quoted(self.table)} has never been open, so it has no limits to remember.{hint}"
+            raise Refusal("usage", said, Facts("give-both-limits"))
+        if game != last.opening.game_name:
+            said = f"{last.name} was last open for {last.opening.game_name}, and another game has its own limits."
+            raise Refusal("usage", said, Facts("give-both-limits"))
+        was = last.limits[-1]
+        return (
+            was.minimum if self.minimum is None else self.minimum,
+            was.maximum if self.maximum is None else self.maximum,
+        )
+
+
+def _terms_of(last: Table | None) -> tuple[tuple[str, Rules], ShoeKind, Log]:
+    if last is None:
+        return ("house", PRESETS["house"]), "live", "hands"
+    # A log that was only switched off for a time is on again.
+    was_logged = any(stretch.logged for stretch in last.stretches)
+    log: Log = "money" if last.money_only else "hands" if was_logged else "none"
+    return (last.opening.rules_name, last.game.rules), last.game.shoe, log
 
 
 def not_blackjack(game: str) -> Refusal:
@@ -144,7 +159,12 @@ def no_hands(table: Table) -> Refusal:
 def _shift_of_the_time(pit: Pit, stamp: Stamp) -> str:
     """The newest that is open, unless an opening is keyed late and that shift's gaming day had not yet come."""
     shifts = pit.shifts.open
-    return shifts[0] if pit.revision > 1 and stamp.happened and stamp.day < day.day_of(shifts[-1]) else shifts[-1]
+    if pit.revision.orders_shifts_by_time and stamp.happened and stamp.day < day.day_of(shifts[-1]):
+        return shifts[0]
+    if pit.revision.refuses_stale_shifts and pit.shift(shifts[-1]).is_stale(stamp.time, stamp.day):
+        said = f"{shifts[-1]} has run on past its gaming day, and today's play would be booked to that day."
+        raise Refusal("shift-stale", said, Facts("open-next-shift"))
+    return shifts[-1]
 
 
 def _following(last: Table, opening: e.TableOpened) -> e.TableOpened:
@@ -268,7 +288,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
         opening = replace(
             table.opening,
             shift=shift,
-            revision=pit.revision,
+            revision=pit.revision.number,
             logged=table.logged,
             minimum=limits.minimum,
             maximum=limits.maximum,

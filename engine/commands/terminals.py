@@ -25,6 +25,13 @@ def server_keys(pit: Pit) -> ServerKeys:
     return pit.casino.server
 
 
+def _guarded(pit: Pit) -> list[Write]:
+    was = pit.settings
+    if was.writers == "server" or pit.casino.unguarded_by_choice or not pit.revision.guards_once_joined:
+        return []
+    return [Write(casino.STREAM, [casino.SettingsChanged(replace(was, writers="server"), was)])]
+
+
 def _bad_token(why: str) -> Refusal:
     return Refusal("bad-token", f"The token {why}.", Facts("add-terminal"))
 
@@ -74,7 +81,7 @@ class JoinTerminal(Command, frozen=True, tag="JoinTerminal"):
         if stamp.at > known.added.until:
             raise _bad_token("has expired")
         joined = terminal.TerminalJoined(known.name, self.secret, server_keys(pit).tls)
-        return [Write(terminal.stream(known.name), [joined])]
+        return [*([] if known.added.read_only else _guarded(pit)), Write(terminal.stream(known.name), [joined])]
 
 
 class RevokeTerminal(Command, frozen=True, tag="RevokeTerminal"):
@@ -90,18 +97,24 @@ class RevokeTerminal(Command, frozen=True, tag="RevokeTerminal"):
 
 
 class RegisterServer(Command, frozen=True, tag="RegisterServer"):
-    """A server gives it as it starts."""
+    """A server gives it as it starts. `terminal` is one that has joined it, and can record."""
 
     roles = ()
     keys: ServerKeys
+    terminal: str | None = None
 
-    def is_new(self, pit: Pit) -> bool:
-        if pit.casino.server not in (None, self.keys):
-            raise Refusal("other-keys", "These are not the keys of this casino's server.", Facts("rekey"))
-        return pit.casino.server is None
+    def is_due(self, pit: Pit) -> bool:
+        return bool(self._writes(pit))
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        return [Write(casino.STREAM, [casino.ServerKeysSet(self.keys)])] if self.is_new(pit) else []
+        return self._writes(pit)
+
+    def _writes(self, pit: Pit) -> list[Write]:
+        if pit.casino.server not in (None, self.keys):
+            raise Refusal("other-keys", "These are not the keys of this casino's server.", Facts("rekey"))
+        if pit.casino.server is None:
+            return [Write(casino.STREAM, [casino.ServerKeysSet(self.keys)])]
+        return _guarded(pit) if self.terminal and pit.terminal(self.terminal).records_at(self.keys.tls) else []
 
 
 class ReplaceServerKeys(Command, frozen=True, tag="ReplaceServerKeys"):
@@ -112,7 +125,7 @@ class ReplaceServerKeys(Command, frozen=True, tag="ReplaceServerKeys"):
     reason: str
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        was = pit.casino.settings
+        was = pit.settings
         if not stamp.signers:
             raise Refusal("signature-needed", "New keys need a second signature.", Facts("add-signer", roles=ROLES))
         if self.keys == server_keys(pit) and was.writers == "any":

@@ -6,6 +6,7 @@ from math import gcd
 from typing import Annotated, Literal, assert_never, cast
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from engine.accounting.money import Currency
 from engine.log import Entry, Event
@@ -43,7 +44,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
-        return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(1_000))
+        return cls(chips, currency.whole(1_000), currency.whole(10_000), currency.whole(1_000), controls="strict")
 
     @property
     def large(self) -> int:
@@ -126,7 +127,15 @@ class StrayEntriesFound(Event, frozen=True, tag="StrayEntriesFound"):
     last: int
 
 
-CasinoEvent = CasinoFounded | SettingsChanged | RotationSet | Adjusted | ServerKeysSet | StrayEntriesFound
+class SealKeyRecorded(Event, frozen=True, tag="SealKeyRecorded"):
+    """Seals by the key with this fingerprint are the casino's."""
+
+    signer: str
+
+
+CasinoEvent = (
+    SealKeyRecorded | CasinoFounded | SettingsChanged | RotationSet | Adjusted | ServerKeysSet | StrayEntriesFound
+)
 
 
 class Adjustment(Struct, frozen=True):
@@ -143,6 +152,8 @@ class Casino(Struct):
     day_starts: time
     training: bool
     settings: Settings
+    as_recorded: Settings
+    """They differ in a casino from before controls were strict by default, until a manager changes one."""
     rotation: tuple[Stop, ...] = ()
     adjustments: list[Adjustment] = []
     earlier: list[tuple[int, Settings]] = []
@@ -150,6 +161,8 @@ class Casino(Struct):
     server: ServerKeys | None = None
     guarded_since: int | None = None
     """The position from which the server has been the only writer, while it is."""
+    unguarded_by_choice: bool = False
+    seal_keys: set[str] = set()
 
     def settings_at(self, position: int | None) -> Settings:
         """With no position, as they are now."""
@@ -164,17 +177,17 @@ class Casino(Struct):
 
 
 def begin(entry: Entry, event: CasinoFounded) -> Casino:
-    return Casino(event.name, event.currency, event.timezone, event.day_starts, event.training, event.settings)
+    strict = replace(event.settings, controls="strict")
+    return Casino(event.name, event.currency, event.timezone, event.day_starts, event.training, strict, event.settings)
 
 
 def evolve(casino: Casino, entry: Entry) -> None:
     for event in cast("Sequence[CasinoEvent]", entry.events):
         match event:
             case SettingsChanged():
-                casino.earlier.append((entry.position, casino.settings))
-                casino.settings = event.settings
-                is_guarded = event.settings.writers == "server"
-                casino.guarded_since = casino.guarded_since or entry.position if is_guarded else None
+                _settings_changed(casino, entry, event)
+            case SealKeyRecorded():
+                casino.seal_keys.add(event.signer)
             case ServerKeysSet():
                 casino.server = event.keys
             case Adjusted():
@@ -185,3 +198,14 @@ def evolve(casino: Casino, entry: Entry) -> None:
                 pass
             case _:
                 assert_never(event)
+
+
+def _settings_changed(casino: Casino, entry: Entry, event: SettingsChanged) -> None:
+    now, was = event.settings, event.was
+    casino.earlier.append((entry.position, casino.settings))
+    controls = casino.settings.controls if now.controls == was.controls else now.controls
+    casino.settings, casino.as_recorded = replace(now, controls=controls), now
+    if now.writers != was.writers:
+        casino.guarded_since = entry.position if now.writers == "server" else None
+        # New keys lift the guard too, and that is nobody's choice.
+        casino.unguarded_by_choice = now.writers == "any" and event is entry.events[0]

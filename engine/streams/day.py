@@ -98,6 +98,11 @@ class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
     day: date
     shifts: tuple[str, ...]
     concerns: tuple[Concern, ...] | None = None
+    revision: int | None = None
+
+    @property
+    def judged_under(self) -> int:
+        return self.revision or (1 if self.concerns is None else 2)
 
 
 DayEvent = (
@@ -142,17 +147,13 @@ class Shift(Struct):
     notes: list[Remark] = []
     pit_log: list[PitNote] = []
     signed_off: Remark | None = None
-    concerns: list[Concern] | None = None
-    """As its sign-off recorded them."""
+    concerns: list[Concern] = []
+    revision: int = 0
+    """Both as its sign-off recorded them."""
 
     @property
     def signed_off_at(self) -> int | None:
         return self.signed_off.position if self.signed_off else None
-
-    @property
-    def signed_off_in_1_0(self) -> bool:
-        """It stays as it was judged then."""
-        return self.signed_off is not None and self.concerns is None
 
     def explanation(self, subject: str, amount: int | None) -> Remark | None:
         """The latest, if it was for this amount."""
@@ -214,7 +215,7 @@ def evolve(day: Day, entry: Entry) -> None:
                 for name in event.shifts:
                     shift = day.shifts[name]
                     shift.signed_off = Remark(stamp.actor, stamp.at, position=entry.position)
-                    if event.concerns is not None:
-                        shift.concerns = [each for each in event.concerns if each.shift == name]
+                    shift.concerns = [each for each in event.concerns or () if each.shift == name]
+                    shift.revision = event.judged_under
             case _:
                 assert_never(event)

@@ -1,6 +1,6 @@
 """The floor at a glance, folded from every stream: what a command needs to know beyond its own."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -53,6 +53,7 @@ class Floor(Struct):
     shifts_as_keyed: Shifts = field(default_factory=Shifts)
     """What the entries of revision 1 were decided on."""
     last_closed: str | None = None
+    last_signed: date = date.min
     tables: dict[str, Post] = {}
     uncounted: list[str] = []
     """The closed openings whose boxes wait, oldest first."""
@@ -86,6 +87,7 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
             floor.shifts_as_keyed.add(event.shift, stamp.time, late=False)
             floor.changes[event.shift] = floor.changes.pop("", [])
         case day.DaySignedOff():
+            floor.last_signed = max(floor.last_signed, event.day)
             floor.changes = {shift: changes for shift, changes in floor.changes.items() if shift not in event.shifts}
         case casino.SettingsChanged() | staff.PinChanged(how="reset"):
             _changed(floor, entry)

@@ -13,6 +13,8 @@ from engine.text import key
 
 DAYS_OF_CASH = 31
 
+Attempt = Literal["seat", "bet", "buy-in", "marker"]
+
 
 class PatronRegistered(Event, frozen=True, tag="PatronRegistered"):
     """An id was given to a patron."""
@@ -52,7 +54,7 @@ class DetailsErased(Event, frozen=True, tag="DetailsErased"):
 
 
 class PatronExcluded(Event, frozen=True, tag="PatronExcluded"):
-    """The patron may not sit, buy in or draw credit. Why is a personal detail."""
+    """The patron may not sit, bet, buy in or draw credit. Why is a personal detail."""
 
     patron: str
 
@@ -68,7 +70,7 @@ class PatronTurnedAway(Event, frozen=True, tag="PatronTurnedAway"):
 
     patron: str
     table: str
-    attempt: Literal["seat", "buy-in", "marker"]
+    attempt: Attempt
 
 
 class CashTallied(Event, frozen=True, tag="CashTallied"):
@@ -98,22 +100,28 @@ class MarkerReduced(MarkerEvent, frozen=True, tag="MarkerReduced"):
     """Part of a marker was repaid at a table. A reversed repayment has a negative amount."""
 
 
-class MarkerTransferred(MarkerEvent, frozen=True, tag="MarkerTransferred"):
+class CageEvent(MarkerEvent, frozen=True, kw_only=True):
+    """It is booked on the gaming day `dated`. Without one, it goes with the shift that had last opened."""
+
+    dated: date | None = None
+
+
+class MarkerTransferred(CageEvent, frozen=True, tag="MarkerTransferred"):
     """What was unpaid went from the pit to the cage."""
 
 
-class MarkerSettled(MarkerEvent, frozen=True, tag="MarkerSettled"):
+class MarkerSettled(CageEvent, frozen=True, tag="MarkerSettled"):
     """Part of a marker was paid at the cage."""
 
 
-class SettlementReversed(MarkerEvent, frozen=True, tag="SettlementReversed"):
+class SettlementReversed(CageEvent, frozen=True, tag="SettlementReversed"):
     """The payment at the cage at position `of` was mis-keyed, and is owed again."""
 
     of: int
     reason: str
 
 
-class MarkerCancelled(MarkerEvent, frozen=True, tag="MarkerCancelled"):
+class MarkerCancelled(CageEvent, frozen=True, tag="MarkerCancelled"):
     """A mis-keyed marker was reversed. `at_cage` of it had been transferred."""
 
     at_cage: int
@@ -144,14 +152,15 @@ class Marker(Struct):
     in_pit: int
     at_cage: int = 0
     cancelled: bool = False
-    earlier: list[tuple[datetime, int, int]] = []
-    """Each time that it changed, and what was in the pit and at the cage until then."""
+    changes: list[tuple[datetime, int, int]] = []
+    """Each time that it changed, and by how much in the pit and at the cage."""
 
     def at(self, time: datetime) -> "Marker":
-        for until, in_pit, at_cage in self.earlier:
-            if time < until:
-                return replace(self, in_pit=in_pit, at_cage=at_cage, cancelled=False)
-        return self
+        then = replace(self)
+        for when, in_pit, at_cage in self.changes:
+            if when > time:
+                then.in_pit, then.at_cage, then.cancelled = then.in_pit - in_pit, then.at_cage - at_cage, False
+        return then
 
     @property
     def owed(self) -> int:
@@ -221,7 +230,7 @@ def _evolve_marker(patron: Patron, entry: Entry, event: AnyMarkerEvent) -> None:
         patron.markers[event.serial] = Marker(event.serial, event.amount, event.table, entry.stamp.time, event.amount)
         return
     marker = patron.markers[event.serial]
-    marker.earlier.append((entry.stamp.time, marker.in_pit, marker.at_cage))
+    in_pit, at_cage = marker.in_pit, marker.at_cage
     match event:
         case MarkerReduced():
             marker.in_pit -= event.amount
@@ -237,3 +246,4 @@ def _evolve_marker(patron: Patron, entry: Entry, event: AnyMarkerEvent) -> None:
             marker.in_pit, marker.at_cage, marker.cancelled = 0, 0, True
         case _:
             assert_never(event)
+    marker.changes.append((entry.stamp.time, marker.in_pit - in_pit, marker.at_cage - at_cage))

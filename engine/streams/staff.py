@@ -25,11 +25,17 @@ DUTIES: dict[Role, str] = {
 
 
 class StaffHired(Event, frozen=True, tag="StaffHired"):
-    """Someone joined the staff. `also` is their further roles."""
+    """Someone joined the staff. `also` is their further roles.
+
+    `pin` is the SHA-256 of the salted hash of their PIN, which is kept outside the log. `recovery` is the same for a
+    new recovery code.
+    """
 
     name: str
     role: Role
     also: tuple[Role, ...] = ()
+    pin: str | None = None
+    recovery: str | None = None
 
 
 class RoleChanged(Event, frozen=True, tag="RoleChanged"):
@@ -54,6 +60,15 @@ class PinChanged(Event, frozen=True, tag="PinChanged"):
 
     name: str
     how: Literal["changed", "reset", "recovered"]
+    pin: str | None = None
+    recovery: str | None = None
+
+
+class PinBound(Event, frozen=True, tag="PinBound"):
+    """The digest of a PIN that was set before the log kept one, as it was first used."""
+
+    name: str
+    pin: str
 
 
 class PinRefused(Event, frozen=True, tag="PinRefused"):
@@ -85,7 +100,9 @@ class LoggedOut(Event, frozen=True, tag="LoggedOut"):
     login: str
 
 
-StaffEvent = StaffHired | RoleChanged | StaffDismissed | PinChanged | PinRefused | LockedOut | LoggedIn | LoggedOut
+StaffEvent = (
+    StaffHired | RoleChanged | StaffDismissed | PinChanged | PinBound | PinRefused | LockedOut | LoggedIn | LoggedOut
+)
 
 
 class Person(Struct):
@@ -99,10 +116,15 @@ class Person(Struct):
     logins: dict[str, datetime] = {}
 
     def may_be(self, *roles: Role) -> bool:
-        return any(role in roles or (role == "manager" and "boss" in roles) for role in self.roles)
+        return fills(self.roles, roles)
 
     def locked(self, now: datetime) -> bool:
         return self.locked_until is not None and now < self.locked_until
+
+
+def fills(held: tuple[Role, ...], wanted: tuple[Role, ...]) -> bool:
+    """A manager may stand in for a boss."""
+    return any(role in wanted or (role == "manager" and "boss" in wanted) for role in held)
 
 
 def stream(name: str) -> str:
@@ -137,7 +159,7 @@ def evolve(person: Person, entry: Entry) -> None:
                 person.logins[event.login] = event.until
             case LoggedOut():
                 person.logins.pop(event.login, None)
-            case StaffHired():
+            case StaffHired() | PinBound():
                 pass
             case _:
                 assert_never(event)

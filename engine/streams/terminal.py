@@ -59,6 +59,9 @@ class Terminal(Struct):
         """While it is enrolled."""
         return self.joined.secret if self.joined and not self.revoked else None
 
+    def records_at(self, server: str) -> bool:
+        return self.joined is not None and self.joined.server == server and not (self.revoked or self.added.read_only)
+
     def locked(self, now: datetime) -> bool:
         return self.locked_until is not None and now < self.locked_until
 

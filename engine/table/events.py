@@ -135,6 +135,7 @@ class PlayerSeated(Event, frozen=True, tag="PlayerSeated"):
     brought: int = 0
     new_guest: bool = False
     cash: dict[date, int] = {}
+    in_for: int | None = None
 
 
 class GuestIdentified(Event, frozen=True, tag="GuestIdentified"):
@@ -154,13 +155,17 @@ class PlayerMoved(Event, frozen=True, tag="PlayerMoved"):
 
 
 class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
-    """A player gave up boxes. `position` is by the log, `seen` is the chips seen leaving, and `to` another table."""
+    """A player gave up boxes. `position` is by the log, `seen` is the chips seen leaving, and `to` another table.
+
+    Where nobody knows what they carried there, `in_for` is what their visit has put in so far.
+    """
 
     player: str
     seats: tuple[int, ...]
     position: int
     seen: int | None = None
     to: str | None = None
+    in_for: int | None = None
 
 
 class PlayerRated(Event, frozen=True, tag="PlayerRated"):

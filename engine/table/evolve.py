@@ -133,6 +133,8 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             table.sat.add(event.player)
             player = table.players.setdefault(event.player, Player(cash=event.cash))
             player.brought += event.brought
+            if event.in_for is not None:
+                player.in_for = event.in_for
         case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
             _flowed(stretch, e.flow_of(event), event.amount)
             _positioned(_player(table, event.player), e.flow_of(event), event.amount, day)
@@ -215,6 +217,7 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         case e.FillRecounted():
             _flowed(table.stretches[event.stretch], event.flow, INTO_TRAY[event.flow] * event.more)
             _after_the_fact(table, table.stretches[event.stretch], event.more)
+            table.stretches[event.stretch].by_slips += event.more
         case e.BoxRecounted():
             table.box, table.coupons = event.cash, event.coupons
             table.box_corrected += event.cash - event.was
@@ -290,6 +293,8 @@ def _identified(table: Table, event: e.GuestIdentified) -> None:
     patron.bought += guest.bought
     patron.won += guest.won
     patron.tipped += guest.tipped
+    if guest.in_for is not None:
+        patron.in_for = guest.in_for + (patron.in_for or 0)
     if not patron.average:
         patron.average, patron.paused = guest.average, guest.paused
     table.identified[event.guest] = event.patron

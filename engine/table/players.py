@@ -23,6 +23,8 @@ class Player(Struct, gc=False):
     average: int = 0
     """The bet that a boss has rated them at."""
     paused: bool = False
+    in_for: int | None = None
+    """They came from another table with chips that nobody saw, and had put in this much."""
 
     @property
     def position(self) -> int:

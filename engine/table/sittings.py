@@ -71,12 +71,12 @@ class _Book:
             case e.TableOpened(carried=e.CarriedOver() as carried):
                 self.seats = {seat: self.known(name) for seat, name in carried.seats.items()}
                 for name, player in carried.players.items():
-                    sitting = self.sit(entry, name, player.position)
+                    sitting = self.sit(entry, name, player.position + (player.in_for or 0))
                     sitting.rolled_in = True
                     if player.average:
                         sitting.averages = [(time, 0 if player.paused else player.average)]
             case e.PlayerSeated():
-                self.seats[event.seat] = self.sit(entry, event.player, event.brought).player
+                self.seats[event.seat] = self.sit(entry, event.player, event.brought + (event.in_for or 0)).player
             case e.GuestIdentified():
                 self.sit(entry, event.patron, event.brought)
             case e.PlayerMoved():
@@ -99,7 +99,9 @@ class _Book:
         name = self.known(event.player)
         self.seats = {seat: sitter for seat, sitter in self.seats.items() if seat not in event.seats}
         if name not in self.seats.values():
-            took = max(event.position, 0) if event.to else event.seen
+            took = event.seen
+            if event.to and took is None:
+                took = max(event.position, 0) if event.in_for is None else event.in_for
             self.seated.pop(name).end(entry, "moved" if event.to else "left", took)
 
     def _staked(self, player: str, position: int, amount: int) -> None:

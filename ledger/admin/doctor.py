@@ -120,7 +120,7 @@ def _controls(store: Store) -> Check:
     with suppress(Refusal):
         if saved and to_state(saved.name, saved.state).settings.controls == "strict":
             return check("controls", "They are strict.")
-    return check("controls", "They are the usual ones. `pitbook settings set --controls strict` is advised.")
+    return check("controls", "A manager has chosen the usual ones. Strict ones are advised.")
 
 
 def _sound(name: str, position: object, state: str, head: Head) -> bool:

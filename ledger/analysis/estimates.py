@@ -15,6 +15,8 @@ from ledger.analysis.visits import Visit
 USUAL_PACE = 70
 """Rounds an hour at a blackjack table with five players."""
 
+RATING_LASTS = timedelta(hours=8)
+"""From when a boss last gave it. A player whom nobody marked as gone earns no more than this."""
 _HOUR = timedelta(hours=1)
 
 
@@ -33,10 +35,12 @@ def _estimate(opening: Opening, sitting: Sitting, settings: Settings, ended: dat
         for spot, net in each.paid.items()
         if spots.seat_of(spot) in each.seats[sitting.player] and spots.RIDER_AT.get(spot) != "toke"
     )
-    windows = opening.unlogged if logged else [(sitting.began, ended)]
+    # Where others' hands were keyed and theirs were not, they did not play.
+    was_keyed = logged or (opening.ratings_end and any(sitting.holds(each.position) for each in opening.rounds))
+    windows = opening.unlogged if was_keyed else [(sitting.began, ended)]
     stints = [
         (max(min(until, last) - max(since, first), timedelta()), average)
-        for since, until, average in _stints(sitting, ended)
+        for since, until, average in _stints(opening, sitting, ended)
         for first, last in windows
     ]
     time, hourly = (
@@ -60,12 +64,14 @@ def _estimate(opening: Opening, sitting: Sitting, settings: Settings, ended: dat
     )
 
 
-def _stints(sitting: Sitting, ended: datetime) -> Iterator[tuple[datetime, datetime, int]]:
+def _stints(opening: Opening, sitting: Sitting, ended: datetime) -> Iterator[tuple[datetime, datetime, int]]:
     rated = sorted(sitting.averages, key=lambda each: each[0])
     starts = [sitting.began, *(time for time, _ in rated[1:])]
-    for since, until, (_, average) in zip(starts, [*starts[1:], ended], rated, strict=True):
+    if sitting.rolled_in and sitting.player in opening.last_rated:
+        rated[0] = opening.last_rated[sitting.player], rated[0][1]
+    for since, until, (given, average) in zip(starts, [*starts[1:], ended], rated, strict=True):
         if average:
-            yield since, min(until, ended), average
+            yield since, min(until, ended, given + RATING_LASTS if opening.ratings_end else ended), average
 
 
 def _pace_and_edge(opening: Opening, settings: Settings) -> tuple[int | None, float | None]:

@@ -75,6 +75,9 @@ class Opening(Struct, frozen=True):
     unlogged: Sequence[tuple[datetime, datetime]] = ()
     settings: Settings | None = None
     """As they were at its sign-off, or are now."""
+    ratings_end: bool = True
+    last_rated: Mapping[str, datetime] = {}
+    """When a boss last rated each player who rolled in with a rating."""
 
 
 def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) -> Iterator[Opening]:
@@ -103,7 +106,22 @@ def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str,
         [sitting for sitting in sittings(table, entries, identified) if sitting.averages] if table.rated else [],
         [(times[number], times[number + 1]) for number, each in enumerate(table.stretches) if not each.logged],
         pit.casino.settings_at(shift.signed_off_at),
+        pit.revision_of(shift).ends_ratings,
+        _last_rated(pit, table, identified),
     )
+
+
+def _last_rated(pit: Snapshot, table: Table, identified: Mapping[str, str]) -> dict[str, datetime]:
+    carried, found = table.opening.carried, dict[str, datetime]()
+    wanted = (
+        {identified.get(name, name) for name, player in carried.players.items() if player.average} if carried else set()
+    )
+    while wanted - found.keys() and table.opening.carried and table.opening.previous:
+        table = pit.opening(table.opening.previous)
+        for entry in reversed(pit.entries(table.stream, round=0)):
+            if isinstance(rating := entry.events[-1], e.PlayerRated):
+                found.setdefault(identified.get(rating.player, table.known_as(rating.player)), entry.stamp.time)
+    return {name: found[name] for name in wanted & found.keys()}
 
 
 def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:

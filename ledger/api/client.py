@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Protocol, TypeVar
 
-from ledger.api.credentials import Login, Pin, Ticket
+from ledger.api.credentials import Asker, Login, Pin, Ticket
 from ledger.api.queries import Query, Subscription
 from ledger.api.requests import Request
 from ledger.api.results.receipts import Answer
@@ -29,10 +29,10 @@ class Client(Protocol):
     def preview(self, request: Request) -> Answer:
         """What `execute` would answer, less what a count would show. It records nothing, and needs no PIN."""
 
-    def query(self, query: Query[R], terminal: str, asker: Ticket | None = None) -> R:
+    def query(self, query: Query[R], terminal: str, asker: Asker = None) -> R:
         """Answer from one snapshot."""
 
-    def subscribe(self, subscription: Subscription[R], terminal: str, asker: Ticket | None = None) -> Iterator[R]:
+    def subscribe(self, subscription: Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:
         """Answer piece by piece."""
 
     def close(self) -> None:

@@ -60,6 +60,10 @@ class Ticket(_Offered, frozen=True):
     login: str | None
     until: int | None
     signature: str
+    unbound: str | None = None
+    """The digest of the hash that the PIN matched, where the log has none yet."""
 
 
 Credential = Name | Pin | RecoveryCode | Login | Ticket
+Asker = Ticket | Name | None
+"""Who asks a query. A name counts only on a file, whose reader needs no PIN."""

@@ -21,6 +21,8 @@ AUDIT: tuple[Role, ...] = ("auditor", "boss")
 PERSONAL: tuple[Role, ...] = ("auditor", "boss", "cashier")
 SEES_NAMES: tuple[Role, ...] = (*PERSONAL, "dealer")
 """Of the patrons at a table, or on a marker."""
+ON_THE_FLOOR: tuple[Role, ...] = (*AUDIT, "dealer")
+"""They see the pit log, and each player's chips. Whoever counts a box must not."""
 
 Days = Annotated[int, Meta(ge=1, le=366)]
 Limit = Annotated[int, Meta(ge=1, le=2**31 - 1)]
@@ -29,6 +31,8 @@ Limit = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 class Question(Struct, frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ()
     """Empty where anyone at a terminal may ask."""
+    tailored: ClassVar[bool] = False
+    """Anyone may ask, and some see more than others."""
     cost: ClassVar[Literal["tiny", "brief", "long"]] = "long"
     """A server answers a tiny one beside the tables' commands, and never keeps a brief one waiting for a long one."""
 
@@ -56,14 +60,17 @@ class ListNames(Query[list[str]], frozen=True):
 
 
 class ShowFloor(Query[Report[floor.FloorView]], frozen=True):
+    tailored = True
     cost = "brief"
 
 
 class ListTables(Query[Report[floor.TableList]], frozen=True):
+    tailored = True
     cost = "brief"
 
 
 class ShowTable(Query[Report[floor.TableView]], frozen=True):
+    tailored = True
     cost = "tiny"
     table: str
     at: str | None = None
@@ -73,6 +80,7 @@ class ShowTable(Query[Report[floor.TableView]], frozen=True):
 class WatchTable(Query[floor.LiveTable], frozen=True):
     """It costs no more as a shift grows."""
 
+    tailored = True
     cost = "tiny"
     table: str
     since: Position = 0
@@ -89,6 +97,7 @@ class ListShifts(Query[Report[floor.ShiftList]], frozen=True):
 
 
 class ShowShift(Query[Report[floor.ShiftView]], frozen=True):
+    tailored = True
     cost = "tiny"
     shift: str | None = None
 
@@ -160,7 +169,10 @@ class ListPatrons(Query[Report[people.PatronList]], frozen=True):
 
 
 class FindPatrons(Query[list[people.NamedPatron]], frozen=True):
-    """To seat someone by name: the best few matches, with nothing but their ids and names."""
+    """To seat someone by name: the best few matches, with nothing but their ids and names.
+
+    A dealer is given only an id, and only where one patron fits.
+    """
 
     roles = SEES_NAMES
     cost = "brief"

@@ -11,7 +11,7 @@ from engine.blackjack.words import spelled_out
 from engine.catalogue import COMMANDS
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
-from engine.commands.staff import LogIn, RefusePin
+from engine.commands.staff import BindPin, LogIn, RefusePin
 from engine.commands.terminals import AddTerminal, JoinTerminal, NoteStrays, RegisterServer
 from engine.refusal import Refusal
 from ledger.api.credentials import Credential
@@ -19,7 +19,7 @@ from ledger.api.credentials import Credential
 MAX_KEY = 200
 MAX_TERMINAL = 64
 
-BY_THE_SERVER = (JoinTerminal, NoteStrays, RegisterServer)
+BY_THE_SERVER = (BindPin, JoinTerminal, NoteStrays, RegisterServer)
 PUBLIC_COMMANDS = frozenset(COMMANDS.values()) - {FoundCasino, RefusePin, *BY_THE_SERVER}
 """Only the service itself founds a casino, records a wrong PIN, or writes in the server's name."""
 

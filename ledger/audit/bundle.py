@@ -16,6 +16,7 @@ from engine.blackjack.virtual import as_recorded
 from engine.commands.play import Play
 from engine.log import Entry, stream_kind
 from engine.refusal import Refusal, quoted
+from engine.revisions import REVISIONS
 from engine.streams.fold import fold
 from engine.table.events import RoundSettled, TableClosed
 from engine.table.state import Table
@@ -153,7 +154,7 @@ def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, ent
         if table and isinstance(command, Play):
             found.commands += 1
             found.rounds += isinstance(entry.events[-1], RoundSettled)
-            if wrong := difference([entry], command.on(table, as_recorded(entry.events), row.format)):
+            if wrong := difference([entry], command.on(table, as_recorded(entry.events), REVISIONS[row.format])):
                 find(found, "wrong-decision", wrong, row)
         tables[row.stream] = fold(row.stream, [entry], table)
     except (Refusal, *BROKEN_STATE) as error:

@@ -42,7 +42,7 @@ class Seal(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def signer(self) -> str:
         """The key's fingerprint. Anyone can make a key, so a seal is worth what this is known to be."""
-        return sha256(bytes.fromhex(self.key)).hexdigest()[:32]
+        return _fingerprint(bytes.fromhex(self.key))
 
     @property
     def signed_bytes(self) -> bytes:
@@ -62,6 +62,14 @@ class Seal(Struct, frozen=True, forbid_unknown_fields=True):
 
     def to_bytes(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+def _fingerprint(public_key: bytes) -> str:
+    return sha256(public_key).hexdigest()[:32]
+
+
+def signer_of(key: Ed25519PrivateKey) -> str:
+    return _fingerprint(key.public_key().public_bytes_raw())
 
 
 def make_seal(key: Ed25519PrivateKey, casino: str, head: Head, at: datetime, contents: str = "") -> Seal:

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
+from engine import givens
 from engine.accounting import books
 from engine.accounting.reconcile import reconcile
 from engine.blackjack.events import CardDealt
@@ -13,8 +14,10 @@ from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.log import Entry, Recorded
 from engine.refusal import Refusal, Status
+from engine.revisions import REVISIONS
 from engine.streams import casino, floor, slip
 from engine.streams.day import Shift
+from engine.streams.fold import fold
 from engine.table import events as e
 from engine.table.state import Table
 from ledger.api.results.log import Flaw, Progress, Verification
@@ -50,7 +53,7 @@ def verifying(
             with closing(_Replay(store, found.first - 1)) as pit:
                 for position in _Audit(pit, found, kept).run(last):
                     yield Progress(position - found.first, total)
-            _find_strays(store, found, last, known)
+            _read_the_casino(store, found, last, known)
         except Refusal as refusal:
             if refusal.code != "database-damaged":
                 raise
@@ -58,10 +61,11 @@ def verifying(
     yield Progress(total, total, found)
 
 
-def _find_strays(store: Store, found: Verification, last: int, known: Sequence[Head]) -> None:
-    entries = map(to_entry_unchecked, store.rows_of(casino.STREAM))
+def _read_the_casino(store: Store, found: Verification, last: int, known: Sequence[Head]) -> None:
     # An entry of the casino's that cannot be read or replayed is a finding already.
     with suppress(Refusal, *BROKEN_STATE):
+        entries = list(map(to_entry_unchecked, store.rows_of(casino.STREAM)))
+        found.seal_keys = sorted(fold(casino.STREAM, entries).seal_keys)
         for began, ended, detail in strays(entries, store.tip().position, store.vouched):
             if ended < found.first or began > last:
                 continue
@@ -171,7 +175,9 @@ class _Audit:
 
     def _decide_again(self, row: StoredEntry, entries: list[Entry]) -> None:
         self.found.commands += 1
-        self.pit.draw, self.pit.revision = as_recorded(entries[-1].events), row.format
+        self.pit.draw, self.pit.revision = as_recorded(entries[-1].events), REVISIONS[row.format]
+        if not row.round:
+            self.pit.givens = givens.as_recorded(entries[-1].events)
         try:
             wrong = difference(entries, decide(to_command(row.command), self.pit, entries[-1].stamp))
         except Recorded as refusal:

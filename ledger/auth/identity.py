@@ -14,9 +14,9 @@ from engine.commands.command import Command, in_good_standing
 from engine.commands.staff import ChangePin, LogIn, LogOut, RecoverPin
 from engine.refusal import Facts, Refusal
 from engine.streams import staff
-from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket
+from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket, digest
 from ledger.api.requests import Request
-from ledger.auth import pins
+from ledger.auth import binding, pins
 from ledger.log.codec import to_json
 from ledger.state.present import Present
 from ledger.state.snapshot import Snapshot
@@ -30,6 +30,7 @@ class Principal(Struct, frozen=True):
     login: str | None = None
     recovery_hash: str | None = None
     until: int | None = None
+    unbound: str | None = None
 
     def check_it_holds(self, pit: Present, now: datetime) -> None:
         """Under the write lock, because a PIN may have changed or a login ended since it was checked."""
@@ -89,7 +90,9 @@ class Authenticator:
                 signed = self._signature(offered, terminal)
                 if not hmac.compare_digest(signed.encode(), offered.signature.encode(errors="replace")):
                     raise _lapsed(offered.name)
-                return Principal(offered.name, offered.pin_set, offered.login, until=offered.until)
+                return Principal(
+                    offered.name, offered.pin_set, offered.login, until=offered.until, unbound=offered.unbound
+                )
             case Pin() | Login():
                 return self.principal(self.ticket(offered, terminal), terminal)
             case Name() | RecoveryCode():
@@ -98,10 +101,11 @@ class Authenticator:
                 assert_never(offered)
 
     def ticket(self, offered: Pin | Login, terminal: str) -> Ticket:
-        person, login = (
-            (self._by_pin(offered), None) if isinstance(offered, Pin) else (self._by_login(offered), offered.id)
-        )
-        ticket = Ticket(person.name, person.pin_set, login, self._end(), "")
+        if isinstance(offered, Pin):
+            login, (person, unbound) = None, self._by_pin(offered)
+        else:
+            login, person, unbound = offered.id, self._by_login(offered), None
+        ticket = Ticket(person.name, person.pin_set, login, self._end(), "", unbound)
         return replace(ticket, signature=self._signature(ticket, terminal))
 
     def _end(self) -> int | None:
@@ -111,15 +115,16 @@ class Authenticator:
             return int(pit.now.timestamp()) + 60 * pit.casino.settings.login_minutes
 
     def _signature(self, ticket: Ticket, terminal: str) -> str:
-        signed = [ticket.name, ticket.pin_set, ticket.login, ticket.until, terminal]
+        signed = [ticket.name, ticket.pin_set, ticket.login, ticket.until, ticket.unbound, terminal]
         return hmac.digest(self._ticket_key, to_json(signed).encode(), "sha256").hex()
 
-    def _by_pin(self, offered: Pin) -> staff.Person:
+    def _by_pin(self, offered: Pin) -> tuple[staff.Person, str | None]:
         with self._snapshot() as pit:
-            person, hashed = in_good_standing(pit.person(offered.name), pit.now), pit.pin_hash(offered.name)
+            person = in_good_standing(pit.person(offered.name), pit.now)
+            hashed, is_bound = binding.pin_hash(pit, person.name), binding.logged_digest(pit, person.name)
         if not pins.matches(hashed, offered.pin):
             raise WrongSecret(person.name, f"That is not {person.name}'s PIN.")
-        return person
+        return person, None if is_bound else digest(str(hashed))
 
     def _by_login(self, offered: Login) -> staff.Person:
         with self._snapshot() as pit:
@@ -130,7 +135,7 @@ class Authenticator:
 
     def _by_recovery_code(self, offered: RecoveryCode) -> Principal:
         with self._snapshot() as pit:
-            name, hashed = pit.person(offered.name).name, pit.pin_hash(pins.RECOVERY)
+            name, hashed = pit.person(offered.name).name, binding.recovery_hash(pit)
         if not pins.matches(hashed, pins.recovery_pin(offered.code)):
             raise WrongSecret(name, "That is not the recovery code.")
         return Principal(name, recovery_hash=hashed)

@@ -2,6 +2,8 @@
 
 import secrets
 from functools import cache
+from itertools import groupby
+from string import ascii_lowercase, digits
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.refusal import Refusal
@@ -9,10 +11,12 @@ from engine.refusal import Refusal
 if TYPE_CHECKING:
     from argon2 import PasswordHasher
 
-SHORTEST, LONGEST = 4, 64
+SHORTEST, LONGEST = 6, 64
+SHORTEST_IN_TRAINING = 4
 RECOVERY = "*recovery"
 """Its hash is kept among the PINs', under a name that nobody can have."""
 
+_RUNS = (digits * 7, ascii_lowercase, "qwertyuiop", "asdfghjkl")
 _UNMISTAKABLE = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
 
 
@@ -21,11 +25,12 @@ class Strength(NamedTuple):
 
     passes: int
     kibibytes: int
+    salt: bytes | None = None
 
 
 STRONG = Strength(2, 19 * 1024)
-PUBLISHED = Strength(1, 8)
-"""For a training casino, whose one PIN is in the manual."""
+PUBLISHED = Strength(1, 8, b"training casino")
+"""For a training casino, whose one PIN is in the manual. With a fixed salt, one seed always gives one log."""
 
 
 @cache
@@ -36,9 +41,16 @@ def _argon2id(strength: Strength) -> "PasswordHasher":
 
 
 def hash_pin(pin: str, strength: Strength) -> str:
-    if not (SHORTEST <= len(pin) <= LONGEST and pin.isprintable()):
+    if not (SHORTEST_IN_TRAINING <= len(pin) <= LONGEST and pin.isprintable()):
         raise Refusal("bad-pin", f"A PIN has {SHORTEST} to {LONGEST} characters, and no control keys. Choose another.")
-    return _argon2id(strength).hash(_bytes(pin))
+    return _argon2id(strength).hash(_bytes(pin), salt=strength.salt)
+
+
+def is_easy(pin: str) -> bool:
+    """Short, a repeat such as 111111 or 123123, or a run such as 654321, 567890 or 112233."""
+    is_a_repeat = any(pin[period:] == pin[:-period] for period in range(1, len(pin) // 2 + 1))
+    keys = "".join(key for key, _ in groupby(pin.lower()))
+    return len(pin) < SHORTEST or is_a_repeat or len(keys) < 3 or any(keys in run or keys[::-1] in run for run in _RUNS)
 
 
 def matches(hashed: str | None, pin: str) -> bool:

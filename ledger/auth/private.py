@@ -11,10 +11,12 @@ from msgspec import Struct
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
 from engine.commands.staff import RecoverPin
+from engine.givens import Givens
 from engine.log import Write
 from engine.refusal import Facts, Refusal
 from engine.streams import patron, staff
 from engine.text import key, prose
+from ledger.api.credentials import digest
 from ledger.api.requests import Private, Request
 from ledger.auth import pins
 from ledger.state.present import Present
@@ -22,7 +24,7 @@ from ledger.state.writer import Writer
 
 
 def makes_a_recovery_code(command: Command) -> bool:
-    return isinstance(command, FoundCasino | RecoverPin)
+    return isinstance(command, RecoverPin) or (isinstance(command, FoundCasino) and not command.training)
 
 
 class Prepared(Struct, frozen=True):
@@ -31,6 +33,7 @@ class Prepared(Struct, frozen=True):
     names: dict[str, str] = {}
     reasons: dict[str, str] = {}
     pin_hash: str | None = None
+    pin_is_easy: bool = False
     recovery_code: str | None = None
     recovery_hash: str | None = None
 
@@ -41,11 +44,23 @@ class Prepared(Struct, frozen=True):
         reasons = {key(id): prose(reason, "The reason") for id, reason in private.reasons.items()}
         if private.new_pin is None:
             return cls(names, reasons)
-        pin_hash = pins.hash_pin(private.new_pin, strength)
+        pin = pins.hash_pin(private.new_pin, strength), pins.is_easy(private.new_pin)
         if not makes_a_recovery_code(request.command):
-            return cls(names, reasons, pin_hash)
+            return cls(names, reasons, *pin)
         code = pins.new_recovery_code()
-        return cls(names, reasons, pin_hash, code, pins.hash_pin(pins.recovery_pin(code), strength))
+        return cls(names, reasons, *pin, code, pins.hash_pin(pins.recovery_pin(code), strength))
+
+    @property
+    def givens(self) -> Givens:
+        return Givens(self.pin_hash and digest(self.pin_hash), self.recovery_hash and digest(self.recovery_hash))
+
+    def check_the_pin(self, *, training: bool) -> None:
+        if self.pin_is_easy and not training:
+            raise Refusal(
+                "bad-pin",
+                f"A PIN has at least {pins.SHORTEST} digits or letters, and is not a run or a repeat, such as 123456 "
+                "or 121212. Choose another.",
+            )
 
     def save(self, pit: Writer, writes: Sequence[Write]) -> None:
         names: dict[str, str | None] = {}
@@ -54,6 +69,8 @@ class Prepared(Struct, frozen=True):
         for event in (event for write in writes if not write.round for event in write.events):
             match event:
                 case staff.StaffHired(name) | staff.PinChanged(name):
+                    # A founding has been checked already, and has no casino yet.
+                    self.check_the_pin(training=not pit.position or pit.casino.training)
                     pit.keep_pin_hashes(self._hashes(name))
                 case patron.PatronRegistered(id) | patron.DetailsChanged(id):
                     names[key(id)] = self.names.get(key(id))

@@ -4,10 +4,6 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from engine.log import REVISION
-
-FORMATS = range(1, REVISION + 1)
-"""An entry's format is the revision of the engine that decided it."""
 GENESIS = "0" * 64
 
 

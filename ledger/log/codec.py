@@ -11,9 +11,10 @@ from msgspec.json import Decoder, Encoder
 from engine.catalogue import COMMANDS
 from engine.commands.command import Command
 from engine.events import AnyEvent
-from engine.log import REVISION, Entry, Stamp, Write
+from engine.log import Entry, Stamp, Write
 from engine.refusal import Facts, Refusal
-from ledger.log.chain import FORMATS, StoredEntry, digest
+from engine.revisions import CURRENT, REVISIONS
+from ledger.log.chain import StoredEntry, digest
 
 _ENCODER = Encoder()
 _EVENTS = Decoder(list[AnyEvent])
@@ -40,7 +41,7 @@ def to_row(
     previous: str,
 ) -> StoredEntry:
     columns = (
-        position, write.stream, version, REVISION, part, parts, write.round,
+        position, write.stream, version, CURRENT.number, part, parts, write.round,
         instant(stamp.at), stamp.day.isoformat(), instant(stamp.happened) if stamp.happened else "",
         stamp.actor, ",".join(stamp.signers), terminal, command, to_json(write.events), previous,
     )  # fmt: skip
@@ -57,7 +58,7 @@ def to_entry(row: Sequence[Any]) -> Entry:
 
 def to_entry_unchecked(row: Sequence[Any]) -> Entry:
     position, stream, _, format, _, _, round, at, day, happened, actor, signers, _, _, events, _, _ = row
-    if format not in FORMATS:
+    if format not in REVISIONS:
         raise _from_a_newer_release(position, f"has format {format}")
     try:
         stamp = Stamp(

@@ -128,6 +128,8 @@ def of_staff(event: staff.StaffEvent, calendar: Calendar) -> str:
             return f"{event.name} is dismissed.{because(event.reason)}"
         case staff.PinChanged():
             return f"{event.name}'s PIN is {event.how}."
+        case staff.PinBound():
+            return f"{event.name}'s PIN is bound to the log."
         case staff.PinRefused():
             return f"A wrong PIN is given for {event.name}."
         case staff.LockedOut():
@@ -177,6 +179,8 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
             return f"Settings changed: {'; '.join(changes)}."
         case casino.ServerKeysSet():
             return f"The server's keys are set{' again' if event.reason else ''}.{because(event.reason)}"
+        case casino.SealKeyRecorded():
+            return f"Seals by the key {event.signer} are the casino's."
         case casino.StrayEntriesFound():
             return f"The server did not write {entries(event.first, event.last)}."
         case casino.Adjusted():

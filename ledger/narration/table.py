@@ -111,6 +111,8 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
             return f"{event.player} moves from seat {spots.name(event.was)} to seat {spots.name(event.seat)}."
         case table.PlayerLeft():
             seen = "" if event.seen is None else f", and is seen with {show(event.seen)}"
+            if event.in_for is not None:
+                return f"{event.player} leaves for {event.to}. Nobody noted their chips."
             return (
                 f"{event.player} leaves seat {', '.join(map(spots.name, event.seats))} at "
                 f"{show(event.position)} by the log{seen}."

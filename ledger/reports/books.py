@@ -10,7 +10,9 @@ from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import reconcile
 from engine.log import Entry
 from engine.streams import slip as slips
+from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
+from engine.streams.patron import CageEvent
 from engine.table.events import VisitMended
 from engine.table.state import label, shift_of, table_of
 from engine.table.summary import Summary
@@ -35,7 +37,7 @@ _AT_THE_CAGE = ('"MarkerTransferred"', '"MarkerSettled"', '"SettlementReversed"'
 
 
 class _Owned(NamedTuple):
-    """An entry, and where it is booked. Only an adjustment has no shift."""
+    """An entry, and where it is booked. What has a day of its own has no shift."""
 
     day: date
     shift: str | None
@@ -58,11 +60,14 @@ def _away_from_the_trays(pit: Snapshot, period: Period) -> Iterator[_Owned]:
                 paper = owned[row.stream].state
                 yield _Owned(day_of(paper.shift), paper.shift, paper.table, to_entry(row))
     for shift, entry in pit.elsewhere(period.shifts, "patron", having=_AT_THE_CAGE):
-        yield _Owned(day_of(shift), shift, None, entry)
-    # One that is booked on a day with no shift may come after the period's last sign-off.
-    for each in () if period.one_shift else pit.present.casino.adjustments:
-        if period.first <= each.said.dated <= period.last and (booked := pit.present.entry(each.position)):
-            yield _Owned(each.said.dated, None, each.said.table, booked)
+        if not any(isinstance(event, CageEvent) and event.dated for event in entry.events):
+            yield _Owned(day_of(shift), shift, None, entry)
+    for day, entry in pit.dated(period.first, period.last):
+        if isinstance(said := entry.events[0], Adjusted):
+            if not period.one_shift:
+                yield _Owned(day, None, said.table, entry)
+        elif not period.one_shift or pit.shift_then(day, entry) in names:
+            yield _Owned(day, None, None, entry)
 
 
 def _left_out(summaries: Iterable[Summary]) -> list[str]:
@@ -120,7 +125,7 @@ class _Totals:
         self.summaries, self.away = _summaries(pit, period), list(_away_from_the_trays(pit, period))
         self.days = defaultdict[date, books.Posted](dict)
         closers = {each.opening: each.closer for each in self.summaries}
-        as_before = {shift.name for shift in period.shifts if shift.signed_off_in_1_0}
+        as_before = {shift.name for shift in period.shifts if not pit.revision_of(shift).checks_openers}
         for each in (summary for summary in self.summaries if summary.win is not None):
             posted = self.days[day_of(shift := shift_of(each.opening))]
             for account, (debits, credits) in each.posted.items():
@@ -206,8 +211,11 @@ def _bridges(totals: _Totals) -> tuple[dict[str, int], dict[str, int]]:
     counted = [each for each in totals.summaries if each.win is not None]
     adjusted, by_slips = Counter[str](), Counter[str]()
     for owned in totals.away:
-        for account, amount in owned.postings if owned.shift is None or owned.table else ():
-            (adjusted if owned.shift is None else by_slips)[account] += amount
+        for account, amount in owned.postings:
+            if isinstance(owned.entry.events[0], Adjusted):
+                adjusted[account] += amount
+            elif owned.table:
+                by_slips[account] += amount
     win = {
         "Win on the game sheets": sum(each.win or 0 for each in counted),
         "Shortages of trays and boxes, which go to over and short": -sum(each.variance for each in counted),

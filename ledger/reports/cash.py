@@ -49,8 +49,13 @@ class _Day:
     ) -> None:
         self.pit, self.day = pit, day
         then = pit.as_signed(pit.shifts_of(day, day))
-        self.settings: Settings = pit.casino.settings_at(then.position)
         self.cash = [each for each in cash if each.entry.position <= then.position]
+        self.settings = pit.casino.settings_at(then.position)
+        if then.revision.reports_as_it_stood:
+            self.settings = self._strictest()
+            self.cash = _less_small_change(self.cash, self.settings)
+        else:
+            self.cash = [each for each in self.cash if each.event.player != ANYONE]
         guests = [named[guest] for guest in dict.fromkeys(each.event.player for each in cash) if guest in named]
         self.known = {event.guest: event.patron for entry, event in guests if entry.position <= then.position}
         self.later: list[tuple[Entry, AnyEvent, int | None]] = [
@@ -60,6 +65,18 @@ class _Day:
         self.tables = defaultdict[str, Counter[str]](Counter)
         for each in self.cash:
             self.tables[self.whose(each)][table_of(each.entry.stream)] += each.amount
+
+    def _strictest(self) -> Settings:
+        """Of the thresholds that held while the day took cash. So raising one hides nothing."""
+        pit, shifts = self.pit, self.pit.shifts_of(self.day, self.day)
+        marks = [each.entry.position for each in self.cash if not isinstance(each.event, e.EntryReversed)]
+        first = min(marks or [shift.opened for shift in shifts] or [pit.position])
+        last = max([first, *marks, *(shift.closed or pit.position for shift in shifts)])
+        held = [
+            pit.casino.settings_at(each)
+            for each in (first, *(at for at, _ in pit.casino.earlier if first < at <= last))
+        ]
+        return min(held, key=lambda each: (each.large_cash, each.large_cash_when != "at-least"))
 
     def whose(self, cash: _Cash) -> str:
         return self.known.get(cash.event.player, cash.event.player)
@@ -108,6 +125,17 @@ class _Day:
             )
 
 
+def _less_small_change(cash: list[_Cash], settings: Settings) -> list[_Cash]:
+    """Nobody's buy-ins may be many people's, so they are not added up. One that is large by itself is one person's."""
+    return [each for each in cash if each.event.player != ANYONE or settings.is_large(each.event.amount)]
+
+
+def is_large(pit: Snapshot, day: date, player: str) -> bool:
+    cash, named = _read(pit.present, day, day)
+    found = _Day(pit.present, day, cash.get(day, []), named)
+    return found.settings.is_large(found.tables[found.known.get(player, player)].total())
+
+
 def large_cash(pit: Snapshot, typed: str | None, *, everyone: bool) -> Report[LargeCash]:
     """By default the latest day with cash, because a shift that stays open takes cash on days that have no shift."""
     name, first, last = read_days(str(day_of(pit.shift().name)) if typed is None else typed)
@@ -121,7 +149,7 @@ def large_cash(pit: Snapshot, typed: str | None, *, everyone: bool) -> Report[La
         its, its_near = day.lines(everyone=everyone), list(day.just_under())
         lines, near = lines + its, near + its_near
         transactions += day.transactions({line.player for line in its}.union(*(each.players for each in its_near)))
-    settings = _Day(pit, last, [], {}).settings
+    settings = _Day(pit, last, cash.get(last, []), named).settings
     threshold = f"{settings.large_cash_when.replace('-', ' ')} {pit.currency.show(settings.large_cash)}"
     large = sum(line.large for line in lines)
     said = f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash"
@@ -153,13 +181,9 @@ def _read(
         for event in entry.events:
             if isinstance(event, e.GuestIdentified):
                 named[event.guest] = entry, event
-            elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX and event.player != ANYONE:
+            elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX:
                 cash[event.day].append(_Cash(event.day, entry, event, seats.get(event.of)))
-            elif (
-                isinstance(event, e.ChipsBought | e.MarkerRepaid)
-                and e.flow_of(event) in INTO_BOX
-                and event.player != ANYONE
-            ):
+            elif isinstance(event, e.ChipsBought | e.MarkerRepaid) and e.flow_of(event) in INTO_BOX:
                 if isinstance(event, e.ChipsBought) and event.seat:
                     seats[entry.position] = box_of(event.seat)
                 cash[entry.stamp.day].append(_Cash(entry.stamp.day, entry, event, seats.get(entry.position)))

@@ -18,16 +18,18 @@ from engine.streams.day import day_of
 from engine.streams.paper import PaperPrinted
 from engine.table import events as e
 from engine.table.history import History
-from engine.table.players import is_guest
+from engine.table.players import ANYONE, is_guest
 from engine.table.state import Table, label, shift_of
 from ledger.api.results.review import ExceptionLine, SignerLine
 from ledger.narration.events import tell
 from ledger.narration.phrases import because
+from ledger.reports.cash import is_large
 from ledger.reports.keying import Typos, raised_stakes
 from ledger.reports.paper import OVERDUE
 from ledger.state.snapshot import Snapshot
 
 _Correction = e.AnyCorrection | slip.SlipRecounted | patron.SettlementReversed
+_Cancellation = slip.SlipCancelled | casino.Adjusted
 
 
 class Exceptions:
@@ -40,6 +42,7 @@ class Exceptions:
         self.typos = Typos()
         self._late: set[object] = set()
         self._recounts: set[object] = set()
+        self._seen: set[int] = set()
 
     def _add(self, kind: str, detail: str, entry: Entry | None = None, table: str | None = None) -> None:
         if entry is None:
@@ -52,6 +55,11 @@ class Exceptions:
         self._lines.append(line)
 
     def add_entry(self, entry: Entry, table: str | None = None) -> None:
+        # A slip that crosses from one day into the next is listed in both.
+        if not entry.round:
+            if entry.position in self._seen:
+                return
+            self._seen.add(entry.position)
         # A command's parts share a stamp, and are one late entry.
         if entry.stamp.happened and (entry.stamp, entry.round) not in self._late:
             self._late.add((entry.stamp, entry.round))
@@ -63,12 +71,24 @@ class Exceptions:
                 table,
             )
         for event in entry.events:
-            if type(event) not in _ROUTINE and (kind := _kind(event)):
+            if type(event) not in _ROUTINE and (kind := _kind(event)) and self._still_stands(entry, event):
                 self._add(kind, _occasion(entry) + tell(event, self.pit.casino), entry, table)
-                if isinstance(event, _Correction):
+                if isinstance(event, _Correction) or (isinstance(event, _Cancellation) and self._as_it_stood):
                     self._total(entry, event)
 
-    def _total(self, entry: Entry, correction: _Correction) -> None:
+    @property
+    def _as_it_stood(self) -> bool:
+        return self.pit.revision.reports_as_it_stood
+
+    def _still_stands(self, entry: Entry, event: AnyEvent) -> bool:
+        """A reversal can take a player's cash back under the threshold."""
+        if not isinstance(event, e.LargeCashAlerted) or not self._as_it_stood:
+            return True
+        if event.player == ANYONE:
+            return entry.position not in self.pit.opening(entry.stream).reversed
+        return is_large(self.pit, event.day, event.player)
+
+    def _total(self, entry: Entry, correction: _Correction | _Cancellation) -> None:
         if isinstance(correction, e.TrayRecounted):
             # A roll's recount is an entry in each of two shifts, and one correction.
             if (entry.stamp, correction.was) in self._recounts:
@@ -181,13 +201,14 @@ class Exceptions:
             if isinstance(event, e.ChipsBought)
         }
         won, last = Counter[str](), {}
+        large_win = self.pit.casino.settings_at(table.counts[0].position if self._as_it_stood else None).large_win
         for history in rounds:
             for seat, net in history.paid.items():
                 if (player := history.due[seat].player) not in bought:
                     won[player] += net
                     last[player] = history.calls[-1]
         for player, net in won.items():
-            if net >= self.pit.casino.settings.large_win and is_guest(table.known_as(player)):
+            if net >= large_win and is_guest(table.known_as(player)):
                 detail = (
                     f"{player} won {self.pit.currency.show(net)} and never bought in here. "
                     "Only surveillance can show that the hands were dealt."
@@ -303,6 +324,8 @@ def _kind(event: AnyEvent) -> str | None:
             return "settings-change"
         case casino.StrayEntriesFound():
             return "stray-entries"
+        case casino.SealKeyRecorded():
+            return "seal-key"
         case casino.ServerKeysSet():
             return "server-keys" if event.reason else None
         case terminal.TerminalAdded() | terminal.TerminalRevoked():
@@ -326,7 +349,7 @@ def _kind(event: AnyEvent) -> str | None:
             | patron.PatronRegistered() | patron.CreditLimitSet() | patron.DetailsChanged() | patron.DetailsErased()
             | patron.PatronExcluded() | patron.PatronReinstated() | patron.CashTallied() | patron.MarkerSigned()
             | patron.MarkerReduced() | patron.MarkerTransferred() | patron.MarkerSettled() | patron.MarkerCancelled()
-            | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinRefused()
+            | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinRefused() | staff.PinBound()
             | staff.LoggedIn() | staff.LoggedOut() | terminal.TerminalJoined()
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.RotationSet()
@@ -348,7 +371,9 @@ def _occasion(entry: Entry) -> str:
     return f"On {entry.stamp.day}: " if later else ""
 
 
-def _moved(correction: _Correction) -> int:
+def _moved(correction: _Correction | _Cancellation) -> int:
+    if isinstance(correction, _Cancellation):
+        return abs(correction.amount if isinstance(correction, casino.Adjusted) else correction.to_cage)
     if isinstance(correction, slip.SlipRecounted):
         return abs(value(correction.received) - correction.was)
     return correction.amount if isinstance(correction, patron.SettlementReversed) else e.moved_by(correction)

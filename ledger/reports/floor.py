@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from msgspec.structs import asdict
 
@@ -13,6 +14,7 @@ from engine.refusal import Refusal
 from engine.streams.day import Shift, day_of
 from engine.table.players import is_guest
 from engine.table.state import Table, label, shift_of
+from ledger.api.queries import AUDIT, ON_THE_FLOOR
 from ledger.api.results.floor import (
     Alert,
     CountLine,
@@ -43,6 +45,16 @@ def _roughly(amount: int) -> int:
     return round(amount, 2 - len(str(abs(amount))))
 
 
+def _box_waits(pit: Snapshot, table: Table) -> bool:
+    """Whatever moment the table is shown at."""
+    return table.stream in pit.floor.uncounted
+
+
+def shows_chips(pit: Snapshot, table: Table) -> bool:
+    """The players' buy-ins add up to what the box should hold."""
+    return pit.viewer.may_be(*ON_THE_FLOOR) and not _box_waits(pit, table)
+
+
 def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> TableLine:
     limits, until = table.limits[-1], table.closer.time if table.closer else at or pit.now
     hours = max((until - table.counts[0].time).total_seconds(), 600) / 3600
@@ -62,9 +74,9 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
         rounds=table.rounds,
         pace=round(table.rounds / hours),
         drop_estimate=None
-        if table.closer
+        if table.closer or _box_waits(pit, table) or not pit.viewer.sees_estimates
         else pit.money(_roughly(table.flow("buy_ins") + table.flow("markers_issued"))),
-        win_logged=pit.money(reconcile(table).win_logged),
+        win_logged=pit.money(reconcile(table).win_logged) if pit.viewer.may_be(*AUDIT) else None,
     )
 
 
@@ -90,14 +102,12 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
             yield Alert(table.name, "variance", f"The tray was {off_by(variance, pit.currency)} at its last count.")
         if not table.logged and table.opening.logged:
             yield Alert(table.name, "log-off", "The hand log is off.")
-        for name, player in table.players.items():
+        for name, player in table.players.items() if pit.viewer.may_be(*ON_THE_FLOOR) else ():
             if settings.is_large(player.cash_on(today) if is_guest(name) else pit.patron(name).cash.get(today, 0)):
                 yield Alert(table.name, "large-cash", f"{name} is past the large-cash threshold today.")
             if not is_guest(name) and pit.patron(name).excluded:
                 seat = spots.name(table.seats_of(name)[0])
-                yield Alert(
-                    table.name, "excluded-patron", f"{name}, in seat {seat}, is excluded and should not be playing."
-                )
+                yield Alert(table.name, "excluded-patron", f"{name}, in seat {seat}, is excluded, and cannot bet.")
     for slip in map(pit.slip, pit.floor.unfinished):
         if only and slip.table != only.name:
             continue
@@ -155,18 +165,21 @@ def table_at(pit: Snapshot, name: str, at: str | None) -> tuple[Table, int]:
 
 
 def _players(pit: Snapshot, table: Table) -> list[PlayerLine]:
+    def money(amount: int | None) -> Decimal | None:
+        return pit.money(amount) if shows_chips(pit, table) else None
+
     return [
         PlayerLine(
             seats=[seat for seat in table.seats_of(name) if seat not in spots.RIDER_AT],
             behind=[spots.box_of(seat) for seat in table.seats_of(name) if seat in spots.RIDER_AT],
             player=name,
-            brought=pit.money(player.brought),
-            bought=pit.money(player.bought),
-            won=pit.money(player.won),
-            tipped=pit.money(player.tipped),
-            repaid=pit.money(player.repaid),
-            position=pit.money(player.position),
-            average=pit.money(player.average or None),
+            brought=money(player.brought),
+            bought=money(player.bought),
+            won=money(player.won),
+            tipped=money(player.tipped),
+            repaid=money(player.repaid),
+            position=money(player.position),
+            average=money(player.average or None),
             paused=player.paused,
         )
         for name, player in sorted(table.players.items(), key=lambda seated: table.seats_of(seated[0]))

@@ -6,11 +6,13 @@ from typing import Any
 from engine.accounting.money import Chips, value
 from engine.commands.printing import Subject
 from engine.log import Entry
+from engine.refusal import Refusal
 from engine.streams import patron as patrons
 from engine.streams import slip as slips
 from engine.streams.paper import Printings
 from engine.table import events as e
 from engine.table.state import Table, label, shift_of
+from ledger.api.queries import SEES_NAMES
 from ledger.api.results.paper import Form, Part, Signature, Stack, Tally
 from ledger.api.results.report import Report
 from ledger.reports.paper import debtor_of
@@ -65,6 +67,8 @@ def _slip(pit: Snapshot, made: Form, serial: int) -> None:
 
 
 def _marker(pit: Snapshot, made: Form, serial: int) -> None:
+    if not pit.viewer.may_be(*SEES_NAMES):
+        raise Refusal("not-permitted", "A marker is for the floor, the cage and the auditor to see.")
     debtor = debtor_of(pit, serial)
     marker, name = debtor.markers[serial], pit.details(debtor.id).name
     signed = _found(pit.entries(patrons.stream(debtor.id)), patrons.MarkerSigned)

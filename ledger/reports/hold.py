@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import asdict
 
 from engine.accounting.money import percent
+from engine.streams.casino import Adjusted
 from engine.streams.day import day_of, name_of
 from engine.table.events import BLACKJACK
 from engine.table.state import shift_of, table_of
@@ -23,17 +25,19 @@ from ledger.api.results.books import (
     TableHeld,
 )
 from ledger.api.results.report import Report
-from ledger.reports.periods import reported
+from ledger.reports.periods import adjustments, reported
 from ledger.state import periods
 from ledger.state.snapshot import Snapshot
 
 K = TypeVar("K", bound=Hashable)
+Holding = Callable[[list[Summary]], Held]
 
 
 def hold_report(pit: Snapshot, typed: str | None) -> Report[Hold]:
     if typed is not None:
         periods.read_days(typed)
     pit, period = pit.over(typed)
+    held = partial(_held, pit, adjustments(pit, period))
     last, (since, until) = period.last, period.before
     by_day = _grouped(
         pit.summaries(min(since, date(last.year, 1, 1)), last), lambda each: day_of(shift_of(each.opening))
@@ -47,12 +51,12 @@ def hold_report(pit: Snapshot, typed: str | None) -> Report[Hold]:
     hold = Hold(
         period.name,
         last,
-        [DayHeld(**asdict(_held(pit, its)), day=day) for day, its in by_day.items() if day >= period.first],
-        _by_shift(pit, spans[0]),
-        HeldBefore(periods.name_of(since, until), _held(pit, before), _by_table(pit, before), _by_shift(pit, before)),
-        HoldTotals(*(_held(pit, span) for span in spans)),
-        HoldByGame(*(_by_game(pit, span) for span in spans)),
-        *(_by_table(pit, span) for span in spans),
+        [DayHeld(**asdict(held(its)), day=day) for day, its in by_day.items() if day >= period.first],
+        _by_shift(held, spans[0]),
+        HeldBefore(periods.name_of(since, until), held(before), _by_table(pit, held, before), _by_shift(held, before)),
+        HoldTotals(*(held(span) for span in spans)),
+        HoldByGame(*(_by_game(held, span) for span in spans)),
+        *(_by_table(pit, held, span) for span in spans),
     )
     return reported(pit, period, hold)
 
@@ -64,33 +68,39 @@ def _grouped(summaries: Iterable[Summary], key: Callable[[Summary], K]) -> dict[
     return groups
 
 
-def _by_game(pit: Snapshot, summaries: list[Summary]) -> list[GameHeld]:
+def _by_game(held: Holding, summaries: list[Summary]) -> list[GameHeld]:
     games = _grouped(summaries, lambda each: each.game)
     return [
-        GameHeld(**asdict(_held(pit, games[game])), game=game)
+        GameHeld(**asdict(held(games[game])), game=game)
         for game in sorted(games, key=lambda game: (game != BLACKJACK, game))
     ]
 
 
-def _by_table(pit: Snapshot, summaries: list[Summary]) -> list[TableHeld]:
+def _by_table(pit: Snapshot, held: Holding, summaries: list[Summary]) -> list[TableHeld]:
     tables = _grouped(summaries, lambda each: (each.game, table_of(each.opening)))
     places = {name: place for place, name in enumerate(pit.floor.table_names)}
     ordered = sorted(tables, key=lambda each: (each[0] != BLACKJACK, each[0], places[each[1]]))
-    return [TableHeld(**asdict(_held(pit, tables[game, name])), table=name, game=game) for game, name in ordered]
+    return [TableHeld(**asdict(held(tables[game, name])), table=name, game=game) for game, name in ordered]
 
 
-def _by_shift(pit: Snapshot, summaries: list[Summary]) -> list[ShiftHeld]:
+def _by_shift(held: Holding, summaries: list[Summary]) -> list[ShiftHeld]:
     shifts = _grouped(summaries, lambda each: name_of(shift_of(each.opening)))
-    return [ShiftHeld(**asdict(_held(pit, its)), shift=name) for name, its in sorted(shifts.items())]
+    return [ShiftHeld(**asdict(held(its)), shift=name) for name, its in sorted(shifts.items())]
 
 
-def _held(pit: Snapshot, summaries: list[Summary]) -> Held:
+def _held(pit: Snapshot, adjusted: list[tuple[str, Adjusted]], summaries: list[Summary]) -> Held:
     counted = [each for each in summaries if each.win is not None]
     drop, win = sum(each.drop or 0 for each in counted), sum(each.win or 0 for each in counted)
+    openings = {each.opening for each in counted}
+    later = [said for opening, said in adjusted if opening in openings]
+    found, in_all = sum(each.amount for each in later if each.kind == "box"), sum(each.amount for each in later)
     return Held(
         drop=pit.money(drop if counted else None),
         win=pit.money(win if counted else None),
         hold_percent=percent(win, drop),
         boxes=len(counted),
         uncounted=len(summaries) - len(counted),
+        adjustments=pit.money(in_all),
+        win_adjusted=pit.money(win + in_all if counted else None),
+        hold_adjusted_percent=percent(win + in_all, drop + found),
     )

@@ -7,7 +7,7 @@ from engine.table.players import is_guest
 from engine.table.state import Table
 from ledger.api.results.floor import LiveTable, RecentRound, Sitter
 from ledger.reports.felt import nets, table_felt
-from ledger.reports.floor import alerts, table_line
+from ledger.reports.floor import alerts, shows_chips, table_line
 from ledger.reports.replay import status_of
 from ledger.state.snapshot import Snapshot
 
@@ -32,9 +32,8 @@ def live_table(pit: Snapshot, name: str, since: int) -> LiveTable:
 
 
 def _sitter(pit: Snapshot, table: Table, player: str) -> Sitter:
-    return Sitter(
-        player, pit.money(table.players[player].position), None if is_guest(player) else pit.details(player).name
-    )
+    chips = pit.money(table.players[player].position) if shows_chips(pit, table) else None
+    return Sitter(player, chips, None if is_guest(player) else pit.details(player).name)
 
 
 def _changed_rounds(pit: Snapshot, table: Table, since: int) -> list[History]:

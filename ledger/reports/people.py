@@ -4,10 +4,12 @@ from anyascii import anyascii
 from msgspec.structs import asdict
 
 from engine.blackjack import spots
+from engine.refusal import Facts, Refusal, quoted
 from engine.streams import staff
 from engine.streams.patron import Patron
 from engine.streams.staff import DUTIES, ROLES, Person
 from engine.text import key
+from ledger.api.queries import PERSONAL
 from ledger.api.results.people import (
     Duty,
     NamedPatron,
@@ -101,7 +103,11 @@ def find_patrons(pit: Snapshot, name: str) -> list[NamedPatron]:
     """An id, or a whole name, is preferred to a longer name that holds it."""
     found = patron_list(pit, name, excluded=False).figures.patrons
     found = [line for line in found if key(name) in (key(line.patron), key(line.name or ""))] or found
-    return [NamedPatron(line.patron, line.name) for line in found[:MOST_FOUND]]
+    if pit.viewer.may_be(*PERSONAL):
+        return [NamedPatron(line.patron, line.name) for line in found[:MOST_FOUND]]
+    if len(found) > 1:
+        raise Refusal("unknown-patron", f"{quoted(name)} could be more than one patron.", Facts("name-patron"))
+    return [NamedPatron(line.patron, None) for line in found]
 
 
 def _plain(text: str) -> str:

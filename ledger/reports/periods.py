@@ -5,7 +5,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
+from engine.table.state import table_of
 from ledger.api.results.report import Added, Coverage, Report, Verdict
 from ledger.narration.events import tell
 from ledger.state.periods import Period
@@ -40,3 +42,20 @@ def _added(pit: Snapshot, period: Period) -> Iterator[Added]:
             if note.position > (shift.signed_off_at or 0):
                 paid, told = pit.money(-note.said.paid or None), tell(note.said, pit.casino)
                 yield Added(day_of(shift.name), note.position, pit.time(note.at), (note.by,), "pit-note", paid, told)
+
+
+def adjustments(pit: Snapshot, period: Period) -> list[tuple[str, Adjusted]]:
+    """Those that change a table's win, each with its opening. A shortage that is made good was still a shortage.
+
+    A signed-off day's own reports never change, so they have only those that came before its sign-off.
+    """
+    found, now = [], pit if period.first == period.last else pit.present
+    for said in (each.said for each in now.casino.adjustments):
+        if said.serial:
+            found.append((now.slip(said.serial).opening, said))
+        elif said.kind == "box":
+            openings = [
+                each for shift in now.shifts_of(said.day, said.day) if shift.signed_off for each in shift.openings
+            ]
+            found.append(([each for each in openings if table_of(each) == said.table][-1], said))
+    return found

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 
 from engine.streams.day import Shift
+from ledger.api.queries import ON_THE_FLOOR
 from ledger.api.results.notes import PitNoteLine
 from ledger.state.snapshot import Snapshot
 
 
 def pit_notes(pit: Snapshot, shifts: Iterable[Shift]) -> list[PitNoteLine]:
     """A note that is filed under two of the shifts is shown once."""
+    if not pit.viewer.may_be(*ON_THE_FLOOR):
+        return []
     lines = (
         PitNoteLine(pit.time(note.at), note.by, note.said.table, note.said.round, note.said.patron, note.said.note)
         for shift in shifts

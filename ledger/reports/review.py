@@ -2,29 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from engine.accounting.reconcile import unlogged
 from engine.log import Entry
 from engine.streams import day as days
 from engine.streams import slip as slips
+from engine.streams.casino import Adjusted
 from engine.streams.day import Shift
 from engine.table import events as e
 from engine.table.history import History, histories
 from engine.table.state import Table
-from ledger.api.results.review import HandLog, Point, Range, Suspect, Tape
+from ledger.api.results.review import HandLog, Point
 from ledger.reports.exceptions import Exceptions
 from ledger.reports.sheets import Sheets
 from ledger.state.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from ledger.analysis.variances.weighing import Lead
-
 MOST_POINTS = 300
-MOST_TAPE = 3
-_BEFORE, _AFTER = timedelta(minutes=2), timedelta(minutes=1)
 
 
 class Review(Sheets):
@@ -42,7 +37,6 @@ class Review(Sheets):
         self.pit, self.also, self.exceptions = pit, also, exceptions or Exceptions(pit, day.day)
         self.exceptions.pit, self.exceptions.day = pit, day.day
         self.markers: set[tuple[str, int]] = set()
-        self.rounds_a_slip = 0
         self._won_by_minute, self._by_result = Counter[datetime](), Counter[str]()
         replayed = [day.shifts[shift.name] for shift in shifts]
         for serial in dict.fromkeys(serial for shift in replayed for serial in shift.slips):
@@ -50,7 +44,12 @@ class Review(Sheets):
         for stream in (stream for shift in replayed for stream in shift.openings):
             self._read(*pit.replayed(stream))
         for _, entry in pit.elsewhere(replayed, "casino", "staff", "patron", "day", "paper", "terminal"):
-            self.exceptions.add_entry(entry)
+            if not isinstance(entry.events[0], Adjusted):
+                self.exceptions.add_entry(entry)
+        names = {each.name for each in shifts}
+        for _, entry in pit.dated(day.day, day.day):
+            if isinstance(entry.events[0], Adjusted) and pit.shift_then(day.day, entry) in names:
+                self.exceptions.add_entry(entry)
         self.exceptions.add_overdue_markers(replayed)
         super().__init__(pit, replayed)
         for table, line in zip(self.tables, self.lines, strict=True):
@@ -66,34 +65,12 @@ class Review(Sheets):
         if self.also:
             self.also(table, rounds)
 
-    def judge(self) -> None:
-        # NumPy would slow every start.
-        from ledger.analysis.variances.judgement import judged
-        from ledger.analysis.variances.weighing import about
-
-        for shift in self.shifts:
-            rate, judgements = judged(self.pit, shift)
-            self.rounds_a_slip = about(1 / rate.slips)
-            for stream, judgement in judgements.items():
-                line, reach = self.line_at[stream], judgement.reach
-                line.assessment, line.suspects = judgement.assessment, list(map(self._suspect, judgement.leads))
-                line.ordinary_range = None if reach is None else Range(self.pit.money(-reach), self.pit.money(reach))
-
     def _note_markers(self, entries: Sequence[Entry]) -> None:
         for event in (event for entry in entries if not entry.round for event in entry.events):
             if isinstance(event, e.MarkerIssued):
                 self.markers.add((event.player, event.serial))
             elif isinstance(event, e.MarkerRepaid):
                 self.markers.update((event.player, serial) for serial, _ in event.markers)
-
-    def _suspect(self, lead: "Lead") -> Suspect:
-        """A thing is keyed just after it happens, so most of its tape comes before."""
-        tape: list[Tape] = []
-        for moment in sorted(map(self.pit.calendar.local, lead.story.moments[:MOST_TAPE])):
-            began = tape.pop().began if tape and moment - _BEFORE <= tape[-1].ended else moment - _BEFORE
-            tape.append(Tape(began=began, ended=moment + _AFTER))
-        probability = round(min(lead.probability, 0.999), 3)
-        return Suspect(lead.kind, lead.story.detail, lead.story.rounds, probability, tuple(tape))
 
     def win_through_time(self) -> list[Point]:
         if not self._won_by_minute:

@@ -1,7 +1,9 @@
 """Shifts' lines of the master game sheet, their findings and their concerns."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -15,9 +17,15 @@ from engine.streams.day import Shift
 from engine.streams.slip import Slip
 from engine.table.state import Table, label, opening_of
 from ledger.api.results.floor import ShiftLine
-from ledger.api.results.review import SheetLine, StretchLine
+from ledger.api.results.review import Range, SheetLine, StretchLine, Suspect, Tape
 from ledger.reports.floor import shift_line
 from ledger.state.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from ledger.analysis.variances.weighing import Lead
+
+MOST_TAPE = 3
+_BEFORE, _AFTER = timedelta(minutes=2), timedelta(minutes=1)
 
 
 class Sheets:
@@ -25,6 +33,7 @@ class Sheets:
 
     def __init__(self, pit: Snapshot, shifts: Sequence[Shift]) -> None:
         self.pit, self.shifts = pit, list(shifts)
+        self.rounds_a_slip = 0
         openings = [each for shift in shifts for each in shift.openings]
         serials = [each for shift in shifts for each in shift.slips]
         pit.prefetch([*openings, *map(slips.stream, serials)])
@@ -37,6 +46,28 @@ class Sheets:
         self.line_at = dict(zip(openings, self.lines, strict=True))
         self.findings: dict[str, list[Finding]] = {shift.name: findings(pit, shift) for shift in shifts}
         self.concerns = [concern for shift in shifts for concern in concerns(pit, shift)]
+
+    def judge(self) -> None:
+        # NumPy would slow every start.
+        from ledger.analysis.variances.judgement import judged
+        from ledger.analysis.variances.weighing import about
+
+        for shift in self.shifts:
+            rate, judgements = judged(self.pit, shift)
+            self.rounds_a_slip = about(1 / rate.slips)
+            for stream, judgement in judgements.items():
+                line, reach = self.line_at[stream], judgement.reach
+                line.assessment, line.suspects = judgement.assessment, list(map(self._suspect, judgement.leads))
+                line.ordinary_range = None if reach is None else Range(self.pit.money(-reach), self.pit.money(reach))
+
+    def _suspect(self, lead: "Lead") -> Suspect:
+        """A thing is keyed just after it happens, so most of its tape comes before."""
+        tape: list[Tape] = []
+        for moment in sorted(map(self.pit.calendar.local, lead.story.moments[:MOST_TAPE])):
+            began = tape.pop().began if tape and moment - _BEFORE <= tape[-1].ended else moment - _BEFORE
+            tape.append(Tape(began=began, ended=moment + _AFTER))
+        probability = round(min(lead.probability, 0.999), 3)
+        return Suspect(lead.kind, lead.story.detail, lead.story.rounds, probability, tuple(tape))
 
     def line_of(self, shift: Shift) -> ShiftLine:
         return shift_line(self.pit, shift, self.findings[shift.name])

@@ -58,6 +58,7 @@ def days_report(pit: Snapshot, typed: str | None) -> Report[DaysReport]:
     pit, period = pit.over(typed)
     if period.name != str(period.first) or not period.shifts:
         sheets = Sheets(pit, period.shifts)
+        sheets.judge()
         return reported(pit, period, DaysReport(period=_in_brief(pit, period, sheets)), verdict(sheets))
     review, in_full = _in_full(pit, period.shifts)
     shifts = _shift_totals(review)
@@ -152,6 +153,11 @@ def exception_list(pit: Snapshot, typed: str | None) -> Report[ExceptionList]:
     exceptions = Exceptions(pit, period.first)
     for then, shifts in by_day(pit, period):
         Review(then, shifts, exceptions=exceptions)
+    for each in () if period.one_shift else pit.casino.adjustments:
+        days = (each.said.dated,) if period.first == period.last else (each.said.dated, each.said.day)
+        if (within := [day for day in days if day in period.days]) and (entry := pit.entry(each.position)):
+            exceptions.pit, exceptions.day = pit, within[0]
+            exceptions.add_entry(entry)
     lines = exceptions.lines
     said = (
         Verdict("warn", f"{len(lines)} to read.")

@@ -3,7 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from engine.accounting.findings import findings
+from engine.accounting.money import value
+from engine.commands.recounts import stretch_of
 from engine.refusal import listed
 from engine.streams import slip
 from engine.streams.day import Shift, day_of
@@ -13,7 +17,8 @@ from ledger.analysis.variances.people import FLAG_AT, Watched, suspicions
 from ledger.analysis.variances.weighing import about
 from ledger.api.results.report import Report, Verdict
 from ledger.api.results.variances import PersonsRecord, VarianceLine, Variances
-from ledger.reports.periods import reported
+from ledger.reports.periods import adjustments, reported
+from ledger.state.periods import Period
 from ledger.state.snapshot import Snapshot
 
 
@@ -22,7 +27,8 @@ def variances(pit: Snapshot, typed: str | None, days: int) -> Report[Variances]:
     shifts, settings = period.shifts, pit.casino.settings
     pit.prefetch([each for shift in shifts for each in (*shift.openings, *map(slip.stream, shift.slips))])
     tables = [pit.opening(stream) for shift in shifts for stream in shift.openings]
-    watched = [each for table in tables for each in _watched(table)]
+    doubled = _doubled_slips(pit, period)
+    watched = [each for table in tables for each in _watched(table, doubled)]
     rate, chances = suspicions(watched, settings.chips, settings.large)
     people = _people(pit, tables, watched)
     for person in people:
@@ -65,8 +71,20 @@ def _bosses(table: Table, stretch: int) -> set[str]:
     return {name for count in table.counts[stretch : stretch + 2] for name in count.by} - _dealers(table)
 
 
-def _watched(table: Table) -> Iterator[Watched]:
-    for number, leg in legs_of(table).items():
+def _doubled_slips(pit: Snapshot, period: Period) -> Counter[tuple[str, int]]:
+    """By opening and stretch, what slips that were cancelled after the sign-off had put the tray out by."""
+    found = Counter[tuple[str, int]]()
+    for opening, said in adjustments(pit, period):
+        if said.serial:
+            paper = pit.present.slip(said.serial)
+            into_the_tray = value(paper.received or ()) if paper.kind == "fill" else -paper.amount
+            found[opening, stretch_of(pit.present, paper)] -= into_the_tray
+    return found
+
+
+def _watched(table: Table, doubled: Counter[tuple[str, int]]) -> Iterator[Watched]:
+    for number, counted in legs_of(table).items():
+        leg = replace(counted, swing=counted.swing - doubled[table.stream, number])
         present = dict.fromkeys([*table.stretches[number].dealers, *sorted(_bosses(table, number))], 1)
         yield Watched(leg, present | Counter(stint.dealer for stint in table.stints if stint.stretch == number))
 

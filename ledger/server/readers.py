@@ -21,6 +21,7 @@ from ledger.api import telemetry
 from ledger.api.errors import Failure
 from ledger.server.problems import a_bug
 from ledger.service.service import Service
+from ledger.state.snapshot import NOBODY, Viewer
 
 AT_ONCE = 3
 _RESULT, _END, _REFUSAL = b"r", b"e", b"x"
@@ -31,6 +32,7 @@ class _Order(msgspec.Struct):
     address: str
     now: datetime
     question: q.AnyQuery | q.AnySubscription
+    viewer: Viewer
 
 
 class Reader:
@@ -59,11 +61,13 @@ class Readers:
         self._threads, self._free = ThreadPoolExecutor(2 * AT_ONCE, "reader"), asyncio.Semaphore(AT_ONCE)
         self._turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
-    async def results(self, question: q.AnyQuery | q.AnySubscription, terminal: str) -> AsyncGenerator[list[bytes]]:
+    async def results(
+        self, question: q.AnyQuery | q.AnySubscription, terminal: str, viewer: Viewer = NOBODY
+    ) -> AsyncGenerator[list[bytes]]:
         """As JSON, some at a time. A terminal has one reader at most, so none can keep the others waiting."""
         loop = asyncio.get_running_loop()
         async with self._turns[terminal], self._free:
-            order = msgspec.json.encode(_Order(self._service.source.named, self._service.now(), question))
+            order = msgspec.json.encode(_Order(self._service.source.named, self._service.now(), question, viewer))
             reader, last = await loop.run_in_executor(self._threads, self._asked, order), _RESULT
             try:
                 while last.startswith(_RESULT):
@@ -83,8 +87,8 @@ class Readers:
                 telemetry.warn("bug", where=where)
             raise failure.refusal()
 
-    async def result(self, query: q.AnyQuery, terminal: str) -> bytes:
-        async with aclosing(self.results(query, terminal)) as results:
+    async def result(self, query: q.AnyQuery, terminal: str, viewer: Viewer) -> bytes:
+        async with aclosing(self.results(query, terminal, viewer)) as results:
             return b"".join([result async for some in results for result in some])
 
     def _asked(self, order: bytes) -> Reader:
@@ -129,5 +133,5 @@ def _results(service: Service, order: _Order) -> Iterator[object]:
     service.now = lambda: order.now
     question: Any = order.question
     if isinstance(question, q.Query):
-        return iter([service.query(question, "reader")])
+        return iter([service.answer(question, order.viewer)])
     return service.subscribe(question, "reader")

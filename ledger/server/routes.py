@@ -115,9 +115,9 @@ class Routes:
             run = self.committer.in_turn if isinstance(query, q.WasRecorded) else asyncio.to_thread
             return _json(await run(partial(self.service.query, query, terminal, asker)))
         with Logged.asking("query", query, terminal, asker):
-            await asyncio.to_thread(self.service.check_asker, query, terminal, asker)
+            viewer = await asyncio.to_thread(self.service.check_asker, query, terminal, asker)
             readers = self.brief_readers if query.cost == "brief" else self.readers
-            result = await _while_connected(http, readers.result(query, terminal))
+            result = await _while_connected(http, readers.result(query, terminal, viewer))
         return StreamingResponse(_in_chunks(result), 200, {"Content-Length": str(len(result))}, "application/json")
 
     async def subscription(self, http: Http) -> Response:

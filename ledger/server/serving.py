@@ -40,9 +40,10 @@ class Server(uvicorn.Server):
         self.socket, self.keys = _listening(*listen), keys_for(address)
         self.service = Service(address, now=now, signing_key=self.keys.signing, served=True)
         with self.service.snapshot() as pit:
-            register = RegisterServer(self.keys.public)
-            is_new = register.is_new(pit)
-        if is_new:
+            joined = (each.name for each in pit.saved_states("terminal/") if each.records_at(self.keys.public.tls))
+            register = RegisterServer(self.keys.public, next(joined, None))
+            is_due = register.is_due(pit)
+        if is_due:
             self.service.record_by_itself(register, SERVER)
         self.routes = Routes(self.service, [] if idle_readers is None else idle_readers)
         self._stuck: dict[object, object] = {}

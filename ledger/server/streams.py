@@ -35,7 +35,7 @@ def read_place(header: str | None) -> Place | None:
 class Stream:
     """One subscriber's. Nothing is queued for it: it reads at its own pace, from where it had got to."""
 
-    def __init__(self, feed: Feed, readers: Readers, terminal: str, check: Callable[[], None]) -> None:
+    def __init__(self, feed: Feed, readers: Readers, terminal: str, check: Callable[[], object]) -> None:
         self._feed, self._readers, self._terminal, self._check = feed, readers, terminal, check
         self._checked = -1, 0.0
 

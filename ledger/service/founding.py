@@ -9,6 +9,7 @@ from babel.numbers import get_currency_precision, is_currency
 
 from engine.accounting.money import Currency
 from engine.commands.casino import FoundCasino
+from engine.givens import Givens
 from engine.refusal import Refusal, quoted
 from ledger.admin.creating import check_the_address, create
 from ledger.api.credentials import Name
@@ -39,7 +40,7 @@ def currency(code: str, digits: int | None = None) -> Currency:
 def check(command: FoundCasino, address: str) -> None:
     """All that can be wrong with the command, before a PIN is asked for or a file is made."""
     check_the_address(address)
-    command.founding()
+    command.founding(Givens())
     clock.check_zone(command.timezone)
 
 
@@ -66,6 +67,7 @@ def found(
     )
     with Logged.of("execute", request) as logged:
         private = Prepared.of(request, strength or pins.STRONG)
+        private.check_the_pin(training=command.training)
         create(address)
         with closing(Source(address)) as source:
             (outcome,) = record(source, [Job(request, (), private, logged)], Guard(), now)

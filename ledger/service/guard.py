@@ -57,5 +57,10 @@ class Guard:
         if vouched < pit.position:
             command = NoteStrays(vouched + 1, pit.position)
             telemetry.warn("stray-entries", first=command.first, last=command.last)
-            stamp = Stamp(SERVER, (), now, Calendar.of(pit.casino).gaming_day(now))
-            pit.append(command.decide(pit, stamp), stamp, to_json(command), SERVER)
+            record_in_passing(pit, command, now)
+
+
+def record_in_passing(pit: Writer, command: Command, now: datetime) -> None:
+    """In the service's own name, within another command's transaction."""
+    stamp = Stamp(SERVER, (), now, Calendar.of(pit.casino).gaming_day(now))
+    pit.append(command.decide(pit, stamp), stamp, to_json(command), SERVER)

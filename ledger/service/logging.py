@@ -8,7 +8,7 @@ from typing import Self
 from engine.catalogue import stored_name
 from engine.refusal import Refusal
 from ledger.api import telemetry
-from ledger.api.credentials import Ticket
+from ledger.api.credentials import Asker
 from ledger.api.queries import Question
 from ledger.api.requests import Request, check_terminal
 from ledger.api.results.receipts import Answer
@@ -33,7 +33,7 @@ class Logged:
         return cls(method, stored_name(type(command)), request.terminal, request.actor.name, table)
 
     @classmethod
-    def asking(cls, method: str, question: Question, terminal: str, asker: Ticket | None) -> Self:
+    def asking(cls, method: str, question: Question, terminal: str, asker: Asker) -> Self:
         check_terminal(terminal)
         table = getattr(question, "table", None)
         return cls(method, stored_name(type(question)), terminal, asker.name if asker else None, table)

@@ -46,7 +46,7 @@ def answer(pit: Pit, command: Command, apply: Callable[[], Sequence[Entry]], *, 
     boxes, warned = row_boxes(pit, command) if isinstance(command, CountBoxes) and command.sheet else (None, [])
     entries = apply()
     position = entries[-1].position if entries else None
-    warned += dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry))
+    warned += dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry, blind=blind))
     if isinstance(command, Play):
         return Played(**asdict(table_felt(pit.table(command.table))), position=position, warnings=warned)
     receipt = _receipt(pit, entries, Receipt(position, "", warned, boxes=boxes), blind)

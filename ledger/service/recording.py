@@ -7,19 +7,20 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from engine.commands.casino import FoundCasino
-from engine.commands.command import check_the_actor, decide
+from engine.commands.command import check_role, decide
 from engine.commands.patrons import ImportPatrons
+from engine.commands.staff import BindPin
 from engine.log import SERVER, Recorded, Stamp
 from engine.refusal import Refusal, Status
 from ledger.api.errors import InterruptedCommit
 from ledger.api.requests import BY_THE_SERVER, Request
 from ledger.api.results.receipts import Answer, Receipt
-from ledger.auth import terminals
+from ledger.auth import binding, terminals
 from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
 from ledger.service import repeats
-from ledger.service.guard import Guard
+from ledger.service.guard import Guard, record_in_passing
 from ledger.service.logging import Logged
 from ledger.service.receipts import answer
 from ledger.state.clock import Calendar, zone
@@ -79,13 +80,13 @@ def _outcome(pit: Writer, job: Job, guard: Guard, now: datetime) -> Outcome:
             terminals.check_it_writes(terminals.enrolled(pit, request.terminal))
             if request.resumes and request.command.roles:
                 # Only the gist has to agree, so it must not be a way to read others' answers.
-                check_the_actor(pit.person(request.actor.name), request.command)
+                check_role(pit.person(request.actor.name), request.command.roles)
         if first := repeats.first_answer(pit, request):
             return first
         guard.check(pit, request.command)
         for principal in job.principals:
             principal.check_it_holds(pit, now)
-        outcome = _carry_out(pit, request, job.private, stamp_of(request, pit, now))
+        outcome = _carry_out(pit, job, stamp_of(request, pit, now))
     except Refusal as refusal:
         if pit.position != position or refusal.status == Status.UNAVAILABLE:
             raise
@@ -96,9 +97,10 @@ def _outcome(pit: Writer, job: Job, guard: Guard, now: datetime) -> Outcome:
     return outcome
 
 
-def _carry_out(pit: Writer, request: Request, private: Prepared, stamp: Stamp) -> Outcome:
+def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
     """A refusal is answered, not raised, where there is something of it to keep."""
-    command, previous_time = request.command, pit.tip.at
+    request, previous_time = job.request, pit.tip.at
+    command, pit.givens = request.command, job.private.givens
     try:
         writes = decide(command, pit, stamp)
     except Recorded as refusal:
@@ -108,7 +110,10 @@ def _carry_out(pit: Writer, request: Request, private: Prepared, stamp: Stamp) -
         if not request.key or refusal.status != Status.REFUSED or refusal.code == "locked-out":
             raise
         return refusal
-    private.save(pit, writes)
+    job.private.save(pit, writes)
+    for principal in job.principals:
+        if writes and principal.unbound and not binding.logged_digest(pit, principal.name):
+            record_in_passing(pit, BindPin(principal.name, principal.unbound), stamp.at)
     said = answer(pit, command, lambda: pit.append(writes, stamp, to_json(command), request.terminal))
     if pit.tip.at < previous_time:
         said.warnings += _clock_warning(stamp.at, datetime.fromisoformat(previous_time))

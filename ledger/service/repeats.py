@@ -33,7 +33,8 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
         same = _gist_at(pit, kept.position) == gist(request.command)
     elif isinstance(request.command, FoundCasino):
         # It holds every setting, so its fingerprint changes with each release that adds one.
-        same = kept.position is not None and pit.command_at(kept.position) == request.command
+        founded = kept.position and pit.command_at(kept.position)
+        same = isinstance(founded, FoundCasino) and founded.as_typed == request.command.as_typed
     else:
         same = fingerprint == request.fingerprint and not names_another(request.private, pit, kept.position)
     if not same:

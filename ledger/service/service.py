@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.blackjack.virtual import Draw
-from engine.commands.command import Command, a, decide, in_good_standing, titles
+from engine.commands.command import Command, a, check_role, decide, in_good_standing
 from engine.commands.staff import ChangePin, LogOut, RecoverPin, RefusePin
 from engine.log import SERVER
 from engine.refusal import Facts, Refusal, listed
-from engine.streams.staff import Person
+from engine.streams.staff import ROLES, Person
 from ledger.api import queries as q
-from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket
+from ledger.api.credentials import Asker, Credential, Login, Name, Pin, RecoveryCode, Ticket
 from ledger.api.requests import PUBLIC_COMMANDS, Request, check_terminal
 from ledger.api.results.receipts import Answer
 from ledger.auth import pins, terminals
@@ -26,7 +26,7 @@ from ledger.service.logging import Logged
 from ledger.service.receipts import answer
 from ledger.service.recording import Job, Outcome, record, settled, stamp_of
 from ledger.state import clock
-from ledger.state.snapshot import Snapshot
+from ledger.state.snapshot import NOBODY, Snapshot, Viewer
 from ledger.state.source import Source
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Service:
         signing_key: "Ed25519PrivateKey | None" = None,
         served: bool = False,
     ) -> None:
-        """`open_to_readers` is for a door whose users can read the database anyway: a query then needs no role.
+        """`open_to_readers` is for a door whose users can read the database anyway: a query then needs no PIN.
 
         One that is `served` answers only enrolled terminals. Any that has the same `signing_key` takes its tickets.
         """
@@ -159,7 +159,7 @@ class Service:
 
     # Reading
 
-    def query(self, query: q.Query[R], terminal: str, asker: Ticket | None = None) -> R:
+    def query(self, query: q.Query[R], terminal: str, asker: Asker = None) -> R:
         with Logged.asking("query", query, terminal, asker):
             if isinstance(query, q.WasRecorded):
                 self._check_terminal(terminal, (), writes=True)
@@ -169,36 +169,42 @@ class Service:
                 self._check_asker(pit, query, terminal, asker)
                 return cast(R, _answer(pit, cast(q.GetOverview | q.ListKeys | q.SnapshotQuery, query)))
 
-    def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Ticket | None = None) -> Iterator[R]:
+    def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:
         from ledger.service import subscriptions
 
         with Logged.asking("subscribe", subscription, terminal, asker):
-            self.check_asker(subscription, terminal, asker)
+            if asker or not self._open_to_readers:
+                self.check_asker(subscription, terminal, asker)
             return cast(
                 "Iterator[R]", subscriptions.results(self.source, self.now, cast(q.AnySubscription, subscription))
             )
 
-    def check_asker(self, question: q.Question, terminal: str, asker: Ticket | None) -> None:
-        if not self._open_to_readers:
-            with self.snapshot() as pit:
-                self._check_asker(pit, question, terminal, asker)
+    def check_asker(self, question: q.Question, terminal: str, asker: Asker) -> Viewer:
+        with self.snapshot() as pit:
+            self._check_asker(pit, question, terminal, asker)
+            return pit.viewer
 
-    def _check_asker(self, pit: Snapshot, question: q.Question, terminal: str, asker: Ticket | None) -> None:
-        if self._open_to_readers:
-            return
+    def answer(self, query: q.Query[R], viewer: Viewer) -> R:
+        """For someone whom another process has checked."""
+        with self.snapshot() as pit:
+            pit.viewer = viewer
+            return cast(R, _answer(pit, cast(q.GetOverview | q.ListKeys | q.SnapshotQuery, query)))
+
+    def _check_asker(self, pit: Snapshot, question: q.Question, terminal: str, asker: Asker) -> None:
         if self._served:
             terminals.enrolled(pit, terminal)
-        pit.shows_names = False
-        who, facts = listed(map(a, question.roles), "or"), Facts("name-actor", roles=question.roles)
-        if asker is None and question.roles:
-            raise Refusal("no-actor", f"This is for {who}.", facts)
+        pit.viewer = Viewer(ROLES) if self._open_to_readers else NOBODY
         # What anyone may ask is answered whatever has become of the ticket.
-        with nullcontext() if question.roles else suppress(Refusal):
-            if person := asker and self._signed_in(pit, asker, terminal):
-                if question.roles and not person.may_be(*question.roles):
-                    said = f"{person.name} is {titles(person.roles)}, and this is for {who}."
-                    raise Refusal("not-permitted", said, facts)
-                pit.shows_names = person.may_be(*q.SEES_NAMES)
+        with nullcontext() if question.roles and not self._open_to_readers else suppress(Refusal):
+            if isinstance(asker, Ticket):
+                pit.viewer = Viewer(self._signed_in(pit, asker, terminal).roles, proved=True)
+            elif asker and self._open_to_readers:
+                pit.viewer = Viewer(pit.person(asker.name).roles)
+        if question.roles and not pit.viewer.may_be(*question.roles):
+            if asker and pit.viewer.roles:
+                check_role(pit.person(asker.name), question.roles)
+            who = listed(map(a, question.roles), "or")
+            raise Refusal("no-actor", f"This is for {who}.", Facts("name-actor", roles=question.roles))
 
     def _signed_in(self, pit: Snapshot, offered: Credential, terminal: str) -> Person:
         """Only a ticket will do, because a wrong PIN could not go on the record here."""

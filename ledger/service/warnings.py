@@ -24,14 +24,18 @@ _MOST_NAMED = 50
 _A_LONG_IMPORT = 1000
 
 
-def warnings(pit: Pit, entry: Entry) -> Iterator[str]:
+def warnings(pit: Pit, entry: Entry, *, blind: bool) -> Iterator[str]:
+    """`blind` is for a preview, by which anyone could try figures until the warning goes."""
     if stream_kind(entry.stream) == "table":
         yield from _at_a_table(pit, pit.opening(entry.stream), entry)
+        if not blind:
+            yield from _of_the_tray(pit, pit.opening(entry.stream), entry)
     for event in entry.events:
         if isinstance(event, patron.PatronExcluded):
             for table in pit.open_tables():
                 if seats := table.seats_of(event.patron):
-                    yield f"{event.patron} is still in seat {spots.name(seats[0])} at {table.name}."
+                    seat = spots.name(seats[0])
+                    yield f"{event.patron} is still in seat {seat} at {table.name}, and cannot bet again."
         elif isinstance(event, patron.DetailsErased) and (why := why_to_keep(pit, pit.patron(event.patron))):
             yield f"{why} From now on they are known only by this id."
         elif isinstance(event, day.ShiftOpened) and any(
@@ -101,28 +105,17 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
                 yield tell(event, pit.casino)
         elif isinstance(event, e.TableClosed) and table.flags:
             yield f"No boss had looked at flagged round {listed(table.flags)}. The auditor will see that."
-        elif isinstance(event, e.RoundSettled):
-            for result in event.results:
-                if (
-                    spots.seat_of(result.seat) == result.seat
-                    and not is_guest(result.player)
-                    and pit.patron(result.player).excluded
-                ):
-                    yield f"{result.player}, in seat {spots.name(result.seat)}, is excluded and should not be playing."
         elif isinstance(event, e.LimitOverridden):
             yield f"Seat {spots.name(event.seat)}'s bet of {show(event.amount)} stands by override, as an exception."
-        elif isinstance(event, e.LargeCashAlerted):
-            yield tell(event, pit.casino) + " Identify the player, and tell a manager."
-        elif isinstance(event, e.ChipsBought) and event.player == ANYONE and pit.casino.settings.is_large(event.amount):
+        elif isinstance(event, e.LargeCashAlerted) and event.player == ANYONE:
             yield (
-                f"{show(event.amount)} is past the reporting threshold, and is counted for nobody. "
+                f"{show(event.total)} is past the reporting threshold, and is counted for nobody. "
                 f"If one person brought it: pitbook reverse {entry.position}, and key it with --patron or --seat."
             )
-        elif isinstance(event, e.PlayerPaid):
-            if not is_guest(event.player) and pit.patron(event.player).excluded:
-                yield f"{event.player} is excluded. Check that they may be paid."
-            if event.amount > table.counts[0].total:
-                yield f"That is more than the whole opener. If it is mis-keyed: pitbook reverse {entry.position}"
+        elif isinstance(event, e.LargeCashAlerted):
+            yield tell(event, pit.casino) + " Identify the player, and tell a manager."
+        elif isinstance(event, e.PlayerPaid) and not is_guest(event.player) and pit.patron(event.player).excluded:
+            yield f"{event.player} is excluded. Check that they may be paid."
         elif isinstance(event, e.VisitMended) or (isinstance(event, e.PlayerRated) and not event.paused):
             yield from _of_a_rating(pit, table, event)
         elif isinstance(event, e.TableOpened):
@@ -130,12 +123,15 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
                 yield left_open(event.shift)
             if event.game_name != e.BLACKJACK and not event.previous and (hint := _misspelt(pit, event.game_name)):
                 yield f"Reports will keep {event.game_name} apart from a game that is spelt almost the same.{hint}"
-            if gap := opener_variance(pit, table):
-                left = show(table.counts[0].total - gap)
-                yield (
-                    f"The opener differs from {table.name}'s last closer and the slips since, which left {left}. "
-                    f"That is a finding. If it is a miscount: pitbook table recount {table.name} --opener"
-                )
+
+
+def _of_the_tray(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
+    if isinstance(entry.events[0], e.TableOpened) and (gap := opener_variance(pit, table)):
+        left = table.game.currency.show(table.counts[0].total - gap)
+        yield (
+            f"The opener differs from {table.name}'s last closer and the slips since, which left {left}. "
+            f"That is a finding. If it is a miscount: pitbook table recount {table.name} --opener"
+        )
     draws_on_the_tray = any(
         isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued | e.PlayerPaid) for event in entry.events
     )

@@ -18,7 +18,6 @@ PLAN = Plan(
     roulette=1,
     riders=0.1,
     slips=0.01,
-    strict=True,
     faults=("chips-missing",),
     shortage=80_000,
 )

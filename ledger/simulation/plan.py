@@ -49,7 +49,6 @@ class Plan(Struct, frozen=True, kw_only=True):
     stakes: tuple[int, ...] = (500, 1_000, 1_000, 1_500, 2_500, 2_500, 5_000)
     """The players' smallest bets."""
     highest_bet: int = 50_000
-    strict: bool = False
     roulette: int = 0
     """How many roulette tables there are, beside the others."""
     riders: float = 0

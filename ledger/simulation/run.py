@@ -42,8 +42,6 @@ class _Floor:
         self.luck, self.start = Random(plan.seed), crew.now
         if plan.roulette:
             crew.key(ChangeSettings({}, TERMS), "mia")
-        if plan.strict:
-            crew.key(ChangeSettings({"controls": "strict"}), "mia")
         self.shift = self._open_shift(0)
         self.tables: list[SimulatedTable] = [
             BlackjackTable(f"BJ{n}", crew, plan, short_of_tens=0.25 * (n <= plan.short_shoes))

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.accounting.money import Currency
@@ -18,8 +19,10 @@ from engine.streams import patron as patrons
 from engine.streams.day import DaySignedOff, Shift, ShiftOpened, day_of
 from engine.streams.fold import fold
 from engine.streams.patron import Patron
+from engine.streams.staff import ROLES, Role, fills
 from engine.table.state import Table, table_of
 from engine.table.summary import Summary
+from ledger.api.queries import AUDIT, SEES_NAMES
 from ledger.api.results.log import News
 from ledger.api.results.report import Report, Verdict
 from ledger.log.chain import StoredEntry
@@ -37,14 +40,32 @@ MOST_NEWS = 1000
 _OF_ACCESS = {"staff", "terminal"}
 
 
+class Viewer(Struct, frozen=True):
+    """Whom the answer is for. On a file a name is taken at its word, and whoever gives none has the run of the file."""
+
+    roles: tuple[Role, ...] = ()
+    proved: bool = False
+
+    def may_be(self, *roles: Role) -> bool:
+        return fills(self.roles, roles)
+
+    @property
+    def sees_estimates(self) -> bool:
+        """They come close to what a count should find, so a name alone will not do."""
+        return self.proved and self.may_be(*AUDIT)
+
+
+NOBODY = Viewer()
+
+
 class Snapshot(Present):
     def __init__(self, store: Store, tip: Tip, now: datetime) -> None:
         super().__init__(store, tip)
         self.now, self.present = now, self
-        self.shows_names = True
+        self.viewer = Viewer(ROLES, proved=True)
 
     def details(self, patron: str) -> Details:
-        return super().details(patron) if self.shows_names else Details()
+        return super().details(patron) if self.viewer.may_be(*SEES_NAMES) else Details()
 
     def as_signed(self, shifts: Sequence[Shift]) -> "Snapshot":
         """If they are all signed off, the pit as it was then, with its clock, its settings and its markers.
@@ -56,7 +77,8 @@ class Snapshot(Present):
             return self
         last = max(sign_offs, key=lambda remark: remark.position)
         then = Snapshot(self.store, self.tip, last.at)
-        then.position, then.present = last.position, self.present
+        then.position, then.present, then.viewer = last.position, self.present, self.viewer
+        then.revision = self.revision_of(next(shift for shift in shifts if shift.signed_off is last))
         then.slots = {
             name: slot for name, slot in self.slots.items() if slot.position <= last.position or name == floor.NAME
         }
@@ -94,9 +116,8 @@ class Snapshot(Present):
 
     def report(self, figures: F, verdict: Verdict | None = None) -> Report[F]:
         casino, made = self.casino, self.time(self.present.now)
-        return Report(
-            figures, casino.name, self.currency.code, casino.training, self.tip.head, made, f"{made:%Z}", verdict
-        )
+        heading = casino.name, self.currency.code, casino.training, self.settings.controls, self.tip.head
+        return Report(figures, *heading, made, f"{made:%Z}", verdict)
 
     # The log
 
@@ -182,6 +203,26 @@ class Snapshot(Present):
         rows = self.rows(max(began, default=1), position - 1, rounds=False, having=['"ShiftOpened"'])
         return max((row.position for row in rows if stream_kind(row.stream) == "day"), default=1)
 
+    def dated(self, first: date, last: date) -> Iterator[tuple[date, Entry]]:
+        """What is booked on a gaming day of its own, which may have no shift: adjustments, and markers at the cage."""
+        pit = self.present
+        for each in pit.casino.adjustments:
+            if first <= each.said.dated <= last and (entry := pit.entry(each.position)):
+                yield each.said.dated, entry
+        for row in pit.rows(pit.position_before(first), rounds=False, prefix="patron/", having=['"dated":']):
+            entry = to_entry(row)
+            day = next((event.dated for event in entry.events if isinstance(event, patrons.CageEvent)), None)
+            if day and first <= day <= last:
+                yield day, entry
+
+    def shift_then(self, day: date, entry: Entry) -> str | None:
+        """Of those of a gaming day, the one in which an entry counts."""
+        shifts = [
+            each for each in self.present.shifts_of(day, day) if entry.position < (each.signed_off_at or MAX_POSITION)
+        ]
+        begun = [each for each in shifts if each.opened_at <= entry.stamp.time]
+        return next((each.name for each in (*reversed(begun), *shifts)), None)
+
     def position_before(self, day: date) -> int:
         """One that is before all that happened on this gaming day. A shift that was keyed late marks no beginning."""
         began = self.calendar.start_of(day)
@@ -228,7 +269,7 @@ class Snapshot(Present):
         else:
             name, first, last = read_days(str(day_of(self.shift().name)) if typed is None else typed)
             period = Period(name, first, last, self.shifts_of(first, last))
-            if not period.shifts and not any(first <= each.said.dated <= last for each in self.casino.adjustments):
+            if not period.shifts and not any(self.dated(first, last)):
                 raise Refusal(
                     "unknown-day", f"No shift opened {'on' if first == last else 'in'} {name}.", Facts("list-shifts")
                 )

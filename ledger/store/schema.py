@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, Column, Integer, MetaData, Table, Text
 
 from ledger.log.chain import StoredEntry
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Every migration, oldest first. Opening a database compares with this, and never imports Alembic."""
 
 metadata = MetaData()

@@ -24,7 +24,7 @@ from cli.client.session import Options, Session
 from ledger.api.queries import GetOverview
 
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
-PIN = "1234"
+PIN = "730195"
 ENVIRONMENT = {"PITBOOK_AS": "dan", "PITBOOK_PIN_DAN": PIN, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
 
 # Three seats: one wins, one loses and one pushes, so the tray never runs low.

@@ -64,7 +64,7 @@ def test_a_skimmer_is_named_among_slips_and_nobody_else(thief, named):
     assert skimming.named(100, False, thief, seed=1) == named
 
 
-def test_a_morning_with_slips_and_a_report_that_never_changes(database):
+def test_a_morning_with_slips_and_a_report_that_never_changes(database, published_pins):
     plan = Plan(tables=6, rounds=100, shifts=2, seed=2, slips=0.01, faults=("chips-missing",), shortage=200_000)
     (planted,) = simulate(database, plan)
     with Floor(database) as floor:

@@ -18,6 +18,15 @@ def count(short, verb="count BJ1"):
     return f"table {verb} --chips {chips(OPENER - short)} --sign dan"
 
 
+@pytest.fixture
+def pit(casino):
+    casino("settings set --controls usual --as mia")
+    casino('patron add P1 --name "Example Patron" --credit 5000 --as mia')
+    casino("shift open day")
+    casino.open("BJ1", "dan")
+    return casino
+
+
 def concerns(pit, short=0):
     pit.close(closer=OPENER - short)
     pit("shift close")
@@ -122,7 +131,7 @@ def test_slips_change_a_closed_tables_float_with_no_finding(pit):
     pit("fill BJ1 --closed --chips 100x200 --sign cara --sign rick")
     pit("slip sign 3 --as eve")
     warnings, balances = reopened(pit, 20_000)
-    assert (warnings, pit("audit reconcile")["findings"], pit("report exceptions")["exceptions"][1:]) == ([], [], [])
+    assert (warnings, pit("audit reconcile")["findings"], pit("report exceptions")["exceptions"][2:]) == ([], [], [])
     assert (balances["cage"], balances["table floats"], balances["chips in transit"]) == (
         "12000.00",
         "-12000.00",
@@ -142,7 +151,7 @@ def test_a_variance_within_the_tolerance_needs_no_explanation_and_stays_in_the_b
 
 
 def test_strict_controls_make_refusals_of_the_concerns(pit):
-    assert "is advised" in pit.screen("doctor")
+    assert "chosen the usual" in pit.screen("doctor")
     pit("settings set --controls strict --as mia")
     pit("staff role bob --role boss --role auditor --as mia")
     for line in (PUSH, PUSH, mispaid(1)):

@@ -292,3 +292,12 @@ def test_the_log_of_one_patron_is_saved(month, tmp_path):
 def test_no_tab_has_a_cut_name(month, tmp_path, report):
     month(f"report {report} --out {tmp_path}/out.xlsx")
     assert max(map(len, CalamineWorkbook.from_path(tmp_path / "out.xlsx").sheet_names)) < 25
+
+
+def test_a_file_for_the_general_ledger_is_whole_or_is_refused(pit, tmp_path):
+    pit.open("BJ2", "eve")
+    pit.close()
+    said = pit(f"report journal --summary --out {tmp_path}/journal.csv", status=3)["error"]["message"]
+    assert ("BJ2" in said, (tmp_path / "journal.csv").exists()) == (True, False)
+    pit.close("BJ2", dealer="eve")
+    pit(f"report journal --summary --out {tmp_path}/journal.csv")

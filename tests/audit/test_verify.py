@@ -94,7 +94,7 @@ def test_a_signature_taken_off_is_found_by_the_rules(day, tamper):
 
 
 def test_a_forgery_that_obeys_the_rules_is_found_only_by_a_kept_head_or_a_seal(day, tamper, tmp_path):
-    kept, seal = head(day), day(f"audit seal --out {tmp_path}")["file"]
+    kept, seal = head(day), "{file} --signer {signer}".format(**day(f"audit seal --out {tmp_path}"))
     tamper(f"UPDATE entries SET actor = 'dan' WHERE position = {day.target}", rehash=True)
     day("rebuild")
     day("audit verify")
@@ -103,7 +103,7 @@ def test_a_forgery_that_obeys_the_rules_is_found_only_by_a_kept_head_or_a_seal(d
 
 
 def test_a_cut_tail_is_found_by_a_kept_head_or_a_seal(day, tamper, tmp_path):
-    kept, seal = head(day), day(f"audit seal --out {tmp_path}")["file"]
+    kept, seal = head(day), "{file} --signer {signer}".format(**day(f"audit seal --out {tmp_path}"))
     tamper(f"DELETE FROM entries WHERE position > {day.target}")
     assert {kind for kind, _ in found(day)} == {"wrong-lookup"}
     day("rebuild")
@@ -185,3 +185,13 @@ def test_a_shift_or_what_came_since_a_seal_can_be_verified_alone(day, tamper, tm
 def test_dropping_states_to_save_memory_changes_nothing(day, monkeypatch):
     monkeypatch.setattr(Past, "MOST_KEPT", 0)
     assert day("audit verify")["rounds"] == 3
+
+
+def test_a_seal_counts_only_by_a_key_that_was_recorded_or_is_named(day, tmp_path):
+    forged = day(f"audit seal --out {tmp_path}/forged.seal --key {tmp_path}/thief.pem")
+    assert found(day, f"--seal {forged['file']}") == found(day, f"--since {forged['file']}") == {("bad-seal", None)}
+    assert day(f"audit verify --seal {forged['file']} --signer {forged['signer']}")["verified"]
+    assert day.refused(f"audit seal --out {tmp_path} --key {tmp_path}/thief.pem --record-key") == "not-permitted"
+    own = day(f"audit seal --out {tmp_path}/own.seal --key {tmp_path}/ada.pem --record-key --as ada")
+    assert day(f"audit verify --seal {own['file']}")["signers"] == [own["signer"]]
+    assert found(day, f"--seal {forged['file']}") == {("bad-seal", None)}

@@ -19,9 +19,9 @@ def exceptions(pit, kind, when=""):
     return [line["detail"] for line in pit(f"report exceptions {when}")["exceptions"] if line["kind"] == kind]
 
 
-def test_a_shift_left_open_warns_and_is_an_alert(pit):
+def test_a_shift_left_open_takes_no_table_and_is_an_alert(pit):
     pit.wait(days=3)
-    assert "booked to gaming day 2026-06-12" in pit.open("BJ2", "eve")["warnings"][0]
+    assert pit.refused("table open BJ2 --min 5 --max 50 --dealer eve --chips 5x1 --sign eve") == "shift-stale"
     assert "stale-shift" in alerts(pit)
 
 
@@ -64,15 +64,19 @@ def test_a_marker_is_an_exception_on_each_day_that_it_was_overdue_even_once_it_i
     assert found == [0, 1, 1, 1, 0]
 
 
-def test_the_rounds_of_an_excluded_patron_are_an_alert_and_an_exception(pit):
+def test_a_patron_who_is_barred_while_seated_plays_the_hand_out_and_cannot_bet_again(pit):
     pit("seat BJ1 1 --patron P1")
     pit("play BJ1 1=10 A 9 K")
     assert (alerts(pit), exceptions(pit, "excluded-patron")) == ([], [])
-    pit("patron exclude P1 --reason asked --as mia")
-    pit("play BJ1 1=10 A 9 K")
-    pit("play BJ1 1=10 A 9 K")
+    pit("play BJ1 1=10 5 9 5")
+    assert "cannot bet again" in pit("patron exclude P1 --reason asked --as mia")["warnings"][0]
+    pit("play BJ1 double T 9")
+    assert [pit.refused(f"play BJ1 {words}") for words in ("1=10", "same", "2=5 1=5 win win")] == [
+        "patron-excluded"
+    ] * 3
+    pit("play BJ1 2=10 win")
     assert alerts(pit) == ["excluded-patron"]
-    assert "P1, who was excluded, played round 2, and 1 more up to round 3." in exceptions(pit, "excluded-patron")
+    assert "P1, who was excluded, played round 2." in exceptions(pit, "excluded-patron")
 
 
 def test_the_machines_own_zone_files_are_not_used(tmp_path):

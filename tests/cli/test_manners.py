@@ -178,7 +178,7 @@ def test_table_names_complete_in_the_shell(pit):
 
 
 @direct_only
-def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pit, tmp_path, monkeypatch):
+def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pit, tmp_path, monkeypatch, request):
     head, folder = pit.head, tmp_path / "demo"
     monkeypatch.setenv("PITBOOK_DB", pit.database)
     assert "Your turn" in pit.screen(f"demo --out {folder}")
@@ -189,6 +189,7 @@ def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pi
     assert "ordinary" in [table["assessment"] for table in shown["reconciliation"]["tables"]]
     assert {path.suffix for path in map(Path, shown["files"]) if path.exists()} == {".html", ".pdf"}
     assert pit.head == head
+    request.getfixturevalue("published_pins")
     assert [main([*line.split(), "--db", shown["database"]]) for line in YOUR_TURN[:-1]] == [0] * 4
 
 

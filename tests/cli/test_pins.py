@@ -33,10 +33,10 @@ def test_a_script_tries_a_wrong_pin_once(pit, monkeypatch):
 
 def test_a_terminal_that_took_a_pin_needs_it_again_after_a_reset(pit, elsewhere, monkeypatch):
     pit(f"{BUY_IN} --as dan")
-    monkeypatch.setenv("PITBOOK_NEW_PIN", "5678")
+    monkeypatch.setenv("PITBOOK_NEW_PIN", "582904")
     elsewhere("staff reset-pin dan --sign bob", "mia")
     assert pit.refused(f"{BUY_IN} --as dan") == "wrong-pin"
-    monkeypatch.setenv("PITBOOK_PIN_DAN", "5678")
+    monkeypatch.setenv("PITBOOK_PIN_DAN", "582904")
     assert elsewhere(BUY_IN, "dan")["position"]
 
 
@@ -44,12 +44,12 @@ def test_a_script_changes_a_pin_and_recovers_one_from_the_environment(database, 
     with Floor(database, "mia") as pit:
         code = pit("init --casino Example --currency usd --timezone UTC --chips 1,5 --manager mia")["recovery_code"]
         monkeypatch.setenv("PITBOOK_RECOVERY_CODE", code)
-        monkeypatch.setenv("PITBOOK_PIN_MIA", "9999")
+        monkeypatch.setenv("PITBOOK_PIN_MIA", "418073")
         assert pit("staff recover mia")["recovery_code"] not in (code, None)
-        monkeypatch.setenv("PITBOOK_NEW_PIN", "5678")
+        monkeypatch.setenv("PITBOOK_NEW_PIN", "582904")
         changed = pit("staff pin --id a")
         assert pit("staff pin --id a") == changed
-        monkeypatch.setenv("PITBOOK_PIN_MIA", "5678")
+        monkeypatch.setenv("PITBOOK_PIN_MIA", "582904")
         pit("shift open day")
 
 
@@ -73,7 +73,7 @@ def test_nobody_is_asked_for_a_pin_for_a_command_that_would_be_refused(pit, monk
     monkeypatch.delenv("PITBOOK_PIN_BOB")
     asked = []
     pit.session.close()
-    pit.session = Session(lambda what, variable: asked.append(what) or "1234", now=lambda: pit.now)
+    pit.session = Session(lambda what, variable: asked.append(what) or "730195", now=lambda: pit.now)
     assert pit.refused("buy-in BJ9 --seat 1 --cash 100 --sign dan") == "unknown-table"
     assert asked == (["bob's PIN"] if client == "server" else [])
     pit(BUY_IN)

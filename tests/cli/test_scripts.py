@@ -77,7 +77,7 @@ def test_a_card_reader_gets_each_answer_before_it_sends_the_next_line(pit):
 
 def test_a_script_on_a_pipe_is_never_read_as_a_pin(pit, monkeypatch):
     monkeypatch.delenv("PITBOOK_PIN_DAN")
-    ran = process("run", "-", "--db", pit.database, "--as", "dan", input=f"{BUY_IN}\n1234\n")
+    ran = process("run", "-", "--db", pit.database, "--as", "dan", input=f"{BUY_IN}\n730195\n")
     assert (ran.returncode, ran.stdout) == (3, "")
     assert "Set PITBOOK_PIN_DAN" in ran.stderr
 

@@ -62,13 +62,16 @@ def test_blackjack_with_no_hand_log_still_answers_for_every_buy_in(pit):
     assert pit.close("BJ2", box=300, dealer="eve")["box_variance"] == "300.00"
 
 
-def test_large_cash_counts_only_for_a_known_player(pit):
+def test_large_cash_adds_up_for_a_known_player_and_one_large_buy_in_counts_whoever_made_it(pit):
     pit.open("AR1", "eve", "--game roulette")
     assert [pit("buy-in AR1 --cash 6000")["warnings"] for _ in range(2)] == [[], []]
     pit("buy-in AR1 --patron P1 --cash 6000")
     assert "Large cash" in pit("buy-in AR1 --patron p1 --cash 6000")["warnings"][0]
     assert "counted for nobody" in pit("buy-in AR1 --cash 10500")["warnings"][0]
-    assert [(each["player"], each["cash_in"]) for each in pit("report cash --all")["players"]] == [("P1", "12000.00")]
+    assert [(each["player"], each["cash_in"]) for each in pit("report cash --all")["players"]] == [
+        ("P1", "12000.00"),
+        ("a player", "10500.00"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +199,7 @@ def test_a_ruling_after_the_roll_is_paid_from_the_open_tray_and_points_to_its_ro
     assert kinds(pit("report exceptions swing")["exceptions"]) == ["ruling", "reversal", "ruling", "goodwill"]
 
 
-def test_a_table_reopens_as_it_last_was_and_new_limits_alone_warn(pit):
+def test_a_table_reopens_as_it_last_was_even_with_new_limits(pit):
     pit.open("BJ2", "eve", "--rules vegas --shoe continuous")
     pit("table limits BJ2 --min 25")
     pit.close("BJ2", dealer="eve")
@@ -204,8 +207,12 @@ def test_a_table_reopens_as_it_last_was_and_new_limits_alone_warn(pit):
     shown = pit("table show BJ2")
     assert (shown["rules"], shown["limits"], shown["shoe"]["kind"]) == ("vegas", "25-500", "continuous")
     pit.close("BJ2", dealer="fay")
-    assert "house, not vegas; a live shoe, not a continuous shoe" in pit.open("BJ2", "eve")["warnings"][0]
-    assert pit("table show BJ2")["rules"] == "house"
+    for options, limits in (("", "5-500"), ("--game roulette", None), ("--game blackjack --min 10 --max 50", "10-50")):
+        pit.open("BJ2", "eve", options)
+        shown = pit("table show BJ2")
+        if limits:
+            assert (shown["rules"], shown["limits"], shown["shoe"]["kind"]) == ("vegas", limits, "continuous")
+        pit.close("BJ2", dealer="eve")
 
 
 def test_a_stored_rotation_moves_everyone_on_and_passes_a_closed_table(pit):

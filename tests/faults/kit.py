@@ -31,7 +31,7 @@ def open_tables(pit, count):
     """BJ1 is open already."""
     for number in range(2, count + 1):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv(f"PITBOOK_PIN_D{number}", "1234")
+            patch.setenv(f"PITBOOK_PIN_D{number}", "730195")
             pit(f"staff add d{number} --role dealer --as mia")
             pit.open(f"BJ{number}", f"d{number}")
     return [f"BJ{number}" for number in range(1, count + 1)]

@@ -32,7 +32,6 @@ def server(pit, database, tmp_path, monkeypatch):
     pit.now = clock.now()
     with Served(database) as served:
         enrol(pit, served.url)
-        pit("settings set --writers server --as mia")
         pit.session.close()
         yield served
 

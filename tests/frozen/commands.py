@@ -6,12 +6,14 @@ from datetime import date
 from pathlib import Path
 
 from engine.commands.adjustments import Adjust
+from engine.commands.audit import RecordSealKey
 from engine.commands.corrections import Flag
 from engine.commands.dealers import StoreRotation
 from engine.commands.pit_log import NotePit, Pay
 from engine.commands.printing import PrintPaper, Subject
 from engine.commands.ratings import MendVisit, Rate
 from engine.commands.recounts import CancelSlip
+from engine.commands.staff import BindPin
 from engine.commands.tables import ReopenTable
 from engine.commands.terminals import (
     AddTerminal,
@@ -31,6 +33,7 @@ SINCE = (
     CancelSlip(1, "Why"), Adjust(date(2026, 6, 12), "Why"),
     AddTerminal("podium1", "0" * 64), RevokeTerminal("podium1"), JoinTerminal("podium1", "0" * 64, "0" * 64),
     RegisterServer(KEYS), ReplaceServerKeys(KEYS, "Why"), NoteStrays(1, 2),
+    BindPin("bob", "0" * 64), RecordSealKey("0" * 32),
 )  # fmt: skip
 
 

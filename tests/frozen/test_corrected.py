@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.floor import Floor
+from tests.floor import PIN, Floor
 
 SCRIPT = """buy-in BJ1 --seat 1 --cash 100
 marker issue BJ1 --patron P1 --amount 500 --sign dan
@@ -18,7 +18,7 @@ buy-in BJ1 --seat 1 --cash 200
 
 
 @pytest.fixture
-def kept(database):
+def kept(database, published_pins):
     shutil.copyfile(Path(__file__).with_name("1.0.0") / "corrected.db", database)
     with Floor(database) as floor:
         floor.wait(minutes=30)
@@ -48,7 +48,8 @@ def test_its_stuck_script_goes_on_and_repeats_nothing(kept, tmp_path, title):
     assert kept("patron show P1")["owed"] == "500.00"
 
 
-def test_its_founding_can_be_repeated_though_there_are_more_settings_now(kept):
+def test_its_founding_can_be_repeated_though_there_are_more_settings_now(kept, monkeypatch):
+    monkeypatch.setenv("PITBOOK_PIN_MIA", PIN)
     line = "init --casino Example --currency EUR --timezone Europe/Tirane --chips 0.5,5,100 --manager mia --id founding"
     assert kept(line)["position"] == 2
     assert kept.refused(line.replace("EUR", "USD")) == "id-reused"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,8 +12,9 @@ from unittest import mock
 import pytest
 
 from engine.catalogue import COMMANDS, EVENTS
-from tests.floor import Floor
+from tests.floor import Floor, sealed_by
 from tests.frozen.tour import Tour
+from tests.postgres import sql
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))
 TOLD = Path(__file__).with_name("told.txt")
@@ -25,7 +27,7 @@ def release(request):
 
 
 @pytest.fixture
-def kept(release, database):
+def kept(release, database, published_pins):
     shutil.copyfile(release / "pitbook.db", database)
     with Floor(database) as floor:
         floor.wait(minutes=30)
@@ -36,6 +38,9 @@ def kept(release, database):
 def as_before(now, then):
     """This release's answer, less the fields that it has added and the sentences that it may have reworded."""
     if isinstance(now, dict) and isinstance(then, dict):
+        if then.get("closer") and then.get("assessment", "") is None:
+            # A period's report once left these out.
+            now = now | {name: then[name] for name in ("assessment", "ordinary_range", "suspects")}
         return {
             name: then[name] if name in WORDING else as_before(now[name], then[name]) for name in then if name in now
         }
@@ -48,6 +53,8 @@ def test_it_reports_alike_from_its_own_lookups_and_from_rebuilt_ones(release, ke
     reports = json.loads((release / "reports.json").read_text(encoding="utf-8"))
     for _ in range(2):
         for line, then in reports.items():
+            if line == "settings show" and "controls" in then:
+                then["controls"] = "strict"
             assert as_before(kept(line), then) == then, line
         kept("rebuild")
 
@@ -62,7 +69,7 @@ def test_it_is_restored_and_upgraded_and_its_seal_and_its_bundle_verify(release,
     with Floor(fresh(on)) as floor:
         floor(f"restore {shutil.copy(release / 'pitbook.db', tmp_path)}")
         floor("db upgrade")
-        assert floor(f"{verify(release)} --seal {release / 'head.seal'}")["verified"]
+        assert floor(f"{verify(release)} {sealed_by(release / 'head.seal')}")["verified"]
         assert floor("report day 2026-06-12")["signed_off"]
         assert floor(f"audit verify --bundle {release / 'bundle.zip'}")["rounds"] > 0
 
@@ -98,5 +105,15 @@ def test_every_event_is_told_as_it_should_be(kept, tour):
     first = {}
     for floor in (kept, tour):
         for event in floor("log --from 1 --limit 10000")["events"]:
-            first.setdefault(event["type"], f"{event['type']}: {event['text']}")
+            told = re.sub("[0-9a-f]{32}", "KEY", event["text"])
+            first.setdefault(event["type"], f"{event['type']}: {told}")
     assert sorted(first.values()) == TOLD.read_text(encoding="utf-8").splitlines()
+
+
+def test_its_controls_become_strict_and_each_pin_is_bound_as_it_is_used(kept):
+    assert kept("settings show")["controls"] == "strict"
+    assert kept("report day")["controls"] == "usual"
+    kept("shift open grave")
+    sql(kept.file, "UPDATE pins SET hash = (SELECT hash FROM pins WHERE name = 'dan') WHERE name = 'bob'")
+    kept.session.forget_pins()
+    assert kept.refused("shift close") == "pin-swapped"

@@ -14,7 +14,11 @@ from random import Random
 from unittest import mock
 
 from cli.app import registry as menu
+from engine.blackjack.rules import PRESETS
 from engine.blackjack.virtual import at_random
+from engine.commands.tables import OpenTable
+from engine.givens import Givens
+from ledger.auth.private import Prepared
 from ledger.service.guard import Guard
 from tests.floor import PIN, STAFF, Floor, chips
 from tests.served import enrol, serving, stop
@@ -80,7 +84,12 @@ class Tour(Floor):
             self.session.forget_pins()
             self.refused("staff pin --as fay")
         environment["PITBOOK_PIN_FAY"] = PIN
+        # As a release did that kept no digest of a PIN.
+        with mock.patch.object(Prepared, "givens", Givens()):
+            self("staff pin --as bea")
+        self.session.forget_pins()
         for line in (
+            "patron add P9 --name Example --as bea",
             "staff recover mia",
             "staff reset-pin fay --as mia --sign bob",
             "staff pin --as fay",
@@ -196,7 +205,10 @@ class Tour(Floor):
         self("staff role rick --role runner --role dealer --as mia")
         self("patron credit P2 300 --today --as mia")
         self(f"table open BJ2 --dealer eve --chips {chips(31_940)} --sign eve")
-        self.open("AR1", "rick", "--game roulette")
+        self.session.options = self.session.options.under({"signers": ["rick"]})
+        self.session.record(
+            OpenTable("AR1", "house", PRESETS["house"], 500, 50_000, "rick", ((10_000, 320),), game="roulette")
+        )
         for line in (
             "seat BJ2 1.behind --patron P2",
             "play BJ2 1=25 1.behind=25 1.toke=5 1.match=10 5 9 5 double follow T 9",
@@ -242,10 +254,16 @@ class Tour(Floor):
             f"drop count BJ1 --cash 0 {counters}",
         ):
             self(line)
+        self("report day"), self("report shift day")
         for finding in self("audit reconcile day", status=4)["findings"]:
             subject = f"--slip {finding['serial']}" if finding["serial"] else finding["table"]
             self(f"audit explain {subject} --shift day --note Explained --as ada")
-        self("audit explain --concern role-change --shift day --note Cover --as ada")
+        for shift in ("day", "swing"):
+            for kind in sorted(
+                {each["kind"] for each in self(f"report shift {shift}")["concerns"] if not each["answer"]}
+            ):
+                self(f"audit explain --concern {kind} --shift {shift} --note Cover --as ada")
+        self(f"audit seal --out {self.folder}/first.seal --key {self.folder}/key.pem --record-key --as ada")
         self("audit sign-off --as ada")
         self("audit note Afterwards --as ada")
         self("settings set --account win=4100 --as mia")
@@ -256,12 +274,11 @@ class Tour(Floor):
         """It ends with anyone allowed to write, and with one stray entry on the record."""
         environment["PITBOOK_SERVER_KEYS"], environment["XDG_CONFIG_HOME"] = str(self.folder / "keys"), str(self.folder)
         with serving(self.file, lambda: self.now) as server:
-            enrol(self, server.address)
             self("terminal add cage --read-only --as mia")
             self("terminal revoke cage --reason Moved --as mia")
+            enrol(self, server.address)
             self.database, environment["PITBOOK_PIN_BEA"] = server.address, "0000"
             self.refused("note Wrong --as bea")
-            self("settings set --writers server --as mia")
             with mock.patch.object(Guard, "check"), Floor(self.file) as intruder:
                 intruder.now = self.now
                 intruder("note Stray")

@@ -107,6 +107,8 @@ def move(walk):
     opening, other = walk.table(), walk.table()
     was, free = walk.pick(opening.seats), _free_seat(walk, other)
     person, line = opening.seats[was], f"move {opening.name} {was} {free} --to {other.name}"
+    if other is not opening:
+        line += f" --with {max(opening.sittings[person].position, 0)}"
     given_up = [was] if other is opening else opening.seats_of(person)
     if other is not opening and person.excluded:
         raise walk.refused("patron-excluded", line)

@@ -121,9 +121,10 @@ def count_box(walk):
     name = walk.pick(waiting).name
     oldest = next(opening for opening in waiting if opening.name == name)
     oldest.box_count = max(oldest.box + _error(walk), 0)
-    walk.do(
-        "drop count", f"drop count {name} --cash {oldest.box_count} --coupons {oldest.coupons} --as cora --sign cole"
-    )
+    siblings = [each for each in walk.world.openings if (each.name, each.shift) == (name, oldest.shift)]
+    which = f"--shift {oldest.shift} --opening {1 + [id(each) for each in siblings].index(id(oldest))}"
+    counted = f"--cash {oldest.box_count} --coupons {oldest.coupons}"
+    walk.do("drop count", f"drop count {name} {which} {counted} --as cora --sign cole")
 
 
 def recount_box(walk):

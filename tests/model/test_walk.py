@@ -78,6 +78,7 @@ def test_every_report_agrees_with_where_the_money_is(seed, request, monkeypatch)
     monkeypatch.setattr(secrets, "randbelow", Random(seed).randrange)  # before the virtual shoe takes hold of it
     monkeypatch.setenv("PITBOOK_PIN_GUS", PIN)
     walk = Walk(request.getfixturevalue("casino"), seed)
+    walk.floor("settings set --controls usual --as mia")
     for number in range(1, MOST_STEPS + 1):
         if number > STEPS and all(walk.done[kind] for kind in MUST_HAPPEN if kind not in AT_THE_END):
             break

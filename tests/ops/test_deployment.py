@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.floor import PITBOOK
+from tests.floor import PITBOOK, sealed_by
 
 OPS = Path(__file__).parents[2] / "ops"
 INSTALLED = "/opt/pitbook/bin/pitbook"
@@ -29,7 +29,7 @@ def test_the_services_leave_a_backup_that_their_seal_verifies(pit, database, tmp
     start("pitbook-seal.service", database, tmp_path)
     start("pitbook-backup.service", database, tmp_path)
     (seal,), (backup,) = (tmp_path / "pitbook-seals").iterdir(), (tmp_path / "pitbook-backups").iterdir()
-    pit(f"audit verify --seal {seal} --db {backup}")
+    pit(f"audit verify {sealed_by(seal)} --db {backup}")
 
 
 def test_the_servers_unit_serves_until_it_is_stopped(pit, database, tmp_path):

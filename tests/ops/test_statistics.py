@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ledger.store import schema
-from tests.floor import Floor
+from tests.floor import Floor, sealed_by
 from tests.ops.roles import psql, server_with_roles
 from tests.postgres import contents, only_sqlite, sql
 
@@ -80,7 +80,7 @@ def test_no_name_reason_or_pin_hash_is_sampled(server, name, owner, casino, tmp_
 
 
 @pytest.mark.usefixtures("first_release")
-def test_an_upgrade_clears_the_samples_and_keeps_the_rows_and_the_grants(server, name, owner):
+def test_an_upgrade_clears_the_samples_and_keeps_the_rows_and_the_grants(server, name, owner, published_pins):
     auditor, terminal = server.url(name, "ada"), server.url(name, "podium1")
     sql(terminal, "INSERT INTO patron_details SELECT n, 'Zebedee', 'Insolvent' FROM generate_series(1, 2) AS n")
     server.sql("ANALYZE", name)
@@ -95,7 +95,7 @@ def test_an_upgrade_clears_the_samples_and_keeps_the_rows_and_the_grants(server,
     assert [secret for secret in secrets if secret in statistics(server.url(name))] == []
     after = contents(owner.database)
     assert all(after[table] == before[table] for table in ("entries", "requests", "pins", "patron_details"))
-    assert owner(f"audit verify --seal {FIRST_RELEASE / 'head.seal'} --db {auditor}")["verified"]
+    assert owner(f"audit verify {sealed_by(FIRST_RELEASE / 'head.seal')} --db {auditor}")["verified"]
     owner(f"patron add P99 --name Newcomer --as mia --db {terminal}")
     assert "Newcomer" in owner.screen(f"patron list --db {auditor}")
 

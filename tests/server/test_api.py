@@ -30,7 +30,7 @@ from tests.programs import needs
 from tests.served import serving, stop
 
 BUY_IN = "buy-in BJ1 --seat 1 --cash 100"
-BOB = {"type": "Pin", "name": "bob", "pin": "1234"}
+BOB = {"type": "Pin", "name": "bob", "pin": "730195"}
 
 
 def buy_in(cash=10_000, actor=BOB, **more):
@@ -125,7 +125,7 @@ def test_a_request_that_was_given_up_is_never_recorded_afterwards(pit, program):
 
 def test_an_erasure_that_shares_its_commit_leaves_no_trace(pit):
     service = pit.server.service
-    mia = service.authenticate(Pin("mia", "1234"), "podium1")
+    mia = service.authenticate(Pin("mia", "730195"), "podium1")
     requests = [Request(command=each, actor=mia, terminal="podium1") for each in (EraseDetails("P1"), Register("P2"))]
     service.record([service.admit(each, None) for each in requests])
     # Another process reads them, because closing one of them here would drop the server's locks.

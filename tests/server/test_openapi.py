@@ -49,7 +49,7 @@ def test_every_route_answers_as_it_is_described_and_the_log_still_verifies(pit, 
         def one(case, actor):
             if isinstance(case.body, dict) and "command" in case.body:
                 people = {"actor": tickets[actor], "signers": [tickets[name] for name in ("mia", *SIGNERS)]}
-                usual = {"command": with_real_names(case.body["command"]), "private": {"new_pin": "1234"}} | people
+                usual = {"command": with_real_names(case.body["command"]), "private": {"new_pin": "730195"}} | people
                 case.body = case.body | {"actor": tickets["mia"], "signers": []} if actor == "cora" else usual
             elif "/queries/" in operation.path:
                 case.body = with_real_names(case.body)

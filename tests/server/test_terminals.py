@@ -99,7 +99,7 @@ def test_revoking_takes_effect_at_once_and_ends_a_stream(pit, program, revoker, 
 def test_a_read_only_terminal_reads_and_never_records(pit, program):
     hotel, head = program("hotel", "--read-only"), pit.head
     assert hotel("/v1/queries/ReportShift", {}, hotel.asking("ada"))[0] == 200
-    for actor in (hotel.ticket("bob"), {"type": "Pin", "name": "bob", "pin": "1234"}):
+    for actor in (hotel.ticket("bob"), {"type": "Pin", "name": "bob", "pin": "730195"}):
         for route in ("commands", "previews"):
             status, said = hotel(f"/v1/{route}/NotePit", {"command": {"note": "Hello"}, "actor": actor})
             assert (status, said["code"]) == (403, "read-only-terminal")
@@ -114,10 +114,10 @@ def test_wrong_pins_lock_a_terminal_whatever_the_names(pit, program):
 
     names = ("dan", "eve", "fay", "cara", "rick")
     assert [tried(name, "0000") for name in names for _ in range(3)] == ["wrong-pin"] * 15
-    assert tried("bob", "1234") == "terminal-locked"
+    assert tried("bob", "730195") == "terminal-locked"
     pit(f"{BUY_IN} --as dan")
     pit.wait(minutes=15)
-    assert tried("bob", "1234") is None
+    assert tried("bob", "730195") is None
 
 
 @pytest.mark.parametrize(

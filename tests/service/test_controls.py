@@ -104,7 +104,7 @@ def test_a_retry_gets_its_first_answer_whatever_has_happened_since(pit, elsewher
     def send(door):
         return [
             door(BuyIn("BJ1", 1, eur(100)), "eve", happened="10:00", key="a"),
-            door(ChangePin(), "cara", private=Private(new_pin="5678"), key="b"),
+            door(ChangePin(), "cara", private=Private(new_pin="582904"), key="b"),
         ]
 
     first = send(pit)

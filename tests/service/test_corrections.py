@@ -1,7 +1,7 @@
 import pytest
 
 from engine.commands.amendments import Amend
-from engine.commands.audit import SignOff
+from engine.commands.audit import Explain, SignOff
 from engine.commands.corrections import Mispay, Undo, Void
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
@@ -154,7 +154,7 @@ def test_a_reversal_mends_the_patrons_credit(pit):
     assert pit.refused(Reverse(issued, WHY), "bob", "dan") == "not-reversible"
     assert pit(Reverse(repaid, WHY), "bob", "dan").owed == 1000
     pit(TransferMarkers("P1"), "bob", "cara")
-    assert pit(Reverse(issued, WHY), "bob", "dan", "cara").owed == 0
+    assert pit(Reverse(issued, WHY), "bob", "dan", "cara", "mia").owed == 0
     assert pit.close().drop == 0
     assert set(pit.balances().values()) == {0}
 
@@ -203,6 +203,7 @@ def test_recounts_end_with_the_sign_off(pit):
     pit(RecountBox("BJ1", eur(100), "Stuck"), "cora", "cole")
     assert (pit.sheet().box_variance_before, pit.sheet().box_variance) == (-50, 0)
     pit(CloseShift())
+    pit(Explain("Seen on tape", "BJ1"), "ada")
     pit(SignOff(), "ada")
     assert pit.refused(RecountBox("BJ1", eur(90), "Again"), "cora", "cole") == "too-late"
     assert pit.refused(RecountTray("BJ1", chips(OPENER), WHY), "bob", "dan") == "too-late"

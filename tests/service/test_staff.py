@@ -17,7 +17,7 @@ from ledger.api.requests import Private
 from tests.service.casino import eur, kinds, stack
 
 BUY_IN = BuyIn("BJ1", 1, eur(100))
-NEW_PIN = Private(new_pin="5678")
+NEW_PIN = Private(new_pin="582904")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_reset_needs_a_second_signer_and_ends_the_old_pin_everywhere(pit, else
     assert elsewhere.refused(ResetPin("dan"), "mia", private=NEW_PIN) == "signature-needed"
     elsewhere(ResetPin("dan"), "mia", "bob", private=NEW_PIN)
     assert pit.refused(BUY_IN, "dan") == "wrong-pin"
-    assert elsewhere(BUY_IN, Pin("dan", "5678")).position
+    assert elsewhere(BUY_IN, Pin("dan", "582904")).position
 
 
 def test_changing_ones_own_pin(pit):
@@ -80,7 +80,7 @@ def test_the_recovery_code_works_once(casino):
     assert isinstance(following, str)
     assert following != casino.recovery_code
     assert casino.refused(RecoverPin(), typed, private=NEW_PIN) == "wrong-pin"
-    casino(OpenShift("day"), Pin("mia", "5678"))
+    casino(OpenShift("day"), Pin("mia", "582904"))
 
 
 def test_dismissal_and_a_change_of_role_hold_at_once(pit, elsewhere):

@@ -5,6 +5,8 @@ import pytest
 
 from engine.blackjack.rules import PRESETS
 from engine.commands.dealers import RotateDealers
+from engine.commands.drop import CountBoxes
+from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
 from engine.commands.players import BuyIn, Seat
 from engine.commands.recounts import RecountTray
@@ -131,8 +133,13 @@ def test_a_table_that_reopens_has_a_new_opener_and_a_new_box(pit):
     assert "last closer" in pit.open("bj1", "dan", "vegas", minimum=eur(10)).warnings[0]
     assert pit.play(WIN).round == 2
     pit(CloseTable("BJ1", chips(OPENER - 100)), "bob", "dan")
-    for cash in (100, 0):
-        assert pit(count_box(cash), "cora", "cole").box_variance == 0
+    either = pit.refusal(count_box(0), "cora", "cole")
+    assert (either.code, either.message) == (
+        "ambiguous-box",
+        "This could be the box of BJ1 of 2026-06-12/day or BJ1 (2) of 2026-06-12/day.",
+    )
+    assert pit(CountBoxes((BoxCount("BJ1", 0, opening=2),)), "cora", "cole").box_variance == 0
+    assert pit(count_box(100), "cora", "cole").box_variance == 0
     assert [(line.table, line.opening, line.box) for line in pit.review().tables] == [("BJ1", 1, 100), ("BJ1", 2, 0)]
     assert exceptions(pit) == ["opener-differs", "rules-change", "limits-change"]
 

@@ -64,7 +64,7 @@ def draw_felt(
 
 def _player(sitter: Sitter | None, bettor: str | None, table: str, width: int) -> list[Strip]:
     """A box whose player has left is still named for whoever bet on it."""
-    position = styled((amount(sitter.position), CHALK)) if sitter else BLANK
+    position = styled((amount(sitter.position), CHALK)) if sitter and sitter.position is not None else BLANK
     return [
         centred(styled(short_name((sitter.name or sitter.player) if sitter else bettor, table)), width),
         centred(position, width),

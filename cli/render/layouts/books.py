@@ -48,7 +48,7 @@ def summarised_journal(report: Report[SummarisedJournal]) -> Outline:
         "credit": sum(line.credit for line in figures.journal),
     }
     grid = Grid("Journal", shown, lines, totals, _left_out(figures.left_out))
-    return Outline(f"Summarised journal, {figures.period}", [grid], bare=True)
+    return Outline(f"Summarised journal, {figures.period}", [grid], bare=True, missing=grid.note)
 
 
 def _account(line: AccountLine) -> Cells:
@@ -95,12 +95,14 @@ def _beside(lines: Sequence[Held], before: Sequence[Held], *keys: str) -> list[C
 
 
 def _as_before(row: Cells) -> Cells:
-    return {"win_before": row.get("win"), "hold_before": row.get("hold_percent")}
+    return {"win_before": row.get("win_adjusted"), "hold_before": row.get("hold_adjusted_percent")}
 
 
 def hold(report: Report[Hold]) -> Outline:
     held, before = report.figures, report.figures.before
     figures = columns("drop", "win", hold_percent="Hold %", boxes="Boxes", uncounted="Not yet counted")
+    if held.totals.year.adjustments or before.total.adjustments:
+        figures += columns("adjustments", win_adjusted="Win, adjusted", hold_adjusted_percent="Hold %, adjusted")
     beside = figures + columns(win_before="Win before", hold_before="Hold % before")
     total, note = asdict(held.totals.day) | _as_before(asdict(before.total)), f"Before is {before.period}."
     tables = Grid(

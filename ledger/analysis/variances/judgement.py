@@ -74,7 +74,7 @@ def _judgement(weighing: Weighing, leads: list[Lead], shift: Shift) -> Judgement
         return Judgement("exact", reach, [])
     slips = sum(lead.probability for lead in leads if lead.kind == "keying-slips")
     is_ordinary = slips >= LEAST_LIKELY and abs(case.tray or 0) <= (reach or 0)
-    if shift.signed_off_in_1_0:
+    if not case.pit.revision_of(shift).has_concerns:
         leads = [lead for lead in leads if lead.exact and lead.kind not in _KINDS_SINCE_1_0]
     worth_telling = [lead for lead in leads if lead.probability >= 0.02 or lead.exact]
     return Judgement("ordinary" if is_ordinary else "investigate", reach, worth_telling[:MOST_LEADS])

@@ -81,6 +81,10 @@ class Held(Struct):
     hold_percent: Decimal | None
     boxes: int
     uncounted: int
+    adjustments: Decimal
+    """Booked since the sign-off, for these boxes and their slips. The three figures above stay as they were signed."""
+    win_adjusted: Decimal | None
+    hold_adjusted_percent: Decimal | None
 
 
 class TableHeld(Held):

@@ -77,12 +77,13 @@ class PlayerLine(Struct):
     behind: list[int]
     """The boxes that they bet behind."""
     player: str
-    brought: Decimal
-    bought: Decimal
-    won: Decimal
-    tipped: Decimal
-    repaid: Decimal
-    position: Decimal
+    brought: Decimal | None
+    bought: Decimal | None
+    won: Decimal | None
+    tipped: Decimal | None
+    repaid: Decimal | None
+    position: Decimal | None
+    """These are for the floor's staff, and for nobody while the box waits for its count."""
     average: Decimal | None
     """The bet that a boss has rated them at."""
     paused: bool
@@ -140,7 +141,7 @@ class ShiftView(ShiftLine):
 
 class Sitter(Struct):
     player: str
-    position: Decimal
+    position: Decimal | None
     name: str | None = None
 
 

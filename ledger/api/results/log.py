@@ -62,6 +62,8 @@ class Verification(Struct):
     unlisted: int = 0
     known: list[Flaw] = []
     """Stray entries that the auditor named as already looked into."""
+    seal_keys: list[str] = []
+    """The fingerprints that the casino has recorded as its own."""
 
 
 class Progress(Struct):

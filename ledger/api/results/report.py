@@ -51,6 +51,8 @@ class Report(Struct, Generic[F], frozen=True):
     casino: str
     currency: str
     training: bool
+    controls: Literal["usual", "strict"] | None
+    """None only where there is no database to say."""
     head: Head
     made: datetime
     zone: str

@@ -108,7 +108,8 @@ def test_cancelling_a_signature_drops_its_key(pit, console):
 def test_a_patron_is_seated_and_shown_by_name(pit, console):
     pit("patron add P2 --name 'Zoë Çela' --as mia")
     pit("patron add P3 --name 'Zoë Example' --as mia")
-    assert "could be Zoë Çela (P2), Zoë Example (P3)" in console.type("@5zoe\n")
+    asked = console.type("@5zoe\n")
+    assert ("could be more than one patron" in asked, "Zoë" in asked) == (True, False)
     console.type("cela\n")
     assert table(pit)["players"][-1]["player"] == "P2"
     assert "Zoë Çela" in console.press("escape")

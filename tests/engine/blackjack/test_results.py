@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.blackjack.results import could_pay
+from engine.blackjack.possible import ways_to_pay
 from engine.blackjack.round import Round
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.turn import legal_moves
@@ -34,7 +34,7 @@ def test_every_net_that_a_plain_bet_can_have_with_one_split_and_no_surrender():
     """
     terms = game(max_hands=2, double_after_split=False)
     round = called("1=10", terms).round
-    payable = {total / 100 for total in range(-10_000, 10_000, 50) if could_pay(total, round.boxes[1], round, terms)}
+    payable = {total / 100 for total in range(-10_000, 10_000, 50) if ways_to_pay(total, round.boxes[1], round, terms)}
     assert payable == {-20, -10, 0, 10, 20, 15} | {-25, -15, -5, 5, 15, 10} | {-10, 0, 10}
 
 

@@ -1,0 +1,22 @@
+"""What a command is told from outside the log. Its events record it, so the audit gives it again unquestioned."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from engine.log import Event
+from engine.streams import staff
+
+
+class Givens(Struct):
+    pin: str | None = None
+    recovery: str | None = None
+    """The digests of the hashes of a new PIN and of a new recovery code."""
+
+
+def as_recorded(events: Iterable[Event]) -> Givens:
+    givens = Givens()
+    for event in events:
+        if isinstance(event, staff.StaffHired | staff.PinChanged):
+            givens.pin, givens.recovery = event.pin, event.recovery
+    return givens

@@ -1,7 +1,7 @@
 """A script's lines, and the arguments on each."""
 
-import codecs
 import io
+import json
 import re
 import shlex
 import sys
@@ -47,7 +47,7 @@ def lines(source: str, encoding: str | None) -> Iterable[str]:
         return _as_they_come(sys.stdin.buffer, encoding) if sys.stdin else []
     if _is_a_stream(Path(source)):
         return _from_a_pipe(Path(source), encoding)
-    from cli.importers.text import read_text
+    from cli.importers.file_text import read_text
 
     return read_text(Path(source), limit=MAX_SCRIPT, encoding=encoding, meaning=_commands).split("\n")
 
@@ -70,11 +70,11 @@ def _is_a_stream(path: Path) -> bool:
 
 
 def _as_they_come(pipe: Any, encoding: str | None) -> Iterator[str]:
-    """No encoding can be guessed from a line at a time, so a pipe is UTF-8 unless it has UTF-16's mark."""
+    """Code pages cannot be compared a line at a time, so a pipe is Unicode unless `encoding` says otherwise."""
     buffered = pipe if hasattr(pipe, "peek") else io.BufferedReader(pipe)
-    wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     try:
-        text = io.TextIOWrapper(buffered, encoding or ("utf-16" if wide else "utf-8-sig"), errors="surrogateescape")
+        encoding = encoding or json.detect_encoding(buffered.peek(4))  # It knows every form of Unicode, JSON or not.
+        text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
         while line := text.readline(MAX_LINE + 2):
             yield line.removesuffix("\n")
             while line and not line.endswith("\n"):

@@ -12,7 +12,7 @@ from platformdirs import user_config_path
 from cli.app.reply import progress
 from cli.client.bundled import reports_of
 from cli.client.session import Session
-from cli.importers.text import read_text
+from cli.importers.file_text import read_text
 from cli.render import save
 from engine.commands.audit import RecordSealKey
 from engine.refusal import Refusal, quoted

@@ -62,7 +62,7 @@ def import_sheet(
     Two counters sign.
     Where a table has several boxes waiting and the sheet does not say which is meant, give --shift.
     """
-    from cli.importers.drop import read_drop_sheet
+    from cli.importers.drop_sheet import read_drop_sheet
 
     read = read_drop_sheet(file, session.currency, decimal=decimal, encoding=encoding, sheet=sheet)
     counts = tuple(BoxCount(row.table, row.cash, row.shift, row.row, row.day, row.coupons) for row in read.rows)

@@ -59,7 +59,7 @@ def import_sheet(
     Its columns are `id`, and any of `name`, `credit`, `excluded` and `reason`. It never lifts an exclusion, and never
     changes a known patron's name.
     """
-    from cli.importers.patrons import read_patron_sheet
+    from cli.importers.patron_sheet import read_patron_sheet
 
     read = read_patron_sheet(file, session.currency, exclude=exclude, decimal=decimal, encoding=encoding, sheet=sheet)
     command = ImportPatrons(tuple(Listing(row.patron, row.credit, bool(row.excluded)) for row in read.rows))

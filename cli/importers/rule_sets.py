@@ -16,7 +16,7 @@ def rule_set(named: str) -> tuple[str, Rules]:
     path = Path(named)
     if named.lower() in PRESETS or not (path.suffix or "/" in named or os.path.isfile(path)):  # noqa: PTH113 (never raises)
         return named.lower(), preset(named)
-    from cli.importers.text import Misread, read_text
+    from cli.importers.file_text import Misread, read_text
 
     def rules_in(text: str) -> Rules:
         try:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, assert_never
 import msgspec
 from msgspec import Meta, Struct
 
-from cli.importers.text import Misread, read_text
+from cli.importers.file_text import Misread, read_text
 from cli.reader.signals import Alarm, BurnRead, CardRead, Signal, Unread, phrase
 from engine.blackjack.cards import RANKS, SUITS, Card
 from engine.refusal import Refusal, did_you_mean, listed, quoted

@@ -1,9 +1,11 @@
+import io
 import json
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from cli.app.script import lines
 from cli.main import main
 from tests.floor import PITBOOK, process
 from tests.served import direct_only
@@ -63,6 +65,12 @@ def test_a_scripts_code_page_matters_only_outside_its_comments(pit, run):
     status, [answer] = run(f"{BUY_IN}\npatron add P2 --name Muñoz", encoding="cp1252")
     assert (status, bought(pit)) == (2, "100.00")
     assert "--encoding cp1252" in answer["error"]["message"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_pipe_may_be_in_any_form_of_unicode(monkeypatch, encoding):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("note Çela\r\nstatus".encode(encoding))))
+    assert list(lines("-", None)) == ["note Çela", "status"]
 
 
 def test_a_card_reader_gets_each_answer_before_it_sends_the_next_line(pit):

@@ -1,12 +1,13 @@
 """What a person sees in a sheet, and calamine does not report."""
 
+import io
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
-
-from cli.importers.grid import UNCALCULATED
+from xml.etree.ElementTree import Element, iterparse
 
 Place = tuple[int, int]
 """A row and a column, both counted from 0."""
@@ -42,12 +43,21 @@ class Look:
     errors: dict[Place, str] = field(default_factory=dict)
     merged: list[tuple[Place, Place]] = field(default_factory=list)
 
-    def uncalculated(self, place: Place) -> None:
-        self.errors[place] = UNCALCULATED
-
     def number(self, place: Place, value: float, code: str) -> None:
         if pattern := _pattern(_section_for(value, code)):
             self.shown[place] = _filled(pattern, f"{abs(value):.0f}")
+
+
+Looks = Callable[[str], Look]
+"""Gives the look of a sheet by its name."""
+
+
+def elements(part: bytes, *names: str) -> Iterator[tuple[str, Element]]:
+    """The XML elements of these names. Each is emptied after use, so a large sheet takes little memory."""
+    for _, element in iterparse(io.BytesIO(part)):
+        if (name := element.tag.rpartition("}")[2]) in names:
+            yield name, element
+            element.clear()
 
 
 def _section_for(value: float, code: str) -> str:

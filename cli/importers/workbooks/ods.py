@@ -3,8 +3,8 @@
 from itertools import product
 from xml.etree.ElementTree import Element
 
-from cli.importers.workbooks.look import LOCKED, Limits, Look, Place, Unreadable
-from cli.importers.workbooks.package import Parts, elements
+from cli.importers.sheet_cells import UNCALCULATED
+from cli.importers.workbooks.look import LOCKED, Limits, Look, Looks, Place, Unreadable, elements
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -13,17 +13,9 @@ _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:
 _NUMBERS = ("float", "currency", "percentage")
 
 
-def is_ods(parts: Parts) -> bool:
-    return b"opendocument.spreadsheet" in parts.get("mimetype", b"")
-
-
-def for_calamine(data: bytes, parts: Parts) -> bytes:
+def looks(parts: dict[str, bytes], limits: Limits) -> Looks:
     if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
         raise Unreadable(LOCKED)
-    return data
-
-
-def looks(parts: Parts, limits: Limits) -> dict[str, Look]:
     found, look, row, column = {}, Look(), 0, 0
     for name, element in elements(parts["content.xml"], "table", "table-column", "table-row"):
         hidden = element.get(_TABLE + "visibility") in ("collapse", "filter")
@@ -39,7 +31,7 @@ def looks(parts: Parts, limits: Limits) -> dict[str, Look]:
             if hidden:
                 look.hidden_rows.update(rows)
             _row(look, element, rows, limits)
-    return found
+    return lambda name: found[name]
 
 
 def _run(element: Element, unit: str, start: int, limit: int) -> tuple[range, int]:
@@ -67,7 +59,7 @@ def _cell(look: Look, place: Place, cell: Element) -> None:
     if cell.get(_CALC_TYPE) == "error" or (is_formula and text.startswith(("#", "Err:")) and _is_void(cell)):
         look.errors[place] = text or "#N/A"
     elif is_formula and _is_void(cell) and (not paragraphs or (text and _OFFICE + "value-type" not in cell.attrib)):
-        look.uncalculated(place)
+        look.errors[place] = UNCALCULATED
     elif is_number:
         look.shown[place] = text
     if (spanned := int(cell.get(_TABLE + "number-rows-spanned", 1))) > 1:

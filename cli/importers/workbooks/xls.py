@@ -7,38 +7,32 @@ from collections.abc import Iterator
 import xlrd
 from xlrd.compdoc import CompDoc, CompDocError
 
-from cli.importers.workbooks.look import DAMAGED, LOCKED, Look, Place, Unreadable
+from cli.importers.sheet_cells import UNCALCULATED
+from cli.importers.workbooks.look import DAMAGED, LOCKED, Look, Looks, Place, Unreadable
 
 _BOF, _FORMULA, _FILEPASS = 0x0809, 0x0006, 0x002F
 _WORKSHEET = b"\x10\x00"
 
 
-def for_calamine(data: bytes) -> bytes:
+def looks(data: bytes) -> Looks:
     try:
-        names = {entry.name.casefold() for entry in CompDoc(data, logfile=io.StringIO()).dirlist}
-        codes = {code for code, _ in _records(data)}
+        container = CompDoc(data, logfile=io.StringIO())
+        stream = container.get_named_stream("Workbook") or container.get_named_stream("Book") or b""
     except (CompDocError, IndexError, ValueError, AssertionError, struct.error):
         raise Unreadable(DAMAGED) from None
     # An XLSX with a password is kept in the same kind of container as an XLS.
-    if "encryptedpackage" in names or _FILEPASS in codes:
+    if any(entry.name == "EncryptedPackage" for entry in container.dirlist) or _FILEPASS in dict(_records(stream)):
         raise Unreadable(LOCKED)
-    if not names & {"workbook", "book"}:
+    if not stream:
         raise Unreadable("is an Office document, but not a workbook. Ask for the list as XLSX or CSV.")
-    return data
-
-
-def looks(data: bytes, names: list[str]) -> dict[str, Look]:
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
-    found = {name: _look(book, book.sheet_by_name(name)) for name in names}
-    for index, place in _uncalculated(data):
-        if look := found.get(book.sheet_names()[index]):
-            look.uncalculated(place)
-    return found
+    uncalculated = _uncalculated(stream)
+    return lambda name: _look(book, book.sheet_by_name(name), uncalculated)
 
 
-def _look(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Look:
+def _look(book: xlrd.Book, sheet: xlrd.sheet.Sheet, uncalculated: list[tuple[int, Place]]) -> Look:
     look = Look(
         hidden_rows={row for row, info in sheet.rowinfo_map.items() if info.hidden or not info.height},
         hidden_columns={column for column, info in sheet.colinfo_map.items() if info.hidden or not info.width},
@@ -50,13 +44,14 @@ def _look(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Look:
             elif cell.ctype == xlrd.XL_CELL_NUMBER:
                 style = book.xf_list[sheet.cell_xf_index(row, column)]
                 look.number((row, column), float(cell.value), book.format_map[style.format_key].format_str or "")
+    look.errors |= {place: UNCALCULATED for index, place in uncalculated if index == sheet.number}
     return look
 
 
-def _uncalculated(data: bytes) -> list[tuple[int, Place]]:
+def _uncalculated(stream: bytes) -> list[tuple[int, Place]]:
     """XLS has no mark for it. A program that does not calculate leaves 0 or nothing in every formula."""
     formulas, sheet = [], -1
-    for code, record in _records(data):
+    for code, record in _records(stream):
         if code == _BOF and record[2:4] == _WORKSHEET:
             sheet += 1
         elif code == _FORMULA:
@@ -68,10 +63,8 @@ def _uncalculated(data: bytes) -> list[tuple[int, Place]]:
     return formulas
 
 
-def _records(data: bytes) -> Iterator[tuple[int, bytes]]:
+def _records(stream: bytes) -> Iterator[tuple[int, bytes]]:
     """Neither calamine nor xlrd says which cells are formulas."""
-    container = CompDoc(data, logfile=io.StringIO())
-    stream = container.get_named_stream("Workbook") or container.get_named_stream("Book") or b""
     start = 0
     while start + 4 <= len(stream):
         code, size = struct.unpack_from("<HH", stream, start)

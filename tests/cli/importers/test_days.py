@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from cli.importers.drop import read_drop_sheet
+from cli.importers.drop_sheet import read_drop_sheet
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 

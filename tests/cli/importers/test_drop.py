@@ -1,6 +1,6 @@
 import pytest
 
-from cli.importers.drop import DropRow, read_drop_sheet
+from cli.importers.drop_sheet import DropRow, read_drop_sheet
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 
@@ -46,6 +46,10 @@ def test_a_sheet_as_people_save_it_reads_like_a_clean_one(saved, text):
     sheet = read_drop_sheet(saved(text), EUR)
     assert {row.table.upper(): row.cash for row in sheet.rows} == {"BJ1": 125050, "BJ2": 90000}
     assert sheet.digest == read_drop_sheet(saved(CLEAN), EUR).digest
+
+
+def test_the_day_shifts_subtotal_is_no_header(cash):
+    assert cash("shift,table,cash\nday,BJ1,5\nday,Total,5\nswing,BJ1,7") == [500, 700]
 
 
 def test_the_digest_tells_other_counts_apart(saved):

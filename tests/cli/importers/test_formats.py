@@ -10,9 +10,9 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from cli.importers import workbook as reader
-from cli.importers.drop import read_drop_sheet
-from cli.importers.patrons import read_patron_sheet
+from cli.importers.drop_sheet import read_drop_sheet
+from cli.importers.patron_sheet import read_patron_sheet
+from cli.importers.workbooks import reading as reader
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 

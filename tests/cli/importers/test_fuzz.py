@@ -3,8 +3,8 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from cli.importers.drop import read_drop_sheet
-from cli.importers.patrons import read_patron_sheet
+from cli.importers.drop_sheet import read_drop_sheet
+from cli.importers.patron_sheet import read_patron_sheet
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 

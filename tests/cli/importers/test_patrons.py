@@ -1,6 +1,6 @@
 import pytest
 
-from cli.importers.patrons import PatronRow, read_patron_sheet
+from cli.importers.patron_sheet import PatronRow, read_patron_sheet
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from cli.importers import source
-from cli.importers.drop import read_drop_sheet
-from cli.importers.patrons import read_patron_sheet
-from cli.importers.text import read_text
+from cli.importers import file_bytes
+from cli.importers.drop_sheet import read_drop_sheet
+from cli.importers.file_text import read_text
+from cli.importers.patron_sheet import read_patron_sheet
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 
@@ -147,6 +147,6 @@ def test_a_pipe_is_read_one_byte_past_the_limit_and_no_more():
 
 
 def test_a_pipe_with_no_writer_does_not_hang(tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "WRITER_SECONDS", 0.01)
+    monkeypatch.setattr(file_bytes, "WRITER_SECONDS", 0.01)
     os.mkfifo(tmp_path / "pipe")
     assert "nothing writes" in refusal(tmp_path / "pipe")

@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 import xlsxwriter
 
-from cli.importers import workbook as reader
-from cli.importers.drop import DropRow, read_drop_sheet
-from cli.importers.patrons import PatronRow, read_patron_sheet
+from cli.importers.drop_sheet import DropRow, read_drop_sheet
+from cli.importers.patron_sheet import PatronRow, read_patron_sheet
+from cli.importers.workbooks import reading as reader
 from engine.accounting.money import Currency
 from engine.refusal import Refusal
 

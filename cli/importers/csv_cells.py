@@ -3,26 +3,27 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from cli.importers.grid import MAX_CELL, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Grid, Row, tidy
-from engine.refusal import Refusal
+from cli.importers.headings import HEAD, Layout
+from cli.importers.sheet_cells import MAX_CELL, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Grid, Row, tidy
+from engine.refusal import Refusal, quoted
 
 _SPREADSHEET_ROWS = 2**20  # A formatted column is saved with this many empty rows.
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_SPLIT_FIGURE = re.compile(r"[^\d,]{0,4}\d{1,3},(?:\d{1,3}|\d{3}\.\d+) ?[^\d,]{0,3}")
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')  # How exports stop Excel from dropping leading zeros.
 
 
-def read_csv(text: str, score: Callable[[list[Row]], int], head: int) -> Grid:
-    """`score` says how good a header the first `head` rows have."""
-
+def read_csv(text: str, layout: Layout) -> Grid:
     def trial(delimiter: str) -> int:
         rows: list[Row] = []
         with suppress(Refusal):
-            rows.extend(islice(_rows(text[: 2**18], delimiter, strict=False), head))
-        return score(rows)
+            rows.extend(islice(_rows(text[: 2**18], delimiter, strict=False), HEAD))
+        header = layout.find(rows)
+        return header.size if header else 0
 
     delimiters = ",;\t|"
     if declared := _SEP_LINE.match(text):
@@ -30,6 +31,25 @@ def read_csv(text: str, score: Callable[[list[Row]], int], head: int) -> Grid:
         text, delimiters = text[declared.end() :], declared[1].strip('" ') + delimiters
     delimiter = max(delimiters, key=trial)
     return Grid(list(_rows(text, delimiter, strict=True)), delimiter=delimiter)
+
+
+def check_no_cell_is_split(
+    row: Row, header: Row, delimiter: str, figures: set[int], used: set[int], narrowest: int
+) -> None:
+    """An unquoted 1,250 is two cells, and its first would pass for the amount."""
+    if (last := row.filled[-1]).column >= header.fields:
+        raise last.refusal(
+            f"{quoted(last.text)} is beyond the header's last column. "
+            f"Put quotes round a cell that has {delimiter!r} in it, or give the column a heading."
+        )
+    for column in figures if delimiter == "," else ():
+        figure, uneven = f"{row.at(column).text},{row.at(column + 1).text}", row.fields > narrowest
+        spare = column + 1 not in used and (uneven or column + 1 not in header.cells)
+        if (spare or (uneven and row.fields > header.fields)) and _SPLIT_FIGURE.fullmatch(figure):
+            raise row.at(column).refusal(
+                f"{quoted(figure)} may be one figure, split by its comma. "
+                "Put quotes round it, or give every row one cell for each heading."
+            )
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
@@ -48,9 +68,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
             if cells:
                 yield Row(number, cells, len(fields))
     except csv.Error as error:
-        if "limit" in str(error):
-            raise _too_long(number + 1) from None
-        raise _stray_quote(number + 1) from None
+        raise (_too_long if "limit" in str(error) else _stray_quote)(number + 1) from None
 
 
 def _cells(number: int, fields: list[str], delimiter: str) -> dict[int, Cell]:

@@ -4,27 +4,15 @@ import unicodedata
 from contextlib import suppress
 from functools import cache
 
-from cli.importers.grid import Cell
+from cli.importers.sheet_cells import Cell
 from engine.accounting.money import Currency
 from engine.refusal import quoted
 
 # In daily use, though not in the Unicode locale data.
 _INFORMAL = {
-    "ALL": "l leke",
-    "CAD": "c$",
-    "CHF": "fr sfr",
-    "CNY": "元 rmb",
-    "INR": "rs",
-    "JPY": "円",
-    "KRW": "원",
-    "KWD": "kd",
-    "BHD": "bd",
-    "JOD": "jd",
-    "RON": "lei",
-    "RUB": "руб р",
-    "SGD": "s$",
-    "TRY": "tl",
-}
+    "ALL": "l leke", "BHD": "bd", "CAD": "c$", "CHF": "fr sfr", "CNY": "元 rmb", "INR": "rs", "JOD": "jd",
+    "JPY": "円", "KRW": "원", "KWD": "kd", "RON": "lei", "RUB": "руб р", "SGD": "s$", "TRY": "tl",
+}  # fmt: skip
 
 
 def is_own(sign: str, currency: Currency) -> bool:
@@ -41,8 +29,12 @@ def is_currency(sign: str) -> bool:
     return sign.upper() in list_currencies()
 
 
+def is_money(sign: str, currency: Currency) -> bool:
+    return is_currency(sign) or is_own(sign, currency)
+
+
 def check_sign(sign: str, cell: Cell, currency: Currency) -> None:
-    if not is_own(sign, currency):
+    if sign and not is_own(sign, currency):
         raise cell.refusal(
             f"{quoted(cell.text)} is not in {currency.code}, the casino's currency. "
             f"Give the amounts in {currency.code}."

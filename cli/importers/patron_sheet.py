@@ -3,51 +3,38 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
-from cli.importers.body import is_total
-from cli.importers.decimals import settle
-from cli.importers.figures import DASHES, Mark, amount, minor
-from cli.importers.grid import Cell, Row
-from cli.importers.headings import Layout, spellings
-from cli.importers.sheet import Page, Sheet, digest, identifier, prose, read_sheet
-from cli.importers.strays import check_no_summaries, is_summary
-from cli.importers.totals import check_totals, totals_note
+from cli.importers.amounts import DASHES, Mark, amount, minor
+from cli.importers.decimal_mark import check_totals, settle, totals_note
+from cli.importers.entry_rows import is_summary, is_total, summaries_refusal
+from cli.importers.headings import Layout
+from cli.importers.page import Page, Sheet, read_sheet
+from cli.importers.sheet_cells import Cell, Row
 from engine.accounting.money import Currency
 from engine.refusal import Refusal, quoted
 from engine.text import key
 
-_LAYOUT = Layout(
-    plain=spellings(
-        {
-            "id": "id, patron id, patron no, patron number, player id, player no, player number, "
-            "member id, member no, member number, customer id",
-            "name": "name, full name, patron name, player name, member name, customer name",
-            "first name": "first name, given name, forename",
-            "middle name": "middle name",
-            "last name": "last name, family name, surname",
-            "credit": "credit, credit limit, credit line",
-            "excluded": "excluded, exclude, exclusion, is excluded, self excluded, self exclusion, banned, barred",
-            "reason": "reason, exclusion reason, reason for exclusion",
-            "currency": "currency, ccy",
-        }
-    ),
-    loose=spellings(
-        {
-            "id": "patron, player, member, card no, card number",
-            "first name": "first",
-            "last name": "last",
-            "credit": "limit",
-        }
-    ),
-    key="id",
-    money="credit",
-    banknotes=False,
-    needs="the column id",
-)
+_HEADINGS = {
+    "id": "id, patron id, patron no, patron number, player id, player no, player number, member id, member no, "
+    "member number, customer id",
+    "name": "name, full name, patron name, player name, member name, customer name",
+    "first name": "first name, given name, forename",
+    "middle name": "middle name",
+    "last name": "last name, family name, surname",
+    "credit": "credit, credit limit, credit line",
+    "excluded": "excluded, exclude, exclusion, is excluded, self excluded, self exclusion, banned, barred",
+    "reason": "reason, exclusion reason, reason for exclusion",
+    "currency": "currency, ccy",
+}
+_LOOSE_HEADINGS = {
+    "id": "patron, player, member, card no, card number",
+    "first name": "first",
+    "last name": "last",
+    "credit": "limit",
+}
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "excluded", "banned", "barred"}
 _YES |= {"po", "ja", "oui", "si", "sí", "sì", "да", "wahr", "vrai", "vero", "verdadero"}
 _NO = {"no", "n", "false", "f", "0", *DASHES, "jo", "nein", "non", "нет", "falsch", "faux", "falso"}
@@ -78,43 +65,54 @@ def read_patron_sheet(
     sheet: str | None = None,
 ) -> Sheet[PatronRow]:
     """With `exclude`, the sheet is an exclusion list."""
-    read = partial(_patrons, currency=currency, exclude=exclude, decimal=decimal)
-    return read_sheet(path, _LAYOUT, currency, encoding, sheet, read)
+    layout = Layout(_HEADINGS, _LOOSE_HEADINGS, "credit", currency)
+    return read_sheet(path, layout, encoding, sheet, lambda page: _patrons(page, exclude, decimal))
 
 
-def _patrons(page: Page, currency: Currency, exclude: bool, decimal: Mark | None) -> Sheet[PatronRow]:
+def _patrons(page: Page, exclude: bool, decimal: Mark | None) -> Sheet[PatronRow]:
     totals = {row.number for row in page.rows if _is_total(page, row)}
     people = [row for row in page.rows if row.number not in totals]
     if not people:
         raise Refusal("bad-sheet", "The sheet has no patrons under its header. Add a row for each patron.")
-    check_no_summaries(
-        list(_summaries(page, people)), "a patron", " Register a patron of such an id with `pitbook patron add`."
-    )
+    if summaries := list(_summaries(page, people)):
+        raise summaries_refusal(summaries, "a patron", " Register a patron of such an id with `pitbook patron add`.")
     if not exclude and "excluded" not in page.columns:
         _check_no_exclusions(page, people)
     ids = _ids(page, people)
-    credits = _credits(page, totals, currency, decimal)
+    credits = _credits(page, totals, decimal)
     rows = [
         PatronRow(
             row.number,
-            patron,
+            id,
             _name(page, row),
-            minor(credits[row.number], page.cell(row, "credit"), currency) if row.number in credits else None,
+            minor(credits[row.number], page.cell(row, "credit"), page.layout.currency)
+            if row.number in credits
+            else None,
             _excluded(page.cell(row, "excluded"), exclude=exclude),
-            prose(page.cell(row, "reason"), "The reason"),
+            page.cell(row, "reason").prose("The reason"),
         )
-        for row, patron in zip(people, ids, strict=True)
+        for row, id in zip(people, ids, strict=True)
     ]
     page.notes.extend(totals_note(row, row in credits) for row in sorted(totals))
     # Names and reasons stay out: a digest outlives their erasure, and could confirm a guess at them.
-    content = ((key(row.patron), row.credit, row.excluded) for row in rows)
-    return Sheet(rows, digest("patrons", currency, content), page.notes)
+    return Sheet(
+        rows, page.digest("patrons", ((key(row.patron), row.credit, row.excluded) for row in rows)), page.notes
+    )
+
+
+def _ids(page: Page, people: list[Row]) -> list[str]:
+    ids, seen = [], dict[str, int]()
+    for cell in (page.cell(row, "id") for row in people):
+        ids.append(cell.identifier("a patron's id"))
+        if (first := seen.setdefault(key(ids[-1]), cell.row)) != cell.row:
+            raise cell.refusal(f"the id {quoted(ids[-1])} is in row {first} too. Keep one row for each patron.")
+    return ids
 
 
 def _is_total(page: Page, row: Row) -> bool:
     """Sum is a surname too, so a row that says anything else about a person is no total."""
     credit = page.cell(row, "credit")
-    words = [cell.text for cell in row.cells.values() if cell.text[0].isalpha() and cell != credit]
+    words = [cell.text for cell in row.filled if cell.text[0].isalpha() and cell != credit]
     if len(words) != 1 or not is_total(row, page.columns["id"]):
         return False
     return bool(page.cell(row, "id").text) or "total" in words[0].casefold()
@@ -130,9 +128,9 @@ def _summaries(page: Page, people: list[Row]) -> Iterator[Row]:
         is_apart = follows_a_gap or (is_apart and not _has_digits(id))
         if _has_digits(id):
             counts_the_others = id == str(index) and ids[index - 1] != str(index - 1)
-            if counts_the_others and (is_apart or any(is_summary(cell.text) for cell in row.cells.values())):
+            if counts_the_others and (is_apart or any(is_summary(cell.text) for cell in row.filled)):
                 yield row
-        elif is_summary(id or next(iter(row.cells.values())).text):
+        elif is_summary(id or row.filled[0].text):
             yield row
         elif id[:1].isalpha():
             is_doubtful = id.casefold().rstrip(".:") in _NAME_OR_SUMMARY
@@ -151,7 +149,7 @@ def _is_named(page: Page, row: Row) -> bool:
 
 def _check_no_exclusions(page: Page, people: list[Row]) -> None:
     """With no column for them and no --exclude, barred people would be registered as free to play."""
-    titles = [cell for row in page.titles for cell in row.cells.values()]
+    titles = [cell for row in page.titles for cell in row.filled]
     unread = [row.at(heading.column) for heading in page.ignored for row in people]
     signs = [cell for cell in (*titles, *page.ignored, *unread) if _EXCLUSION.search(cell.text.replace("_", " "))]
     if "credit" not in page.columns:
@@ -163,25 +161,15 @@ def _check_no_exclusions(page: Page, people: list[Row]) -> None:
         )
 
 
-def _ids(page: Page, people: list[Row]) -> list[str]:
-    ids, seen = [], dict[str, int]()
-    for row in people:
-        cell = page.cell(row, "id")
-        ids.append(identifier(cell, "a patron's id"))
-        if (first := seen.setdefault(key(ids[-1]), row.number)) != row.number:
-            raise cell.refusal(f"the id {quoted(ids[-1])} is in row {first} too. Keep one row for each patron.")
-    return ids
-
-
-def _credits(page: Page, totals: set[int], currency: Currency, decimal: Mark | None) -> dict[int, Decimal]:
-    cells = [(row, cell) for row in page.rows if (cell := page.cell(row, "credit")).text]
-    figures = [(row, amount(cell._replace(text="0") if cell.text in DASHES else cell, currency)) for row, cell in cells]
+def _credits(page: Page, totals: set[int], decimal: Mark | None) -> dict[int, Decimal]:
+    cells = [cell for row in page.rows if (cell := page.cell(row, "credit")).text]
+    figures = [amount(cell._replace(text="0") if cell.text in DASHES else cell, page.layout.currency) for cell in cells]
 
     def add_up(mark: Mark) -> dict[int, Decimal]:
-        check_totals(((row, {each.cell.column: each.readings[mark]}) for row, each in figures), totals, {})
-        return {row.number: each.readings[mark] for row, each in figures}
+        check_totals(page, {cell.row: {cell.column: readings[mark]} for cell, readings in figures}, totals, {})
+        return {cell.row: readings[mark] for cell, readings in figures}
 
-    return settle([figure for _, figure in figures], decimal, add_up, page.notes)
+    return settle(figures, decimal, add_up, page.notes)
 
 
 def _name(page: Page, row: Row) -> str | None:
@@ -194,9 +182,9 @@ def _name(page: Page, row: Row) -> str | None:
             )
     # Beside a Surname column and no First name, Name is the first name.
     if whole.text and ("first name" in page.columns or f" {key(last.text)} " in f" {key(whole.text)} "):
-        return prose(whole, "The name")
+        return whole.prose("The name")
     parts = [cell for cell in (whole, first, middle, last) if cell.text]
-    return prose(parts[0]._replace(text=" ".join(cell.text for cell in parts)), "The name") if parts else None
+    return parts[0]._replace(text=" ".join(cell.text for cell in parts)).prose("The name") if parts else None
 
 
 def _excluded(cell: Cell, *, exclude: bool) -> bool | None:

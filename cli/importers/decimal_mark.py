@@ -1,12 +1,17 @@
-"""Which decimal mark a sheet uses. One mark holds for the whole sheet, and it is never guessed."""
+"""Adding a sheet up: its one decimal mark, which is never guessed, and its totals, which are never imported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import TypeVar
 
-from cli.importers.figures import MARKS, Figure, Mark
+from cli.importers.amounts import MARKS, Figure, Mark
+from cli.importers.entry_rows import is_total
+from cli.importers.page import Page
 from engine.refusal import Refusal, quoted
 
 T = TypeVar("T")
+Values = Mapping[int, Decimal]
+"""A row's figures, by column."""
 
 
 def settle(figures: list[Figure], given: Mark | None, add_up: Callable[[Mark], T], notes: list[str]) -> T:
@@ -43,6 +48,37 @@ def settle(figures: list[Figure], given: Mark | None, add_up: Callable[[Mark], T
         "Give --decimal point for the first, or --decimal comma for the second.",
         "ambiguous-amount",
     )
+
+
+def check_totals(page: Page, values: Mapping[int, Values], totals: set[int], worth: Values) -> None:
+    """A total is of all the rows, or of those since the last one. Under a banknote it may be their worth."""
+    whole = _sums([each for row, each in values.items() if row not in totals])
+    section: list[Values] = []
+    for row in page.rows:
+        if row.number not in totals:
+            section.append(values.get(row.number, {}))
+            continue
+        part, section = _sums(section), []
+        for column, claimed in values.get(row.number, {}).items():
+            everything = whole.get(column, Decimal(0))
+            added = part.get(column, everything)
+            if not any(claimed in (each, each * worth.get(column, 1)) for each in (added, everything)):
+                is_unnamed = page.layout.has_banknotes and not is_total(row, page.columns["table"])
+                raise row.at(column).refusal(
+                    f"the total is {claimed:,f}, but the rows add up to {added:,f}, a difference of "
+                    f"{abs(claimed - added):,f}. Correct the row that is wrong, or the total."
+                    + (f" If row {row.number} is a box, name its table." if is_unnamed else ""),
+                    "totals-differ",
+                )
+
+
+def totals_note(row: int, checked: bool) -> str:
+    return f"Row {row} is a totals row: {'checked' if checked else 'nothing to check'}, not imported."
+
+
+def _sums(rows: list[Values]) -> Values:
+    columns = {column for row in rows for column in row}
+    return {column: sum((row[column] for row in rows if column in row), Decimal(0)) for column in columns}
 
 
 def _agree(telling: list[Figure], mark: Mark, but: str) -> None:

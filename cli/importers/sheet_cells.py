@@ -1,9 +1,13 @@
 """The cells of one sheet, whichever kind of file they came from."""
 
+import re
+import unicodedata
+from collections.abc import Callable
 from string import ascii_letters, digits
 from typing import NamedTuple
 
-from engine.refusal import Refusal
+from engine import text as typed
+from engine.refusal import Refusal, listed, quoted
 
 MAX_BYTES = 10 * 2**20
 MAX_ROWS = 100_100  # 100,000 patrons, with titles, headings and totals
@@ -34,6 +38,28 @@ class Cell(NamedTuple):
     def refusal(self, cause: str, code: str = "bad-sheet") -> Refusal:
         return Refusal(code, f"{self.place}: {cause}")
 
+    def identifier(self, what: str) -> str:
+        """As the sheet shows it: the 004217 or P-4217 that a format makes of 4217, but not its 4,217.00 or €4217."""
+        if not self.text:
+            raise self.refusal(f"{what} is missing. Fill it in, or delete the row.")
+        if self.kind == "date" or (self.kind == "number" and not re.fullmatch(r"\d{1,15}", self.text)):
+            raise self.refusal(
+                f"the spreadsheet has made {what} into {quoted(self.text)}. Format the cell as text and type it again."
+            )
+        shown = re.sub(r"[.,]00?$", "", self.shown)
+        digits = re.sub(r"\D", "", shown)
+        is_dressed = digits.endswith(self.text) and (digits != self.text or re.fullmatch(r"[\w-]+", shown))
+        return self._checked(typed.name, re.sub(r"^(\d+)\.00?$", r"\1", shown if is_dressed else self.text), what)
+
+    def prose(self, what: str) -> str | None:
+        return self._checked(typed.prose, self.text, what) if self.text else None
+
+    def _checked(self, check: Callable[[str, str], str], text: str, what: str) -> str:
+        try:
+            return check(text, what)
+        except Refusal as refusal:
+            raise refusal.at(self.place) from None
+
 
 class Row(NamedTuple):
     """Its cells are the ones that hold something. `fields` counts a CSV row's empty ones too."""
@@ -41,6 +67,14 @@ class Row(NamedTuple):
     number: int
     cells: dict[int, Cell]
     fields: int = 0
+
+    @property
+    def filled(self) -> list[Cell]:
+        return list(self.cells.values())
+
+    @property
+    def spelled(self) -> str:
+        return listed(quoted(cell.text) for cell in self.filled[:10])
 
     def at(self, column: int) -> Cell:
         return self.cells.get(column) or Cell(self.number, column)
@@ -55,7 +89,7 @@ class Grid(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    return " ".join((text if text.isascii() else text.translate(_PLAIN)).split())
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))).split())
 
 
 def letters(column: int) -> str:

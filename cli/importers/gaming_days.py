@@ -5,9 +5,10 @@ import time
 from contextlib import suppress
 from datetime import date
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from cli.importers.grid import Cell
+from cli.importers.sheet_cells import Cell, Row
 from engine.refusal import quoted
 
 _ORDERS = {
@@ -19,9 +20,8 @@ _PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %b %d"
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b", re.IGNORECASE)
 _TIME = re.compile(r"[ T](\d\d?:\d\d[\d:.]*(?: ?[AP]M)?)(?:Z| ?[-+]\d\d:?\d\d)?$", re.IGNORECASE)
 _MIDNIGHT = re.compile(r"[0:.]+|12[0:.]+ ?AM", re.IGNORECASE)
-_LIKE_A_DATE = re.compile(
-    r"\d[-/.]\d|\d{4}|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\W+\d", re.IGNORECASE
-)
+_LIKE_A_DATE = re.compile(r"(?i)\d[-/.]\d|\d{4}|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\W+\d")
+_GAMING_DAY = re.compile(r"(?i)\b(?:(?:gaming|game|business|trading) da(?:y|te)|shift date)\b[: ]*(.*)")
 _REWRITE = "Write the dates with the year first, such as 2026-12-25."
 
 
@@ -34,6 +34,16 @@ class Written(NamedTuple):
 def looks_like_a_date(cell: Cell) -> bool:
     """A shift's full name, such as 2026-12-25/swing, is no date."""
     return bool(_LIKE_A_DATE.search(cell.text)) and not re.search(r"\d ?/ ?[^\W\d]\w*$", cell.text)
+
+
+def day_in(titles: list[Row], notes: list[str]) -> date | None:
+    """Only one that is called the gaming day: any other may be the day of the count, or of the printing."""
+    for cell, after in (pair for row in titles for pair in pairwise([*row.filled, row.at(-1)])):
+        named = _GAMING_DAY.search(cell.text)
+        if named and looks_like_a_date(day := cell._replace(text=named[1]) if named[1] else after):
+            notes.append(f"{day.place}: {quoted(day.text)} was read as the gaming day of every box.")
+            return read_days([day], notes)[0]
+    return None
 
 
 def read_days(cells: list[Cell], notes: list[str]) -> list[date]:

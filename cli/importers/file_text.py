@@ -7,7 +7,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from cli.importers.source import label, read_bytes
+from cli.importers.file_bytes import label, read_bytes
 from engine.refusal import Refusal, quoted
 
 Meaning = Callable[[str], object]

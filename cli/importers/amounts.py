@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from cli.importers.grid import Cell
-from cli.importers.signs import check_sign, is_currency, is_own
-from cli.importers.text import Misread
+from cli.importers.currency_signs import check_sign, is_money, is_own
+from cli.importers.file_text import Misread
+from cli.importers.sheet_cells import Cell
 from engine.accounting.money import MAX_AMOUNT, Currency
 from engine.refusal import quoted
 
@@ -94,7 +94,7 @@ def _readings(cell: Cell, currency: Currency | None, what: str) -> dict[Mark, De
     if cell.kind == "text" and len(text) <= _MAX_LENGTH and (written := _WRITTEN.fullmatch(text)):
         signs = [sign for sign in (written[1], written[3]) if sign]
         for sign in signs:
-            if not currency or not (is_own(sign, currency) or is_currency(sign)):
+            if not currency or not is_money(sign, currency):
                 raise Misread("bad-sheet", f"{cell.place}: {_fault(cell, what)}")
             check_sign(sign, cell, currency)
         if written[2] in DASHES and signs:  # The accounting format's zero.

@@ -3,10 +3,10 @@
 import gc
 import io
 import json
-import resource
 import sys
 import zlib
 from contextlib import suppress
+from resource import RLIMIT_AS, RLIMIT_CORE, RLIMIT_CPU, setrlimit
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
@@ -16,6 +16,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from cli.importers.sheet_cells import Cell, Grid, Row, tidy
 from cli.importers.workbooks import ods, xls, xlsx
 from cli.importers.workbooks.look import DAMAGED, SAVE_AGAIN, Limits, Look, Looks, Unreadable
+
+# Only for a library that loops on a damaged file. It is the processor's time, which a busy machine does not use up,
+# and the largest workbook within the limits takes a small part of it.
+_STUCK_SECONDS = 300
 
 
 def opened(data: bytes, limits: Limits) -> tuple[bytes, Looks]:
@@ -35,6 +39,8 @@ def grid(sheet: CalamineSheet, look: Look, limits: Limits) -> Grid:
     if any(row >= limits.rows or column >= limits.columns for row, column in [sheet.end or (0, 0), *look.errors]):
         raise MemoryError
     values = sheet.to_python(skip_empty_area=False)
+    if sum(len(line) - line.count("") for line in values) > limits.cells:
+        raise MemoryError
     cells = {
         (row, column): cell(row + 1, column, value, look.shown.get((row, column), ""))
         for row, line in enumerate(values)
@@ -90,9 +96,9 @@ def main() -> None:
     gc.disable()  # Nothing here makes cycles, and looking for them among a million cells takes seconds.
     wanted, most = json.loads(sys.argv[1])
     limits = Limits(*most)
-    for kind, limit in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, limits.memory):
+    for kind, limit in (RLIMIT_CORE, 0), (RLIMIT_AS, limits.memory), (RLIMIT_CPU, _STUCK_SECONDS):
         with suppress(ValueError, OSError):  # The limit is already lower, or the system has none.
-            resource.setrlimit(kind, (limit, limit))
+            setrlimit(kind, (limit, limit))
     try:
         sys.stdout.buffer.write(msgspec.json.encode(read(sys.stdin.buffer.read(), wanted, limits)))
     except BaseException as error:  # A panic in calamine is no Exception.

@@ -13,7 +13,6 @@ from engine.refusal import Refusal, listed, quoted
 
 MAX_UNPACKED = 100 * 2**20
 MAX_MEMORY = 2**30
-MAX_SECONDS = 30
 
 
 def is_workbook(data: bytes) -> bool:
@@ -26,9 +25,7 @@ def read_workbook(data: bytes, file: str, sheet: str | None) -> list[Grid]:
     command = [sys.executable, "-m", "cli.importers.workbooks.isolated", request]
     root = Path(__file__).parents[3]  # Python imports from the current folder, which must not be the user's.
     try:
-        done = subprocess.run(command, input=data, cwd=root, capture_output=True, timeout=MAX_SECONDS, check=False)
-    except subprocess.TimeoutExpired:
-        raise _too_large(file) from None
+        done = subprocess.run(command, input=data, cwd=root, capture_output=True, check=False)
     except OSError as error:
         raise Refusal("unreadable-file", f"{file} cannot be opened: {error.strerror}. Save it as CSV.") from None
     if any(sign in done.stderr for sign in (b"MemoryError", b"memory allocation", b"limit exceeded")):
@@ -47,6 +44,6 @@ def _too_large(file: str) -> Refusal:
     return Refusal(
         "too-large",
         f"{file} is past the limits of a workbook: {MAX_ROWS:,} rows and {MAX_COLUMNS} columns a sheet, "
-        f"{MAX_CELLS:,} cells, {MAX_UNPACKED // 2**20} MiB unpacked, {MAX_SECONDS} seconds to read. "
+        f"{MAX_CELLS:,} cells, {MAX_UNPACKED // 2**20} MiB unpacked. "
         "Delete stray cells far from the data, name one sheet with --sheet, or save it as CSV.",
     )

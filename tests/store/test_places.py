@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ BUY_IN = "buy-in BJ1 --seat 1 --cash 100"
 
 def copy(source, target):
     """In another process, since closing a live file here would drop SQLite's locks."""
-    subprocess.run(["cp", source, target], check=True)
+    subprocess.run([sys.executable, "-c", "import shutil, sys; shutil.copy(*sys.argv[1:])", source, target], check=True)
 
 
 @pytest.fixture

@@ -5,33 +5,34 @@ from typing import get_args
 
 from msgspec import Struct
 
+from engine.any_event import AnyEvent
+
 # Importing these defines every command.
-from engine.commands import (  # noqa: F401
-    adjustments,
-    amendments,
-    audit,
-    casino,
-    corrections,
-    dealers,
-    drop,
-    markers,
-    patrons,
-    pit_log,
-    play,
-    players,
-    printing,
-    ratings,
-    recounts,
-    reversals,
-    shifts,
-    slips,
-    staff,
-    tables,
-    terminals,
+from engine.commands import (
+    adjustments,  # noqa: F401
+    amendments,  # noqa: F401
+    audit,  # noqa: F401
+    casino,  # noqa: F401
+    corrections,  # noqa: F401
+    dealers,  # noqa: F401
+    drop,  # noqa: F401
+    markers,  # noqa: F401
+    patrons,  # noqa: F401
+    pit_log,  # noqa: F401
+    play,  # noqa: F401
+    printing,  # noqa: F401
+    ratings,  # noqa: F401
+    recounts,  # noqa: F401
+    reversals,  # noqa: F401
+    seating,  # noqa: F401
+    shifts,  # noqa: F401
+    slips,  # noqa: F401
+    staff,  # noqa: F401
+    tables,  # noqa: F401
+    terminals,  # noqa: F401
 )
 from engine.commands.command import Command
-from engine.events import AnyEvent
-from engine.log import Event
+from engine.event import Event
 
 
 def _leaves(base: type[Command]) -> Iterator[type[Command]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from engine.log import Event
+from engine.event import Event
 from engine.streams import staff
 
 

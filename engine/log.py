@@ -2,24 +2,19 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import TYPE_CHECKING
+from typing import Any, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
+from typing_extensions import TypeVar
 
+from engine.event import Event
 from engine.refusal import Facts, Refusal
-
-if TYPE_CHECKING:
-    from engine.events import AnyEvent
 
 MAX_POSITION = 2**63 - 1
 
 SERVER = "(server)"
 """The actor of what the server records by itself. No person can have this name."""
-
-
-class Event(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """A fact. Its stored name is the `tag` that each subclass spells out."""
 
 
 class Stamp(Struct, frozen=True, gc=False):
@@ -41,21 +36,25 @@ class Stamp(Struct, frozen=True, gc=False):
         return self.happened or self.at
 
 
-class Entry(Struct, frozen=True, gc=False):
+E = TypeVar("E", bound=Event, covariant=True, default=Any)
+"""The events of one kind of stream."""
+
+
+class Entry(Struct, Generic[E], frozen=True, gc=False):
     """One command's events in one stream. `round` is 0 outside a round."""
 
     position: int
     stream: str
     round: int
     stamp: Stamp
-    events: Sequence["AnyEvent"]
+    events: Sequence[E]
 
 
 class Write(Struct, frozen=True):
     """An entry that has been decided, and has no position yet."""
 
     stream: str
-    events: Sequence["AnyEvent"]
+    events: Sequence[Event]
     round: int = 0
 
 

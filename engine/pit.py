@@ -136,8 +136,8 @@ class Pit(ABC):
     def openings_backwards(self, table: str) -> Iterator[Table]:
         opening = self.table(table)
         yield opening
-        while opening.opening.previous:
-            opening = self.opening(opening.opening.previous)
+        while opening.opened.previous:
+            opening = self.opening(opening.opened.previous)
             yield opening
 
     def last_opening(self, table: str, had_begun: Callable[[Table], bool]) -> Table | None:
@@ -146,7 +146,7 @@ class Pit(ABC):
 
     def round(self, name: str, number: int) -> tuple[Table, History]:
         """In whichever of the table's openings it was dealt."""
-        table = self.last_opening(name, lambda table: table.opening.next_round <= number)
+        table = self.last_opening(name, lambda table: table.opened.next_round <= number)
         history = self.history(table, number) if table else None
         if table is None or history is None:
             name = self.table(name).name

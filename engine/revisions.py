@@ -34,7 +34,7 @@ class Revision(Struct, frozen=True):
 
     # Since release 1.2.0
     strict_by_default: bool = True
-    guards_once_joined: bool = True
+    server_only_once_joined: bool = True
     """The server is the only writer once a terminal that can record has joined it."""
     never_guesses_a_box: bool = True
     dates_the_cage: bool = True

@@ -13,7 +13,7 @@ import pytest
 from cli.app.registry import paths
 from cli.app.ways_on import WAYS_ON
 from engine.catalogue import EVENTS
-from engine.log import Event
+from engine.event import Event
 from engine.refusal import Remedy
 
 ROOT = Path(__file__).parents[1]

@@ -74,7 +74,7 @@ def asked(session: Session, query: Query[Report[F]], out: Path | None) -> Report
 
 def presented(report: Report[F], layout: Layout[F], out: Path | None) -> Reply:
     def picture(width: int) -> "RenderableType":
-        from cli.render.terminal import draw
+        from cli.render.as_text import draw
 
         return draw(document(report, layout), width)
 
@@ -102,8 +102,8 @@ def sections(data: object, shown: Sequence[Section]) -> Reply:
 def stacked(shown: Sequence[Section], width: int, *more: "RenderableType", training: bool = False) -> "RenderableType":
     from rich.console import Group
 
+    from cli.render.as_text import draw_section
     from cli.render.cells import TRAINING
-    from cli.render.terminal import draw_section
 
     drawn = [*(draw_section(section, width) for section in shown), *more]
     parts = [part for each in drawn for part in ("", each)][1:]

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from cli.client import connecting, credentials
 from cli.client.credentials import LoginFile, pin_variable
 from cli.client.rerun import Rerun
-from engine.accounting.money import Chips, Currency
 from engine.commands.command import Command
 from engine.commands.corrections import Undo
 from engine.commands.play import Play
+from engine.money import Chips, Currency
 from engine.refusal import Refusal
 from engine.text import key
 from ledger.api.client import Client

@@ -15,10 +15,10 @@ from cli.app.showing import document
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render import save
+from cli.render.as_text import draw
 from cli.render.felt import draw_round
 from cli.render.layouts import review
 from cli.render.released import released
-from cli.render.terminal import draw
 from engine.text import harmless
 from ledger.api import queries as q
 from ledger.simulation import demo as demonstration

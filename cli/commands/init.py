@@ -6,8 +6,8 @@ from cli.app.reply import Reply, keep_the_code
 from cli.app.verbs import verb
 from cli.client.credentials import pin_variable
 from cli.client.session import Session
-from engine.accounting.money import Currency
 from engine.commands.casino import FoundCasino
+from engine.money import Currency
 from engine.streams.casino import Settings
 from engine.times import read_clock
 from ledger.service import founding

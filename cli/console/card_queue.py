@@ -3,7 +3,7 @@
 from collections import deque
 
 from cli.reader.signals import Alarm, BurnRead, CardRead, Link, Signal, Unread
-from engine.blackjack.cards import make_blackjack
+from engine.cards import make_blackjack
 from ledger.api.results.felt import Felt
 
 Drawn = CardRead | BurnRead | Unread | Alarm

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cli.console.scene import Field, Form
 from cli.console.screen import Screen
-from engine.accounting.money import MAX_CHIPS, stacked
+from engine.money import MAX_CHIPS, stacked
 from engine.refusal import Refusal
 from ledger.api.results.floor import Overview
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from cli.importers.currency_signs import check_sign, is_money, is_own
 from cli.importers.file_text import Misread
 from cli.importers.sheet_cells import Cell
-from engine.accounting.money import MAX_AMOUNT, Currency
+from engine.money import MAX_AMOUNT, Currency
 from engine.refusal import quoted
 
 Mark = Literal["point", "comma"]

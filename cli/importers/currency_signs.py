@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from cli.importers.sheet_cells import Cell
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import quoted
 
 # In daily use, though not in the Unicode locale data.

@@ -16,7 +16,7 @@ from cli.importers.gaming_days import day_in, read_days
 from cli.importers.headings import Layout
 from cli.importers.page import Page, Sheet, read_sheet
 from cli.importers.sheet_cells import Cell, Row, letters
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal, quoted
 from engine.text import key
 

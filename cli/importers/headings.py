@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cli.importers.currency_signs import is_money
 from cli.importers.sheet_cells import Cell, Row
-from engine.accounting.money import Currency
+from engine.money import Currency
 
 HEAD = 50  # rows with something in them, among which the header must be
 

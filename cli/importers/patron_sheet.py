@@ -13,7 +13,7 @@ from cli.importers.entry_rows import is_summary, is_total, summaries_refusal
 from cli.importers.headings import Layout
 from cli.importers.page import Page, Sheet, read_sheet
 from cli.importers.sheet_cells import Cell, Row
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal, quoted
 from engine.text import key
 

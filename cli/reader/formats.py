@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from cli.importers.file_text import Misread, read_text
 from cli.reader.signals import Alarm, BurnRead, CardRead, Signal, Unread, phrase
-from engine.blackjack.cards import RANKS, SUITS, Card
+from engine.cards import RANKS, SUITS, Card
 from engine.refusal import Refusal, did_you_mean, listed, quoted
 
 BUILT_IN = ("words", "barcode", "bee-tek")

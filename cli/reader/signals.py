@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engine.blackjack.cards import Card
+from engine.cards import Card
 from engine.text import harmless
 
 MAX_WHY = 80

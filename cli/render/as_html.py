@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cli.render import palette
 from cli.render.document import Document
-from cli.render.paper import paper
+from cli.render.page_model import paper
 
 templates = Environment(
     loader=PackageLoader("cli.render"),

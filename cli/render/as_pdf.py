@@ -15,7 +15,7 @@ import typst
 from cli.render import palette
 from cli.render.document import Document, Grid
 from cli.render.fit import LONGEST_WORD
-from cli.render.paper import Paper, half_ems, paper
+from cli.render.page_model import Paper, half_ems, paper
 from engine.refusal import Refusal
 
 MOST_ROWS = 5000

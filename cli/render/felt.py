@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cli.render.lines import trimmed
-from engine.blackjack.cards import face
+from engine.cards import face
 from engine.text import harmless
 from ledger.api.results.felt import Extra, Felt, Nets, RoundFelt, ShownDealer, ShownHand, WhoseTurn
 from ledger.api.results.rounds import Replay

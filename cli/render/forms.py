@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from cli.render.cells import TRAINING, show
-from cli.render.paper import Paper
+from cli.render.page_model import Paper
 from ledger.api.results.paper import Form, Part
 from ledger.api.results.report import Report
 

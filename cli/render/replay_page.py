@@ -10,8 +10,8 @@ from cli.render.as_html import templates
 from cli.render.cells import TRAINING, show
 from cli.render.document import Cells
 from cli.render.felt import short_name, total
-from engine.blackjack.cards import SUITS
 from engine.blackjack.spots import SEATS
+from engine.cards import SUITS
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import Replay
 

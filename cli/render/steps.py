@@ -7,7 +7,7 @@ from rich.text import Text
 
 from cli.render.cells import TRAINING
 from cli.render.felt import draw_round, seat_nets
-from engine.blackjack.cards import SUITS
+from engine.cards import SUITS
 from engine.text import harmless
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import Replay, Step

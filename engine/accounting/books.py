@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, assert_never
 
-from engine.accounting.money import value
 from engine.accounting.reconcile import GameSheet
-from engine.blackjack import events as felt
+from engine.any_event import AnyEvent
+from engine.blackjack import round_events as felt
 from engine.blackjack.spots import RIDER_AT
-from engine.events import AnyEvent
-from engine.streams import casino, day, paper, patron, slip, staff, terminal
-from engine.table import events as table
+from engine.money import value
+from engine.streams import casino, day, patron, printings, slip, staff, terminal
+from engine.table import table_events as table
 
 TRAY, BOX, WIN = "tray", "drop box", "win"
 FLOAT = "table floats"
@@ -156,7 +156,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             | staff.PinRefused() | staff.LockedOut() | staff.LoggedIn() | staff.LoggedOut()
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.SettingsChanged()
-            | day.PitNoted() | table.PlayerRated() | table.VisitMended() | paper.PaperPrinted()
+            | day.PitNoted() | table.PlayerRated() | table.VisitMended() | printings.PaperPrinted()
             | day.ConcernAnswered() | casino.RotationSet() | patron.CreditExtended()
             | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
             | terminal.TerminalJoined() | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal()

@@ -34,9 +34,9 @@ def concerns(pit: Pit, shift: Shift) -> list[Concern]:
 def who_worked(pit: Pit, shift: Shift) -> set[str]:
     tables = [pit.opening(stream) for stream in shift.openings]
     return set().union(
-        *(table.worked for table in tables),
-        *(table.counted_by for table in tables),
-        *(mend.people for table in tables for mend in table.mends),
+        *(table.tallies.worked for table in tables),
+        *(table.drop_box.counted_by for table in tables),
+        *(mend.people for table in tables for mend in table.tallies.mends),
         *(pit.slip(serial).signed for serial in shift.slips),
     )
 
@@ -58,7 +58,7 @@ class _Search:
         settings = [pit.casino.settings_at(position) for position in (shift.opened, shift.closed)]
         self.needs_a_manager = min(each.manager_above for each in settings)
         self.large = min(each.large for each in settings)
-        self.played = {table.known_as(name) for table in self.tables for name in table.played}
+        self.played = {table.known_as(name) for table in self.tables for name in table.tallies.played}
 
     def concerns(self) -> Iterator[Concern]:
         checks = (self._cancelling, self._unlogged, self._vanished, self._rounds, self._markers, self._payments)
@@ -85,7 +85,7 @@ class _Search:
 
     def _unlogged(self, table: Table) -> Iterator[_Found]:
         """A table that never logs hands is allowed more bad luck than one whose log was switched off."""
-        previous = table.opening.previous and self.pit.opening(table.opening.previous)
+        previous = table.opened.previous and self.pit.opening(table.opened.previous)
         logs = any(stretch.logged for each in (table, previous) if each for stretch in each.stretches)
         swings = [reconcile(table).win_unlogged] if table.money_only else [span.swing for span in unlogged(table)]
         lost = -sum(each for each in swings if each < 0)
@@ -106,8 +106,10 @@ class _Search:
             if span.stretch.logged
         ]
         gone = max(min(sum(now for _, now in figures), 0) - sum(first for first, _ in figures), 0)
-        if table.box is not None and (short := reconcile(table).box_variance) is not None:
-            gone += max(min(short, 0) - (short - table.box + table.box_first), 0) * (not table.money_only)
+        if table.drop_box.cash is not None and (short := reconcile(table).box_variance) is not None:
+            gone += max(min(short, 0) - (short - table.drop_box.cash + table.drop_box.first), 0) * (
+                not table.money_only
+            )
         if 20 * gone >= self.large:
             how = "a recount, a late entry or a round keyed again"
             yield "shortage-vanished", gone, f"it would be {self.show(gone)} shorter but for {how}."
@@ -126,7 +128,7 @@ class _Search:
 
     def _rounds(self, table: Table) -> Iterator[_Found]:
         by_another, over_the_limit = dict[int, int](), dict[int, int]()
-        for number in sorted({number for lost, number in table.costliest if 2 * lost >= self.large}):
+        for number in sorted({number for lost, number in table.tallies.costliest if 2 * lost >= self.large}):
             history = self.pit.history(table, number)
             if history and (lost := sum(history.paid.values())) > 0:
                 if history.calls[-1].stamp.actor != history.dealer:
@@ -142,14 +144,16 @@ class _Search:
                 yield kind, lost, f"players won {self.show(lost)} in round {listed(rounds)}, {how}."
 
     def _markers(self, table: Table) -> Iterator[_Found]:
-        if not any(amount > 0 for amount in table.drawn.values()):
+        if not any(amount > 0 for amount in table.tallies.drawn.values()):
             return
-        carried = self.pit.opening(table.rolled_to).opening.carried if table.rolled_to else None
-        still_seated = carried.players if carried else table.players
-        unseen = set().union(*(each.sat for each in self.tables if not all(its.logged for its in each.stretches)))
+        carried = self.pit.opening(table.rolled_to).opened.carried if table.rolled_to else None
+        still_seated = carried.players if carried else table.seating.players
+        unseen = set().union(
+            *(each.seating.sat for each in self.tables if not all(its.logged for its in each.stretches))
+        )
         idle = {
             name: amount
-            for name, amount in table.drawn.items()
+            for name, amount in table.tallies.drawn.items()
             if amount > 0 and name not in {*self.played, *still_seated, *unseen}
         }
         if idle:
@@ -164,7 +168,7 @@ class _Search:
         """By table, and then for whoever spread them over several."""
         named: set[str] = set()
         for table in (*self.tables, None):
-            mends = table.mends if table else [mend for each in self.tables for mend in each.mends]
+            mends = table.tallies.mends if table else [mend for each in self.tables for mend in each.tallies.mends]
             moved = with_no_manager(self.pit, mends)
             signers = sorted(
                 name for name in moved if moved[name] > self.needs_a_manager and (table or name not in named)

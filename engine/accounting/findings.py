@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True):
 
 def opener_variance(pit: Pit, table: Table) -> int | None:
     """Against the last closer and the slips since. A roll has only one count, and a new table no closer."""
-    opening = table.opening
+    opening = table.opened
     if opening.carried or not opening.previous or not pit.revision_of(pit.shift(opening.shift)).checks_openers:
         return None
     return table.counts[0].total - pit.opening(opening.previous).counts[-1].total - opening.float_moved

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from engine.accounting.money import percent
+from engine.money import percent
 from engine.table.state import INTO_BOX, Count, Stretch, Table
 
 
@@ -106,21 +106,24 @@ def reconcile(table: Table) -> GameSheet:
         )
         sheet.tray_variance = sheet.closer - sheet.tray_expected
         sheet.tray_variance_before = sum(span.swing_before_corrections for span in spans(table) if span.stretch.logged)
-    if table.box is None:
+    if table.drop_box.cash is None:
         return sheet
 
     keyed = sum(table.flow(flow) for flow in INTO_BOX)
-    unkeyed = max(table.box - keyed, 0) if table.money_only else 0
-    sheet.box, sheet.buy_ins, sheet.buy_ins_unkeyed = table.box, table.flow("buy_ins") + unkeyed, unkeyed
+    unkeyed = max(table.drop_box.cash - keyed, 0) if table.money_only else 0
+    sheet.box, sheet.buy_ins, sheet.buy_ins_unkeyed = table.drop_box.cash, table.flow("buy_ins") + unkeyed, unkeyed
     sheet.box_expected = keyed + unkeyed
     sheet.box_variance = sheet.box - sheet.box_expected
-    sheet.box_variance_before = table.box - keyed - table.box_corrected
+    sheet.box_variance_before = table.drop_box.cash - keyed - table.drop_box.corrected
     if table.money_only:
         sheet.box_variance_before = min(sheet.box_variance_before, 0)
         sheet.win_unlogged = sum(span.swing for span in spans(table)) + unkeyed
     # With the log off, coupons drop that nobody keyed.
     all_keyed, dropped = all(stretch.logged for stretch in table.stretches), table.flow("coupons")
-    sheet.coupons, sheet.coupons_expected = table.coupons, dropped if all_keyed else max(dropped, table.coupons)
+    sheet.coupons, sheet.coupons_expected = (
+        table.drop_box.coupons,
+        dropped if all_keyed else max(dropped, table.drop_box.coupons),
+    )
     sheet.coupon_variance = sheet.coupons - sheet.coupons_expected
     sheet.drop = sheet.box + sheet.markers_issued - sheet.markers_repaid_cash
     sheet.win_counted = (

@@ -1,21 +1,17 @@
 """The words that put chips on the felt: bets, insurance and even money."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
-from engine.blackjack import events as e
 from engine.blackjack import riders, side_bets, spots
+from engine.blackjack import round_events as e
+from engine.blackjack.call import CallSoFar
 from engine.blackjack.round import Box
 from engine.blackjack.turn import BETS, INSURANCE, shown
 from engine.blackjack.words import BETTING, Word
 from engine.refusal import Refusal
 
-if TYPE_CHECKING:
-    from engine.blackjack.play import Call
 
-
-def bet(call: "Call", word: Word) -> None:
+def bet(call: CallSoFar, word: Word) -> None:
     amount = word.amount or 0
     if call.anticipated.pop((word.seat, word.verb), None) == amount:
         return
@@ -25,7 +21,7 @@ def bet(call: "Call", word: Word) -> None:
         _place(call, e.SideBetPlaced(word.seat, "pairs" if word.verb == "pairs" else "three", amount))
 
 
-def same(call: "Call", word: Word) -> None:
+def same(call: CallSoFar, word: Word) -> None:
     if call.round.boxes:
         raise call.refuse("no-last-bets", "`same` is a round's first word, and this round has begun.")
     if not call.last_bets:
@@ -40,7 +36,7 @@ def same(call: "Call", word: Word) -> None:
             _place(call, replace(last, amount=amount))
 
 
-def _place(call: "Call", bet: e.Bet) -> None:
+def _place(call: CallSoFar, bet: e.Bet) -> None:
     if call.round.betting_closed:
         raise call.refuse("out-of-order", "The betting is closed.")
     if isinstance(bet, e.BetPlaced):
@@ -61,7 +57,7 @@ def _place(call: "Call", bet: e.Bet) -> None:
     call.emit(bet if bet.amount else e.BetWithdrawn(bet.seat, side))
 
 
-def go(call: "Call", word: Word) -> None:
+def go(call: CallSoFar, word: Word) -> None:
     if call.turn is INSURANCE:
         call.emit(e.InsuranceClosed())
     elif call.turn.awaits == "follow":
@@ -72,7 +68,7 @@ def go(call: "Call", word: Word) -> None:
         raise call.refuse("out-of-order", "`go` closes the betting or the insurance, and there is none to close.")
 
 
-def _offered(call: "Call", seat: int, code: str) -> Box:
+def _offered(call: CallSoFar, seat: int, code: str) -> Box:
     if call.turn is not INSURANCE:
         raise call.refuse(code, "That is offered against an ace only, before anyone plays.")
     box = call.box(seat)
@@ -81,7 +77,7 @@ def _offered(call: "Call", seat: int, code: str) -> Box:
     return box
 
 
-def insure(call: "Call", word: Word) -> None:
+def insure(call: CallSoFar, word: Word) -> None:
     box = _offered(call, word.seat, "cannot-insure")
     half = call.game.full_insurance(box.bet)
     amount = half if word.amount is None else call.in_chips(word.amount)
@@ -93,7 +89,7 @@ def insure(call: "Call", word: Word) -> None:
     call.emit(e.InsuranceTaken(word.seat, amount))
 
 
-def even_money(call: "Call", word: Word) -> None:
+def even_money(call: CallSoFar, word: Word) -> None:
     box = _offered(call, word.seat, "cannot-take-even-money")
     if not call.rules.offers_even_money:
         raise call.refuse("cannot-take-even-money", "Even money is offered only where blackjack pays 3:2.")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
-from engine.blackjack.cards import Card, face
 from engine.blackjack.play import Call
 from engine.blackjack.round import fold
 from engine.blackjack.turn import INSURANCE, PEEK
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import Word, read_word, spell
+from engine.cards import Card, face
 from engine.refusal import Facts, Refusal
 
 _NO_DRAW = as_recorded(())

@@ -1,15 +1,13 @@
 """Decide one call's words. They are all accepted or all refused."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from msgspec.structs import replace
 
-from engine.blackjack import betting, results, riders, settlement, spots
-from engine.blackjack import events as e
-from engine.blackjack.cards import Card, count, face, make_blackjack
-from engine.blackjack.round import Box, Riding, Round, evolve
-from engine.blackjack.settlement import Game
+from engine.blackjack import betting, results, riders, settlement
+from engine.blackjack import round_events as e
+from engine.blackjack.call import CallSoFar
 from engine.blackjack.turn import (
     BETS,
     DEALER,
@@ -20,9 +18,7 @@ from engine.blackjack.turn import (
     Move,
     Turn,
     hand_name,
-    legal_moves,
     next_in_the_deal,
-    prompt,
     shown,
     takes_one_card,
     whose_turn,
@@ -31,8 +27,8 @@ from engine.blackjack.turn import (
 )
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import BETTING, CHECKS, RESULTS, Word
+from engine.cards import Card, count, face, make_blackjack
 from engine.refusal import Facts, Refusal
-from engine.revisions import CURRENT, Revision
 
 _OF_A_LIVE_SHOE = ("card", "clear", "burn", "draw", *RESULTS)
 _LEAVE_INSURANCE_OPEN = ("insure", "even", "go", "burn", "shuffle", *RESULTS)
@@ -40,41 +36,8 @@ _ANSWER_BEHIND = ("follow", "decline", "go", "burn", "shuffle")
 _AMONG_RESULTS = ("burn", "shuffle", *RESULTS)
 
 
-class Call:
+class Call(CallSoFar):
     """Plays words on a copy of the round. `events` is what they caused, and `round` where they led."""
-
-    def __init__(
-        self,
-        round: Round,
-        game: Game,
-        last_bets: Sequence[e.Bet],
-        check_bet: Callable[[e.Bet], None],
-        revision: Revision = CURRENT,
-        *,
-        waiver: str | None = None,
-        read: bool = False,
-    ) -> None:
-        """`waiver` is a boss's reason for letting stand what the rules forbid. `read` cards came from a reader."""
-        self.revision, self.waiver, self.read = revision, waiver, read
-        self.anticipated: dict[tuple[int, str], int] = {}
-        """By seat and kind, the bets of later words that `same` has already made."""
-        self._words: Sequence[Word] = ()
-        self._taken, self._draws_on = 0, False
-        self.round = round.copy()
-        self.game = game
-        self.rules = game.rules
-        self.last_bets = last_bets
-        self.check_bet = check_bet
-        self.events: list[e.AnyRoundEvent] = []
-        self.turn = whose_turn(self.round, self.rules)
-
-    @property
-    def settled(self) -> bool:
-        return self.turn is OVER
-
-    @property
-    def later_words(self) -> Sequence[Word]:
-        return self._words[self._taken :]
 
     def play(self, words: Sequence[Word], draw: Draw, *, draws_on: bool = False) -> None:
         """`draws_on` says that a card for the dealer will follow these words."""
@@ -141,38 +104,6 @@ class Call:
             refusal.facts = replace(refusal.facts, remedy="waive")
             raise refusal
         self.emit(e.RuleWaived(seat, breach, self.waiver))
-
-    def emit(self, event: e.AnyRoundEvent) -> None:
-        evolve(self.round, event)
-        self.events.append(event)
-
-    def pay(self, payouts: Iterable[e.AnyPayout]) -> None:
-        for payout in payouts:
-            self.emit(payout)
-
-    def refuse(self, code: str, why: str) -> Refusal:
-        awaited = prompt(self.round, self.rules, virtual=self.game.virtual)
-        moves = tuple(legal_moves(self.round, self.rules))
-        return Refusal(code, why, Facts(seat=self.turn.seat or None, moves=moves, prompt=awaited))
-
-    def in_chips(self, amount: int) -> int:
-        if amount <= 0 or amount % self.game.chip:
-            show = self.game.currency.show
-            raise Refusal(
-                "not-in-chips",
-                f"{show(amount)} cannot be staked: stakes go in steps of {show(self.game.chip)}.",
-            )
-        return amount
-
-    def box(self, seat: int) -> Box:
-        if seat not in self.round.boxes:
-            raise self.refuse("no-bet", f"Seat {seat} has no main bet.")
-        return self.round.boxes[seat]
-
-    def riding(self, spot: int) -> Riding:
-        if spot not in self.round.riders:
-            raise self.refuse("no-bet", f"There is no bet {spots.name(spot)}.")
-        return self.round.riders[spot]
 
     # Cards
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import product
 
 from engine.blackjack import side_bets
-from engine.blackjack.cards import POINTS
 from engine.blackjack.round import Box, Hand, Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import why_not_split
+from engine.cards import POINTS
 
 
 def ways_to_pay(total: int, box: Box, round: Round, game: Game) -> set[int]:

@@ -1,9 +1,10 @@
 """Settling a box by its result."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
-from engine.blackjack import events as e
 from engine.blackjack import riders, spots
+from engine.blackjack import round_events as e
+from engine.blackjack.call import CallSoFar
 from engine.blackjack.possible import gains_of, may_be_a_natural, may_double, ways_to_pay
 from engine.blackjack.round import Box
 from engine.blackjack.settlement import Game
@@ -11,13 +12,10 @@ from engine.blackjack.turn import without_a_result
 from engine.blackjack.words import Word
 from engine.refusal import Facts, Refusal
 
-if TYPE_CHECKING:
-    from engine.blackjack.play import Call
-
 _SIGNS = {"win": 1, "lose": -1, "push": 0}
 
 
-def resolve(call: "Call", word: Word) -> None:
+def resolve(call: CallSoFar, word: Word) -> None:
     round, game = call.round, call.game
     waiting = without_a_result(round, game.rules)
     if not (word.seat or waiting):

@@ -4,19 +4,16 @@ Each lies on the box's first hand, and is settled once the round is over. Only a
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
+from engine.blackjack.call import CallSoFar
 from engine.blackjack.possible import ways_to_pay
 from engine.blackjack.round import Box, Riding, Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.words import Word
 from engine.refusal import Facts, Refusal
 from engine.revisions import Revision
-
-if TYPE_CHECKING:
-    from engine.blackjack.play import Call
 
 _SIGNS: dict[str, int] = {
     **dict.fromkeys(("win", "dealer-bust", "even-money", "double-win"), 1),
@@ -25,7 +22,7 @@ _SIGNS: dict[str, int] = {
 }
 
 
-def answer(call: "Call", *, follows: bool) -> None:
+def answer(call: CallSoFar, *, follows: bool) -> None:
     if call.turn.awaits != "follow":
         raise call.refuse("out-of-order", "No bet behind has a double or a split to answer.")
     spot, hand = call.turn.seat, call.turn.hand
@@ -121,7 +118,7 @@ def _outcomes(spot: int, riding: Riding, box: Box) -> Iterator[tuple[int, str]]:
             yield 2 * stake if follows else stake, called
 
 
-def resolve(call: "Call", spot: int, word: Word) -> None:
+def resolve(call: CallSoFar, spot: int, word: Word) -> None:
     """A result of its own, where the box's does not tell it."""
     game, riding, name = call.game, call.riding(spot), spots.name(spot)
     if riding.settled:

@@ -1,19 +1,16 @@
 """The felt, and how each event changes it. No rule is applied here: events carry their results."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, assert_never
+from typing import Any, Literal, assert_never
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
-from engine.blackjack.cards import Card
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.side_bets import SideBet
-
-if TYPE_CHECKING:
-    from engine.events import AnyEvent
+from engine.cards import Card
 
 
 class Hand(Struct, gc=False):
@@ -132,7 +129,7 @@ class Round(Struct, gc=False):
         return {spot: riding.settled.boxed for spot, riding in self.riders.items() if riding.settled}
 
 
-def fold(events: Iterable["AnyEvent"], shoe: Shoe | None = None) -> Round:
+def fold(events: Iterable[Any], shoe: Shoe | None = None) -> Round:
     round = Round(shoe.copy() if shoe else Shoe())
     for event in events:
         if isinstance(event, e.RoundEvent):

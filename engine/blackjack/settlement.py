@@ -5,12 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.accounting.money import Currency
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import side_bets
 from engine.blackjack.round import Box, Round
 from engine.blackjack.rules import Rules
 from engine.blackjack.turn import blackjack_possible
+from engine.money import Currency
 
 ShoeKind = Literal["live", "virtual", "continuous"]
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from msgspec import Struct, field
 
-from engine.blackjack.cards import DECK, POINTS, RANKS, Card
+from engine.cards import DECK, POINTS, RANKS, Card
 
 _FRESH = dict.fromkeys(POINTS, 0)
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from engine.blackjack.cards import RANKS, Card
 from engine.blackjack.rules import Rules
+from engine.cards import RANKS, Card
 
 SideBet = Literal["pairs", "three"]
 

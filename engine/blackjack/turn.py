@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.blackjack import spots
-from engine.blackjack.cards import POINTS, count, faces
 from engine.blackjack.round import Box, Hand, Round
 from engine.blackjack.rules import Rules
+from engine.cards import POINTS, count, faces
 
 Move = Literal["hit", "stand", "double", "split", "surrender"]
 MOVES: tuple[Move, ...] = ("hit", "stand", "double", "split", "surrender")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from engine.blackjack import events as e
-from engine.blackjack.cards import Card, make_blackjack
+from engine.blackjack import round_events as e
 from engine.blackjack.round import Round
 from engine.blackjack.turn import Turn
-from engine.log import Event
+from engine.cards import Card, make_blackjack
+from engine.event import Event
 
 Draw = Callable[[Round, Turn, int], Card | None]
 """Given the felt, the turn and the number of decks: the card shown, or None for a clear peek."""

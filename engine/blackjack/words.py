@@ -7,13 +7,13 @@ from typing import cast, get_args
 
 from msgspec import Struct
 
-from engine.accounting.money import Currency
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
-from engine.blackjack.cards import POINTS, SUITS, Card
 from engine.blackjack.spots import RIDERS, SEATS
 from engine.blackjack.turn import MOVES, Move
-from engine.log import Event
+from engine.cards import POINTS, SUITS, Card
+from engine.event import Event
+from engine.money import Currency
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from engine.revisions import CURRENT, Revision
 

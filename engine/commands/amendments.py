@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from engine import text
+from engine.any_event import AnyEvent
 from engine.blackjack import mending, spots
-from engine.blackjack.cards import Card, face
-from engine.blackjack.events import Bet, CardBurned, CardDealt, DiscardsShuffled, Payout, Shuffle
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round, fold
+from engine.blackjack.round_events import Bet, CardBurned, CardDealt, DiscardsShuffled, Payout, Shuffle
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.turn import prompt
 from engine.blackjack.words import read_words, spell
+from engine.cards import Card, face
 from engine.commands.command import FLOOR_STAFF, Command, need, need_manager_if_large
 from engine.commands.corrections import (
     changes_of,
@@ -25,13 +26,13 @@ from engine.commands.corrections import (
 )
 from engine.commands.fields import Amount, Number, Spot
 from engine.commands.play import BetLimits, results_of
-from engine.commands.players import new_guest
-from engine.events import AnyEvent
-from engine.log import Event, Stamp, Write
+from engine.commands.seating import new_guest
+from engine.event import Event
+from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.revisions import Revision
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History
 from engine.table.state import Table
 
@@ -71,9 +72,9 @@ class Amend(Command, frozen=True, tag="Amend"):
         call = self._played_again(pit, table, history, bet_limits, reason if self.override else None)
 
         seats = dict.fromkeys(map(spots.seat_of, call.round.spots))
-        unseated = [seat for seat in seats if seat not in players and seat not in table.seats]
+        unseated = [seat for seat in seats if seat not in players and seat not in table.seating.seats]
         guests = [new_guest(table, seat, earlier) for earlier, seat in enumerate(unseated)]
-        players = table.seats | {guest.seat: guest.player for guest in guests} | players
+        players = table.seating.seats | {guest.seat: guest.player for guest in guests} | players
         players = {spot: players[spots.seat_of(spot)] for spot in call.round.riders} | players
         # A mispaid seat keeps its real result: only what was due to it changes.
         paid = {seat: history.mispaid.get(seat, net) for seat, net in call.round.net.items()}
@@ -143,7 +144,7 @@ class Amend(Command, frozen=True, tag="Amend"):
                 limits.check(bet)
 
         before = pit.history(table, self.round - 1)
-        carried = table.opening.carried.last_bets if table.opening.carried else ()
+        carried = table.opened.carried.last_bets if table.opened.carried else ()
         last_bets = _bets(before.events, pit.revision) if before else carried
         round = Round(_shoe_before(table, history))
         waiver = waiver if pit.revision.waives_rules else None

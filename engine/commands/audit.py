@@ -8,9 +8,9 @@ from msgspec import Meta
 from engine import text
 from engine.accounting.concerns import concerns, who_worked
 from engine.accounting.findings import Finding, findings
+from engine.any_event import AnyEvent
 from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount
-from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

@@ -9,17 +9,17 @@ from msgspec.structs import asdict, replace
 
 from engine import text
 from engine.accounting.books import ACCOUNTS
-from engine.accounting.money import Currency
 from engine.commands.command import Command
 from engine.commands.fields import Amount
 from engine.commands.terminals import server_keys
 from engine.givens import Givens
 from engine.log import Stamp, Write
+from engine.money import Currency
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, did_you_mean, listed, quoted
 from engine.streams import casino, staff
 from engine.streams.casino import GameTerms, Settings
-from engine.table.events import BLACKJACK
+from engine.table.table_events import BLACKJACK
 
 MAX_DENOMINATIONS = 30
 MAX_GAMES = 100

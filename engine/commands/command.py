@@ -14,8 +14,8 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.day import day_of
 from engine.streams.staff import Person, Role
-from engine.table.events import Correction, TableClosed, TrayCounted, moved_by
 from engine.table.state import Table, shift_of
+from engine.table.table_events import AnyCorrection, TableClosed, TrayCounted, moved_by
 
 FLOOR_STAFF: tuple[Role, ...] = ("boss", "dealer")
 _FIGURES = frozenset(("chips", "received", "seat", "to_seat", "same_as"))
@@ -71,9 +71,11 @@ def _check_the_figures(command: Command, pit: Pit) -> None:
 
 def _check_the_sum_of_corrections(pit: Pit, writes: list[Write], stamp: Stamp) -> None:
     for write in writes if stamp.signers else ():
-        if isinstance(event := write.events[0], Correction) and (moves := moved_by(event)):
+        if isinstance(event := write.events[0], AnyCorrection) and (moves := moved_by(event)):
             shift = pit.shift(shift_of(write.stream))
-            before = with_no_manager(pit, [mend for stream in shift.openings for mend in pit.opening(stream).mends])
+            before = with_no_manager(
+                pit, [mend for stream in shift.openings for mend in pit.opening(stream).tallies.mends]
+            )
             name = max(stamp.people, key=before.__getitem__)
             show, most = pit.casino.currency.show, pit.casino.settings.manager_above
             if before[name] + moves > most:
@@ -83,14 +85,14 @@ def _check_the_sum_of_corrections(pit: Pit, writes: list[Write], stamp: Stamp) -
 
 def _check_late(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:
     """Booked on the wrong side of a count, it would put a false variance on both sides."""
-    previous = table.opening.previous
+    previous = table.opened.previous
     if previous and pit.opening(previous).counts[-1].came_after(stamp.happened):
         raise Refusal(
             "outside-time",
             f"That time is before {table.name} last closed or rolled, so it is no part of this tray. Check the time.",
             Facts("explain", table=table.name),
         )
-    if table.counts[0].came_after(stamp.happened) and stamp.day < day_of(table.opening.shift):
+    if table.counts[0].came_after(stamp.happened) and stamp.day < day_of(table.opened.shift):
         raise Refusal("outside-time", f"That time is on gaming day {stamp.day}, before {table.name} opened.")
     is_a_count = isinstance(write.events[0], TrayCounted | TableClosed)
     if is_a_count and len(table.counts) > 1 and table.counts[-1].came_after(stamp.happened):

@@ -7,17 +7,18 @@ from msgspec.structs import replace
 
 from engine import text
 from engine.blackjack import spots
-from engine.blackjack.events import CardDealt, Payout, PeekCleared, RiderSettled, RuleWaived, ShoeShuffled
 from engine.blackjack.riders import toked
+from engine.blackjack.round_events import CardDealt, Payout, PeekCleared, RiderSettled, RuleWaived, ShoeShuffled
 from engine.blackjack.words import spell
 from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
 from engine.commands.fields import Number, SignedAmount, Spot
-from engine.log import Event, Stamp, Write
+from engine.event import Event
+from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History
-from engine.table.players import Player
+from engine.table.positions import Player
 from engine.table.state import PlayCall, Table
 
 
@@ -37,7 +38,7 @@ def too_late(table: str) -> Refusal:
 
 
 def on_record(pit: Pit, table: Table, number: int, *, settled: bool) -> History:
-    if 0 < number < table.opening.next_round:
+    if 0 < number < table.opened.next_round:
         raise too_late(table.name)
     history = pit.history(table, number) if 0 < number <= table.deal.number else None
     if history is None or not history.round.boxes:
@@ -157,8 +158,8 @@ def _never_there(table: Table, events: Sequence[Event], changes: Iterable[e.Resu
         for event in events
         if isinstance(event, e.PlayerSeated)
         and table.seats_of(event.player) == [event.seat]
-        and not table.players.get(event.player, Player()).bought
-        and table.players[event.player].position + gains[event.seat] == 0
+        and not table.seating.players.get(event.player, Player()).bought
+        and table.seating.players[event.player].position + gains[event.seat] == 0
     ]
 
 

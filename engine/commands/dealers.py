@@ -8,7 +8,7 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import casino
 from engine.streams.casino import Stop
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import table_of
 
 MOST_STOPS = 200

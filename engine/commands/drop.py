@@ -8,7 +8,7 @@ from engine.commands.recounts import not_signed_off
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import Table, opening_of, shift_of, table_of
 
 
@@ -34,7 +34,7 @@ class CountBoxes(Command, frozen=True, tag="CountBoxes"):
             return self._one_by_one(pit, stamp)
         writes = []
         for count, table in boxes_of(pit, self.boxes, self.shift):
-            if table.box is None:
+            if table.drop_box.cash is None:
                 _need_two_counters(pit, stamp, table)
                 writes.append(Write(table.stream, [e.BoxCounted(count.cash, self.sheet, count.row, count.coupons)]))
         return writes
@@ -82,8 +82,10 @@ def _need_two_counters(pit: Pit, stamp: Stamp, table: Table) -> None:
     counters = signed_as(pit, stamp, "counter")
     if len(counters) < 2:
         raise Refusal("signature-needed", "A box is counted by two counters.", Facts("add-signer", roles=("counter",)))
-    slips = map(pit.slip, pit.shift(table.opening.shift).slips if pit.revision.keeps_slip_signers_from_the_box else ())
-    worked = table.worked.union(*(slip.signed for slip in slips if slip.opening == table.stream and not slip.closed_in))
+    slips = map(pit.slip, pit.shift(table.opened.shift).slips if pit.revision.keeps_slip_signers_from_the_box else ())
+    worked = table.tallies.worked.union(
+        *(slip.signed for slip in slips if slip.opening == table.stream and not slip.closed_in)
+    )
     for name in counters:
         if name in worked:
             raise Refusal("not-permitted", f"{name} worked {table.name}, so another counter must count its box.")
@@ -101,26 +103,32 @@ class RecountBox(Command, frozen=True, tag="RecountBox"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = self._counted(pit)
-        if table is None or table.box is None:
+        if table is None or table.drop_box.cash is None:
             raise Refusal("no-box", f"{pit.table(self.table).name} has no such counted box.", Facts("count-box"))
         not_signed_off(pit, table)
-        cash = table.box if self.cash is None else self.cash
-        coupons = table.coupons if self.coupons is None else self.coupons
-        if (cash, coupons) == (table.box, table.coupons):
+        cash = table.drop_box.cash if self.cash is None else self.cash
+        coupons = table.drop_box.coupons if self.coupons is None else self.coupons
+        if (cash, coupons) == (table.drop_box.cash, table.drop_box.coupons):
             raise Refusal("no-change", f"The box already stands at {pit.casino.currency.show(cash)}.")
         _need_two_counters(pit, stamp, table)
         need_manager_if_large(
-            pit, stamp, max(abs(cash - table.box), abs(cash - table.box_first), abs(coupons - table.coupons))
+            pit,
+            stamp,
+            max(
+                abs(cash - table.drop_box.cash), abs(cash - table.drop_box.first), abs(coupons - table.drop_box.coupons)
+            ),
         )
         reason = text.prose(self.reason, "The reason")
-        return [Write(table.stream, [e.BoxRecounted(reason, cash, table.box, coupons, table.coupons)])]
+        return [
+            Write(table.stream, [e.BoxRecounted(reason, cash, table.drop_box.cash, coupons, table.drop_box.coupons)])
+        ]
 
     def _counted(self, pit: Pit) -> Table | None:
         if self.shift is not None or self.opening is not None:
             openings = pit.openings(self.table, pit.shift(self.shift))
             chosen = openings if self.opening is None else openings[self.opening - 1 : self.opening]
-            return next((table for table in reversed(chosen) if table.box is not None), None)
+            return next((table for table in reversed(chosen) if table.drop_box.cash is not None), None)
         table = pit.table(self.table)
-        while table.box is None and table.opening.previous:
-            table = pit.opening(table.opening.previous)
+        while table.drop_box.cash is None and table.opened.previous:
+            table = pit.opening(table.opened.previous)
         return table

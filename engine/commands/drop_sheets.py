@@ -25,7 +25,7 @@ class BoxCount(Struct, frozen=True, omit_defaults=True):
     """Which of a shift's boxes, where the table reopened. Only a count that is keyed gives it."""
 
     def is_in(self, table: Table) -> bool:
-        return (table.box, table.coupons) == (self.cash, self.coupons)
+        return (table.drop_box.cash, table.drop_box.coupons) == (self.cash, self.coupons)
 
 
 class _Place(Struct, frozen=True):
@@ -95,15 +95,15 @@ def boxes_of(pit: Pit, counts: Sequence[BoxCount], chosen: str | None) -> list[t
 def _counted_lately(pit: Pit, place: _Place, rows: int) -> Iterator[Table]:
     """Those of the row's gaming day. For rows with no date, as many as they are, and the rest of the same day."""
     table, since = pit.table(place.table), place.its_day
-    while since is None or day_of(table.opening.shift) >= since:
-        if table.box is not None and place.fits(table.stream):
+    while since is None or day_of(table.opened.shift) >= since:
+        if table.drop_box.cash is not None and place.fits(table.stream):
             yield table
             rows -= 1
             if not rows and since is None:
-                since = day_of(table.opening.shift)
-        if table.opening.previous is None:
+                since = day_of(table.opened.shift)
+        if table.opened.previous is None:
             return
-        table = pit.opening(table.opening.previous)
+        table = pit.opening(table.opened.previous)
 
 
 def _in_doubt(pit: Pit, place: _Place, new: list[BoxCount], fitting: list[str]) -> Refusal:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.accounting.money import MAX_AMOUNT, MAX_CHIPS
 from engine.log import MAX_POSITION
+from engine.money import MAX_AMOUNT, MAX_CHIPS
 
 _MOST = 1000 * MAX_AMOUNT
 

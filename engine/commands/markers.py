@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Literal
 
+from engine.any_event import AnyEvent
 from engine.commands.command import FLOOR_STAFF, Command, need, need_apart, need_boss_and_dealer
 from engine.commands.fields import Amount, Number
-from engine.commands.players import admitted, cash_in
-from engine.events import AnyEvent
+from engine.commands.seating import admitted, cash_in
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.streams.patron import Marker, Patron
-from engine.table import events as e
+from engine.table import table_events as e
 
 Place = Literal["in the pit", "at the cage"]
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine import text
+from engine.any_event import AnyEvent
 from engine.commands.command import Command, need
 from engine.commands.fields import Amount
-from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

@@ -9,18 +9,18 @@ from engine import text
 from engine.blackjack import spots
 from engine.commands.command import FLOOR_STAFF, Command, need, need_beside, need_boss_and_dealer
 from engine.commands.fields import Amount, Number, Spot
-from engine.commands.players import sitter_of
+from engine.commands.seating import sitter_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
 from engine.streams import day
-from engine.table import events as e
-from engine.table.players import ANYONE, is_guest
+from engine.table import table_events as e
+from engine.table.positions import ANYONE, is_guest
 
 
 def filed(pit: Pit, note: day.PitNoted) -> list[Write]:
     """Under its own shift, and under its round's, where a replay will look for it."""
-    dealt_in = pit.round(note.table, note.round)[0].opening.shift if note.table and note.round else note.shift
+    dealt_in = pit.round(note.table, note.round)[0].opened.shift if note.table and note.round else note.shift
     notes = [replace(note, shift=shift) for shift in dict.fromkeys((dealt_in, note.shift))]
     return [Write(stream, list(its)) for stream, its in groupby(notes, key=lambda each: day.stream(each.shift))]
 
@@ -45,7 +45,7 @@ class NotePit(Command, frozen=True, tag="NotePit"):
         table = None if self.table is None else pit.table(self.table)
         if self.round is not None and table is None:
             raise Refusal("usage", "Each table numbers its own rounds, so name the round's table too.")
-        shift = table.opening.shift if table and not table.closer else pit.shift().name
+        shift = table.opened.shift if table and not table.closer else pit.shift().name
         patron = None if self.patron is None else pit.patron(self.patron).id
         return filed(pit, day.PitNoted(shift, note, table.name if table else None, self.round, patron))
 
@@ -86,7 +86,7 @@ class Pay(Command, frozen=True, tag="Pay"):
         need_beside(pit, stamp, table.dealer, "manager")
         kind: Literal["goodwill", "ruling"] = "goodwill" if self.goodwill else "ruling"
         payment = e.PlayerPaid(patron or player, amount, kind, reason, about.name, self.round, seat)
-        return [*of_a_payment(pit, table.opening.shift, payment), Write(table.stream, [payment])]
+        return [*of_a_payment(pit, table.opened.shift, payment), Write(table.stream, [payment])]
 
     def _in_the_round(self, pit: Pit, name: str, number: int, patron: str | None) -> tuple[int, str]:
         table, history = pit.round(name, number)

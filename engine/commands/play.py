@@ -3,22 +3,22 @@
 from collections.abc import Mapping
 
 from engine import text
+from engine.any_event import AnyEvent
 from engine.blackjack import spots
-from engine.blackjack.events import Bet, BetPlaced, SideBetPlaced
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
+from engine.blackjack.round_events import Bet, BetPlaced, SideBetPlaced
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
 from engine.commands.command import FLOOR_STAFF, Command, need
-from engine.commands.players import new_guest, turned_away
+from engine.commands.seating import new_guest, turned_away
 from engine.commands.tables import no_hands
-from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.revisions import Revision
-from engine.table import events as e
-from engine.table.players import is_guest
+from engine.table import table_events as e
+from engine.table.positions import is_guest
 from engine.table.state import Limits, Table
 
 
@@ -53,7 +53,7 @@ class Play(Command, frozen=True, tag="Play"):
             )
         deal = table.deal
         goes_on = not deal.over or all(word.verb in CHECKS for word in words)
-        limits = BetLimits(table, table.limits[-1], self.override, self.reason, table.seats, table.kept)
+        limits = BetLimits(table, table.limits[-1], self.override, self.reason, table.seating.seats, table.seating.kept)
         last_bets = table.last_bets() if "same" in self.words.lower() else ()
         waiver = text.reason(self.reason) if self.override and revision.waives_rules else None
         round = deal.round if goes_on else Round(table.shoe_after(deal))
@@ -66,9 +66,9 @@ class Play(Command, frozen=True, tag="Play"):
         for event in call.events:
             if type(event) is BetPlaced:
                 seat = spots.seat_of(event.seat)
-                if seat not in table.seats and seat not in guests:
+                if seat not in table.seating.seats and seat not in guests:
                     guests[seat] = new_guest(table, seat, earlier=len(guests))
-                bettors[event.seat] = table.seats.get(seat) or guests[seat].player
+                bettors[event.seat] = table.seating.seats.get(seat) or guests[seat].player
         events: list[AnyEvent] = [*guests.values(), *limits.overridden, *call.events]
         if call.settled:
             events.append(e.RoundSettled((goes_on and deal.dealer) or table.dealer, results_of(call.round, bettors)))
@@ -80,7 +80,11 @@ def _check_the_bettors(pit: Pit, table: Table, write: Write, stamp: Stamp) -> No
     for event in write.events:
         if type(event) is BetPlaced or type(event) is SideBetPlaced:
             seat = spots.seat_of(event.seat)
-            if (player := table.seats.get(seat)) and not is_guest(player) and (found := pit.patron(player)).excluded:
+            if (
+                (player := table.seating.seats.get(seat))
+                and not is_guest(player)
+                and (found := pit.patron(player)).excluded
+            ):
                 barred = pit.entry(found.exclusions[-1])
                 if not (barred and stamp.time < barred.stamp.time):
                     raise turned_away(found, table, "bet", Facts("leave", table=table.name, seat=seat, patron=found.id))
@@ -132,4 +136,4 @@ class BetLimits:
 
     def _has_risen(self, bet: Bet) -> bool:
         earlier = self.table.limits[-2:][0]
-        return bet.seat in self.table.seats and earlier.minimum <= bet.amount < self.limits.minimum
+        return bet.seat in self.table.seating.seats and earlier.minimum <= bet.amount < self.limits.minimum

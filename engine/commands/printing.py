@@ -9,7 +9,7 @@ from engine.commands.fields import Number
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Refusal
-from engine.streams import paper
+from engine.streams import printings
 from engine.streams.staff import ROLES
 from engine.table.state import Table, label
 
@@ -31,11 +31,11 @@ class Subject(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             table = self.opening(pit)
             counts = "Opener and closer" if table.closer else "Opener"
             name = f"{table.stream}/{'closer' if table.closer else 'opener'}"
-            return paper.stream(name), f"{counts} of {label(table.stream)}, {table.opening.shift}"
+            return printings.stream(name), f"{counts} of {label(table.stream)}, {table.opened.shift}"
         if self.of == "marker" and not 0 < self.serial <= pit.floor.markers:
             raise Refusal("unknown-marker", f"There is no marker {self.serial}.")
         kind = "Marker" if self.of == "marker" else f"{pit.slip(self.serial).kind.capitalize()} slip"
-        return paper.stream(f"{self.of}/{self.serial}"), f"{kind} {self.serial}"
+        return printings.stream(f"{self.of}/{self.serial}"), f"{kind} {self.serial}"
 
 
 class PrintPaper(Command, frozen=True, tag="PrintPaper"):
@@ -44,5 +44,5 @@ class PrintPaper(Command, frozen=True, tag="PrintPaper"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         stream, title = self.subject.form(pit)
-        before: paper.Printings | None = pit.state(stream)
-        return [Write(stream, [paper.PaperPrinted(title, before.count if before else 0)])]
+        before: printings.Printings | None = pit.state(stream)
+        return [Write(stream, [printings.PaperPrinted(title, before.count if before else 0)])]

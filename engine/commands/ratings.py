@@ -3,12 +3,12 @@
 from engine import text
 from engine.commands.command import Command
 from engine.commands.fields import Amount, Spot
-from engine.commands.players import sitter_of
 from engine.commands.recounts import not_signed_off
+from engine.commands.seating import sitter_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.sittings import Sitting, sittings
 from engine.table.state import Table
 
@@ -31,7 +31,7 @@ class Rate(Command, frozen=True, tag="Rate"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
         name = sitter_of(table, self.seat)
-        player = table.players[name]
+        player = table.seating.players[name]
         if not (average := _a_bet(self.average) or player.average):
             raise Refusal("usage", f"{name} is not rated yet.", Facts("rate", table=table.name))
         renews = pit.revision.ends_ratings and self.average is not None and not self.paused
@@ -64,7 +64,7 @@ class MendVisit(Command, frozen=True, tag="MendVisit"):
         rolled = [
             Write(table.stream, [e.VisitMended(id, part.first, reason, self.average)])
             for table, part in reversed(earlier)
-            if self.average and not pit.shift(table.opening.shift).signed_off
+            if self.average and not pit.shift(table.opened.shift).signed_off
         ]
         return [
             *rolled,
@@ -76,13 +76,13 @@ def _sat_through(pit: Pit, name: str, patron: str) -> list[tuple[Table, Sitting]
     """The opening in which the sitting ended, and each earlier one that rolled with the patron in their seat."""
     found: list[tuple[Table, Sitting]] = []
     for table in pit.openings_backwards(name):
-        every = sittings(table, pit.entries(table.stream)) if patron in table.sat else []
+        every = sittings(table, pit.entries(table.stream)) if patron in table.seating.sat else []
         ended = [each for each in every if each.player == patron and each.ended and (found or each.ending != "rolled")]
         if ended:
             found.append((table, ended[-1]))
             if not ended[-1].rolled_in:
                 break
-        elif pit.shift(table.opening.shift).signed_off:
+        elif pit.shift(table.opened.shift).signed_off:
             break
     if not found:
         raise Refusal(

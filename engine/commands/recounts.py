@@ -3,7 +3,6 @@
 from itertools import takewhile
 
 from engine import text
-from engine.accounting.money import value
 from engine.commands.command import (
     FLOOR_STAFF,
     Command,
@@ -14,10 +13,11 @@ from engine.commands.command import (
 )
 from engine.commands.fields import Number, Position, Stacks
 from engine.log import Stamp, Write, stream_kind
+from engine.money import value
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import slip
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import Table, table_of
 
 
@@ -44,7 +44,7 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
         if pit.revision.checks_openers and table.count_kind(number) == "closer":
             # The next opener was reconciled against this count.
             for later in takewhile(lambda each: each.stream != table.stream, pit.openings_backwards(table.name)):
-                if later.opening.previous == table.stream:
+                if later.opened.previous == table.stream:
                     not_signed_off(pit, later)
         moves = max(abs(value(self.chips) - figure) for figure in (was.total, was.first))
         need_correction_signed(pit, stamp, moves, past_a_count=number < len(table.counts) - 1)
@@ -57,7 +57,7 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
         table = pit.table(self.table)
         if self.position is None:
             table = table if self.shift is None else pit.openings(self.table, pit.shift(self.shift))[-1]
-            if len(table.counts) == 1 and not (self.opener or table.opening.carried):
+            if len(table.counts) == 1 and not (self.opener or table.opened.carried):
                 raise Refusal("unknown-count", f"{table.name}'s only count is its opener.", Facts("mend-opener"))
             return table, 0 if self.opener else len(table.counts) - 1
         entry = pit.entry(self.position)
@@ -75,8 +75,8 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
 
 def _with_its_twin(pit: Pit, table: Table, number: int) -> list[tuple[Table, int]]:
     """A roll's one count is a closer and an opener."""
-    if number == 0 and table.opening.carried and table.opening.previous:
-        before = pit.opening(table.opening.previous)
+    if number == 0 and table.opened.carried and table.opened.previous:
+        before = pit.opening(table.opened.previous)
         return [(before, len(before.counts) - 1), (table, 0)]
     if table.count_kind(number) == "closer" and table.rolled_to:
         return [(table, number), (pit.opening(table.rolled_to), 0)]
@@ -160,5 +160,5 @@ def stretch_of(pit: Pit, paper: slip.Slip) -> int:
 
 
 def not_signed_off(pit: Pit, table: Table) -> None:
-    if pit.shift(table.opening.shift).signed_off:
-        raise Refusal("too-late", f"{table.opening.shift} is signed off.", Facts("adjust", shift=table.opening.shift))
+    if pit.shift(table.opened.shift).signed_off:
+        raise Refusal("too-late", f"{table.opened.shift} is signed off.", Facts("adjust", shift=table.opened.shift))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from engine import text
+from engine.any_event import AnyEvent
 from engine.commands.command import (
     FLOOR_STAFF,
     Command,
@@ -16,13 +17,12 @@ from engine.commands.corrections import too_late
 from engine.commands.fields import Position
 from engine.commands.markers import cage_day
 from engine.commands.pit_log import of_a_payment
-from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
-from engine.table import events as e
-from engine.table.players import ANYONE, is_guest
+from engine.table import table_events as e
+from engine.table.positions import ANYONE, is_guest
 from engine.table.state import INTO_BOX, Table
 
 
@@ -65,7 +65,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         reversal = e.EntryReversed(reason, self.position, flow, player, event.amount, day, stretch)
         writes = [Write(patron.stream(player), mended)] if mended else []
         if isinstance(event, e.PlayerPaid):
-            writes += of_a_payment(pit, table.opening.shift, event, reversed=True)
+            writes += of_a_payment(pit, table.opened.shift, event, reversed=True)
         if flow in INTO_BOX and moved_to:
             writes.append(Write(moved_to.stream, [e.GuestCashTallied(player, day, -event.amount)]))
         return [*writes, Write(table.stream, [reversal])]
@@ -91,12 +91,12 @@ class Reverse(Command, frozen=True, tag="Reverse"):
 def _followed(pit: Pit, table: Table, player: str, since: int) -> tuple[str, Table | None]:
     """A guest's cash goes with them: to the patron whom they turned out to be, or to the table that they moved to."""
     player = table.known_as(player)
-    if not is_guest(player) or player in (*table.players, ANYONE):
+    if not is_guest(player) or player in (*table.seating.players, ANYONE):
         return player, None
     for other in _openings_since(pit, since):
-        if player in other.identified:
+        if player in other.seating.identified:
             return other.known_as(player), None
-        if player in other.players:
+        if player in other.seating.players:
             return player, other
     return player, None
 
@@ -106,7 +106,7 @@ def _openings_since(pit: Pit, position: int) -> Iterator[Table]:
         stream: str | None = post.opening
         while stream and not ((table := pit.opening(stream)).closer and table.counts[-1].position < position):
             yield table
-            stream = table.opening.previous
+            stream = table.opened.previous
 
 
 def _markers_mended(debtor: patron.Patron, event: e.Movement, dated: date | None) -> list[AnyEvent]:

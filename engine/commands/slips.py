@@ -1,17 +1,17 @@
 """Fills and credits. The cage moves at the cashier's signature, and the tray at the dealer's."""
 
 from engine import text
-from engine.accounting.money import Chips, value
+from engine.any_event import AnyEvent
 from engine.commands.command import FLOOR_STAFF, Command, a, need, signed_as
 from engine.commands.fields import Number, Stacks
-from engine.events import AnyEvent
 from engine.log import Stamp, Write
+from engine.money import Chips, value
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
 from engine.streams import day, slip
 from engine.streams.slip import ROUTE, Kind, Slip
 from engine.streams.staff import Role
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import Table
 
 
@@ -183,7 +183,7 @@ def _furthest(pit: Pit, dealer: str | None, route: tuple[Role, ...], present: li
 
 
 def _listed(pit: Pit, table: Table, paper: Slip) -> list[Write]:
-    shift = pit.shift(paper.shift if _is_for_a_float(pit, paper) else table.opening.shift)
+    shift = pit.shift(paper.shift if _is_for_a_float(pit, paper) else table.opened.shift)
     return (
         []
         if paper.serial in shift.slips

@@ -15,8 +15,8 @@ from engine.log import MAX_POSITION, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from engine.streams import day
-from engine.table import events as e
 from engine.table import state
+from engine.table import table_events as e
 from engine.table.history import histories
 from engine.table.state import Table
 
@@ -42,7 +42,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         name = text.name(self.table, "the name of a table")
         last = pit.table(name) if text.key(name) in pit.floor.tables else None
         if last and not last.closer:
-            raise Refusal("table-open", f"{last.name} is already open, in {last.opening.shift}.")
+            raise Refusal("table-open", f"{last.name} is already open, in {last.opened.shift}.")
         if not pit.shifts.open:
             raise Refusal("no-open-shift", "No shift is open.", Facts("open-shift"))
         game_name = text.game(self.game)
@@ -95,13 +95,13 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         last = pit.table(self.table) if text.key(self.table) in pit.floor.tables else None
-        usual = last.opening.game_name if last else e.BLACKJACK
+        usual = last.opened.game_name if last else e.BLACKJACK
         game = usual if self.game is None else text.game(self.game)
         if game != e.BLACKJACK and (self.rules or self.shoe or self.log == "hands"):
             raise not_blackjack(game)
         minimum, maximum = self._limits(pit, last, game)
         if last and game != usual:
-            last = next((each for each in pit.openings_backwards(last.name) if each.opening.game_name == game), None)
+            last = next((each for each in pit.openings_backwards(last.name) if each.opened.game_name == game), None)
         rules, shoe, log = _terms_of(last)
         shoe, log = self.shoe or shoe, self.log or log
         return OpenTable(
@@ -125,8 +125,8 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
             hint = did_you_mean(self.table, pit.floor.table_names)
             said = f"{quoted(self.table)} has never been open, so it has no limits to remember.{hint}"
             raise Refusal("usage", said, Facts("give-both-limits"))
-        if game != last.opening.game_name:
-            said = f"{last.name} was last open for {last.opening.game_name}, and another game has its own limits."
+        if game != last.opened.game_name:
+            said = f"{last.name} was last open for {last.opened.game_name}, and another game has its own limits."
             raise Refusal("usage", said, Facts("give-both-limits"))
         was = last.limits[-1]
         return (
@@ -141,7 +141,7 @@ def _terms_of(last: Table | None) -> tuple[tuple[str, Rules], ShoeKind, Log]:
     # A log that was only switched off for a time is on again.
     was_logged = any(stretch.logged for stretch in last.stretches)
     log: Log = "money" if last.money_only else "hands" if was_logged else "none"
-    return (last.opening.rules_name, last.game.rules), last.game.shoe, log
+    return (last.opened.rules_name, last.game.rules), last.game.shoe, log
 
 
 def not_blackjack(game: str) -> Refusal:
@@ -151,7 +151,7 @@ def not_blackjack(game: str) -> Refusal:
 def no_hands(table: Table) -> Refusal:
     return Refusal(
         "no-hand-log",
-        f"{table.name} is open for its money only ({table.opening.game_name}), and logs no hands.",
+        f"{table.name} is open for its money only ({table.opened.game_name}), and logs no hands.",
         Facts("rate", table=table.name),
     )
 
@@ -171,7 +171,7 @@ def _following(last: Table, opening: e.TableOpened) -> e.TableOpened:
     return replace(
         opening,
         next_round=last.deal.number + (last.deal.over or last.deal.reopened),
-        guests=last.guests,
+        guests=last.seating.guests,
         previous=last.stream,
     )
 
@@ -269,7 +269,7 @@ class RollTable(Command, frozen=True, tag="RollTable"):
         table = _counted(pit, stamp, self.table)
         between_rounds(table, "roll")
         shift = pit.shifts.open[-1]
-        if shift == table.opening.shift:
+        if shift == table.opened.shift:
             raise Refusal(
                 "no-open-shift",
                 f"{table.name} is in the newest shift, {shift}.",
@@ -277,16 +277,16 @@ class RollTable(Command, frozen=True, tag="RollTable"):
             )
         shoe, limits = table.shoe_after(table.deal), table.limits[-1]
         carried = e.CarriedOver(
-            dict(table.seats),
-            {name: replace(player) for name, player in table.players.items()},
+            dict(table.seating.seats),
+            {name: replace(player) for name, player in table.seating.players.items()},
             {card: seen for card, seen in shoe.seen.items() if seen},
             shoe.unseen,
             tuple(table.last_bets()),
             table.dealer_since,
-            dict(table.kept),
+            dict(table.seating.kept),
         )
         opening = replace(
-            table.opening,
+            table.opened,
             shift=shift,
             revision=pit.revision.number,
             logged=table.logged,
@@ -315,12 +315,12 @@ class ChangeLimits(Command, frozen=True, tag="ChangeLimits"):
         was = table.limits[-1]
         minimum = was.minimum if self.minimum is None else self.minimum
         maximum = was.maximum if self.maximum is None else self.maximum
-        kept = table.kept if minimum <= was.minimum or self.seated_keep else {}
+        kept = table.seating.kept if minimum <= was.minimum or self.seated_keep else {}
         if self.seated_keep:
             before = next((each.minimum for each in reversed(table.limits) if each.minimum != minimum), minimum)
-            kept = dict.fromkeys(table.players, before) | kept
+            kept = dict.fromkeys(table.seating.players, before) | kept
         kept = {player: least for player, least in kept.items() if least < minimum}
-        if (minimum, maximum, kept) == (was.minimum, was.maximum, table.kept):
+        if (minimum, maximum, kept) == (was.minimum, was.maximum, table.seating.kept):
             raise Refusal("no-change", f"{table.name} already has these limits.", Facts("give-limits"))
         _check_limits(table.game, minimum, maximum)
         return [Write(table.stream, [e.LimitsChanged(minimum, maximum, text.reason(self.reason), kept)])]

@@ -5,9 +5,9 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from engine import text
+from engine.any_event import AnyEvent
 from engine.commands.command import Command
 from engine.commands.fields import Digest, Position
-from engine.events import AnyEvent
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -25,9 +25,9 @@ def server_keys(pit: Pit) -> ServerKeys:
     return pit.casino.server
 
 
-def _guarded(pit: Pit) -> list[Write]:
+def _server_only(pit: Pit) -> list[Write]:
     was = pit.settings
-    if was.writers == "server" or pit.casino.unguarded_by_choice or not pit.revision.guards_once_joined:
+    if was.writers == "server" or pit.casino.any_writer_by_choice or not pit.revision.server_only_once_joined:
         return []
     return [Write(casino.STREAM, [casino.SettingsChanged(replace(was, writers="server"), was)])]
 
@@ -81,7 +81,7 @@ class JoinTerminal(Command, frozen=True, tag="JoinTerminal"):
         if stamp.at > known.added.until:
             raise _bad_token("has expired")
         joined = terminal.TerminalJoined(known.name, self.secret, server_keys(pit).tls)
-        return [*([] if known.added.read_only else _guarded(pit)), Write(terminal.stream(known.name), [joined])]
+        return [*([] if known.added.read_only else _server_only(pit)), Write(terminal.stream(known.name), [joined])]
 
 
 class RevokeTerminal(Command, frozen=True, tag="RevokeTerminal"):
@@ -114,7 +114,7 @@ class RegisterServer(Command, frozen=True, tag="RegisterServer"):
             raise Refusal("other-keys", "These are not the keys of this casino's server.", Facts("rekey"))
         if pit.casino.server is None:
             return [Write(casino.STREAM, [casino.ServerKeysSet(self.keys)])]
-        return _guarded(pit) if self.terminal and pit.terminal(self.terminal).records_at(self.keys.tls) else []
+        return _server_only(pit) if self.terminal and pit.terminal(self.terminal).records_at(self.keys.tls) else []
 
 
 class ReplaceServerKeys(Command, frozen=True, tag="ReplaceServerKeys"):

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
-from engine.blackjack.cards import POINTS, Card, faces
 from engine.blackjack.rules import Rules
 from engine.blackjack.side_bets import CATEGORIES, SideBet, paytable
 from engine.blackjack.turn import Move
+from engine.cards import POINTS, Card, faces
 from engine.odds.hands import fresh_shoe
 from engine.odds.main_bet import main_bet
 from engine.odds.side_bets import insurance_edge, side_bet

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import combinations_with_replacement
 from math import comb, prod, sqrt
 
-from engine.blackjack.cards import DECK
 from engine.blackjack.rules import Rules
 from engine.blackjack.side_bets import SideBet, category, paytable
+from engine.cards import DECK
 from engine.odds.hands import TEN, Shoe
 
 

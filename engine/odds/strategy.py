@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
-from engine.blackjack.cards import POINTS, Card, count
 from engine.blackjack.turn import Move
+from engine.cards import POINTS, Card, count
 from engine.odds.hands import ACE
 
 Ranking = tuple[tuple[Move, float], ...]

@@ -1,15 +1,15 @@
 """The casino: what is fixed at its founding, and the settings that a manager may change."""
 
-from collections.abc import Sequence
 from datetime import date, datetime, time
 from math import gcd
-from typing import Annotated, Literal, assert_never, cast
+from typing import Annotated, Literal, assert_never
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from engine.accounting.money import Currency
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
+from engine.money import Currency
 from engine.refusal import Refusal
 
 STREAM = "casino"
@@ -159,9 +159,9 @@ class Casino(Struct):
     earlier: list[tuple[int, Settings]] = []
     """The position of each change, and the settings until then."""
     server: ServerKeys | None = None
-    guarded_since: int | None = None
+    server_only_since: int | None = None
     """The position from which the server has been the only writer, while it is."""
-    unguarded_by_choice: bool = False
+    any_writer_by_choice: bool = False
     seal_keys: set[str] = set()
 
     def settings_at(self, position: int | None) -> Settings:
@@ -181,8 +181,8 @@ def begin(entry: Entry, event: CasinoFounded) -> Casino:
     return Casino(event.name, event.currency, event.timezone, event.day_starts, event.training, strict, event.settings)
 
 
-def evolve(casino: Casino, entry: Entry) -> None:
-    for event in cast("Sequence[CasinoEvent]", entry.events):
+def evolve(casino: Casino, entry: Entry[CasinoEvent]) -> None:
+    for event in entry.events:
         match event:
             case SettingsChanged():
                 _settings_changed(casino, entry, event)
@@ -206,6 +206,6 @@ def _settings_changed(casino: Casino, entry: Entry, event: SettingsChanged) -> N
     controls = casino.settings.controls if now.controls == was.controls else now.controls
     casino.settings, casino.as_recorded = replace(now, controls=controls), now
     if now.writers != was.writers:
-        casino.guarded_since = entry.position if now.writers == "server" else None
+        casino.server_only_since = entry.position if now.writers == "server" else None
         # New keys lift the guard too, and that is nobody's choice.
-        casino.unguarded_by_choice = now.writers == "any" and event is entry.events[0]
+        casino.any_writer_by_choice = now.writers == "any" and event is entry.events[0]

@@ -1,12 +1,12 @@
 """A gaming day: its shifts, what belongs to each, and the auditor's word on them."""
 
-from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from typing import assert_never, cast
+from typing import assert_never
 
 from msgspec import Struct
 
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 
 LONGEST_SHIFT = timedelta(hours=12)
 
@@ -191,9 +191,9 @@ def begin(entry: Entry, event: ShiftOpened) -> Day:
     return Day(day_of(event.shift))
 
 
-def evolve(day: Day, entry: Entry) -> None:
+def evolve(day: Day, entry: Entry[DayEvent]) -> None:
     stamp = entry.stamp
-    for event in cast("Sequence[DayEvent]", entry.events):
+    for event in entry.events:
         match event:
             case ShiftOpened():
                 day.shifts[event.shift] = Shift(event.shift, entry.position, stamp.time)

@@ -5,9 +5,10 @@ from datetime import date, datetime
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 from engine.streams import casino, day, patron, slip, staff
-from engine.table import events as table
+from engine.table import table_events as table
 from engine.table.state import table_of
 from engine.text import key
 

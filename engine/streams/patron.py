@@ -1,14 +1,14 @@
 """A known player: credit, markers, exclusion and the day's cash. Personal details stay outside the log."""
 
 from bisect import bisect
-from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Literal, assert_never, cast
+from typing import Literal, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 from engine.text import key
 
 DAYS_OF_CASH = 31
@@ -200,8 +200,8 @@ def begin(entry: Entry, event: PatronRegistered) -> Patron:
     return Patron(event.patron, event.credit)
 
 
-def evolve(patron: Patron, entry: Entry) -> None:
-    for event in cast("Sequence[PatronEvent]", entry.events):
+def evolve(patron: Patron, entry: Entry[PatronEvent]) -> None:
+    for event in entry.events:
         match event:
             case CreditLimitSet():
                 patron.credit, patron.extended = event.credit, {}

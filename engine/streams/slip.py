@@ -1,13 +1,13 @@
 """A fill or a credit, signed in the order that the chips travel."""
 
-from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, assert_never, cast
+from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from engine.accounting.money import Chips, value
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
+from engine.money import Chips, value
 from engine.streams.staff import Role
 from engine.table.state import shift_of
 
@@ -172,8 +172,8 @@ def begin(entry: Entry, event: SlipRaised) -> Slip:
     )
 
 
-def evolve(slip: Slip, entry: Entry) -> None:
-    for event in cast("Sequence[SlipEvent]", entry.events):
+def evolve(slip: Slip, entry: Entry[SlipEvent]) -> None:
+    for event in entry.events:
         match event:
             case SlipSigned():
                 slip.signed.append(event.name)

@@ -1,12 +1,12 @@
 """One member of the staff: their roles, and whether their name may be used. PINs stay outside the log."""
 
-from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, assert_never, cast, get_args
+from typing import Literal, assert_never, get_args
 
 from msgspec import Struct
 
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 from engine.text import key
 
 Role = Literal["manager", "boss", "dealer", "cashier", "runner", "counter", "auditor"]
@@ -135,9 +135,9 @@ def begin(entry: Entry, event: StaffHired) -> Person:
     return Person(event.name, (event.role, *event.also), pin_set=entry.position)
 
 
-def evolve(person: Person, entry: Entry) -> None:
+def evolve(person: Person, entry: Entry[StaffEvent]) -> None:
     now = entry.stamp.at
-    for event in cast("Sequence[StaffEvent]", entry.events):
+    for event in entry.events:
         match event:
             case RoleChanged():
                 person.roles = (event.role, *event.also)

@@ -1,12 +1,12 @@
 """One terminal that may reach the server. The log has the SHA-256 of its token and of its secret, and never either."""
 
-from collections.abc import Sequence
 from datetime import datetime
-from typing import assert_never, cast
+from typing import assert_never
 
 from msgspec import Struct
 
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 from engine.text import key
 
 
@@ -74,8 +74,8 @@ def begin(entry: Entry, event: TerminalAdded) -> Terminal:
     return Terminal(event.name, event, entry.stamp.actor)
 
 
-def evolve(terminal: Terminal, entry: Entry) -> None:
-    for event in cast("Sequence[TerminalEvent]", entry.events):
+def evolve(terminal: Terminal, entry: Entry[TerminalEvent]) -> None:
+    for event in entry.events:
         match event:
             case TerminalAdded():
                 terminal.added, terminal.added_by, terminal.joined = event, entry.stamp.actor, None

@@ -6,17 +6,17 @@ from typing import assert_never, cast
 
 from msgspec.structs import replace
 
-from engine.accounting.money import Chips, value
 from engine.blackjack import round as blackjack
 from engine.blackjack import spots
-from engine.blackjack.events import BetPlaced, DiscardsShuffled, Payout, RiderSettled, RoundEvent, ShoeShuffled
 from engine.blackjack.round import Round
+from engine.blackjack.round_events import BetPlaced, DiscardsShuffled, Payout, RiderSettled, RoundEvent, ShoeShuffled
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
-from engine.table import events as e
-from engine.table import summary
-from engine.table.players import Player
-from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Stretch, Table
+from engine.money import Chips, value
+from engine.table import table_events as e
+from engine.table.positions import Player
+from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Seating, Stretch, Table
+from engine.table.tallies import correcting, settled
 
 _SHUFFLES = (ShoeShuffled, DiscardsShuffled)
 
@@ -33,25 +33,26 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
         [Stretch(_count(entry, opening.chips), opening.logged, [opening.dealer])],
         deal=Deal(opening.next_round, Round(last.shoe.copy())),
         before=Deal(opening.next_round - 1, last, bettors=dict(carried.seats), settled=True),
-        guests=opening.guests,
-        seats=dict(carried.seats),
-        sat=set(carried.players),
-        rated=any(player.average for player in carried.players.values()),
-        kept=dict(carried.kept),
-        players={name: replace(player) for name, player in carried.players.items()},
+        seating=Seating(
+            opening.guests,
+            dict(carried.seats),
+            {name: replace(player) for name, player in carried.players.items()},
+            sat=set(carried.players),
+            rated=any(player.average for player in carried.players.values()),
+            kept=dict(carried.kept),
+        ),
     )
 
 
 def evolve(table: Table, entry: Entry) -> None:
     if not table.closer:
-        table.worked.add(entry.stamp.actor)
+        table.tallies.worked.add(entry.stamp.actor)
         if entry.stamp.signers:
-            table.worked.update(entry.stamp.signers)
+            table.tallies.worked.update(entry.stamp.signers)
     if entry.round and not isinstance(entry.events[0], e.Correction):
         _played(table, entry)
         return
     for event in cast("Sequence[e.Happening | e.AnyCorrection]", entry.events):
-        summary.post(table, event)
         if isinstance(event, e.Correction):
             _corrected(table, entry, event)
         else:
@@ -66,7 +67,7 @@ def _played(table: Table, entry: Entry) -> None:
     round, paid = deal.round, 0
     number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
     stretch = table.stretches[number]
-    events: Sequence[e.PlayEvent] = entry.events  # type: ignore[assignment]
+    events: Sequence[e.PlayEvent] = entry.events
     deal.calls.append(PlayCall(number, events, entry.stamp.actor, entry.stamp.at))
     if not deal.retyped:
         deal.keyed_at = entry.stamp.at
@@ -77,15 +78,14 @@ def _played(table: Table, entry: Entry) -> None:
                 paid += event.net
                 if type(event) is RiderSettled:
                     _gained(table, stretch, e.Result(event.seat, deal.bettors[event.seat], event.net, event.boxed))
-                    summary.post(table, event)
                 else:
                     _player(table, deal.bettors[event.seat]).won += event.net
                     if event.net > 0:
-                        table.paid += event.net
+                        table.tallies.paid += event.net
                     else:
-                        table.taken -= event.net
+                        table.tallies.taken -= event.net
             elif type(event) is BetPlaced:
-                deal.bettors[event.seat] = table.seats[spots.seat_of(event.seat)]
+                deal.bettors[event.seat] = table.seating.seats[spots.seat_of(event.seat)]
                 deal.dealer = deal.dealer or table.dealer
             elif type(event) in _SHUFFLES:
                 table.shuffled_in = deal.number
@@ -115,7 +115,7 @@ def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
 
 def _settled(table: Table, number: int) -> None:
     deal, stretch = table.deal, table.stretches[number]
-    summary.settled(table, number)
+    settled(table, number)
     deal.settled = True
     table.rounds += 1
     stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
@@ -128,43 +128,44 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         _after_the_fact(table, stretch, INTO_TRAY.get(e.flow_of(event), 0) * e.amount_of(event))
     match event:
         case e.PlayerSeated():
-            table.seats[event.seat] = event.player
-            table.guests += event.new_guest
-            table.sat.add(event.player)
-            player = table.players.setdefault(event.player, Player(cash=event.cash))
+            table.seating.seats[event.seat] = event.player
+            table.seating.guests += event.new_guest
+            table.seating.sat.add(event.player)
+            player = table.seating.players.setdefault(event.player, Player(cash=event.cash))
             player.brought += event.brought
             if event.in_for is not None:
                 player.in_for = event.in_for
         case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
             _flowed(stretch, e.flow_of(event), event.amount)
             _positioned(_player(table, event.player), e.flow_of(event), event.amount, day)
+            _drew(table, event.player, e.flow_of(event), event.amount)
         case e.FillReceived() | e.CreditSent() | e.CreditReturned():
             _flowed(stretch, e.flow_of(event), e.amount_of(event))
         case e.GuestIdentified():
             _identified(table, event)
         case e.GuestCashTallied():
-            table.players[event.player].tally(event.day, event.amount)
+            table.seating.players[event.player].tally(event.day, event.amount)
         case e.PlayerMoved():
-            table.seats[event.seat] = table.seats.pop(event.was)
+            table.seating.seats[event.seat] = table.seating.seats.pop(event.was)
         case e.PlayerLeft():
             for seat in event.seats:
-                del table.seats[seat]
-            if event.player not in table.seats.values():
-                del table.players[event.player]
-                table.kept.pop(event.player, None)
+                del table.seating.seats[seat]
+            if event.player not in table.seating.seats.values():
+                del table.seating.players[event.player]
+                table.seating.kept.pop(event.player, None)
         case e.PlayerRated():
-            player = table.players[event.player]
-            player.average, player.paused, table.rated = event.average, event.paused, True
+            player = table.seating.players[event.player]
+            player.average, player.paused, table.seating.rated = event.average, event.paused, True
         case e.VisitMended():
-            table.rated = True
+            table.seating.rated = True
         case e.DealerChanged():
             table.dealer, table.dealer_since = event.dealer, entry.stamp.time
-            table.worked.add(event.dealer)
+            table.tallies.worked.add(event.dealer)
             if event.dealer not in stretch.dealers:
                 stretch.dealers.append(event.dealer)
         case e.LimitsChanged():
             table.limits.append(Limits(entry.position, event.minimum, event.maximum, event.kept))
-            table.kept = dict(event.kept)
+            table.seating.kept = dict(event.kept)
         case e.RoundFlagged():
             table.flags[event.round] = Flag(entry.stamp.actor, event.note)
         case e.FlagCleared():
@@ -175,14 +176,14 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             _counted(table, entry, event)
         case e.TableClosed():
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
-            table.seats, table.players = {}, {}
-            table.swings_at_close = [
+            table.seating.seats, table.seating.players = {}, {}
+            table.tallies.swings_at_close = [
                 end.total - each.count.total - each.tray_change
                 for each, end in zip(table.stretches, table.counts[1:], strict=True)
             ]
         case e.BoxCounted():
-            table.box = table.box_first = event.cash
-            table.coupons, table.counted_by = event.coupons, entry.stamp.people
+            table.drop_box.cash = table.drop_box.first = event.cash
+            table.drop_box.coupons, table.drop_box.counted_by = event.coupons, entry.stamp.people
         case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted():
             pass
         case _:
@@ -201,7 +202,7 @@ def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
 
 
 def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
-    summary.correcting(table, entry, event)
+    correcting(table, entry, event)
     match event:
         case e.RoundCorrection():
             _round_corrected(table, entry.round, event)
@@ -209,8 +210,9 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             stretch = table.stretches[event.stretch]
             _flowed(stretch, event.flow, -event.amount)
             _positioned(_player(table, event.player), event.flow, -event.amount, event.day)
+            _drew(table, event.player, event.flow, -event.amount)
             _after_the_fact(table, stretch, -INTO_TRAY.get(event.flow, 0) * event.amount)
-            table.box_corrected += event.amount * (event.flow in INTO_BOX)
+            table.drop_box.corrected += event.amount * (event.flow in INTO_BOX)
             table.reversed.add(event.of)
         case e.TrayRecounted():
             table.counts[event.count].chips = event.chips
@@ -219,8 +221,8 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             _after_the_fact(table, table.stretches[event.stretch], event.more)
             table.stretches[event.stretch].by_slips += event.more
         case e.BoxRecounted():
-            table.box, table.coupons = event.cash, event.coupons
-            table.box_corrected += event.cash - event.was
+            table.drop_box.cash, table.drop_box.coupons = event.cash, event.coupons
+            table.drop_box.corrected += event.cash - event.was
         case _:
             assert_never(event)
     if not isinstance(event, e.CallUndone):
@@ -287,8 +289,8 @@ def _amended(table: Table, number: int, event: e.RoundAmended) -> None:
 
 
 def _identified(table: Table, event: e.GuestIdentified) -> None:
-    guest = table.players.pop(event.guest)
-    patron = table.players.setdefault(event.patron, Player())
+    guest = table.seating.players.pop(event.guest)
+    patron = table.seating.players.setdefault(event.patron, Player())
     patron.brought += guest.brought + event.brought
     patron.bought += guest.bought
     patron.won += guest.won
@@ -297,22 +299,28 @@ def _identified(table: Table, event: e.GuestIdentified) -> None:
         patron.in_for = guest.in_for + (patron.in_for or 0)
     if not patron.average:
         patron.average, patron.paused = guest.average, guest.paused
-    table.identified[event.guest] = event.patron
-    table.sat.add(event.patron)
-    if event.guest in table.kept:
-        table.kept[event.patron] = table.kept.pop(event.guest)
-    table.seats = {seat: table.known_as(player) for seat, player in table.seats.items()}
+    table.seating.identified[event.guest] = event.patron
+    table.seating.sat.add(event.patron)
+    if event.guest in table.seating.kept:
+        table.seating.kept[event.patron] = table.seating.kept.pop(event.guest)
+    table.seating.seats = {seat: table.known_as(player) for seat, player in table.seating.seats.items()}
 
 
 def _player(table: Table, name: str) -> Player:
     """Someone who has left has no position here, and what would change it changes nothing."""
-    return table.players.get(name) or table.players.get(table.known_as(name)) or Player()
+    return table.seating.players.get(name) or table.seating.players.get(table.known_as(name)) or Player()
 
 
 def _after_the_fact(table: Table, stretch: Stretch, more: int, *, keyed_again: bool = False) -> None:
     stretch.corrected += more
     if keyed_again or table.closer or stretch is not table.stretches[-1]:
         stretch.afterthought += more
+
+
+def _drew(table: Table, player: str, flow: e.Flow, amount: int) -> None:
+    if flow.startswith("markers"):
+        drawn = table.tallies.drawn
+        drawn[player] = drawn.get(player, 0) + (amount if flow == "markers_issued" else -amount)
 
 
 def _flowed(stretch: Stretch, flow: e.Flow, amount: int) -> None:

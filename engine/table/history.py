@@ -6,10 +6,10 @@ from itertools import chain
 
 from msgspec import Struct
 
-from engine.blackjack.events import AnyRoundEvent, BoxResolved, RiderSettled, RoundEvent
 from engine.blackjack.round import Round, fold
+from engine.blackjack.round_events import AnyRoundEvent, BoxResolved, RiderSettled, RoundEvent
 from engine.log import Entry
-from engine.table import events as e
+from engine.table import table_events as e
 
 
 class History(Struct):
@@ -87,7 +87,7 @@ class History(Struct):
             }
 
 
-def _of_the_round(calls: Iterable[Entry]) -> list[AnyRoundEvent]:
+def _of_the_round(calls: Iterable[Entry[e.TableEvent]]) -> list[AnyRoundEvent]:
     return [event for call in calls for event in call.events if isinstance(event, RoundEvent)]
 
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.blackjack.events import RoundEvent
+from engine.blackjack.round_events import RoundEvent
 from engine.log import Entry
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import Table
 
 _STAKED: dict[e.Flow, int] = {"buy_ins": 1, "markers_issued": 1, "tokes": -1, "markers_repaid_chips": -1, "goodwill": 1}
@@ -39,7 +39,7 @@ class Sitting(Struct):
 
 def sittings(table: Table, entries: Iterable[Entry], identified: Mapping[str, str] | None = None) -> list[Sitting]:
     """A guest's are the patron's whom they turned out to be, here or in `identified`."""
-    book = _Book(table.identified | dict(identified or {}))
+    book = _Book(table.seating.identified | dict(identified or {}))
     for entry in entries:
         for event in entry.events:
             if not isinstance(event, RoundEvent):

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from engine.accounting.money import Chips, value
 from engine.blackjack import spots
-from engine.blackjack.events import BetPlaced, SideBetPlaced
 from engine.blackjack.round import Round
+from engine.blackjack.round_events import BetPlaced, SideBetPlaced
 from engine.blackjack.settlement import Game
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
-from engine.table.events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened
-from engine.table.players import Player
+from engine.money import Chips, value
+from engine.table.positions import Player
+from engine.table.table_events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened
 
 INTO_TRAY: dict[Flow, int] = {
     "fills": 1,
@@ -146,20 +146,9 @@ class Flag(Struct, frozen=True):
     note: str | None
 
 
-class Table(Struct):
-    stream: str
-    opening: TableOpened
-    dealer: str
-    dealer_since: datetime
-    limits: list[Limits]
-    stretches: list[Stretch]
-    deal: Deal
-    before: Deal
-    """The last deal before this one. Its shoe is where `undo` starts from."""
+class Seating(Struct):
     guests: int
-    rounds: int = 0
-    shuffled_in: int = 0
-    """The round in which the shoe was last shuffled."""
+    """How many the table has numbered."""
     seats: dict[int, str] = {}
     players: dict[str, Player] = {}
     sat: set[str] = set()
@@ -169,8 +158,22 @@ class Table(Struct):
     identified: dict[str, str] = {}
     kept: dict[str, int] = {}
     """The lower minimum of each player who was seated when it rose."""
-    flags: dict[int, Flag] = {}
-    """By round, those that still wait for a boss."""
+
+
+class DropBox(Struct):
+    cash: int | None = None
+    """Once it is counted."""
+    first: int = 0
+    """Before any recount."""
+    corrected: int = 0
+    """How much of its variance came from corrections."""
+    coupons: int = 0
+    counted_by: tuple[str, ...] = ()
+
+
+class Tallies(Struct):
+    """Sums over what has happened, for the books and the audit. No rule of play reads them."""
+
     worked: set[str] = set()
     stints: list[Stint] = []
     mends: list[Mend] = []
@@ -186,24 +189,37 @@ class Table(Struct):
     """The loss and the number of the few worst rounds that someone else keyed, or that were over the first limit."""
     swings_at_close: list[int] = []
     """Of each stretch. No recount changes them, so neither does it change what a later shift learned from them."""
+
+
+class Table(Struct):
+    stream: str
+    opened: TableOpened
+    dealer: str
+    dealer_since: datetime
+    limits: list[Limits]
+    stretches: list[Stretch]
+    deal: Deal
+    before: Deal
+    """The last deal before this one. Its shoe is where `undo` starts from."""
+    seating: Seating
+    drop_box: DropBox = field(default_factory=DropBox)
+    tallies: Tallies = field(default_factory=Tallies)
+    rounds: int = 0
+    shuffled_in: int = 0
+    """The round in which the shoe was last shuffled."""
+    flags: dict[int, Flag] = {}
+    """By round, those that still wait for a boss."""
     reversed: set[int] = set()
     closer: Count | None = None
     rolled_to: str | None = None
-    box: int | None = None
-    coupons: int = 0
-    counted_by: tuple[str, ...] = ()
-    box_first: int = 0
-    """Before any recount."""
-    box_corrected: int = 0
-    """How much of the box variance came from corrections."""
 
     @property
     def name(self) -> str:
-        return self.opening.table
+        return self.opened.table
 
     @property
     def game(self) -> Game:
-        return self.opening.game
+        return self.opened.game
 
     @property
     def logged(self) -> bool:
@@ -211,7 +227,7 @@ class Table(Struct):
 
     @property
     def money_only(self) -> bool:
-        return self.opening.money_only
+        return self.opened.money_only
 
     @property
     def counts(self) -> list[Count]:
@@ -238,10 +254,10 @@ class Table(Struct):
         return 0
 
     def known_as(self, player: str) -> str:
-        return self.identified.get(player, player)
+        return self.seating.identified.get(player, player)
 
     def seats_of(self, player: str) -> list[int]:
-        return sorted(seat for seat, sitter in self.seats.items() if sitter == player)
+        return sorted(seat for seat, sitter in self.seating.seats.items() if sitter == player)
 
     def last_bets(self) -> list[BetPlaced | SideBetPlaced]:
         """What `same` repeats. A bet follows a player who moved, and goes with one who left.
@@ -260,7 +276,7 @@ class Table(Struct):
                     *(SideBetPlaced(seat, *side) for side in box.sides.items()),
                 ]
         for spot, riding in last.round.riders.items():
-            stays = self.seats.get(spot) == self.known_as(last.bettors[spot])
+            stays = self.seating.seats.get(spot) == self.known_as(last.bettors[spot])
             if stays and any(bet.seat == spots.box_of(spot) for bet in bets):
                 bets.append(BetPlaced(spot, riding.bet))
         return bets
@@ -269,8 +285,8 @@ class Table(Struct):
 def by_game(tables: Iterable[Table]) -> dict[str, list[Table]]:
     """Blackjack first, and the other games by name."""
     games: dict[str, list[Table]] = {}
-    for table in sorted(tables, key=lambda table: (table.opening.game_name != BLACKJACK, table.opening.game_name)):
-        games.setdefault(table.opening.game_name, []).append(table)
+    for table in sorted(tables, key=lambda table: (table.opened.game_name != BLACKJACK, table.opened.game_name)):
+        games.setdefault(table.opened.game_name, []).append(table)
     return games
 
 

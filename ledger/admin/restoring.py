@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.fold import fold
 from engine.refusal import Refusal, listed
-from engine.streams.fold import fold
 from ledger.admin import drafts
 from ledger.admin.copies import Copied, copy_between
 from ledger.log.codec import to_entry

@@ -12,11 +12,11 @@ from math import atanh, log, sqrt
 
 from msgspec import Struct
 
-from engine.accounting.money import Currency
-from engine.blackjack.events import BetPlaced
+from engine.blackjack.round_events import BetPlaced
+from engine.money import Currency
 from ledger.analysis.chance import Scatter, normal_tail
 from ledger.analysis.leads import Trial
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 from ledger.analysis.shoes import Deal, runs
 
 FEWEST_STEPS = 30
@@ -69,7 +69,7 @@ class Counting:
         self.currency = currency
         self.bettors = defaultdict[str, Bettor](Bettor)
 
-    def add(self, opening: Opening) -> None:
+    def add(self, opening: PlayedTable) -> None:
         for run in () if opening.game.continuous else runs(opening):
             last: dict[str, tuple[Deal, int, int]] = {}
             for deal in run.deals:

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from engine.blackjack.cards import DECK, POINTS, Card, face
+from engine.cards import DECK, POINTS, Card, face
 from ledger.analysis.chance import binomial_tail
 from ledger.analysis.leads import Trial
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 from ledger.analysis.shoes import runs
 
 FEWEST_CARDS = 500
@@ -36,7 +36,7 @@ class Decks:
     def __init__(self) -> None:
         self.tables = defaultdict[str, Shown](Shown)
 
-    def add(self, opening: Opening) -> None:
+    def add(self, opening: PlayedTable) -> None:
         if opening.game.virtual:
             return
         shown, decks = self.tables[f"{opening.table} in {opening.shift}"], opening.game.rules.decks

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 from engine.blackjack import spots
 from engine.streams.casino import GameTerms, Settings
-from engine.table.events import BLACKJACK
-from engine.table.players import is_guest
+from engine.table.positions import is_guest
 from engine.table.sittings import Sitting
+from engine.table.table_events import BLACKJACK
 from ledger.analysis.odds import odds_of
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 from ledger.analysis.visits import Visit
 
 USUAL_PACE = 70
@@ -20,13 +20,13 @@ RATING_LASTS = timedelta(hours=8)
 _HOUR = timedelta(hours=1)
 
 
-def estimated(opening: Opening, settings: Settings, now: datetime, patron: str | None = None) -> Iterator[Visit]:
+def estimated(opening: PlayedTable, settings: Settings, now: datetime, patron: str | None = None) -> Iterator[Visit]:
     for sitting in opening.rated:
         if not is_guest(sitting.player) and patron in (None, sitting.player):
             yield _estimate(opening, sitting, settings, sitting.ended or max(now, sitting.began))
 
 
-def _estimate(opening: Opening, sitting: Sitting, settings: Settings, ended: datetime) -> Visit:
+def _estimate(opening: PlayedTable, sitting: Sitting, settings: Settings, ended: datetime) -> Visit:
     """What the player's own logged rounds cover is measured, and is left out here."""
     logged = [each for each in opening.rounds if sitting.player in each.seats and sitting.holds(each.position)]
     won = sum(
@@ -64,7 +64,7 @@ def _estimate(opening: Opening, sitting: Sitting, settings: Settings, ended: dat
     )
 
 
-def _stints(opening: Opening, sitting: Sitting, ended: datetime) -> Iterator[tuple[datetime, datetime, int]]:
+def _stints(opening: PlayedTable, sitting: Sitting, ended: datetime) -> Iterator[tuple[datetime, datetime, int]]:
     rated = sorted(sitting.averages, key=lambda each: each[0])
     starts = [sitting.began, *(time for time, _ in rated[1:])]
     if sitting.rolled_in and sitting.player in opening.last_rated:
@@ -74,7 +74,7 @@ def _stints(opening: Opening, sitting: Sitting, ended: datetime) -> Iterator[tup
             yield since, min(until, ended, given + RATING_LASTS if opening.ratings_end else ended), average
 
 
-def _pace_and_edge(opening: Opening, settings: Settings) -> tuple[int | None, float | None]:
+def _pace_and_edge(opening: PlayedTable, settings: Settings) -> tuple[int | None, float | None]:
     terms = settings.terms_of(opening.game_name) or GameTerms(opening.game_name)
     edge = None if terms.edge is None else terms.edge / 100_000
     if opening.game_name != BLACKJACK:

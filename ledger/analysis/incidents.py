@@ -6,10 +6,10 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from engine.accounting.money import Currency
+from engine.money import Currency
 from ledger.analysis.chance import binomial_tail
 from ledger.analysis.leads import Trial
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 
 FEWEST = {"rounds": 30, "counts": 3}
 """Both of a subject's own, and of the others' to compare with."""
@@ -56,7 +56,7 @@ class Incidents:
         self.counts = {"tray": Counter[Subject](), "box": Counter[Subject]()}
         """The floor's own number is under the empty subject."""
 
-    def add(self, opening: Opening) -> None:
+    def add(self, opening: PlayedTable) -> None:
         for played in opening.rounds:
             if played.seats or played.mishaps:
                 self.dealt[opening.shift][played.dealer] += 1

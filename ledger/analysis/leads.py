@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 
 FALSE_LEADS = 0.05
 """How many leads of each kind chance alone may give in one report, on average."""
@@ -29,7 +29,7 @@ class Lookout(Protocol):
     title: str
     needs: str
 
-    def add(self, opening: Opening) -> None: ...
+    def add(self, opening: PlayedTable) -> None: ...
 
     def trials(self) -> Iterator[Trial]: ...
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from engine.accounting.money import Currency
+from engine.money import Currency
 from ledger.analysis.counting import Counting
 from ledger.analysis.decks import Decks
 from ledger.analysis.incidents import Incidents
 from ledger.analysis.leads import Lookout, Sifted, sift
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 from ledger.analysis.winning import Winning
 
 
-def keep_watch(floor: Iterable[Opening], currency: Currency) -> dict[Lookout, Sifted]:
+def keep_watch(floor: Iterable[PlayedTable], currency: Currency) -> dict[Lookout, Sifted]:
     lookouts: list[Lookout] = [Counting(currency), Winning(currency), Incidents(currency), Decks()]
     for opening in floor:
         for lookout in lookouts:

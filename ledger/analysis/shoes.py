@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from engine.blackjack import events as e
-from engine.blackjack.cards import POINTS, Card
-from ledger.analysis.openings import Opening, Played
+from engine.blackjack import round_events as e
+from engine.cards import POINTS, Card
+from ledger.analysis.played import Played, PlayedTable
 
 HI_LO = {card: 1 if 2 <= points <= 6 else -1 if points in (1, 10) else 0 for card, points in POINTS.items()}
 
@@ -45,7 +45,7 @@ class Run:
         return self.from_the_top and self.unseen >= 0
 
 
-def runs(opening: Opening) -> Iterator[Run]:
+def runs(opening: PlayedTable) -> Iterator[Run]:
     decks = opening.game.rules.decks
     run = Run(decks, opening.seen)
     for played in opening.rounds:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack.round import Round
 from engine.blackjack.rules import Rules
 from engine.blackjack.turn import Move, legal_moves

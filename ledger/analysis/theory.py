@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
 from engine.odds.analysis import Analysis
 

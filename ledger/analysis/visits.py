@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct, field
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
 from engine.blackjack.round import Round, evolve
 from engine.blackjack.rules import Rules
-from engine.table.players import is_guest
+from engine.table.positions import is_guest
 from ledger.analysis.odds import odds_of
-from ledger.analysis.openings import Opening, Played
+from ledger.analysis.played import Played, PlayedTable
 from ledger.analysis.strategy import departure
 from ledger.analysis.theory import action_of, wagers
 
@@ -61,7 +61,7 @@ class Visit(Struct):
         self.given_away += later.given_away
 
 
-def measured(opening: Opening, patron: str | None = None) -> list[Visit]:
+def measured(opening: PlayedTable, patron: str | None = None) -> list[Visit]:
     return joined(_rounds(opening, patron), PAUSE)
 
 
@@ -75,14 +75,14 @@ def joined(parts: Iterable[Visit], within: timedelta = ABSENCE) -> list[Visit]:
     return whole
 
 
-def _rounds(opening: Opening, only: str | None) -> Iterator[Visit]:
+def _rounds(opening: PlayedTable, only: str | None) -> Iterator[Visit]:
     for played in opening.rounds:
         for player in played.seats:
             if not is_guest(player) and only in (None, player):
                 yield _rated(player, played, opening)
 
 
-def _rated(patron: str, played: Played, opening: Opening) -> Visit:
+def _rated(patron: str, played: Played, opening: PlayedTable) -> Visit:
     rules, seats = opening.game.rules, played.seats[patron]
     odds, placed = odds_of(rules), [wager for wager in wagers(played.events) if wager.seat in seats]
     bets = [wager for wager in placed if isinstance(wager, e.BetPlaced | e.SideBetPlaced)]

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from engine.accounting.money import Currency
-from engine.blackjack.events import SideBetPlaced, SideBetSettled
+from engine.blackjack.round_events import SideBetPlaced, SideBetSettled
+from engine.money import Currency
 from ledger.analysis.chance import normal_tail
 from ledger.analysis.leads import Trial
 from ledger.analysis.odds import odds_of
-from ledger.analysis.openings import Opening
+from ledger.analysis.played import PlayedTable
 from ledger.analysis.theory import Action, action_of, wagers
 
 FEWEST_ROUNDS = 30
@@ -40,7 +40,7 @@ class Winning:
         self.currency = currency
         self.players = defaultdict[str, defaultdict[str, Meeting]](lambda: defaultdict(Meeting))
 
-    def add(self, opening: Opening) -> None:
+    def add(self, opening: PlayedTable) -> None:
         odds = odds_of(opening.game.rules)
         for played in opening.rounds:
             placed = [wager for wager in wagers(played.events) if type(wager) is not SideBetPlaced]

@@ -14,12 +14,12 @@ from msgspec import Struct
 
 from engine.blackjack.virtual import as_recorded
 from engine.commands.play import Play
+from engine.fold import fold
 from engine.log import Entry, stream_kind
 from engine.refusal import Refusal, quoted
 from engine.revisions import REVISIONS
-from engine.streams.fold import fold
-from engine.table.events import RoundSettled, TableClosed
 from engine.table.state import Table
+from engine.table.table_events import RoundSettled, TableClosed
 from ledger.api import live_files
 from ledger.api.results.log import Verification
 from ledger.api.results.report import Head

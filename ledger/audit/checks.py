@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from engine.log import Entry, Event, Write
+from engine.event import Event
+from engine.log import Entry, Write
 from engine.refusal import Refusal
 from engine.table.state import table_of
 from ledger.api.results.log import Flaw, Verification

@@ -5,9 +5,9 @@ It reads only the casino's own stream and one signature for each guarded stretch
 
 from collections.abc import Callable, Iterable, Iterator
 
+from engine.fold import fold
 from engine.log import Entry
 from engine.streams import casino
-from engine.streams.fold import fold
 from ledger.narration.phrases import entries as these
 
 STRAY = "stray-entries"
@@ -22,7 +22,7 @@ def strays(entries: Iterable[Entry], head: int, vouched: Callable[[int, str], in
         for event in entry.events:
             if isinstance(event, casino.StrayEntriesFound):
                 yield event.first, event.last, f"The server did not write {these(event.first, event.last)}."
-        if state.guarded_since == since:
+        if state.server_only_since == since:
             continue
         if since and (signed := vouched(since, key)) < entry.position:
             how = (
@@ -30,7 +30,7 @@ def strays(entries: Iterable[Entry], head: int, vouched: Callable[[int, str], in
             )
             yield signed + 1, entry.position, f"{_unsigned(signed, entry.position)} Entry {entry.position} {how}."
         # A key that comes later in the stretch counts for nothing: whoever forged it could sign with it.
-        since, key = state.guarded_since, state.server.signing if state.server else ""
+        since, key = state.server_only_since, state.server.signing if state.server else ""
     if since and (signed := vouched(since, key)) < head:
         yield signed + 1, head, _unsigned(signed, head)
 

@@ -9,16 +9,16 @@ from msgspec.structs import replace
 from engine import givens
 from engine.accounting import books
 from engine.accounting.reconcile import reconcile
-from engine.blackjack.events import CardDealt
+from engine.blackjack.round_events import CardDealt
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
+from engine.fold import fold
 from engine.log import Entry, Recorded
 from engine.refusal import Refusal, Status
 from engine.revisions import REVISIONS
 from engine.streams import casino, floor, slip
 from engine.streams.day import Shift
-from engine.streams.fold import fold
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import Table
 from ledger.api.results.log import Flaw, Progress, Verification
 from ledger.api.results.report import Head

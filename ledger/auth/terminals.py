@@ -3,10 +3,10 @@
 import hmac
 from datetime import datetime
 
+from engine.fold import fold
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import terminal
-from engine.streams.fold import fold
 from engine.streams.terminal import Terminal
 from ledger.api.credentials import digest
 

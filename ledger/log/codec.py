@@ -8,9 +8,9 @@ from typing import Any, Union
 import msgspec
 from msgspec.json import Decoder, Encoder
 
+from engine.any_event import AnyEvent
 from engine.catalogue import COMMANDS
 from engine.commands.command import Command
-from engine.events import AnyEvent
 from engine.log import Entry, Stamp, Write
 from engine.refusal import Facts, Refusal
 from engine.revisions import CURRENT, REVISIONS
@@ -48,7 +48,7 @@ def to_row(
     return StoredEntry(*columns, digest(columns))
 
 
-def to_entry(row: Sequence[Any]) -> Entry:
+def to_entry(row: Sequence[Any]) -> Entry[AnyEvent]:
     """Reading an entry checks its hash."""
     row = row[:]  # As a plain tuple it is quicker to take apart.
     if digest(row) != row[-1]:
@@ -56,7 +56,7 @@ def to_entry(row: Sequence[Any]) -> Entry:
     return to_entry_unchecked(row)
 
 
-def to_entry_unchecked(row: Sequence[Any]) -> Entry:
+def to_entry_unchecked(row: Sequence[Any]) -> Entry[AnyEvent]:
     position, stream, _, format, _, _, round, at, day, happened, actor, signers, _, _, events, _, _ = row
     if format not in REVISIONS:
         raise _from_a_newer_release(position, f"has format {format}")

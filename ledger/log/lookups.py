@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
+from engine.accounting.summary import Summary
+from engine.fold import KINDS
 from engine.log import stream_kind
 from engine.refusal import Refusal
 from engine.streams import floor
 from engine.streams.day import day_of
-from engine.streams.fold import KINDS
 from engine.table.state import shift_of
-from engine.table.summary import Summary
 
 SUMMARY, CHECKPOINT = "summary/", "floor/"
 

@@ -1,6 +1,6 @@
 """Turns of phrase that several kinds of event share."""
 
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.streams.day import day_of
 
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from engine.accounting import books
 from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import reconcile
+from engine.accounting.summary import Summary
 from engine.log import Entry
 from engine.streams import slip as slips
 from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
 from engine.streams.patron import CageEvent
-from engine.table.events import VisitMended
 from engine.table.state import label, shift_of, table_of
-from engine.table.summary import Summary
+from engine.table.table_events import VisitMended
 from ledger.api.results.books import (
     AccountLine,
     BridgeLine,
@@ -28,7 +28,7 @@ from ledger.api.results.books import (
 )
 from ledger.api.results.report import Report, Verdict
 from ledger.log.codec import to_entry
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.reports.periods import reported
 from ledger.state.periods import Period
 from ledger.state.snapshot import Snapshot
@@ -87,7 +87,7 @@ def journal(pit: Snapshot, typed: str | None, table: str | None) -> Report[Journ
     ]
     for shift in period.shifts:
         for stream in shift.openings:
-            if only in (None, table_of(stream)) and pit.opening(stream).box is not None:
+            if only in (None, table_of(stream)) and pit.opening(stream).drop_box.cash is not None:
                 lines += _of_a_table(pit, shift, stream)
     lines.sort(key=lambda line: (line.day, line.position))
     return reported(pit, period, Journal(period.name, _left_out(_summaries(pit, period)), lines))

@@ -6,19 +6,19 @@ from datetime import date
 
 from msgspec import Struct
 
+from engine.any_event import AnyEvent
 from engine.blackjack.spots import box_of
-from engine.events import AnyEvent
 from engine.log import Entry
 from engine.refusal import listed
 from engine.streams.casino import Settings
 from engine.streams.day import day_of
-from engine.table import events as e
-from engine.table.players import ANYONE, is_guest
+from engine.table import table_events as e
+from engine.table.positions import ANYONE, is_guest
 from engine.table.state import INTO_BOX, table_of
 from ledger.api.results.books import CashLine, CashTransaction, JustUnder, LargeCash
 from ledger.api.results.report import Added, Report, Verdict
 from ledger.log.codec import to_entry
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.reports.periods import reported
 from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engine.catalogue import EVENTS, stored_name
-from engine.log import Event, stream_kind
+from engine.event import Event
+from engine.log import stream_kind
 from engine.refusal import Refusal, did_you_mean, quoted
 from engine.streams.patron import MarkerSettled, SettlementReversed
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import table_of
 from ledger.api.queries import EventFilter
 from ledger.api.results.log import EventList, LoggedEvent
 from ledger.log.chain import StoredEntry
 from ledger.log.codec import to_entry, to_json
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.state.periods import read_days
 from ledger.state.snapshot import Snapshot
 
@@ -34,8 +35,8 @@ def _rows(pit: Snapshot, wanted: EventFilter, patron: str | None, backwards: boo
         first, days = max(first, pit.position_before(ends[0])), (ends[0], ends[1])
     if wanted.table and (number := wanted.round):
         # A round that was begun and never settled leaves its number to the next opening, so two may have it.
-        latest = pit.last_opening(wanted.table, lambda table: table.opening.next_round <= number)
-        streams = filter(None, [latest.opening.previous, latest.stream]) if latest else ()
+        latest = pit.last_opening(wanted.table, lambda table: table.opened.next_round <= number)
+        streams = filter(None, [latest.opened.previous, latest.stream]) if latest else ()
         found = [
             row for stream in streams for row in pit.rows_of_a_round(stream, number) if first <= row.position <= last
         ]

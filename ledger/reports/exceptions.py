@@ -5,24 +5,24 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import assert_never
 
-from engine.accounting.money import value
 from engine.accounting.reconcile import spans
-from engine.blackjack import events as felt
-from engine.blackjack.cards import face
-from engine.blackjack.events import CardBurned, CardDealt
+from engine.any_event import AnyEvent
+from engine.blackjack import round_events as felt
+from engine.blackjack.round_events import CardBurned, CardDealt
+from engine.cards import face
 from engine.commands.command import a
-from engine.events import AnyEvent
 from engine.log import Entry, stream_kind
+from engine.money import value
 from engine.streams import casino, day, patron, slip, staff, terminal
 from engine.streams.day import day_of
-from engine.streams.paper import PaperPrinted
-from engine.table import events as e
+from engine.streams.printings import PaperPrinted
+from engine.table import table_events as e
 from engine.table.history import History
-from engine.table.players import ANYONE, is_guest
+from engine.table.positions import ANYONE, is_guest
 from engine.table.state import Table, label, shift_of
 from ledger.api.results.review import ExceptionLine, SignerLine
-from ledger.narration.events import tell
 from ledger.narration.phrases import because
+from ledger.narration.telling import tell
 from ledger.reports.cash import is_large
 from ledger.reports.keying import Typos, raised_stakes
 from ledger.reports.paper import OVERDUE
@@ -121,9 +121,9 @@ class Exceptions:
             self._add(kind, detail, entry, name)
 
     def _opening(self, table: Table, opened: Entry) -> Iterator[tuple[str, str, Entry]]:
-        if table.opening.previous is None:
+        if table.opened.previous is None:
             return
-        before, now, show = self.pit.opening(table.opening.previous), table.opening, self.pit.currency.show
+        before, now, show = self.pit.opening(table.opened.previous), table.opened, self.pit.currency.show
         closer, opener, limits = before.counts[-1], table.counts[0], before.limits[-1]
         if closer.chips != opener.chips and not (now.float_moved and opener.total == closer.total + now.float_moved):
             how = (
@@ -136,10 +136,10 @@ class Exceptions:
                 f"The opener is {show(opener.total)}, and the last closer was {show(closer.total)}: {how}.",
                 opened,
             )
-        if _terms(before.opening) != _terms(now):
+        if _terms(before.opened) != _terms(now):
             yield (
                 "rules-change",
-                f"The game, the rules or the shoe differ from the last opening's, under {before.opening.rules_name}. "
+                f"The game, the rules or the shoe differ from the last opening's, under {before.opened.rules_name}. "
                 f"{tell(now, self.pit.casino)}",
                 opened,
             )
@@ -192,7 +192,7 @@ class Exceptions:
     def _large_wins(
         self, table: Table, entries: Sequence[Entry], rounds: Sequence[History]
     ) -> Iterator[tuple[str, str, Entry]]:
-        carried = table.opening.carried.players if table.opening.carried else {}
+        carried = table.opened.carried.players if table.opened.carried else {}
         bought = {name for name, player in carried.items() if player.bought} | {
             event.player
             for entry in entries

@@ -5,13 +5,13 @@ from decimal import Decimal
 
 from msgspec.structs import asdict
 
-from engine.accounting.money import Currency
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack import spots
-from engine.blackjack.cards import count
 from engine.blackjack.round import Box, Riding, Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import legal_moves, prompt, whose_turn
+from engine.cards import count
+from engine.money import Currency
 from engine.table.state import Table
 from ledger.api.results.felt import Extra, Felt, Nets, RoundFelt, ShoeDepth, ShownBox, ShownDealer, ShownHand, WhoseTurn
 

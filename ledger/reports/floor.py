@@ -12,7 +12,7 @@ from engine.blackjack import spots
 from engine.commands.command import a
 from engine.refusal import Refusal
 from engine.streams.day import Shift, day_of
-from engine.table.players import is_guest
+from engine.table.positions import is_guest
 from engine.table.state import Table, label, shift_of
 from ledger.api.queries import AUDIT, ON_THE_FLOOR
 from ledger.api.results.floor import (
@@ -31,8 +31,8 @@ from ledger.api.results.floor import (
     TableView,
 )
 from ledger.api.results.report import Report
+from ledger.narration.of_the_pit import spelled_rotation
 from ledger.narration.phrases import because, left_open, off_by
-from ledger.narration.pit import spelled_rotation
 from ledger.reports.felt import table_felt
 from ledger.reports.pit_log import pit_notes
 from ledger.state.snapshot import Snapshot
@@ -61,14 +61,14 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
     return TableLine(
         table=table.name,
         status="closed" if table.closer else "open",
-        shift=table.opening.shift,
+        shift=table.opened.shift,
         dealer=None if table.closer else table.dealer,
-        players=len(table.players),
+        players=len(table.seating.players),
         minimum=pit.money(limits.minimum),
         maximum=pit.money(limits.maximum),
         limits=f"{pit.currency.word(limits.minimum)}-{pit.currency.word(limits.maximum)}",
-        rules=table.opening.rules_name,
-        game=table.opening.game_name,
+        rules=table.opened.rules_name,
+        game=table.opened.game_name,
         shoe_kind=table.game.shoe,
         log="hands" if table.logged else "money" if table.money_only else "none",
         rounds=table.rounds,
@@ -83,7 +83,7 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
 def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
     settings, today = pit.casino.settings, pit.calendar.gaming_day(pit.now)
     for shift in map(pit.shift, pit.shifts.open):
-        if shift.is_stale(pit.now, today) and (only is None or only.opening.shift == shift.name):
+        if shift.is_stale(pit.now, today) and (only is None or only.opened.shift == shift.name):
             yield Alert(only.name if only else "", "stale-shift", left_open(shift.name))
     for table in pit.open_tables() if only is None else [] if only.closer else [only]:
         for number, flag in table.flags.items():
@@ -100,9 +100,9 @@ def alerts(pit: Snapshot, only: Table | None = None) -> Iterator[Alert]:
             yield Alert(table.name, "locked-out", f"{table.dealer} is locked out, and cannot key or sign.")
         if variance := variance_so_far(table):
             yield Alert(table.name, "variance", f"The tray was {off_by(variance, pit.currency)} at its last count.")
-        if not table.logged and table.opening.logged:
+        if not table.logged and table.opened.logged:
             yield Alert(table.name, "log-off", "The hand log is off.")
-        for name, player in table.players.items() if pit.viewer.may_be(*ON_THE_FLOOR) else ():
+        for name, player in table.seating.players.items() if pit.viewer.may_be(*ON_THE_FLOOR) else ():
             if settings.is_large(player.cash_on(today) if is_guest(name) else pit.patron(name).cash.get(today, 0)):
                 yield Alert(table.name, "large-cash", f"{name} is past the large-cash threshold today.")
             if not is_guest(name) and pit.patron(name).excluded:
@@ -155,7 +155,7 @@ def table_at(pit: Snapshot, name: str, at: str | None) -> tuple[Table, int]:
 
     opening = pit.last_opening(name, had_begun)
     if opening is None:
-        first = pit.last_opening(name, lambda table: table.opening.previous is None) or pit.table(name)
+        first = pit.last_opening(name, lambda table: table.opened.previous is None) or pit.table(name)
         raise Refusal(
             "unknown-position",
             f"{first.name} had not opened by then: it first opened at entry {first.counts[0].position}.",
@@ -182,7 +182,7 @@ def _players(pit: Snapshot, table: Table) -> list[PlayerLine]:
             average=money(player.average or None),
             paused=player.paused,
         )
-        for name, player in sorted(table.players.items(), key=lambda seated: table.seats_of(seated[0]))
+        for name, player in sorted(table.seating.players.items(), key=lambda seated: table.seats_of(seated[0]))
     ]
 
 
@@ -210,7 +210,7 @@ def count_list(pit: Snapshot, name: str, shift: str | None) -> Report[CountList]
             )
             for number, count in enumerate(table.counts)
         ]
-    return pit.report(CountList(tables[0].name, tables[0].opening.shift, lines))
+    return pit.report(CountList(tables[0].name, tables[0].opened.shift, lines))
 
 
 def shift_line(pit: Snapshot, shift: Shift, found: list[Finding]) -> ShiftLine:
@@ -232,7 +232,7 @@ def shift_list(pit: Snapshot, days: int) -> Report[ShiftList]:
 def shift_view(pit: Snapshot, name: str | None) -> Report[ShiftView]:
     shift = pit.shift(name)
     tables = [
-        ShiftTable(**asdict(table_line(pit, table)), box_counted=table.box is not None)
+        ShiftTable(**asdict(table_line(pit, table)), box_counted=table.drop_box.cash is not None)
         for table in map(pit.opening, shift.openings)
     ]
     line = shift_line(pit, shift, findings(pit, shift))

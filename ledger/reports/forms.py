@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from engine.accounting.money import Chips, value
 from engine.commands.printing import Subject
 from engine.log import Entry
+from engine.money import Chips, value
 from engine.refusal import Refusal
 from engine.streams import patron as patrons
 from engine.streams import slip as slips
-from engine.streams.paper import Printings
-from engine.table import events as e
+from engine.streams.printings import Printings
+from engine.table import table_events as e
 from engine.table.state import Table, label, shift_of
 from ledger.api.queries import SEES_NAMES
 from ledger.api.results.paper import Form, Part, Signature, Stack, Tally
@@ -97,7 +97,7 @@ def _counts(pit: Snapshot, made: Form, table: Table) -> None:
 
 
 def _place(table: Table) -> list[tuple[str, str]]:
-    return [("Table", label(table.stream)), ("Game", table.opening.game_name), ("Shift", shift_of(table.stream))]
+    return [("Table", label(table.stream)), ("Game", table.opened.game_name), ("Shift", shift_of(table.stream))]
 
 
 def _boss_and_dealer(pit: Snapshot, entry: Entry) -> list[Signature]:

@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from msgspec.structs import asdict
 
-from engine.accounting.money import percent
+from engine.accounting.summary import Summary
+from engine.money import percent
 from engine.streams.casino import Adjusted
 from engine.streams.day import day_of, name_of
-from engine.table.events import BLACKJACK
 from engine.table.state import shift_of, table_of
-from engine.table.summary import Summary
+from engine.table.table_events import BLACKJACK
 from ledger.api.results.books import (
     DayHeld,
     GameHeld,

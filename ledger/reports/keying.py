@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from engine.accounting.money import Currency
 from engine.blackjack import spots
 from engine.blackjack.round import Round
 from engine.log import Entry
-from engine.table import events as e
+from engine.money import Currency
+from engine.table import table_events as e
 from engine.table.history import History
 from ledger.api.results.review import TypoLine
 

@@ -1,9 +1,9 @@
 """What a console reads after every key. None of it costs more as a shift grows."""
 
 from engine.log import Entry
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History, histories
-from engine.table.players import is_guest
+from engine.table.positions import is_guest
 from engine.table.state import Table
 from ledger.api.results.floor import LiveTable, RecentRound, Sitter
 from ledger.reports.felt import nets, table_felt
@@ -24,7 +24,7 @@ def live_table(pit: Snapshot, name: str, since: int) -> LiveTable:
         felt=table_felt(table),
         blackjack_pays=table.game.rules.blackjack_pays,
         hits_soft_17=table.game.rules.dealer_hits_soft_17,
-        seats={seat: _sitter(pit, table, name) for seat, name in table.seats.items()},
+        seats={seat: _sitter(pit, table, name) for seat, name in table.seating.seats.items()},
         rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, since)],
         last_number=table.deal.number - (not table.deal.round.boxes),
         alerts=list(alerts(pit, table)),
@@ -32,7 +32,7 @@ def live_table(pit: Snapshot, name: str, since: int) -> LiveTable:
 
 
 def _sitter(pit: Snapshot, table: Table, player: str) -> Sitter:
-    chips = pit.money(table.players[player].position) if shows_chips(pit, table) else None
+    chips = pit.money(table.seating.players[player].position) if shows_chips(pit, table) else None
     return Sitter(player, chips, None if is_guest(player) else pit.details(player).name)
 
 

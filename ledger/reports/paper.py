@@ -11,8 +11,8 @@ from engine.streams import slip as slips
 from engine.streams.day import day_of
 from engine.streams.patron import Marker, Patron
 from engine.streams.slip import Slip
-from engine.table.events import MarkerRepaid
 from engine.table.state import table_of
+from engine.table.table_events import MarkerRepaid
 from ledger.api.results.paper import (
     AgeBand,
     HistoryLine,
@@ -26,7 +26,7 @@ from ledger.api.results.paper import (
     SlipView,
 )
 from ledger.api.results.report import Report, Verdict
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.reports.periods import reported
 from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot

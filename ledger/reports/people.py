@@ -25,7 +25,7 @@ from ledger.api.results.people import (
     TerminalList,
 )
 from ledger.api.results.report import Report
-from ledger.narration.pit import shown_settings
+from ledger.narration.of_the_pit import shown_settings
 from ledger.reports.paper import history, marker_lines
 from ledger.reports.pit_log import pit_notes
 from ledger.reports.ratings import visits_of

@@ -9,7 +9,7 @@ from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
 from engine.table.state import table_of
 from ledger.api.results.report import Added, Coverage, Report, Verdict
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.state.periods import Period
 from ledger.state.snapshot import Snapshot
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from msgspec.structs import asdict, replace
 
-from engine.accounting.money import total
+from engine.money import total
 from engine.streams.day import Shift
 from ledger.analysis.estimates import estimated
-from ledger.analysis.openings import openings
+from ledger.analysis.played import openings
 from ledger.analysis.visits import ABSENCE, Visit, joined, measured
 from ledger.api.results.players import PatronRating, Rating, Ratings, VisitRating
 from ledger.api.results.report import Report

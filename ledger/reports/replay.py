@@ -5,22 +5,23 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.blackjack import events as felt
+from engine.any_event import AnyEvent
+from engine.blackjack import round_events as felt
 from engine.blackjack import side_bets, spots
 from engine.blackjack.round import Round, evolve, fold
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import OVER, whose_turn
 from engine.blackjack.words import spell
-from engine.events import AnyEvent
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 from engine.refusal import Facts, Refusal
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History
 from ledger.analysis.strategy import departure
 from ledger.api.results.felt import RoundFelt
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import BetterMove, Replay, RoundStatus, Step, StepKind
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.reports.felt import nets, round_felt
 from ledger.reports.pit_log import pit_notes
 from ledger.state.snapshot import Snapshot
@@ -41,12 +42,12 @@ def replay(pit: Snapshot, name: str, number: int, seat: int | None = None) -> Re
     stepper = _Stepper(pit, table.game, history, {seat: table.known_as(player) for seat, player in players.items()})
     stepper.step_through()
     time = pit.time(history.entries[0].stamp.time)
-    notes = pit_notes(pit, [pit.shift(table.opening.shift)])
+    notes = pit_notes(pit, [pit.shift(table.opened.shift)])
     told = Replay(
         table=table.name,
         round=number,
-        shift=table.opening.shift,
-        rules=table.opening.rules_name,
+        shift=table.opened.shift,
+        rules=table.opened.rules_name,
         dealer=history.dealer,
         time=time,
         zone=f"{time:%Z}",
@@ -127,7 +128,7 @@ class _Stepper:
         for entry in self.history.entries:
             so_far.add(entry)
             correction = entry.events[0]
-            if not isinstance(correction, e.RoundCorrection):
+            if not isinstance(correction, e.AnyRoundCorrection):
                 self._played(entry, entry.events, stands=entry.position in standing)
                 continue
             self.round = Round() if isinstance(correction, e.RoundAmended) else fold(so_far.events)

@@ -11,7 +11,7 @@ from engine.streams import day as days
 from engine.streams import slip as slips
 from engine.streams.casino import Adjusted
 from engine.streams.day import Shift
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History, histories
 from engine.table.state import Table
 from ledger.api.results.review import HandLog, Point

@@ -115,14 +115,14 @@ def _has_the_seat(table: Table, history: History, search: FindRounds, patron: st
 def _line(pit: Snapshot, table: Table, history: History) -> RoundLine:
     paid, players = history.paid, {spot: table.known_as(due.player) for spot, due in history.due.items()}
     return RoundLine(
-        day=day_of(table.opening.shift),
+        day=day_of(table.opened.shift),
         seats=[
             SeatLine(spots.name(spot), players.get(spot), pit.money(each.bet), pit.money(paid.get(spot)))
             for spot, each in history.round.spots.items()
         ],
         table=table.name,
         round=history.number,
-        shift=table.opening.shift,
+        shift=table.opened.shift,
         time=pit.time(_time(history)),
         dealer=history.dealer,
         status=status_of(history),

@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 
 from engine.accounting.concerns import concerns
 from engine.accounting.findings import Finding, findings, opener_variance
-from engine.accounting.money import percent
 from engine.accounting.reconcile import reconcile, spans
+from engine.money import percent
 from engine.streams import day as days
 from engine.streams import slip as slips
 from engine.streams.day import Shift
@@ -91,12 +91,12 @@ class Sheets:
             for span in spans(table)
         ]
         return SheetLine(
-            day=days.day_of(table.opening.shift),
+            day=days.day_of(table.opened.shift),
             table=table.name,
             opening=opening_of(table.stream),
-            label=label(table.stream) + (f" {days.name_of(table.opening.shift)}" if len(self.shifts) > 1 else ""),
-            shift=table.opening.shift,
-            game=table.opening.game_name,
+            label=label(table.stream) + (f" {days.name_of(table.opened.shift)}" if len(self.shifts) > 1 else ""),
+            shift=table.opened.shift,
+            game=table.opened.game_name,
             money_only=table.money_only,
             rounds=table.rounds,
             **{name: pit.money(amount) for name, amount in asdict(sheet).items()},
@@ -108,7 +108,7 @@ class Sheets:
             logged_percent=logged,
             hand_log=None,
             opener_variance=pit.money(opener_variance(pit, table)),
-            counted_by=table.counted_by,
+            counted_by=table.drop_box.counted_by,
             assessment=None,
             ordinary_range=None,
             stretches=stretches,

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from engine.accounting.findings import Status
-from engine.accounting.money import percent, total
 from engine.accounting.reconcile import reconcile
 from engine.commands.audit import shift_under_audit
+from engine.money import percent, total
 from engine.streams.day import Shift, day_of
 from engine.table.state import Table, by_game
 from ledger.analysis.luck import Luck
@@ -32,7 +32,7 @@ from ledger.api.results.review import (
     TableTotals,
     Totals,
 )
-from ledger.narration.events import tell
+from ledger.narration.telling import tell
 from ledger.reports.exceptions import Exceptions
 from ledger.reports.paper import marker_lines, slip_lines
 from ledger.reports.periods import by_day, reported

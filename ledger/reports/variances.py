@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from engine.accounting.findings import findings
-from engine.accounting.money import value
 from engine.commands.recounts import stretch_of
+from engine.money import value
 from engine.refusal import listed
 from engine.streams import slip
 from engine.streams.day import Shift, day_of
 from engine.table.state import Table, label
 from ledger.analysis.variances.case import legs_of
-from ledger.analysis.variances.people import FLAG_AT, Watched, suspicions
+from ledger.analysis.variances.skimming import FLAG_AT, Watched, suspicions
 from ledger.analysis.variances.weighing import about
 from ledger.api.results.report import Report, Verdict
 from ledger.api.results.variances import PersonsRecord, VarianceLine, Variances
@@ -86,14 +86,14 @@ def _watched(table: Table, doubled: Counter[tuple[str, int]]) -> Iterator[Watche
     for number, counted in legs_of(table).items():
         leg = replace(counted, swing=counted.swing - doubled[table.stream, number])
         present = dict.fromkeys([*table.stretches[number].dealers, *sorted(_bosses(table, number))], 1)
-        yield Watched(leg, present | Counter(stint.dealer for stint in table.stints if stint.stretch == number))
+        yield Watched(leg, present | Counter(stint.dealer for stint in table.tallies.stints if stint.stretch == number))
 
 
 def _people(pit: Snapshot, tables: Sequence[Table], watched: Sequence[Watched]) -> list[PersonsRecord]:
     rounds, won, corrections = Counter[str](), Counter[str](), Counter[str]()
     for table in tables:
-        corrections.update(name for mend in table.mends for name in mend.people)
-        for stint in table.stints:
+        corrections.update(name for mend in table.tallies.mends for name in mend.people)
+        for stint in table.tallies.stints:
             for name in {stint.dealer, *_bosses(table, stint.stretch)}:
                 rounds[name] += stint.rounds
                 won[name] += stint.won

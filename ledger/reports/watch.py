@@ -2,7 +2,7 @@
 
 from ledger.analysis.leads import Lead, Lookout, Sifted
 from ledger.analysis.lookouts import keep_watch
-from ledger.analysis.openings import openings
+from ledger.analysis.played import openings
 from ledger.api.results.players import CheckLine, GameProtection, LeadLine, Untested
 from ledger.api.results.report import Report, Verdict
 from ledger.reports.periods import reported

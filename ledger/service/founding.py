@@ -7,9 +7,9 @@ from typing import cast
 
 from babel.numbers import get_currency_precision, is_currency
 
-from engine.accounting.money import Currency
 from engine.commands.casino import FoundCasino
 from engine.givens import Givens
+from engine.money import Currency
 from engine.refusal import Refusal, quoted
 from ledger.admin.creating import check_the_address, create
 from ledger.api.credentials import Name
@@ -17,8 +17,8 @@ from ledger.api.requests import Private, Request
 from ledger.api.results.receipts import Receipt
 from ledger.auth import pins
 from ledger.auth.private import Prepared
-from ledger.service.guard import Guard
 from ledger.service.logging import Logged
+from ledger.service.only_writer import OnlyWriter
 from ledger.service.recording import Job, record, settled
 from ledger.state import clock
 from ledger.state.source import Source
@@ -70,5 +70,5 @@ def found(
         private.check_the_pin(training=command.training)
         create(address)
         with closing(Source(address)) as source:
-            (outcome,) = record(source, [Job(request, (), private, logged)], Guard(), now)
+            (outcome,) = record(source, [Job(request, (), private, logged)], OnlyWriter(), now)
             return cast(Receipt, logged.answered(settled(outcome)))

@@ -17,7 +17,14 @@ def row_boxes(pit: Pit, command: CountBoxes) -> tuple[list[RowBox], list[str]]:
         return [], []
     placed, money = boxes_of(pit, command.boxes, command.shift), pit.casino.currency.decimal
     boxes = [
-        RowBox(count.row, box.name, box.opening.shift, opening_of(box.stream), money(count.cash), box.box is not None)
+        RowBox(
+            count.row,
+            box.name,
+            box.opened.shift,
+            opening_of(box.stream),
+            money(count.cash),
+            box.drop_box.cash is not None,
+        )
         for count, box in placed
     ]
     filled = {box.table for box in boxes if not box.skipped}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import asdict
 
-from engine.accounting.money import value
 from engine.accounting.reconcile import reconcile, spans, variance_so_far
 from engine.blackjack import spots
 from engine.commands.command import Command, a
@@ -13,17 +12,19 @@ from engine.commands.drop import CountBoxes
 from engine.commands.patrons import ImportPatrons
 from engine.commands.play import Play
 from engine.commands.terminals import server_keys
-from engine.log import Entry, Event, stream_kind
+from engine.event import Event
+from engine.log import Entry, stream_kind
+from engine.money import value
 from engine.pit import Pit
 from engine.refusal import listed
 from engine.streams import day, patron, slip, staff, terminal
 from engine.streams.casino import Adjusted
-from engine.streams.paper import PaperPrinted
-from engine.table import events as e
+from engine.streams.printings import PaperPrinted
+from engine.table import table_events as e
 from engine.table.state import Table
 from ledger.api.results.receipts import Answer, Played, Receipt
-from ledger.narration.events import tell
 from ledger.narration.phrases import off_by
+from ledger.narration.telling import tell
 from ledger.reports.felt import nets, table_felt
 from ledger.reports.verdict import concern_line
 from ledger.service.imports import row_boxes, unknown_and_excluded
@@ -143,7 +144,7 @@ def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
 
 def _note_the_table(receipt: Receipt, pit: Pit, table: Table, entry: Entry, event: Event) -> None:
     currency = table.game.currency
-    receipt.table, receipt.shift = table.name, table.opening.shift
+    receipt.table, receipt.shift = table.name, table.opened.shift
     match event:
         case e.RoundAmended() | e.RoundVoided() | e.RoundMispaid():
             history = pit.history(table, entry.round)
@@ -160,7 +161,7 @@ def _note_the_table(receipt: Receipt, pit: Pit, table: Table, entry: Entry, even
         case e.TrayCounted() | e.TableClosed() | e.TrayRecounted():
             receipt.counted = currency.decimal(value(event.chips))
         case e.BoxCounted() | e.BoxRecounted():
-            receipt.box = currency.maybe(table.box)
+            receipt.box = currency.maybe(table.drop_box.cash)
 
 
 def _note_the_variance(receipt: Receipt, table: Table, event: Event) -> None:
@@ -175,7 +176,7 @@ def _on_coupons(table: Table, event: Event) -> str:
     variance = reconcile(table).coupon_variance if isinstance(event, e.BoxCounted | e.BoxRecounted) else None
     if not variance:
         return ""
-    mend = f"pitbook drop recount {table.name} --shift {table.opening.shift} --coupons AMOUNT"
+    mend = f"pitbook drop recount {table.name} --shift {table.opened.shift} --coupons AMOUNT"
     return f"Its coupons are {off_by(variance, table.game.currency)}. If that is a miscount: {mend}"
 
 
@@ -184,7 +185,7 @@ def _verdict(table: Table, event: Event) -> str:
     currency = table.game.currency
     if isinstance(event, e.BoxCounted | e.BoxRecounted):
         variance = reconcile(table).box_variance
-        shift = table.opening.shift
+        shift = table.opened.shift
         if not variance and table.money_only:
             return f"The box of {shift} is the table's drop, and holds all that was keyed."
         if not variance:
@@ -195,7 +196,7 @@ def _verdict(table: Table, event: Event) -> str:
         return ""
     if table.money_only:
         return ""
-    where = f" of {table.opening.shift}" if isinstance(event, e.TrayRecounted) else ""
+    where = f" of {table.opened.shift}" if isinstance(event, e.TrayRecounted) else ""
     last, so_far = list(spans(table))[-1], variance_so_far(table)
     if not last.stretch.logged and not isinstance(event, e.TrayRecounted):
         back_on = " The hand log is on again." if table.logged and not table.closer else ""

@@ -20,8 +20,8 @@ from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
 from ledger.service import repeats
-from ledger.service.guard import Guard, record_in_passing
 from ledger.service.logging import Logged
+from ledger.service.only_writer import OnlyWriter, record_in_passing
 from ledger.service.receipts import answer
 from ledger.state.clock import Calendar, zone
 from ledger.state.present import Present
@@ -49,7 +49,7 @@ def settled(outcome: Outcome) -> Answer:
     return outcome
 
 
-def record(source: Source, jobs: Sequence[Job], guard: Guard, now: Callable[[], datetime]) -> list[Outcome]:
+def record(source: Source, jobs: Sequence[Job], only_writer: OnlyWriter, now: Callable[[], datetime]) -> list[Outcome]:
     """In one commit. A job that is refused leaves the others standing, and whatever is raised leaves none."""
     commands, committing = [job.request.command for job in jobs], False
     founding = isinstance(commands[0], FoundCasino)
@@ -57,12 +57,12 @@ def record(source: Source, jobs: Sequence[Job], guard: Guard, now: Callable[[], 
     try:
         with source.writing(founding=founding, at_length=at_length) as pit:
             pit.prefetch_answers([job.request.key for job in jobs if job.request.key])
-            guard.begin(pit, now())
+            only_writer.begin(pit, now())
             outcomes = []
             for job in jobs:
-                outcomes.append(_outcome(pit, job, guard, now()))
-                guard.follow(pit)
-            guard.sign(pit)
+                outcomes.append(_outcome(pit, job, only_writer, now()))
+                only_writer.follow(pit)
+            only_writer.sign(pit)
             committing = True
     except KeyboardInterrupt:
         if committing:
@@ -71,7 +71,7 @@ def record(source: Source, jobs: Sequence[Job], guard: Guard, now: Callable[[], 
     return outcomes
 
 
-def _outcome(pit: Writer, job: Job, guard: Guard, now: datetime) -> Outcome:
+def _outcome(pit: Writer, job: Job, only_writer: OnlyWriter, now: datetime) -> Outcome:
     request, position = job.request, pit.position
     if job.logged:
         job.logged.waited(pit.lock_taken - job.asked)
@@ -83,7 +83,7 @@ def _outcome(pit: Writer, job: Job, guard: Guard, now: datetime) -> Outcome:
                 check_role(pit.person(request.actor.name), request.command.roles)
         if first := repeats.first_answer(pit, request):
             return first
-        guard.check(pit, request.command)
+        only_writer.check(pit, request.command)
         for principal in job.principals:
             principal.check_it_holds(pit, now)
         outcome = _carry_out(pit, job, stamp_of(request, pit, now))

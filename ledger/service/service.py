@@ -21,8 +21,8 @@ from ledger.auth.identity import Authenticator, WrongSecret
 from ledger.auth.private import Prepared
 from ledger.reports.overview import overview
 from ledger.service import repeats
-from ledger.service.guard import Guard
 from ledger.service.logging import Logged
+from ledger.service.only_writer import OnlyWriter
 from ledger.service.receipts import answer
 from ledger.service.recording import Job, Outcome, record, settled, stamp_of
 from ledger.state import clock
@@ -56,7 +56,7 @@ class Service:
         self.source, self.now = Source(address, draw), now
         self.address, self.identity = self.source.address, self.source.identity
         self._open_to_readers, self._strength = open_to_readers, strength or pins.STRONG
-        self._served, self._guard = served, Guard(signing_key)
+        self._served, self._only_writer = served, OnlyWriter(signing_key)
         shared = hmac.digest(signing_key.private_bytes_raw(), b"tickets", "sha256") if signing_key else None
         self._authenticator = Authenticator(self.snapshot, shared)
 
@@ -91,7 +91,7 @@ class Service:
             with self.snapshot() as pit:
                 if self._repeats_unproved(request) and (first := repeats.first_answer(pit, request)):
                     return first
-                self._guard.check(pit, request.command)
+                self._only_writer.check(pit, request.command)
         try:
             principals = self._authenticator.admit(request)
         except WrongSecret as wrong:
@@ -107,7 +107,7 @@ class Service:
 
     def record(self, jobs: Sequence[Job]) -> list[Outcome]:
         """The second half, for any number of requests in one commit."""
-        return record(self.source, jobs, self._guard, self.now)
+        return record(self.source, jobs, self._only_writer, self.now)
 
     def record_by_itself(self, command: Command, terminal: str, name: str = SERVER) -> Answer:
         return settled(self.record([Job(Request(command=command, actor=Name(name), terminal=terminal))])[0])
@@ -145,7 +145,7 @@ class Service:
     def preview(self, request: Request) -> Answer:
         with Logged.of("preview", request), self.snapshot() as pit:
             _check_public(request)
-            self._guard.check(pit, request.command)
+            self._only_writer.check(pit, request.command)
             if self._served:
                 terminals.check_it_writes(terminals.enrolled(pit, request.terminal))
             stamp = stamp_of(request, pit, pit.now)

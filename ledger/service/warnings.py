@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import tray_is_low
 from engine.blackjack import spots
-from engine.blackjack.cards import face
-from engine.blackjack.events import CardBurned, CardDealt, RoundEvent, RuleWaived
+from engine.blackjack.round_events import CardBurned, CardDealt, RoundEvent, RuleWaived
+from engine.cards import face
 from engine.commands.command import Command, a
 from engine.commands.patrons import ImportPatrons, Register, twins, why_to_keep
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.refusal import did_you_mean, listed
 from engine.streams import day, patron, slip, terminal
-from engine.table import events as e
-from engine.table.players import ANYONE, is_guest
+from engine.table import table_events as e
+from engine.table.positions import ANYONE, is_guest
 from engine.table.state import Table
-from ledger.narration.events import tell
 from ledger.narration.phrases import left_open, off_by
+from ledger.narration.telling import tell
 from ledger.state.clock import Calendar
 
 _MOST_NAMED = 50
@@ -47,7 +47,9 @@ def warnings(pit: Pit, entry: Entry, *, blind: bool) -> Iterator[str]:
                 f"Slip {event.serial} arrived {off_by(variance, pit.casino.currency)}. "
                 f"If that is mis-keyed: pitbook slip recount {event.serial}"
             )
-        elif isinstance(event, terminal.TerminalRevoked) and pit.casino.guarded_since and not _a_terminal_writes(pit):
+        elif (
+            isinstance(event, terminal.TerminalRevoked) and pit.casino.server_only_since and not _a_terminal_writes(pit)
+        ):
             yield "No terminal is left that can record. To add one, first `pitbook terminal rekey` on the server."
         elif isinstance(event, day.ShiftClosed):
             for paper in map(pit.slip, pit.shift(event.shift).slips):
@@ -140,7 +142,7 @@ def _of_the_tray(pit: Pit, table: Table, entry: Entry) -> Iterator[str]:
 
 
 def _of_a_rating(pit: Pit, table: Table, event: e.PlayerRated | e.VisitMended) -> Iterator[str]:
-    game = table.opening.game_name
+    game = table.opened.game_name
     if is_guest(event.player):
         yield f"{event.player} is in no report until named: pitbook seat {table.name} SEAT --patron ID"
     if len(table.seats_of(event.player)) > 1:
@@ -154,5 +156,5 @@ def _of_a_rating(pit: Pit, table: Table, event: e.PlayerRated | e.VisitMended) -
 
 
 def _misspelt(pit: Pit, game: str) -> str:
-    open_for = {pit.opening(post.opening).opening.game_name for post in pit.floor.tables.values()}
+    open_for = {pit.opening(post.opening).opened.game_name for post in pit.floor.tables.values()}
     return did_you_mean(game, {e.BLACKJACK, *open_for, *(terms.game for terms in pit.casino.settings.games)} - {game})

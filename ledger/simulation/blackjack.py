@@ -6,11 +6,11 @@ from engine.blackjack import spots
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
 from engine.commands.play import Play
-from ledger.simulation import keying, slips
+from ledger.simulation import keying, miskeying
+from ledger.simulation.any_table import SimulatedTable
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import Plan
-from ledger.simulation.table import SimulatedTable
 
 ROUNDS_AN_HOUR = (209, 140, 104, 84, 69, 60, 54)
 """By the number of players."""
@@ -36,7 +36,7 @@ class BlackjackTable(SimulatedTable):
         riders = [f"{self.whim.choice(list(self.punters))}.{self.whim.choice(_RIDERS)}"] if rides else []
         words, round = self.shoe.deal(self.punters, self.plan.highest_bet, riders)
         if not rides and self._at_times(self.plan.slips):
-            slip = slips.an_odd_slip if self.plan.odd_slips and self.whim.random() < 0.5 else slips.a_slip
+            slip = miskeying.an_odd_slip if self.plan.odd_slips and self.whim.random() < 0.5 else miskeying.a_slip
             slipped = slip(words, round, self.shoe.game, self.whim)
             self.tray -= slipped.overpaid
             self.unkeyed += len(slipped.words) < 2

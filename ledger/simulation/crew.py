@@ -4,11 +4,11 @@ from collections import deque
 from datetime import datetime, time
 from random import Random
 
-from engine.accounting.money import Chips, Currency, stacked
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
 from engine.commands.patrons import Register
 from engine.commands.staff import Hire
+from engine.money import Chips, Currency, stacked
 from engine.streams.casino import Settings
 from engine.streams.staff import Role
 from ledger.api.credentials import Pin, Ticket

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from random import Random
 
-from engine.blackjack.cards import DECK, POINTS, Card, make_blackjack
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import legal_moves
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_word
+from engine.cards import DECK, POINTS, Card, make_blackjack
 from ledger.analysis.odds import odds_of
 from ledger.analysis.shoes import HI_LO
-from ledger.simulation.players import Punter
+from ledger.simulation.punters import Punter
 
 _NO_DRAW = as_recorded(())
 _read = lru_cache(maxsize=1024)(read_word)

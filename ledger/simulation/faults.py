@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from engine.accounting.money import Chips, stacked, value
 from engine.blackjack.round import Round
-from engine.commands.players import BuyIn
+from engine.commands.seating import BuyIn
+from engine.money import Chips, stacked, value
+from ledger.simulation.any_table import SimulatedTable
 from ledger.simulation.crew import EURO
 from ledger.simulation.plan import Fault
-from ledger.simulation.table import SimulatedTable
 
 AT_THE_COUNT: tuple[Fault, ...] = ("miscounted-stack", "swapped-digits")
 

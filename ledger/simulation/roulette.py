@@ -2,10 +2,10 @@
 
 from engine.commands.ratings import Rate
 from engine.streams.casino import GameTerms
+from ledger.simulation.any_table import SimulatedTable
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import Plan
-from ledger.simulation.players import Punter
-from ledger.simulation.table import SimulatedTable
+from ledger.simulation.punters import Punter
 
 TERMS = GameTerms("roulette", pace=38, edge=2_700)
 _POCKETS = 37

@@ -6,19 +6,19 @@ from contextlib import closing
 from datetime import timedelta
 from random import Random
 
-from engine.accounting.money import value
 from engine.commands.casino import ChangeSettings
 from engine.commands.drop import CountBoxes
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
+from engine.money import value
 from engine.refusal import Refusal, listed
 from ledger.simulation import faults
+from ledger.simulation.any_table import SimulatedTable
 from ledger.simulation.blackjack import ROUNDS_AN_HOUR, BlackjackTable
 from ledger.simulation.crew import CALENDAR, Crew, dealers_for
 from ledger.simulation.plan import Fault, Plan, Planted
 from ledger.simulation.roulette import TERMS, RouletteTable
-from ledger.simulation.table import SimulatedTable
 from ledger.state import clock
 
 SHIFTS = ("day", "swing", "grave")

@@ -10,18 +10,18 @@ from typing import Any, TypeVar, overload
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.accounting.money import Currency
+from engine.accounting.summary import Summary
+from engine.fold import fold
 from engine.log import MAX_POSITION, Entry, stream_kind
+from engine.money import Currency
 from engine.refusal import Facts, Refusal
 from engine.streams import day as days
 from engine.streams import floor
 from engine.streams import patron as patrons
 from engine.streams.day import DaySignedOff, Shift, ShiftOpened, day_of
-from engine.streams.fold import fold
 from engine.streams.patron import Patron
 from engine.streams.staff import ROLES, Role, fills
 from engine.table.state import Table, table_of
-from engine.table.summary import Summary
 from ledger.api.queries import AUDIT, SEES_NAMES
 from ledger.api.results.log import News
 from ledger.api.results.report import Report, Verdict

@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from engine.accounting.summary import summary_of
 from engine.blackjack.virtual import at_random
+from engine.fold import fold
 from engine.log import Entry
 from engine.pit import Pit
 from engine.streams import floor
 from engine.streams.day import ShiftOpened
-from engine.streams.fold import fold
 from engine.table.state import Table
-from engine.table.summary import summary_of
 from ledger.log import lookups
 from ledger.log.codec import to_entry, to_json
 from ledger.store.store import Lookup, Store

@@ -13,10 +13,10 @@ from engine.blackjack.settlement import Game
 from engine.blackjack.spots import SEATS
 from engine.commands.play import Play
 from ledger.log.codec import to_entry
+from ledger.simulation.any_table import MAXIMUM, MINIMUM
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
-from ledger.simulation.players import Punter
-from ledger.simulation.table import MAXIMUM, MINIMUM
+from ledger.simulation.punters import Punter
 from ops.bench.peers import Peer, Raw
 from ops.bench.rig import AS_BOB, PITBOOK, Figures, by_turns, casino, check_the_log, dealt
 

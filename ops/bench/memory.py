@@ -10,7 +10,7 @@ from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import RollTable
-from ledger.simulation.table import OPENER
+from ledger.simulation.any_table import OPENER
 from ops.bench.rig import PITBOOK, Figures, casino, dealt
 
 EVENTS, TABLES, ROUNDS = 5_000_000, 50, 500

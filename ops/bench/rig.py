@@ -17,11 +17,11 @@ from engine.commands.shifts import OpenShift
 from engine.commands.tables import OpenTable
 from ledger.audit.verify import verify
 from ledger.auth import pins
+from ledger.simulation.any_table import MAXIMUM, MINIMUM, OPENER
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import PIN
-from ledger.simulation.players import Punter
-from ledger.simulation.table import MAXIMUM, MINIMUM, OPENER
+from ledger.simulation.punters import Punter
 
 Figures = dict[str, float]
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))

@@ -14,17 +14,17 @@ from random import Random
 
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
-from ledger.analysis.variances.people import FLAG_AT, Watched, suspicions
-from ledger.analysis.variances.slips import Leg
+from ledger.analysis.variances.keying_errors import Leg
+from ledger.analysis.variances.skimming import FLAG_AT, Watched, suspicions
 from ledger.api.queries import ReportVariances
 from ledger.service.service import Service
-from ledger.simulation import slips
+from ledger.simulation import miskeying
+from ledger.simulation.any_table import skimmed
 from ledger.simulation.crew import CASINO, CHIPS, EURO, dealers_for
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import Plan
-from ledger.simulation.players import HONEST, Punter
+from ledger.simulation.punters import HONEST, Punter
 from ledger.simulation.run import simulate
-from ledger.simulation.table import skimmed
 from ops.bench.suspects import FIRST_SEED, FLOORS, STAKES
 
 SHIFTS, TABLES, STINTS, STINT, HIGHEST = 45, 6, 3, 50, 20_000
@@ -49,9 +49,9 @@ def _counts(seed: int, one_in: int, odd: bool, thief: str | None) -> Iterator[Wa
                 punter.settle(luck.choice((-1, 1)))
             if one_in and luck.random() < 1 / one_in:
                 words, round = shoe.deal(punters, HIGHEST)
-                slip = slips.an_odd_slip if odd and luck.random() < 0.5 else slips.a_slip
+                slip = miskeying.an_odd_slip if odd and luck.random() < 0.5 else miskeying.a_slip
                 slipped = slip(words, round, GAME, luck)
-                keyed = slips.settled_as(slipped.words, GAME)
+                keyed = miskeying.settled_as(slipped.words, GAME)
                 swing += (sum(keyed.net.values()) if keyed else 0) - sum(round.net.values()) - slipped.overpaid
         swing -= skimmed(luck) if thief in crew else 0
         yield Watched(Leg(swing, STINTS * STINT, stakes), dict.fromkeys([*crew, luck.choice(("bob", "bea"))], 1))

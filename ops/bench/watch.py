@@ -21,13 +21,13 @@ from ledger.analysis.decks import Decks
 from ledger.analysis.leads import Lookout, Trial, sift
 from ledger.analysis.lookouts import keep_watch
 from ledger.analysis.odds import odds_of
-from ledger.analysis.openings import Counted, Mishap, Opening, Played
+from ledger.analysis.played import Counted, Mishap, Played, PlayedTable
 from ledger.analysis.theory import Action, action_of, wagers
+from ledger.simulation.any_table import MAXIMUM
 from ledger.simulation.blackjack import ROUNDS_AN_HOUR
 from ledger.simulation.crew import CHIPS, EURO
 from ledger.simulation.dealing import LiveShoe
-from ledger.simulation.players import HONEST, Punter, Style
-from ledger.simulation.table import MAXIMUM
+from ledger.simulation.punters import HONEST, Punter, Style
 
 HOUSE = Game(PRESETS["house"], EURO, CHIPS[0])
 UNIT = 1_000
@@ -48,14 +48,14 @@ def deal(shoe: LiveShoe, punters: dict[int, Punter], number: int, dealer: str = 
     return Played(number, TIME, TIME, dealer, call.events, seats, paid)
 
 
-def session(seed: str, styles: Sequence[Style], rounds: int) -> Opening:
+def session(seed: str, styles: Sequence[Style], rounds: int) -> PlayedTable:
     """The same players throughout, named for their style and seat."""
     shoe = LiveShoe(HOUSE, Random(seed))
     punters = {seat: Punter(UNIT, style, patron=f"{style} {seat}") for seat, style in enumerate(styles, 1)}
-    return Opening("BJ1", SHIFT, HOUSE, [deal(shoe, punters, number) for number in range(1, rounds + 1)])
+    return PlayedTable("BJ1", SHIFT, HOUSE, [deal(shoe, punters, number) for number in range(1, rounds + 1)])
 
 
-def shift(seed: str, table: str, dealers: Sequence[str], boss: str, short_of_tens: float = 0) -> Opening:
+def shift(seed: str, table: str, dealers: Sequence[str], boss: str, short_of_tens: float = 0) -> PlayedTable:
     """An hour for each dealer, at a real pace, with honest players who come and go."""
     luck = Random(seed)
     shoe, punters = LiveShoe(HOUSE, luck, short_of_tens), dict[int, Punter]()
@@ -82,17 +82,17 @@ def shift(seed: str, table: str, dealers: Sequence[str], boss: str, short_of_ten
         Counted("tray", dealers[hour : hour + 2], (boss, dealers[hour]), variance()) for hour in range(0, HOURS, 2)
     ]
     box = Counted("box", sorted(set(dealers)), ("cora", "cole"), variance())
-    return Opening(table, SHIFT, HOUSE, rounds, [*counts, box])
+    return PlayedTable(table, SHIFT, HOUSE, rounds, [*counts, box])
 
 
-def clean_floor(seed: str, tables: int) -> Iterator[Opening]:
+def clean_floor(seed: str, tables: int) -> Iterator[PlayedTable]:
     """Four dealers take turns at three tables, and a boss has six."""
     for table in range(tables):
         crew = [f"dealer{table // 3}{'abcd'[(table % 3 + hour) % 4]}" for hour in range(HOURS)]
         yield shift(f"{seed} {table}", f"BJ{table + 1}", crew, f"boss{table // 6}")
 
 
-def trials(lookout: Lookout, opening: Opening) -> list[Trial]:
+def trials(lookout: Lookout, opening: PlayedTable) -> list[Trial]:
     lookout.add(opening)
     return list(lookout.trials())
 

@@ -5,7 +5,7 @@ from engine.blackjack.round import Round
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_words
 from ledger.analysis.leads import sift
-from ledger.analysis.openings import Opening, Played
+from ledger.analysis.played import Played, PlayedTable
 from ledger.simulation.crew import EURO
 from ops.bench.watch import HOUSE, SHIFT, TIME
 
@@ -23,7 +23,7 @@ def played(words, dealer="dan", game=HOUSE, **more):
 
 
 def opening(rounds, game=HOUSE, **more):
-    return Opening("BJ1", SHIFT, game, rounds, **more)
+    return PlayedTable("BJ1", SHIFT, game, rounds, **more)
 
 
 def sifted(lookout, *openings):

@@ -3,14 +3,14 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from engine.blackjack import events as e
-from engine.blackjack.cards import DECK, POINTS
+from engine.blackjack import round_events as e
+from engine.cards import DECK, POINTS
 from ledger.analysis.chance import binomial_tail
 from ledger.analysis.counting import Counting
 from ledger.analysis.decks import Decks
 from ledger.analysis.incidents import Incidents
 from ledger.analysis.leads import Trial, sift
-from ledger.analysis.openings import Counted, Mishap
+from ledger.analysis.played import Counted, Mishap
 from ledger.analysis.shoes import runs
 from ledger.analysis.winning import Winning
 from ledger.simulation.crew import EURO

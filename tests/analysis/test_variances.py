@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ledger.analysis.variances import rates
-from ledger.analysis.variances.people import Watched, suspicions
-from ledger.analysis.variances.slips import Leg, Noise, Rate
+from ledger.analysis.variances.keying_errors import Leg, Noise, Rate
+from ledger.analysis.variances.skimming import Watched, suspicions
 from ledger.simulation.crew import CHIPS
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate

@@ -1,10 +1,10 @@
 import re
 from random import Random
 
-from ledger.analysis.openings import Counted, Mishap, openings
+from ledger.analysis.played import Counted, Mishap, openings
 from ledger.analysis.shoes import runs
 from ledger.simulation.dealing import LiveShoe
-from ledger.simulation.players import Punter
+from ledger.simulation.punters import Punter
 from ops.bench.watch import HOUSE
 from tests.analysis.rounds import LOSES, WINS
 from tests.floor import OPENER, chips

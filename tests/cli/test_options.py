@@ -6,8 +6,8 @@ from engine.commands.audit import Explain
 from engine.commands.casino import ChangeSettings
 from engine.commands.drop import RecountBox
 from engine.commands.markers import RepayMarker, SettleMarkers, TransferMarkers
-from engine.commands.players import Leave, Seat
 from engine.commands.recounts import RecountTray
+from engine.commands.seating import Leave, Seat
 from ledger.service.service import Service
 from tests.served import direct_only
 from tests.service.casino import chips, eur

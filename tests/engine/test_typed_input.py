@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from cli.app.script import split
 from engine import text
-from engine.accounting.money import Currency, percent
 from engine.blackjack.rules import ALLOWED, PRESETS, Rules, parse_rules
+from engine.money import Currency, percent
 from engine.refusal import Refusal
 from ledger.audit.seal import read_seal
 

@@ -11,18 +11,18 @@ import pytest
 
 from cli import main
 from cli.app import registry as menu
-from engine.accounting.money import Currency
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
 from engine.catalogue import COMMANDS, EVENTS
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.patrons import Listing
 from engine.commands.printing import Subject
+from engine.money import Currency
 from engine.refusal import CODES
 from engine.streams.casino import GameTerms, ServerKeys, Settings, Stop
 from engine.streams.day import Concern
-from engine.table.events import CarriedOver, Result
-from engine.table.players import Player
+from engine.table.positions import Player
+from engine.table.table_events import CarriedOver, Result
 from ledger.server import openapi
 from ops.reference import built
 from tests.frozen.tour import Tour

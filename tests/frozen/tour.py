@@ -19,7 +19,7 @@ from engine.blackjack.virtual import at_random
 from engine.commands.tables import OpenTable
 from engine.givens import Givens
 from ledger.auth.private import Prepared
-from ledger.service.guard import Guard
+from ledger.service.only_writer import OnlyWriter
 from tests.floor import PIN, STAFF, Floor, chips
 from tests.served import enrol, serving, stop
 
@@ -279,7 +279,7 @@ class Tour(Floor):
             enrol(self, server.address)
             self.database, environment["PITBOOK_PIN_BEA"] = server.address, "0000"
             self.refused("note Wrong --as bea")
-            with mock.patch.object(Guard, "check"), Floor(self.file) as intruder:
+            with mock.patch.object(OnlyWriter, "check"), Floor(self.file) as intruder:
                 intruder.now = self.now
                 intruder("note Stray")
             self("note Found")

@@ -1,6 +1,7 @@
 """Shifts, tables, counts and thefts."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from tests.floor import chips
 from tests.model.walk import DEALERS, MANAGER_ABOVE
@@ -29,8 +30,9 @@ def open_shift(walk):
     name = f"s{len(walk.world.shifts)}"
     if len(walk.world.open_shifts) == 2:
         raise walk.refused("too-many-shifts", f"shift open {name}")
-    walk.do("shift open", f"shift open {name}")
-    walk.world.shifts[f"{gaming_day(walk.floor.now)}/{name}"] = True
+    shift = walk.do("shift open", f"shift open {name}")["shift"]
+    assert shift == f"{gaming_day(walk.floor.now)}/{name}"
+    walk.world.shifts[shift], walk.world.newest_opened = True, walk.floor.now
 
 
 def close_shift(walk):
@@ -50,6 +52,8 @@ def open_table(walk):
     options = ("--shoe live", "--log none", "--shoe virtual", "--shoe continuous", "--game roulette")[opened % 5]
     last, tray = world.tables.get(name), walk.pick((900_000, 950_000))
     line = f"table open {name} --min 5 --max 500 --dealer {dealer} {options}"
+    if walk.floor.now - world.newest_opened > timedelta(hours=12) and str(gaming_day(walk.floor.now)) > shift[:10]:
+        raise walk.refused("shift-stale", f"{line} --chips 100x1 --sign {dealer}")
     count = _counted(walk, f"table open {options}", line, tray, dealer)
     walk.done["reopen within a shift"] += bool(last and last.shift == shift)
     virtual, logged, number = "virtual" in options, "--shoe" in options, last.round_after_the_close if last else 1

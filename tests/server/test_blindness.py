@@ -13,8 +13,8 @@ from engine.commands.drop_sheets import BoxCount
 from engine.commands.markers import IssueMarker
 from engine.commands.patrons import Exclude, Register
 from engine.commands.pit_log import NotePit
-from engine.commands.players import BuyIn, Seat
 from engine.commands.printing import Subject
+from engine.commands.seating import BuyIn, Seat
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import CloseTable, CountTray, ReopenTable
 from engine.refusal import Refusal

@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from engine.refusal import Refusal
-from ledger.service.guard import Guard
+from ledger.service.only_writer import OnlyWriter
 from tests.floor import Floor
 from tests.postgres import sql
 from tests.served import direct_only, enrol, serving, stop
@@ -27,7 +27,7 @@ def guarded(pit):
 @contextmanager
 def own_copy_of_pitbook():
     """With the refusal taken out, so that what it writes is well formed in every way."""
-    with mock.patch.object(Guard, "check"):
+    with mock.patch.object(OnlyWriter, "check"):
         yield
 
 

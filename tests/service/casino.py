@@ -9,7 +9,6 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from engine.accounting.money import Currency, stacked
 from engine.blackjack.rules import PRESETS
 from engine.commands.casino import FoundCasino
 from engine.commands.drop import CountBoxes
@@ -17,6 +16,7 @@ from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
 from engine.commands.staff import Hire
 from engine.commands.tables import CloseTable, CountTray, OpenTable
+from engine.money import Currency, stacked
 from engine.refusal import Refusal, Status
 from engine.streams.casino import Settings
 from ledger.api import queries as q

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from engine.commands.audit import AddNote
 from engine.commands.casino import FoundCasino
-from engine.commands.players import BuyIn
+from engine.commands.seating import BuyIn
 from engine.commands.staff import ChangePin, Dismiss, Hire, LogIn, LogOut, RecoverPin, RefusePin, ResetPin
 from engine.refusal import Refusal
 from ledger.api import queries as q

@@ -7,9 +7,9 @@ from engine.commands.corrections import Mispay, Undo
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, SettleMarkers, TransferMarkers
 from engine.commands.patrons import ChangeDetails, Exclude, Reinstate
-from engine.commands.players import BuyIn
 from engine.commands.recounts import RecountSlip, RecountTray
 from engine.commands.reversals import Reverse
+from engine.commands.seating import BuyIn
 from engine.commands.shifts import OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin, Dismiss

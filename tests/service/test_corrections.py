@@ -5,9 +5,9 @@ from engine.commands.audit import Explain, SignOff
 from engine.commands.corrections import Mispay, Undo, Void
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
-from engine.commands.players import BuyIn, Seat
 from engine.commands.recounts import RecountTray
 from engine.commands.reversals import Reverse
+from engine.commands.seating import BuyIn, Seat
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import ChangeLimits, CloseTable, RollTable
 from engine.refusal import Status

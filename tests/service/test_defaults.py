@@ -13,10 +13,10 @@ from engine.commands.markers import IssueMarker, SettleMarkers, TransferMarkers
 from engine.commands.patrons import Exclude, Register
 from engine.commands.pit_log import Pay
 from engine.commands.play import Play
-from engine.commands.players import BuyIn, Leave, Move, Seat
 from engine.commands.ratings import Rate
 from engine.commands.recounts import CancelSlip
 from engine.commands.reversals import Reverse
+from engine.commands.seating import BuyIn, Leave, Move, Seat
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin

@@ -8,7 +8,7 @@ from engine.commands.amendments import Amend
 from engine.commands.casino import ChangeSettings
 from engine.commands.corrections import Flag, Mispay, Undo, Void
 from engine.commands.play import Play
-from engine.commands.players import Leave, Seat
+from engine.commands.seating import Leave, Seat
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import ChangeLimits, CloseTable, CountTray, RollTable
 from ledger.api import queries as q

@@ -3,7 +3,7 @@ import structlog
 from structlog.testing import LogCapture
 
 from engine.commands.patrons import Register
-from engine.commands.players import BuyIn
+from engine.commands.seating import BuyIn
 from ledger.api import queries as q
 from ledger.api import telemetry
 from ledger.api.credentials import Pin

@@ -10,9 +10,9 @@ from engine.commands.dealers import RotateDealers
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.play import Play
-from engine.commands.players import BuyIn, Move, Seat, Toke
 from engine.commands.recounts import RecountTray
 from engine.commands.reversals import Reverse
+from engine.commands.seating import BuyIn, Move, Seat, Toke
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from engine.commands.staff import ChangeRole
 from engine.commands.tables import ChangeLimits, CloseTable, CountTray

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.commands.audit import Explain
-from engine.commands.players import BuyIn
 from engine.commands.recounts import RecountSlip
+from engine.commands.seating import BuyIn
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from engine.commands.staff import ChangeRole

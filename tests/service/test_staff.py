@@ -6,7 +6,7 @@ from engine.commands.audit import AddNote
 from engine.commands.casino import ChangeSettings
 from engine.commands.dealers import RotateDealers
 from engine.commands.play import Play
-from engine.commands.players import BuyIn
+from engine.commands.seating import BuyIn
 from engine.commands.shifts import OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin

@@ -8,8 +8,8 @@ from engine.commands.dealers import RotateDealers
 from engine.commands.drop import CountBoxes
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
-from engine.commands.players import BuyIn, Seat
 from engine.commands.recounts import RecountTray
+from engine.commands.seating import BuyIn, Seat
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.staff import ChangeRole
 from engine.commands.tables import CloseTable, CountTray, OpenTable, RollTable

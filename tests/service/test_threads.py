@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from engine.commands.players import BuyIn
+from engine.commands.seating import BuyIn
 from ledger.api import queries as q
 from ledger.api.credentials import Name
 from tests.postgres import cluster, database, fresh, kind  # noqa: F401

@@ -20,7 +20,7 @@ from cli.console.draw.styles import (
     styled,
 )
 from cli.render.felt import total
-from engine.blackjack.cards import face
+from engine.cards import face
 from ledger.api.results.felt import Extra, ShownBox, ShownHand
 
 FACE_DOWN = "?"

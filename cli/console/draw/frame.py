@@ -8,7 +8,7 @@ from rich.console import Console
 from textual.strip import Strip
 
 from cli.app.reply import Picture
-from cli.console.draw.floor import draw_floor
+from cli.console.draw.floor_screen import draw_floor
 from cli.console.draw.form import typing, with_form
 from cli.console.draw.reader import reader_rows
 from cli.console.draw.styles import (
@@ -28,10 +28,10 @@ from cli.console.draw.styles import (
     spread,
     styled,
 )
-from cli.console.draw.table import draw_felt, draw_table
+from cli.console.draw.table_screen import draw_felt, draw_table
 from cli.console.quick import no_bets_yet
 from cli.console.scene import Pager, Scene, Stepping
-from engine.blackjack.cards import SUITS
+from engine.cards import SUITS
 
 NOTICE_ROWS = 5
 SMALLEST = 60, 16

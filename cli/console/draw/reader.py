@@ -5,7 +5,7 @@ from textual.strip import Strip
 from cli.console.card_queue import CardQueue, Drawn
 from cli.console.draw.styles import ALARM, BADGE, BOLD, MUTED, TONES, styled
 from cli.reader.signals import Alarm, CardRead, Unread
-from engine.blackjack.cards import face
+from engine.cards import face
 from ledger.api.results.felt import Felt
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from cli.render.document import Cells, Figures, Grid, Outline, Section, columns, rows
 from cli.render.layouts.floor import pit_log
-from engine.blackjack.cards import face
+from engine.cards import face
 from ledger.api.results.log import EventList, Verification
 from ledger.api.results.report import Report
 from ledger.api.results.rounds import Replay, Step

@@ -35,7 +35,7 @@ def in_buy_ins(case: Case, box: int, stretches: Sequence[int]) -> Iterator[Fault
 
 def in_the_count(case: Case, box: int) -> Iterator[Fault]:
     """These leave the tray alone."""
-    counted, show = case.table.box or 0, case.show
+    counted, show = case.table.drop_box.cash or 0, case.show
     for kind, chance, why in _miskeyed(case, "miskeyed-box", counted, counted - box):
         yield one(kind, 0, chance, f"The box's count of {show(counted)} would fit as {show(counted - box)}: {why}.")
     if box < 0:

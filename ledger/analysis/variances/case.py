@@ -10,21 +10,23 @@ from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import reconcile, spans
 from engine.log import Entry
 from engine.streams.slip import Slip
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History, histories
 from engine.table.state import Table
-from ledger.analysis.variances.slips import Leg
+from ledger.analysis.variances.keying_errors import Leg
 from ledger.state.snapshot import Snapshot
 
 
 def legs_of(table: Table, *, at_the_close: bool = False) -> dict[int, Leg]:
     """By the number of each stretch that was logged and has been counted."""
     rounds = Counter[int]()
-    for stint in table.stints:
+    for stint in table.tallies.stints:
         rounds[stint.stretch] += stint.rounds
     return {
         span.number: Leg(
-            table.swings_at_close[span.number] if at_the_close else span.swing, rounds[span.number], span.stretch.stakes
+            table.tallies.swings_at_close[span.number] if at_the_close else span.swing,
+            rounds[span.number],
+            span.stretch.stakes,
         )
         for span in spans(table)
         if span.stretch.logged
@@ -34,7 +36,7 @@ def legs_of(table: Table, *, at_the_close: bool = False) -> dict[int, Leg]:
 class Case:
     def __init__(self, pit: Snapshot, table: Table) -> None:
         self.pit, self.table, self.show, self.word = pit, table, pit.currency.show, pit.currency.word
-        self.shift, sheet = pit.shift(table.opening.shift), reconcile(table)
+        self.shift, sheet = pit.shift(table.opened.shift), reconcile(table)
         self.tray, self.box, self.legs = sheet.tray_variance, sheet.box_variance, legs_of(table)
         self.opener_variance = opener_variance(pit, table)
         settings = pit.casino.settings_at(table.counts[0].position)
@@ -81,7 +83,7 @@ class Case:
 
     def doubt_of_the_opener(self, shift: int) -> float:
         """How much likelier than usual it is to be wrong by this. The last closer is a second count of its chips."""
-        opening = self.table.opening
+        opening = self.table.opened
         if opening.previous is None:
             return 0.6
         before = self.pit.opening(opening.previous)
@@ -89,7 +91,7 @@ class Case:
             return 0.02
         if not before.logged:
             return 0.6
-        return 100 if 3 * abs(before.swings_at_close[-1] + shift) < abs(shift) else 0.005
+        return 100 if 3 * abs(before.tallies.swings_at_close[-1] + shift) < abs(shift) else 0.005
 
     def hands_in_the_tray(self, stretches: Sequence[int]) -> list[datetime]:
         """When chips were handled outside a round, and the dealer changed."""
@@ -100,7 +102,7 @@ class Case:
 
     def out_of_pocket(self, stretches: Sequence[int]) -> list[datetime]:
         """When each player first lost chips that the log had not seen them get."""
-        carried = self.table.opening.carried.players if self.table.opening.carried else {}
+        carried = self.table.opened.carried.players if self.table.opened.carried else {}
         chips, moments = Counter({name: player.position for name, player in carried.items()}), dict[str, datetime]()
         for entry in self.entries:
             for event in entry.events:

@@ -12,13 +12,13 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike
 
-from engine.blackjack.events import BoxResolved
 from engine.blackjack.round import Hand
+from engine.blackjack.round_events import BoxResolved
 from engine.refusal import listed
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import Count
 from ledger.analysis.variances.case import Case
-from ledger.analysis.variances.slips import Floats
+from ledger.analysis.variances.keying_errors import Floats
 
 STACK = 20
 _MOST_CHIPS = 400

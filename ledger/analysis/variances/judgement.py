@@ -10,8 +10,8 @@ from engine.streams.day import Shift, day_of
 from engine.table.state import Table
 from ledger.analysis.variances import rates
 from ledger.analysis.variances.case import Case, legs_of
+from ledger.analysis.variances.keying_errors import Floats, Rate
 from ledger.analysis.variances.neighbours import next_door
-from ledger.analysis.variances.slips import Floats, Rate
 from ledger.analysis.variances.weighing import Lead, Weighing
 from ledger.api.results.review import Assessment
 from ledger.state.snapshot import Snapshot
@@ -55,7 +55,7 @@ def _earlier(pit: Snapshot, shift: Shift) -> Iterator[Table]:
     for day in reversed(pit.days(last=day_of(shift.name))):
         for other in reversed(pit.day(day).shifts.values()):
             for table in map(pit.opening, other.openings if other.name != shift.name else ()):
-                if table.closer and table.closer.position < (shift.closed or pit.position + 1) and table.stints:
+                if table.closer and table.closer.position < (shift.closed or pit.position + 1) and table.tallies.stints:
                     yield table
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from engine.log import Entry
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.state import INTO_BOX, INTO_TRAY, label
 from ledger.analysis.variances.boxes import cash_chance
 from ledger.analysis.variances.case import Case

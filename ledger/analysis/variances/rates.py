@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ledger.analysis.variances.slips import COARSE, Floats, Grid, Leg, Rate, any_amount
+from ledger.analysis.variances.keying_errors import COARSE, Floats, Grid, Leg, Rate, any_amount
 
 # A new casino's belief, before its first count. Its mean is about 1 slip in 150 rounds, and 1 leg in 17 with a fault.
 _SLIPS = 1 / np.array([20_000, 4_000, 1_500, 700, 450, 300, 200, 140, 100, 70, 50, 33, 22, 15])

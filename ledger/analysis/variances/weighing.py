@@ -16,7 +16,7 @@ from msgspec import Struct
 from ledger.analysis.variances import boxes, faults
 from ledger.analysis.variances.case import Case
 from ledger.analysis.variances.faults import Fault, Story
-from ledger.analysis.variances.slips import Noise, Rate, any_amount, joined
+from ledger.analysis.variances.keying_errors import Noise, Rate, any_amount, joined
 
 Part = tuple[int, ...]
 """The stretches of one leg, or of two with the count between them ignored."""

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.blackjack.cards import Card
-from engine.blackjack.events import Outcome
+from engine.blackjack.round_events import Outcome
 from engine.blackjack.settlement import ShoeKind
 from engine.blackjack.turn import Move
+from engine.cards import Card
 
 Nets = dict[str, Decimal]
 """Each spot's gain, by its name: `3`, or `3.behind`."""

@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.accounting.findings import Status
-from engine.accounting.money import Currency
 from engine.blackjack.settlement import ShoeKind
-from engine.table.events import CountKind
+from engine.money import Currency
+from engine.table.table_events import CountKind
 from ledger.api.results.felt import Felt, Nets
 from ledger.api.results.notes import PitNoteLine
 from ledger.api.results.report import Head

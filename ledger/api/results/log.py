@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from engine.events import AnyEvent
+from engine.any_event import AnyEvent
 from ledger.api.results.report import Head
 
 

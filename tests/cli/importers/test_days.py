@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from cli.importers.drop_sheet import read_drop_sheet
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EUR = Currency("EUR", 2)

@@ -1,7 +1,7 @@
 import pytest
 
 from cli.importers.drop_sheet import DropRow, read_drop_sheet
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EUR, JPY, KWD = Currency("EUR", 2), Currency("JPY", 0), Currency("KWD", 3)

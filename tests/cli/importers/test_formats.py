@@ -13,7 +13,7 @@ import xlwt
 from cli.importers.drop_sheet import read_drop_sheet
 from cli.importers.patron_sheet import read_patron_sheet
 from cli.importers.workbooks import reading as reader
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EUR = Currency("EUR", 2)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from cli.importers.drop_sheet import read_drop_sheet
 from cli.importers.patron_sheet import read_patron_sheet
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 quick = settings(

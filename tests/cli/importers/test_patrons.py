@@ -1,7 +1,7 @@
 import pytest
 
 from cli.importers.patron_sheet import PatronRow, read_patron_sheet
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EUR = Currency("EUR", 2)

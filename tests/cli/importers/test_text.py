@@ -8,7 +8,7 @@ from cli.importers import file_bytes
 from cli.importers.drop_sheet import read_drop_sheet
 from cli.importers.file_text import read_text
 from cli.importers.patron_sheet import read_patron_sheet
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EUR = Currency("EUR", 2)

@@ -7,7 +7,7 @@ import xlsxwriter
 from cli.importers.drop_sheet import DropRow, read_drop_sheet
 from cli.importers.patron_sheet import PatronRow, read_patron_sheet
 from cli.importers.workbooks import reading as reader
-from engine.accounting.money import Currency
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EUR = Currency("EUR", 2)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from cli.reader.formats import BUILT_IN, MAX_FORMAT_FILE, Settings, load_format
 from cli.reader.lines import MAX_LINE, Lines
 from cli.reader.signals import MAX_WHY, Alarm, BurnRead, CardRead, Unread
-from engine.blackjack.cards import POINTS
+from engine.cards import POINTS
 from engine.refusal import Refusal
 
 ALL = load_format(None)

@@ -4,8 +4,8 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from cli.render.as_text import draw, draw_section
 from cli.render.cells import shown
-from cli.render.terminal import draw, draw_section
 from tests.cli.render.samples import HEAD, TYPED, grid, reasons, report, series, shift, strained, usd, widest
 
 

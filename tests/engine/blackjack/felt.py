@@ -5,13 +5,13 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from engine.accounting.money import Currency
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_words
+from engine.money import Currency
 from engine.refusal import Refusal
 
 EURO = Currency("EUR", 2)

@@ -2,13 +2,13 @@
 
 import pytest
 
-from engine.blackjack import events as e
-from engine.blackjack.cards import DECK
+from engine.blackjack import round_events as e
 from engine.blackjack.play import Call
 from engine.blackjack.round import Box, Hand, Round
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_words
+from engine.cards import DECK
 from engine.refusal import Refusal
 from tests.engine.blackjack.felt import EURO, called, game, net, refusal, then
 

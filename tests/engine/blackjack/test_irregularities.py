@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack.words import spell
 from tests.engine.blackjack.felt import EURO, called, game, net, refusal
 

@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
-from engine.blackjack import events as e
 from engine.blackjack import mending
+from engine.blackjack import round_events as e
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.rules import PRESETS
 from engine.refusal import Refusal
 from ledger.simulation.dealing import LiveShoe
-from ledger.simulation.players import Punter
+from ledger.simulation.punters import Punter
 from tests.engine.blackjack.felt import game
 
 

@@ -4,13 +4,13 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.blackjack import events as e
-from engine.blackjack.cards import DECK, make_blackjack
+from engine.blackjack import round_events as e
 from engine.blackjack.round import Round, fold
 from engine.blackjack.rules import Rules
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import MOVES, legal_moves
 from engine.blackjack.words import spell
+from engine.cards import DECK, make_blackjack
 from engine.refusal import Refusal
 from tests.engine.blackjack.felt import EURO, called
 

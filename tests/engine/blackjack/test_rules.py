@@ -1,6 +1,6 @@
 import pytest
 
-from engine.blackjack import events as e
+from engine.blackjack import round_events as e
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.turn import legal_moves, prompt
 from engine.blackjack.words import spell

@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
-from engine.blackjack import events as e
-from engine.blackjack.cards import DECK, make_blackjack
+from engine.blackjack import round_events as e
 from engine.blackjack.round import Round, fold
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.turn import legal_moves
 from engine.blackjack.virtual import at_random
+from engine.cards import DECK, make_blackjack
 from engine.refusal import Refusal
 from tests.engine.blackjack.felt import called, game
 

@@ -5,8 +5,8 @@ from math import sqrt
 
 import pytest
 
-from engine.blackjack.cards import count, make_blackjack
 from engine.blackjack.rules import Rules
+from engine.cards import count, make_blackjack
 from engine.odds.analysis import Analysis
 from engine.odds.main_bet import main_bet
 

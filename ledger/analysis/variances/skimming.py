@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import Struct
 
 from ledger.analysis.variances import rates
-from ledger.analysis.variances.slips import COARSE, Floats, Grid, Leg, Rate, Spectrum, any_amount
+from ledger.analysis.variances.keying_errors import COARSE, Floats, Grid, Leg, Rate, Spectrum, any_amount
 
 FLAG_AT = 0.9
 _SOMEONE = 0.05

@@ -5,9 +5,9 @@ from typing import Any, assert_never
 
 from msgspec.structs import asdict
 
-from engine.accounting.money import Currency, value
 from engine.commands.command import titles
-from engine.streams import casino, day, paper, patron, slip, staff, terminal
+from engine.money import Currency, value
+from engine.streams import casino, day, patron, printings, slip, staff, terminal
 from engine.streams.casino import Settings
 from engine.table.state import label
 from ledger.api.results.people import ShownGame, ShownSettings
@@ -111,7 +111,7 @@ def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
             assert_never(event)
 
 
-def of_paper(event: paper.PaperPrinted) -> str:
+def of_paper(event: printings.PaperPrinted) -> str:
     return f"{event.title} is printed" + (f" again: reprint {event.reprint}." if event.reprint else ".")
 
 

@@ -14,7 +14,7 @@ from cli.app.options import LATE
 from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.commands.players import BuyIn, Leave, Move, Seat, Toke
+from engine.commands.seating import BuyIn, Leave, Move, Seat, Toke
 from engine.refusal import Facts, Refusal, quoted
 from ledger.api import queries as q
 from ledger.api.results.people import NamedPatron

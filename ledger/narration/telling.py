@@ -2,20 +2,28 @@
 
 from typing import assert_never
 
-from engine.blackjack.events import RoundEvent
-from engine.events import AnyEvent
+from engine.any_event import AnyEvent
+from engine.blackjack.round_events import RoundEvent
 from engine.streams.casino import Casino, CasinoEvent
 from engine.streams.day import DayEvent
-from engine.streams.paper import PaperPrinted
 from engine.streams.patron import PatronEvent
+from engine.streams.printings import PaperPrinted
 from engine.streams.slip import SlipEvent
 from engine.streams.staff import StaffEvent
 from engine.streams.terminal import TerminalEvent
-from engine.table.events import Correction, Happening
+from engine.table.table_events import Correction, Happening
+from ledger.narration.of_rounds import of_a_round
+from ledger.narration.of_tables import of_a_correction, of_a_table
+from ledger.narration.of_the_pit import (
+    of_a_day,
+    of_a_patron,
+    of_a_slip,
+    of_a_terminal,
+    of_paper,
+    of_staff,
+    of_the_casino,
+)
 from ledger.narration.phrases import because
-from ledger.narration.pit import of_a_day, of_a_patron, of_a_slip, of_a_terminal, of_paper, of_staff, of_the_casino
-from ledger.narration.round import of_a_round
-from ledger.narration.table import of_a_correction, of_a_table
 from ledger.state.clock import Calendar
 
 

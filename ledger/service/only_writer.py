@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 
-class Guard:
+class OnlyWriter:
     def __init__(self, key: "Ed25519PrivateKey | None" = None) -> None:
         self._key, self._public = key, key.public_key().public_bytes_raw().hex() if key else None
         self._signed: Head | None = None
@@ -28,11 +28,11 @@ class Guard:
     def _signs_for(self, pit: Pit) -> int | None:
         """The start of the stretch that this key guards, if it guards one now."""
         casino = pit.casino
-        return casino.guarded_since if casino and casino.server and casino.server.signing == self._public else None
+        return casino.server_only_since if casino and casino.server and casino.server.signing == self._public else None
 
     def check(self, pit: Pit, command: Command) -> None:
         """Replacing a lost key is the way back. Nothing signs that entry, so the audit finds it."""
-        is_guarded = pit.casino and pit.casino.guarded_since
+        is_guarded = pit.casino and pit.casino.server_only_since
         if is_guarded and not self._signs_for(pit) and not isinstance(command, ReplaceServerKeys):
             raise Refusal("server-only", "In this casino only the server may record.", Facts("use-server"))
 

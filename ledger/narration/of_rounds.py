@@ -2,11 +2,11 @@
 
 from typing import assert_never
 
-from engine.accounting.money import Currency
-from engine.blackjack import events as felt
+from engine.blackjack import round_events as felt
 from engine.blackjack import spots
-from engine.blackjack.cards import face
 from engine.blackjack.words import spell
+from engine.cards import face
+from engine.money import Currency
 from ledger.narration.phrases import because
 
 _OUTCOMES: dict[felt.Outcome, str] = {

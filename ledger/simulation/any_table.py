@@ -4,20 +4,20 @@ from abc import ABC, abstractmethod
 from datetime import timedelta
 from random import Random
 
-from engine.accounting.money import Chips, value
 from engine.blackjack.round import Round
 from engine.blackjack.spots import SEATS
 from engine.commands.command import Command
 from engine.commands.dealers import RotateDealers
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers
-from engine.commands.players import BuyIn, Leave, Seat, Toke
+from engine.commands.seating import BuyIn, Leave, Seat, Toke
 from engine.commands.slips import RaiseSlip
 from engine.commands.tables import CountTray, OpenTable
+from engine.money import Chips, value
 from engine.streams.slip import Kind
-from engine.table.events import BLACKJACK
+from engine.table.table_events import BLACKJACK
 from ledger.simulation.crew import Crew, racked
 from ledger.simulation.plan import Plan
-from ledger.simulation.players import HONEST, SPREAD, Punter
+from ledger.simulation.punters import HONEST, SPREAD, Punter
 
 OPENER: Chips = ((50_000, 20), (10_000, 100), (2_500, 160), (500, 180), (100, 60), (50, 80))
 MINIMUM, MAXIMUM = 500, 50_000

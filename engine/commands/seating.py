@@ -2,16 +2,16 @@
 
 from datetime import date
 
+from engine.any_event import AnyEvent
 from engine.blackjack import spots
 from engine.commands.command import FLOOR_STAFF, Command
 from engine.commands.fields import Amount, Spot
-from engine.events import AnyEvent
 from engine.log import Recorded, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import patron
-from engine.table import events as e
-from engine.table.players import ANYONE, Player, guest_name, is_guest
+from engine.table import table_events as e
+from engine.table.positions import ANYONE, Player, guest_name, is_guest
 from engine.table.state import Table
 
 PLACES = range(1, 100)
@@ -35,13 +35,13 @@ def turned_away(found: patron.Patron, table: Table, attempt: patron.Attempt, fac
 
 
 def new_guest(table: Table, seat: int, earlier: int = 0, brought: int = 0) -> e.PlayerSeated:
-    return e.PlayerSeated(seat, guest_name(table.name, table.guests + earlier + 1), brought, new_guest=True)
+    return e.PlayerSeated(seat, guest_name(table.name, table.seating.guests + earlier + 1), brought, new_guest=True)
 
 
 def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tuple[list[Write], list[AnyEvent]]:
     """The patron's tally, and the alert if this is the transaction that crosses the threshold."""
     if is_guest(player):
-        writes, before = [], table.players[player].cash_on(day) if player in table.players else 0
+        writes, before = [], table.seating.players[player].cash_on(day) if player in table.seating.players else 0
     else:
         writes = [Write(patron.stream(player), [patron.CashTallied(player, day, amount)])]
         before = pit.patron(player).cash.get(day, 0)
@@ -51,7 +51,7 @@ def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tupl
 
 
 def _a_seat(table: Table, seat: int) -> int:
-    blackjack = table.opening.game_name == e.BLACKJACK
+    blackjack = table.opened.game_name == e.BLACKJACK
     places = spots.SEATS if blackjack else PLACES
     if seat not in places and not (blackjack and spots.RIDER_AT.get(seat) == "behind"):
         raise Refusal("usage", f"{table.name} has no seat {spots.name(seat)}: its seats are 1 to {places[-1]}.")
@@ -59,18 +59,18 @@ def _a_seat(table: Table, seat: int) -> int:
 
 
 def sitter_of(table: Table, seat: int) -> str:
-    if _a_seat(table, seat) not in table.seats:
+    if _a_seat(table, seat) not in table.seating.seats:
         raise Refusal(
             "seat-empty", f"Nobody is in seat {spots.name(seat)}.", Facts("show-table", table=table.name, seat=seat)
         )
-    return table.seats[seat]
+    return table.seating.seats[seat]
 
 
 def _free(table: Table, seat: int) -> None:
-    if _a_seat(table, seat) in table.seats:
+    if _a_seat(table, seat) in table.seating.seats:
         raise Refusal(
             "seat-taken",
-            f"{table.seats[seat]} is in seat {spots.name(seat)}.",
+            f"{table.seating.seats[seat]} is in seat {spots.name(seat)}.",
             Facts("leave", table=table.name, seat=seat),
         )
 
@@ -102,9 +102,9 @@ class Seat(Command, frozen=True, tag="Seat"):
         player = self.patron if self.same_as is None else sitter_of(table, self.same_as)
         if player is not None and (self.same_as is None or not is_guest(player)):
             player = admitted(pit, player, table, "seat").id
-        sitter = table.seats.get(self.seat)
+        sitter = table.seating.seats.get(self.seat)
         if player and sitter and is_guest(sitter) and not is_guest(player):
-            cash = sorted(table.players[sitter].cash.items())
+            cash = sorted(table.seating.players[sitter].cash.items())
             days = [cash_in(pit, table, player, day, amount) for day, amount in cash if amount]
             tallied = [event for tally, _ in days for write in tally for event in write.events]
             alerts = [event for _, alert in days for event in alert]
@@ -138,7 +138,7 @@ class Move(Command, frozen=True, tag="Move"):
             return [Write(table.stream, [e.PlayerMoved(name, self.to_seat, self.seat)])]
         if not is_guest(name):
             admitted(pit, name, other, "seat")
-        player, seats = table.players[name], table.seats_of(name)
+        player, seats = table.seating.players[name], table.seats_of(name)
         _not_playing(table, seats)
         cash = player.cash if is_guest(name) else {}
         carried, in_for = self._chips(pit, table, player)
@@ -172,7 +172,9 @@ class Leave(Command, frozen=True, tag="Leave"):
         name = sitter_of(table, self.seat)
         seats = [self.seat] if self.box_only else table.seats_of(name)
         _not_playing(table, seats)
-        return [Write(table.stream, [e.PlayerLeft(name, tuple(seats), table.players[name].position, self.seen)])]
+        return [
+            Write(table.stream, [e.PlayerLeft(name, tuple(seats), table.seating.players[name].position, self.seen)])
+        ]
 
 
 class BuyIn(Command, frozen=True, tag="BuyIn"):
@@ -195,8 +197,8 @@ class BuyIn(Command, frozen=True, tag="BuyIn"):
                 raise Refusal("usage", f"At {table.name}, a buy-in belongs to a seat.", Facts("name-seat"))
         elif self.patron is not None:
             raise Refusal("usage", "Name a seat or a patron, not both.")
-        elif _a_seat(table, seat) in table.seats:
-            player = table.seats[seat]
+        elif _a_seat(table, seat) in table.seating.seats:
+            player = table.seating.seats[seat]
         else:
             seated = [new_guest(table, seat)]
             player = seated[0].player
@@ -217,5 +219,5 @@ class Toke(Command, frozen=True, tag="Toke"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        player = table.seats.get(self.seat and _a_seat(table, self.seat), ANYONE)
+        player = table.seating.seats.get(self.seat and _a_seat(table, self.seat), ANYONE)
         return [Write(table.stream, [e.TokeGiven(self.seat, player, pit.casino.in_chips(self.amount))])]

@@ -2,11 +2,11 @@
 
 from typing import assert_never
 
-from engine.accounting.money import Currency, value
 from engine.blackjack import spots
 from engine.blackjack.words import spell
-from engine.table import events as table
-from engine.table.players import ANYONE
+from engine.money import Currency, value
+from engine.table import table_events as table
+from engine.table.positions import ANYONE
 from engine.table.state import shift_of
 from ledger.narration.phrases import arrived, because
 

@@ -4,12 +4,12 @@ from random import Random
 
 from msgspec import Struct
 
-from engine.blackjack.cards import DECK
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.virtual import as_recorded
 from engine.blackjack.words import read_card, read_words
+from engine.cards import DECK
 from engine.refusal import Refusal
 
 _LIMITS = range(500, 50_001, 50)

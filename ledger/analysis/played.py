@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from engine.accounting.reconcile import reconcile, spans
 from engine.blackjack import spots
-from engine.blackjack.cards import Card
-from engine.blackjack.events import AnyRoundEvent, BetPlaced
+from engine.blackjack.round_events import AnyRoundEvent, BetPlaced
 from engine.blackjack.settlement import Game
+from engine.cards import Card
 from engine.log import Entry
 from engine.streams.casino import Settings
 from engine.streams.day import PitNoted, Shift, day_of
-from engine.table import events as e
+from engine.table import table_events as e
 from engine.table.history import History, histories
 from engine.table.sittings import Sitting, sittings
 from engine.table.state import Table
@@ -61,7 +61,7 @@ class Counted(Struct, frozen=True):
     variance: int
 
 
-class Opening(Struct, frozen=True):
+class PlayedTable(Struct, frozen=True):
     table: str
     shift: str
     game: Game
@@ -80,30 +80,32 @@ class Opening(Struct, frozen=True):
     """When a boss last rated each player who rolled in with a rating."""
 
 
-def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) -> Iterator[Opening]:
+def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) -> Iterator[PlayedTable]:
     """One at a time, so that a long period is never in memory whole. With a patron, only those where they sat."""
     identified = _identified(pit, shifts)
     names = {patron, *(guest for guest, known in identified.items() if known == patron)}
     for shift in shifts:
         for table in map(pit.opening, shift.openings):
-            if patron is None or names & table.sat:
+            if patron is None or names & table.seating.sat:
                 yield _opening(pit, table, shift, identified)
 
 
-def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str, str]) -> Opening:
-    entries, carried = pit.entries(table.stream), table.opening.carried
+def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str, str]) -> PlayedTable:
+    entries, carried = pit.entries(table.stream), table.opened.carried
     in_time = [note.said for note in shift.pit_log if note.position < (shift.signed_off_at or note.position + 1)]
     rulings = [note for note in in_time if note.paid and note.table == table.name]
     times = [*(count.time for count in table.counts), pit.now]
-    return Opening(
+    return PlayedTable(
         table.name,
         shift.name,
         table.game,
         list(_rounds(table, entries, identified, rulings)),
         list(_counts(table, entries)),
         carried.seen if carried else {},
-        table.opening.game_name,
-        [sitting for sitting in sittings(table, entries, identified) if sitting.averages] if table.rated else [],
+        table.opened.game_name,
+        [sitting for sitting in sittings(table, entries, identified) if sitting.averages]
+        if table.seating.rated
+        else [],
         [(times[number], times[number + 1]) for number, each in enumerate(table.stretches) if not each.logged],
         pit.casino.settings_at(shift.signed_off_at),
         pit.revision_of(shift).ends_ratings,
@@ -112,12 +114,12 @@ def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str,
 
 
 def _last_rated(pit: Snapshot, table: Table, identified: Mapping[str, str]) -> dict[str, datetime]:
-    carried, found = table.opening.carried, dict[str, datetime]()
+    carried, found = table.opened.carried, dict[str, datetime]()
     wanted = (
         {identified.get(name, name) for name, player in carried.players.items() if player.average} if carried else set()
     )
-    while wanted - found.keys() and table.opening.carried and table.opening.previous:
-        table = pit.opening(table.opening.previous)
+    while wanted - found.keys() and table.opened.carried and table.opened.previous:
+        table = pit.opening(table.opened.previous)
         for entry in reversed(pit.entries(table.stream, round=0)):
             if isinstance(rating := entry.events[-1], e.PlayerRated):
                 found.setdefault(identified.get(rating.player, table.known_as(rating.player)), entry.stamp.time)
@@ -129,13 +131,13 @@ def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:
     near = pit.shifts_of(day_of(shifts[0].name), day_of(shifts[-1].name) + timedelta(days=1)) if shifts else []
     streams = [stream for shift in near for stream in shift.openings]
     pit.prefetch(streams)
-    return {guest: patron for stream in streams for guest, patron in pit.opening(stream).identified.items()}
+    return {guest: patron for stream in streams for guest, patron in pit.opening(stream).seating.identified.items()}
 
 
 def _rounds(
     table: Table, entries: Sequence[Entry], identified: Mapping[str, str], rulings: Sequence[PitNoted]
 ) -> Iterator[Played]:
-    found, dealer, gap = histories(entries), table.opening.dealer, not table.opening.logged
+    found, dealer, gap = histories(entries), table.opened.dealer, not table.opened.logged
     for entry in entries:
         first = entry.events[0]
         if isinstance(first, e.DealerChanged):

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from engine.blackjack.cards import Card
 from engine.blackjack.side_bets import SideBet
-from engine.log import Event
+from engine.cards import Card
+from engine.event import Event
 
 Outcome = Literal[
     "blackjack", "even-money", "win", "dealer-bust", "push", "lose", "bust", "dealer-blackjack", "surrender", "dead"

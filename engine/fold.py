@@ -3,16 +3,25 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from engine.accounting.summary import post
 from engine.log import Entry, stream_kind
-from engine.streams import casino, day, paper, patron, slip, staff, terminal
+from engine.streams import casino, day, patron, printings, slip, staff, terminal
 from engine.table import evolve as table
 from engine.table.state import Table
+from engine.table.table_events import Correction
 
 
 class Kind(NamedTuple):
     state: type
     begin: Callable[[Entry, Any], Any]
     evolve: Callable[[Any, Entry], None]
+
+
+def _evolve_a_table(state: Table, entry: Entry) -> None:
+    table.evolve(state, entry)
+    # Most entries are rounds with no riders, and post nothing more.
+    if not entry.round or state.deal.round.riders or isinstance(entry.events[0], Correction):
+        post(state, entry)
 
 
 KINDS = {
@@ -22,8 +31,8 @@ KINDS = {
     "patron": Kind(patron.Patron, patron.begin, patron.evolve),
     "day": Kind(day.Day, day.begin, day.evolve),
     "slip": Kind(slip.Slip, slip.begin, slip.evolve),
-    "paper": Kind(paper.Printings, paper.begin, paper.evolve),
-    "table": Kind(Table, table.begin, table.evolve),
+    "paper": Kind(printings.Printings, printings.begin, printings.evolve),
+    "table": Kind(Table, table.begin, _evolve_a_table),
 }
 
 

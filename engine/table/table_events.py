@@ -5,13 +5,13 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from engine.accounting.money import Chips, value
 from engine.blackjack import spots
-from engine.blackjack.cards import Card
-from engine.blackjack.events import AnyRoundEvent, BetPlaced, SideBetPlaced
+from engine.blackjack.round_events import AnyRoundEvent, BetPlaced, SideBetPlaced
 from engine.blackjack.settlement import Game
-from engine.log import Event
-from engine.table.players import Player
+from engine.cards import Card
+from engine.event import Event
+from engine.money import Chips, value
+from engine.table.positions import Player
 
 BLACKJACK = "blackjack"
 

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from engine.log import Entry, Event
+from engine.event import Event
+from engine.log import Entry
 
 
 class PaperPrinted(Event, frozen=True, tag="PaperPrinted"):

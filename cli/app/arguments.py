@@ -10,7 +10,7 @@ import typer
 from cli.client.session import Options, Session
 from engine.blackjack import spots
 from engine.refusal import Refusal
-from ledger.api.queries import ListNames
+from ledger.reports.overview import ListNames
 
 MOST = 2**31 - 1
 

@@ -1,66 +1,71 @@
 """A report as a reply: drawn, or saved where `--out` says. With `--json` it is never laid out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from cli.app.reply import Reply
 from cli.client.session import Session
-from cli.render.document import Document, Figures, Grid, Outline, Section, columns
-from cli.render.released import released
+from cli.render.cells import TRAINING, runs_of
+from cli.render.document import Document, Figures, Grid, Made, Outline, Section, columns
+from cli.render.layouts import laid_out
 from ledger.api.queries import Query
-from ledger.api.results.report import Coverage, Report
+from ledger.api.results.report import Heading, Report, Verdict
+from ledger.reports.overview import GetOverview
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 F = TypeVar("F", bound=Struct)
-Layout = Callable[[Report[F]], Outline]
 
 
-def document(report: Report[F], layout: Layout[F]) -> Document:
-    outline = layout(report)
+def document(report: Report[Any], made: Made, outline: Outline | None = None) -> Document:
+    outline = outline or laid_out(report)
     return Document(
         title=outline.title,
         casino=report.casino,
         currency=report.currency,
         training=report.training,
         relaxed=report.controls == "usual",
-        made=report.made,
-        zone=report.zone,
+        made=made.time,
+        zone=made.zone,
         head=report.head,
-        sections=[*_not_signed_off(report.covers), *outline.sections, *_added(report.covers)],
+        sections=[*_not_signed_off(report), *outline.sections, *_added(report)],
         bare=outline.bare,
         missing=outline.missing,
-        verdict=report.verdict,
+        verdict=Verdict(report.tone, report.verdict) if report.tone and report.verdict else None,
         signatures=outline.signatures,
-        data=released(report),
+        data=report.flat(),
     )
 
 
-def _not_signed_off(covers: Coverage | None) -> list[Section]:
-    if covers is None or covers.first == covers.last:
+def _not_signed_off(report: Heading) -> list[Section]:
+    if not report.covers or report.covers[0] == report.covers[1]:
         return []
-    from cli.render.cells import runs_of
-
-    return [Figures("", [("Not signed off", runs_of(covers.not_signed_off) or "none: every day is signed off")])]
+    return [Figures("", [("Not signed off", runs_of(report.not_signed_off or []) or "none: every day is signed off")])]
 
 
-def _added(covers: Coverage | None) -> list[Section]:
-    if covers is None or not covers.added:
+def _added(report: Heading) -> list[Section]:
+    if not report.added:
         return []
-    lines = [asdict(each) | {"on": each.time.date()} for each in covers.added]
+    lines = [asdict(each) | {"on": each.time.date()} for each in report.added]
     shown = columns(on="Recorded on", position="Entry", day="About") + columns("by", "detail")
     return [
         Grid("Added since the sign-off", shown, lines, note="A signed-off day's own figures stay as they were signed.")
     ]
 
 
-def report(session: Session, query: Query[Report[F]], layout: Layout[F], out: Path | None) -> Reply:
-    return presented(asked(session, query, out), layout, out)
+def made_now(session: Session) -> Made:
+    """By the casino's clock."""
+    overview = session.ask(GetOverview())
+    return Made(overview.time, overview.zone)
+
+
+def report(session: Session, query: Query[Report[F]], out: Path | None, **how: object) -> Reply:
+    return presented(session, asked(session, query, out), out, **how)
 
 
 def asked(session: Session, query: Query[Report[F]], out: Path | None) -> Report[F]:
@@ -72,27 +77,33 @@ def asked(session: Session, query: Query[Report[F]], out: Path | None) -> Report
     return session.ask(query)
 
 
-def presented(report: Report[F], layout: Layout[F], out: Path | None) -> Reply:
+def presented(session: Session, report: Report[F], out: Path | None, **how: object) -> Reply:
+    if session.options.as_json and out is None:
+        return Reply(report.flat())
+    made = made_now(session)
+
     def picture(width: int) -> "RenderableType":
         from cli.render.as_text import draw
 
-        return draw(document(report, layout), width)
+        return draw(document(report, made, laid_out(report, **how)), width)
 
     if out is None:
-        return Reply(released(report), picture=picture)
+        return Reply(report.flat(), picture=picture)
     from cli.render.save import save
 
-    save(document(report, layout), out)
-    verdict = f"{report.verdict.text}\n" if report.verdict else ""
-    return Reply(released(report) | {"file": str(out)}, f"{verdict}Saved {out}")
+    save(document(report, made, laid_out(report, **how)), out)
+    verdict = f"{report.verdict}\n" if report.verdict else ""
+    return Reply(report.flat() | {"file": str(out)}, f"{verdict}Saved {out}")
 
 
-def listing(session: Session, query: Query[Report[F]], layout: Layout[F], out: Path | None = None) -> Reply:
+def listing(session: Session, query: Query[Report[F]], out: Path | None = None, **how: object) -> Reply:
     """A quick look. It has none of a report's heading and head, unless it is saved."""
     if out:
-        return report(session, query, layout, out)
+        return report(session, query, out, **how)
     found = session.ask(query)
-    return Reply(released(found), picture=lambda width: stacked(layout(found).sections, width, training=found.training))
+    return Reply(
+        found.flat(), picture=lambda width: stacked(laid_out(found, **how).sections, width, training=found.training)
+    )
 
 
 def sections(data: object, shown: Sequence[Section]) -> Reply:
@@ -103,7 +114,6 @@ def stacked(shown: Sequence[Section], width: int, *more: "RenderableType", train
     from rich.console import Group
 
     from cli.render.as_text import draw_section
-    from cli.render.cells import TRAINING
 
     drawn = [*(draw_section(section, width) for section in shown), *more]
     parts = [part for each in drawn for part in ("", each)][1:]

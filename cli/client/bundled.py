@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
-from cli.app.showing import document
+from cli.app import showing
+from cli.app.showing import made_now
 from cli.client.session import Session
 from cli.render import save
 from cli.render.document import Document
-from cli.render.layouts import books, judged, paper, players, review
 from engine.refusal import Refusal
 from engine.streams.day import name_of
-from ledger.api import queries as q
-from ledger.api.results.log import DayExport
+from ledger.reports.balance import ReportBalance
+from ledger.reports.cash import ReportCash
+from ledger.reports.day import ReportDay
+from ledger.reports.exceptions import ReportExceptions
+from ledger.reports.hold import ReportHold
+from ledger.reports.journal import SummariseJournal
+from ledger.reports.markers import ReportMarkers
+from ledger.reports.proofs import DayExport
+from ledger.reports.ratings import ReportRatings
+from ledger.reports.shift import ReportShift
+from ledger.reports.slips import ReportSlips
+from ledger.reports.variances import ReportVariances
+from ledger.reports.watch import ReportWatch
 
 
 def reports_of(session: Session, export: DayExport) -> dict[str, bytes]:
@@ -28,25 +40,26 @@ def reports_of(session: Session, export: DayExport) -> dict[str, bytes]:
 
 def _documents(session: Session, export: DayExport) -> Iterator[tuple[str, Document, tuple[str, ...]]]:
     ask, period, pages = session.ask, export.period, (".html", ".json")
+    document = partial(showing.document, made=made_now(session))
     is_one_day = period == str(export.days[0])
-    yield "day" if is_one_day else "period", document(ask(q.ReportDay(period)), review.days_report), (*pages, ".pdf")
+    yield "day" if is_one_day else "period", document(ask(ReportDay(period))), (*pages, ".pdf")
     for day in () if is_one_day else export.days:
-        yield f"{day}/day", document(ask(q.ReportDay(str(day))), review.days_report), (*pages, ".pdf")
+        yield f"{day}/day", document(ask(ReportDay(str(day)))), (*pages, ".pdf")
     for shift in export.shifts:
         folder = "" if is_one_day else f"{shift[:10]}/"
-        yield f"{folder}shift-{name_of(shift)}", document(ask(q.ReportShift(shift)), review.shift_report), pages
-    cash = ask(q.ReportCash(period))
+        yield f"{folder}shift-{name_of(shift)}", document(ask(ReportShift(shift))), pages
+    cash = ask(ReportCash(period))
     cash.figures.players = [replace(line, name=None) for line in cash.figures.players]
     others = {
-        "hold": document(ask(q.ReportHold(period)), books.hold),
-        "exceptions": document(ask(q.ReportExceptions(period)), review.exception_list),
-        "slips": document(ask(q.ReportSlips(period)), paper.slip_series),
-        "markers": document(ask(q.ReportMarkers(period)), paper.marker_list),
-        "cash": document(cash, books.large_cash),
-        "balance": document(ask(q.ReportBalance(period)), books.trial_balance),
-        "ratings": document(ask(q.ReportRatings(period)), players.ratings),
-        "watch": document(ask(q.ReportWatch(period)), players.game_protection),
-        "variances": document(ask(q.ReportVariances(period)), judged.variances),
+        "hold": document(ask(ReportHold(period))),
+        "exceptions": document(ask(ReportExceptions(period))),
+        "slips": document(ask(ReportSlips(period))),
+        "markers": document(ask(ReportMarkers(period))),
+        "cash": document(cash),
+        "balance": document(ask(ReportBalance(period))),
+        "ratings": document(ask(ReportRatings(period))),
+        "watch": document(ask(ReportWatch(period))),
+        "variances": document(ask(ReportVariances(period))),
     }
-    yield from ((name, made, pages) for name, made in others.items())
-    yield "journal", document(ask(q.SummariseJournal(period)), books.summarised_journal), (*pages, ".csv")
+    yield from ((name, each, pages) for name, each in others.items())
+    yield "journal", document(ask(SummariseJournal(period))), (*pages, ".csv")

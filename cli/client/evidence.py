@@ -17,11 +17,12 @@ from cli.render import save
 from engine.commands.audit import RecordSealKey
 from engine.refusal import Refusal, quoted
 from ledger.api import queries as q
-from ledger.api.results.log import DayExport, Verification
+from ledger.api.results.log import Verification
 from ledger.api.results.report import Head
 from ledger.audit.bundle import verify_bundle, write_bundle
 from ledger.audit.checks import find
 from ledger.audit.seal import MAX_SEAL, Seal, make_seal, read_seal, signer_of, signing_key
+from ledger.reports.proofs import CheckHead, DayExport
 
 
 def read_head(text: str) -> Head:
@@ -72,10 +73,10 @@ def unvouched(signer: str) -> str:
 
 
 def seal_the_head(session: Session, out: Path, key: Path | None, *, record: bool) -> tuple[Path, Head, str]:
-    checked, signing = session.ask(q.CheckHead()), _key(session, key)
+    checked, signing = session.ask(CheckHead()), _key(session, key)
     if record:
         session.record(RecordSealKey(signer_of(signing)))
-        checked = session.ask(q.CheckHead())
+        checked = session.ask(CheckHead())
     seal = make_seal(signing, checked.casino, checked.head, checked.at)
     name = f"pitbook-{checked.at:%Y%m%dT%H%M%SZ}-{seal.position}.seal"
     path = out / name if os.path.isdir(out) else out  # noqa: PTH112 (never raises)

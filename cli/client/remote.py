@@ -42,7 +42,7 @@ class Remote:
         self._link.close()
 
     def _post(self, path: str, body: object, gives: Any, headers: dict[str, str | bytes], silence: float | None) -> Any:
-        return msgspec.json.decode(self._link.post(path, _encoded(body), headers, silence), type=gives)
+        return wire.decode(self._link.post(path, _encoded(body), headers, silence), gives)
 
     def authenticate(self, credential: Pin | Login, terminal: str) -> Ticket:
         return cast(Ticket, self._post("/v1/tickets", credential, Ticket, {}, SILENCE))

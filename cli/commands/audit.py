@@ -1,5 +1,4 @@
 import os
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,17 +20,20 @@ from cli.app.arguments import (
 )
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
-from cli.app.showing import asked, document, presented, sections
+from cli.app.showing import asked, document, made_now, presented, sections
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import log, review
+from cli.render.document import Made
+from cli.render.layouts import verification
 from engine.commands.adjustments import Adjust
 from engine.commands.audit import AddNote, Explain, SignOff
 from engine.refusal import Refusal, Status, quoted
 from engine.times import read_day
-from ledger.api import queries as q
 from ledger.api.results.log import Verification
-from ledger.api.results.report import Head, Report, Verdict
+from ledger.api.results.report import Head, Heading, Report
+from ledger.reports.proofs import ExportDay
+from ledger.reports.reconcile import Reconcile
+from ledger.reports.settings import ShowSettings
 
 Key = Annotated[
     Path | None, option("--key", "FILE", "The signing key, made on first use. Default: PITBOOK_SEAL_KEY, or your own.")
@@ -44,8 +46,8 @@ def reconcile(session: Session, shift: ShiftName = None, out: Out = None) -> Rep
 
     Ends with status 4 on an unexplained variance, an uncounted box or an unfinished slip.
     """
-    found = asked(session, q.Reconcile(shift), out)
-    reply = presented(found, review.reconciliation, out)
+    found = asked(session, Reconcile(shift), out)
+    reply = presented(session, found, out)
     return reply if found.figures.reconciled else replace(reply, status=Status.FINDING)
 
 
@@ -94,15 +96,19 @@ def verify(
         reply = _verified(found, signers)
     if out is None:
         return reply
-    verdict = Verdict("bad" if found.findings else "good", reply.text.partition("\n")[0])
-    last = found.head or Head(0, "")
     if bundle:
-        report = Report(found, sealed.casino, "minor units", False, None, last, session.now(), "UTC", verdict)
+        made = Made(session.now(), "UTC")
+        of = Heading(casino=sealed.casino, currency="minor units", training=False, controls=None, head=sealed.head)
     else:
-        of = session.ask(q.ShowSettings())
-        report = Report(found, of.casino, of.currency, of.training, of.controls, last, of.made, of.zone, verdict)
+        of, made = session.ask(ShowSettings()), made_now(session)
+    report = replace(
+        Report(figures=found, **{name: getattr(of, name) for name in Heading.__struct_fields__}),
+        head=found.head or Head(0, ""),
+        verdict=reply.text.partition("\n")[0],
+        tone="bad" if found.findings else "good",
+    )
     data = msgspec.to_builtins(reply.data)
-    save.save(replace(document(report, partial(log.verification, signers=signers)), data=data), out)
+    save.save(replace(document(report, made, verification.verification(report, signers=signers)), data=data), out)
     return replace(reply, data=data | {"file": str(out)}, text=f"{reply.text.rstrip()}\nSaved {out}")
 
 
@@ -124,7 +130,7 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
     ]
     if not count:
         return Reply(data, "\n".join(lines))
-    return replace(sections(data, [log.flaws(found)]), text="\n".join(lines) + "\n", status=Status.FINDING)
+    return replace(sections(data, [verification.flaws(found)]), text="\n".join(lines) + "\n", status=Status.FINDING)
 
 
 @verb(
@@ -153,8 +159,8 @@ def explain(
         raise Refusal("usage", "An explanation needs --note TEXT.")
     trays = None
     if ordinary:
-        found = session.ask(q.Reconcile(shift)).figures
-        shift, currency = found.shift.shift, session.currency
+        found = session.ask(Reconcile(shift)).figures
+        shift, currency = found.shift, session.currency
         trays = tuple(
             (line.label, currency.read(str(line.tray_variance), signed=True))
             for line in found.tables
@@ -237,7 +243,7 @@ def export(
 
     if out and out.suffix.lower() != ".zip":
         raise Refusal("usage", "A bundle is a ZIP file. End the name in .zip.")
-    found = session.ask(q.ExportDay(day))
+    found = session.ask(ExportDay(day))
     reply = _sealed(*evidence.export(session, found, out or Path(f"pitbook-{found.period}.zip"), key))
     return reply.warned([f"{runs_of(found.not_signed_off)} is not signed off."] if found.not_signed_off else [])
 

@@ -9,7 +9,8 @@ from cli.app.reply import Reply, suits_as_letters
 from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.refusal import Refusal
-from ledger.api import queries as q
+from ledger.reports.live import WatchTable
+from ledger.reports.overview import GetOverview
 
 LockAfter = Annotated[
     float,
@@ -48,8 +49,8 @@ def console(
         raise Refusal("usage", "The console is for people, and has no --json. Programs use `pitbook run - --json`.")
     if not all(map(os.isatty, (0, 1, 2))) or os.environ.get("TERM") == "dumb":
         raise Refusal("usage", "The console needs a terminal. For a pipe or a file, use `pitbook run`.")
-    session.ask(q.GetOverview())
-    live = None if table is None else session.ask(q.WatchTable(table))
+    session.ask(GetOverview())
+    live = None if table is None else session.ask(WatchTable(table))
     if (port or format) and (not port or live is None or live.felt.shoe.virtual):
         raise Refusal(
             "usage", "A reader needs its port, and a table with real cards: console BJ1 --reader /dev/ttyUSB0"

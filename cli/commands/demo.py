@@ -1,6 +1,5 @@
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import Annotated
@@ -11,16 +10,17 @@ from rich.text import Text
 
 from cli.app.arguments import option
 from cli.app.reply import Reply, progress, suits_as_letters
-from cli.app.showing import document
+from cli.app.showing import document, made_now
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render import save
 from cli.render.as_text import draw
 from cli.render.felt import draw_round
-from cli.render.layouts import review
-from cli.render.released import released
+from cli.render.layouts import laid_out
 from engine.text import harmless
-from ledger.api import queries as q
+from ledger.reports.reconcile import Reconcile
+from ledger.reports.replay import ReplayRound
+from ledger.reports.shift import ReportShift
 from ledger.simulation import demo as demonstration
 from ledger.simulation.plan import PIN
 
@@ -40,8 +40,8 @@ def demo(
         database, planted = demonstration.play(out, done)
     from cli.render import replay_page
 
-    hand, reconciled = session.ask(q.ReplayRound(planted.table, planted.round or 1)), session.ask(q.Reconcile())
-    shift = document(session.ask(q.ReportShift()), review.shift_report)
+    hand, reconciled = session.ask(ReplayRound(planted.table, planted.round or 1)), session.ask(Reconcile())
+    shift = document(session.ask(ReportShift()), made := made_now(session))
     files = [out / "shift-report.html", out / "shift-report.pdf", out / "replay.html"]
     for path in files[:2]:
         save.save(shift, path)
@@ -50,9 +50,9 @@ def demo(
         "database": str(database),
         "files": list(map(str, files)),
         "planted": planted,
-        "reconciliation": released(reconciled),
+        "reconciliation": reconciled.flat(),
     }
-    brief = document(reconciled, partial(review.reconciliation, in_full=False))
+    brief = document(reconciled, made, laid_out(reconciled, in_full=False))
 
     def picture(width: int) -> RenderableType:
         return Group(

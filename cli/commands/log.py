@@ -6,10 +6,10 @@ from cli.app.reply import Reply, show
 from cli.app.showing import asked, presented
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts.log import event_list
 from engine.refusal import Refusal
 from ledger.api import queries as q
 from ledger.api.results.log import LoggedEvent
+from ledger.reports.event_list import ListEvents
 
 MOST = 1_000_000
 
@@ -72,11 +72,11 @@ def log(
     if follow:
         return _followed(session, q.FollowEvents(wanted, limit or 40))
     if out:
-        saved = asked(session, q.ListEvents(wanted, limit or MOST + 1), out)
+        saved = asked(session, ListEvents(wanted, limit or MOST + 1), out)
         if len(saved.figures.events) > MOST:
             raise Refusal(
                 "too-large", f"A file takes {MOST:,} events at most. Narrow it with --in, --table or --money."
             )
-        return presented(saved, event_list, out)
-    found = session.ask(q.ListEvents(wanted, limit or 40)).figures
+        return presented(session, saved, out)
+    found = session.ask(ListEvents(wanted, limit or 40)).figures
     return Reply(found, "\n".join(map(_line, found.events)) or "No event fits.")

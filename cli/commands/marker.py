@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated, Literal
 
 from cli.app.arguments import (
@@ -16,10 +15,9 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import paper
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.printing import Subject
-from ledger.api import queries as q
+from ledger.reports.markers import ListMarkers, ShowMarker
 
 OneMarker = Annotated[int | None, number("--serial", "SERIAL", "Only this marker. Default: the oldest first.")]
 
@@ -65,10 +63,10 @@ def settle(
 @verb("marker list")
 def list_markers(session: Session, everything: Everything = False) -> Reply:
     """List the markers that are owed, in the pit and at the cage."""
-    return listing(session, q.ListMarkers(everything), partial(paper.marker_list, everything=everything))
+    return listing(session, ListMarkers(everything), everything=everything)
 
 
 @verb("marker show 3", "marker show 3 --out marker-3.pdf --as bob")
 def show(session: Session, serial: Serial, out: FormOut = None) -> Reply:
     """Show a marker, from its issue on, or print it for the patron to sign."""
-    return shown_or_printed(session, q.ShowMarker(serial), paper.marker_view, Subject("marker", serial), out)
+    return shown_or_printed(session, ShowMarker(serial), Subject("marker", serial), out)

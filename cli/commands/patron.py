@@ -7,7 +7,6 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import people
 from engine.commands.patrons import (
     ChangeDetails,
     EraseDetails,
@@ -18,8 +17,8 @@ from engine.commands.patrons import (
     Reinstate,
     SetCredit,
 )
-from ledger.api import queries as q
 from ledger.api.requests import Private
+from ledger.reports.patrons import ListPatrons, ShowPatron
 
 Name = Annotated[str, option("--name", "NAME", "The person's name. It is kept outside the log, and can be erased.")]
 
@@ -122,7 +121,7 @@ def list_patrons(
     excluded: Annotated[bool, flag("--excluded", "Only the excluded.")] = False,
 ) -> Reply:
     """List or find patrons."""
-    return listing(session, q.ListPatrons(search, excluded), people.patron_list)
+    return listing(session, ListPatrons(search, excluded))
 
 
 @verb("patron show P1")
@@ -132,4 +131,4 @@ def show(
     days: Annotated[int, number("--days", "N", "How far back to list visits and notes.", most=366)] = 31,
 ) -> Reply:
     """Show a patron: credit, markers, where they sit, their visits and the notes on them."""
-    return listing(session, q.ShowPatron(patron, days), people.patron_view)
+    return listing(session, ShowPatron(patron, days))

@@ -6,12 +6,10 @@ from cli.app.reply import Reply, suits_as_letters
 from cli.app.showing import presented
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import log
-from cli.render.released import released
 from cli.render.save import write_file
 from cli.render.steps import draw_replay
 from engine.refusal import Refusal
-from ledger.api import queries as q
+from ledger.reports.replay import ReplayRound
 
 
 @verb("replay BJ1 12", "replay BJ1 12 --out dispute.html", "replay BJ1 12 --seat 3 --out for-the-patron.pdf")
@@ -27,12 +25,12 @@ def replay(
     """Tell a round step by step, with its payouts' reasons, its corrections and its words."""
     if out and out.suffix.lower() not in (".html", ".pdf"):
         raise Refusal("usage", "A replay is saved as a page or on paper. End the name in .html or .pdf.")
-    told = session.ask(q.ReplayRound(table, round, seat))
+    told = session.ask(ReplayRound(table, round, seat))
     if out is None:
-        return Reply(released(told), picture=lambda width: draw_replay(told, letters=suits_as_letters()))
+        return Reply(told.flat(), picture=lambda width: draw_replay(told, letters=suits_as_letters()))
     if out.suffix.lower() == ".pdf":
-        return presented(told, log.replay, out)
+        return presented(session, told, out)
     from cli.render.replay_page import render
 
     write_file(out, render(told))
-    return Reply(released(told) | {"file": str(out)}, f"Saved {out}")
+    return Reply(told.flat() | {"file": str(out)}, f"Saved {out}")

@@ -5,9 +5,20 @@ from cli.app.reply import Reply
 from cli.app.showing import report
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import books, judged, paper, people, players, review
 from engine.refusal import Refusal
-from ledger.api import queries as q
+from ledger.reports.balance import ReportBalance
+from ledger.reports.cash import ReportCash
+from ledger.reports.day import ReportDay
+from ledger.reports.exceptions import ReportExceptions
+from ledger.reports.hold import ReportHold
+from ledger.reports.journal import ReportJournal, SummariseJournal
+from ledger.reports.markers import ListMarkers, ReportMarkers
+from ledger.reports.ratings import ReportRatings
+from ledger.reports.shift import ReportShift
+from ledger.reports.slips import ReportSlips
+from ledger.reports.staff import ReportStaff
+from ledger.reports.variances import ReportVariances
+from ledger.reports.watch import ReportWatch
 
 DaysBack = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
 
@@ -15,31 +26,31 @@ DaysBack = Annotated[int, number("--days", "N", "That day or shift on N gaming d
 @verb("report shift", "report shift 2026-12-25/swing --out swing.pdf")
 def shift(session: Session, shift: ShiftName = None, out: Out = None) -> Reply:
     """The end-of-shift report. Default: the newest shift."""
-    return report(session, q.ReportShift(shift), review.shift_report, out)
+    return report(session, ReportShift(shift), out)
 
 
 @verb("report day 2026-12-25 --out day.xlsx", "report day 2026-06 --out june.pdf")
 def day(session: Session, day: Days = None, out: Out = None) -> Reply:
     """A gaming day with all of its shifts, or the money of a month or a range of days."""
-    return report(session, q.ReportDay(day), review.days_report, out)
+    return report(session, ReportDay(day), out)
 
 
 @verb("report hold")
 def hold(session: Session, day: Days = None, out: Out = None) -> Reply:
     """Hold by table, by shift and by day, beside the period before, the month to date and the year to date."""
-    return report(session, q.ReportHold(day), books.hold, out)
+    return report(session, ReportHold(day), out)
 
 
 @verb("report exceptions 2026-12-25")
 def exceptions(session: Session, period: Period = None, out: Out = None) -> Reply:
     """Corrections, overrides, late entries and all else that was out of the ordinary."""
-    return report(session, q.ReportExceptions(period), review.exception_list, out)
+    return report(session, ReportExceptions(period), out)
 
 
 @verb("report slips")
 def slips(session: Session, period: Period = None, out: Out = None) -> Reply:
     """Fills and credits, with any gap in their serials."""
-    return report(session, q.ReportSlips(period), paper.slip_series, out)
+    return report(session, ReportSlips(period), out)
 
 
 @verb("report markers", "report markers 2026-06-30 --out markers.csv")
@@ -49,7 +60,7 @@ def markers(
     out: Out = None,
 ) -> Reply:
     """The markers that are owed, and how old they are."""
-    return report(session, q.ListMarkers() if day is None else q.ReportMarkers(day), paper.marker_list, out)
+    return report(session, ListMarkers() if day is None else ReportMarkers(day), out)
 
 
 @verb("report cash 2026-12-25 --out cash.csv")
@@ -62,13 +73,13 @@ def cash(
     out: Out = None,
 ) -> Reply:
     """Large cash: who brought it over a gaming day, across all tables."""
-    return report(session, q.ReportCash(day, everyone), books.large_cash, out)
+    return report(session, ReportCash(day, everyone), out)
 
 
 @verb("report balance")
 def balance(session: Session, period: Period = None, out: Out = None) -> Reply:
     """The trial balance, with opening and closing balances, and the way from the game sheets to the books."""
-    return report(session, q.ReportBalance(period), books.trial_balance, out)
+    return report(session, ReportBalance(period), out)
 
 
 @verb("report journal --table BJ1 --out journal.xlsx", "report journal 2026-06 --summary --out june.csv")
@@ -83,14 +94,14 @@ def journal(
     if summary and table:
         raise Refusal("usage", "The summarised journal is the whole pit's, so leave out --table.")
     if summary:
-        return report(session, q.SummariseJournal(period), books.summarised_journal, out)
-    return report(session, q.ReportJournal(period, table), books.journal, out)
+        return report(session, SummariseJournal(period), out)
+    return report(session, ReportJournal(period, table), out)
 
 
 @verb("report staff")
 def staff(session: Session, out: Out = None) -> Reply:
     """The staff, and what each may do."""
-    return report(session, q.ReportStaff(), people.staff_duties, out)
+    return report(session, ReportStaff(), out)
 
 
 @verb("report ratings", "report ratings 2026-12-25 --days 7 --patron P1")
@@ -102,13 +113,13 @@ def ratings(
     out: Out = None,
 ) -> Reply:
     """Rate each patron's visits: average bet, theoretical win, mistakes and comps."""
-    return report(session, q.ReportRatings(period, days, patron), players.ratings, out)
+    return report(session, ReportRatings(period, days, patron), out)
 
 
 @verb("report watch", "report watch --days 7 --out watch.pdf")
 def watch(session: Session, period: Period = None, days: DaysBack = 1, out: Out = None) -> Reply:
     """List leads for game protection: counting, odd wins, odd corrections, short shoes."""
-    return report(session, q.ReportWatch(period, days), players.game_protection, out)
+    return report(session, ReportWatch(period, days), out)
 
 
 @verb("report variances", "report variances --days 90 --out variances.pdf")
@@ -121,4 +132,4 @@ def variances(
     out: Out = None,
 ) -> Reply:
     """Look across shifts: every variance, and whether shortages follow a dealer or a boss."""
-    return report(session, q.ReportVariances(period, days or (1 if period else 30)), judged.variances, out)
+    return report(session, ReportVariances(period, days or (1 if period else 30)), out)

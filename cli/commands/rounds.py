@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated
 
 from cli.app.arguments import MOST, MaybeTable, Out, number, option, seat_option
@@ -6,8 +5,7 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import floor
-from ledger.api import queries as q
+from ledger.reports.rounds import FindRounds
 
 
 @verb("rounds BJ1 --around 23:40", "rounds --patron P1 --won 500 --in 2026-12-25")
@@ -26,9 +24,9 @@ def rounds(
     out: Out = None,
 ) -> Reply:
     """Find rounds: by table, rough time, patron, dealer, seat or size."""
-    search = q.FindRounds(
+    search = FindRounds(
         table=table, period=period, around=around, minutes=minutes, patron=patron, dealer=dealer, seat=seat,
         won=session.maybe_amount(won), lost=session.maybe_amount(lost), limit=limit or (MOST if out else 40),
     )  # fmt: skip
     by_seat = out is not None and out.suffix.lower() in (".csv", ".xlsx")
-    return listing(session, search, partial(floor.round_list, by_seat=by_seat), out)
+    return listing(session, search, out, by_seat=by_seat)

@@ -16,8 +16,7 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.commands.seating import BuyIn, Leave, Move, Seat, Toke
 from engine.refusal import Facts, Refusal, quoted
-from ledger.api import queries as q
-from ledger.api.results.people import NamedPatron
+from ledger.reports.patrons import FindPatrons, NamedPatron
 
 _MOST_OFFERED = 6
 
@@ -51,7 +50,7 @@ def seat(
 
 
 def _called(session: Session, name: str) -> NamedPatron:
-    found = session.ask(q.FindPatrons(name))
+    found = session.ask(FindPatrons(name))
     if not found:
         raise Refusal("unknown-patron", f"No patron's name has {quoted(name)}.", Facts("add-patron"))
     if len(found) > 1:

@@ -8,17 +8,16 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import people
 from engine.commands.casino import ChangeSettings
 from engine.refusal import Facts, Refusal, quoted
 from engine.streams.casino import GameTerms
-from ledger.api import queries as q
+from ledger.reports.settings import ShowSettings
 
 
 @verb("settings show")
 def show(session: Session) -> Reply:
     """Show the casino's settings."""
-    return listing(session, q.ShowSettings(), people.settings_view)
+    return listing(session, ShowSettings())
 
 
 @verb(

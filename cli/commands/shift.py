@@ -6,9 +6,8 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import floor
 from engine.commands.shifts import CloseShift, OpenShift
-from ledger.api import queries as q
+from ledger.reports.shifts import ListShifts, ShowShift
 
 
 @verb("shift open swing --as bob", takes=LATE)
@@ -31,10 +30,10 @@ def list_shifts(
     session: Session, days: Annotated[int, number("--days", "N", "How many gaming days back.")] = 7
 ) -> Reply:
     """List the latest shifts."""
-    return listing(session, q.ListShifts(days), floor.shift_list)
+    return listing(session, ListShifts(days))
 
 
 @verb("shift show swing")
 def show(session: Session, shift: ShiftName = None) -> Reply:
     """Show a shift and its tables. Default: the newest. For the money, see `report shift`."""
-    return listing(session, q.ShowShift(shift), floor.shift_view)
+    return listing(session, ShowShift(shift))

@@ -8,7 +8,7 @@ from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
 from engine.refusal import Refusal, did_you_mean, listed, quoted
 from engine.times import read_day
-from ledger.api import queries as q
+from ledger.reports.overview import GetOverview
 from ledger.simulation import run
 from ledger.simulation.plan import FAULTS, Fault, Plan
 
@@ -81,7 +81,7 @@ def simulate(
     session.options = session.options.under({"db": session.named_database or "pitbook-training.db"})
     with progress("Dealing", tables * rounds * shifts) as done:
         planted = run.simulate(session.address, plan, done)
-    address, head = session.client.address, session.ask(q.GetOverview()).head
+    address, head = session.client.address, session.ask(GetOverview()).head
     lines = [
         f"Played {tables * rounds * shifts:,} rounds at {tables} tables into {address}.",
         *(f"Planted at {fault.table} in {fault.shift}, {fault.kind}: {fault.detail}" for fault in planted),

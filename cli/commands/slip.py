@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated
 
 from cli.app.arguments import ChipsOption, Everything, Reason, Serial, TableName, flag, option
@@ -8,11 +7,10 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from cli.render.layouts import paper
 from engine.commands.printing import Subject
 from engine.commands.recounts import CancelSlip, RecountSlip
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
-from ledger.api import queries as q
+from ledger.reports.slips import ListSlips, ShowSlip
 
 Closed = Annotated[bool, flag("--closed", "It changes a closed table's float. Any dealer or a second boss signs.")]
 Received = Annotated[
@@ -88,10 +86,10 @@ def recount(
 @verb("slip list")
 def list_slips(session: Session, everything: Everything = False) -> Reply:
     """List the slips that wait, and for whom."""
-    return listing(session, q.ListSlips(everything), partial(paper.slip_list, everything=everything))
+    return listing(session, ListSlips(everything), everything=everything)
 
 
 @verb("slip show 7", "slip show 7 --out fill-7.pdf --as bob")
 def show(session: Session, serial: Serial, out: FormOut = None) -> Reply:
     """Show a slip, with who signed it and when, or print it in its three parts."""
-    return shown_or_printed(session, q.ShowSlip(serial), paper.slip_view, Subject("slip", serial), out)
+    return shown_or_printed(session, ShowSlip(serial), Subject("slip", serial), out)

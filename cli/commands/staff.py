@@ -7,12 +7,11 @@ from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.credentials import pin_variable
 from cli.client.session import Session
-from cli.render.layouts import people
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin
 from engine.refusal import Refusal, listed, quoted
 from engine.streams.staff import ROLES, Role
-from ledger.api import queries as q
 from ledger.api.credentials import RecoveryCode
+from ledger.reports.staff import ListStaff, ShowStaff
 
 NEW_PIN = "PITBOOK_NEW_PIN"
 
@@ -81,10 +80,10 @@ def recover(session: Session, name: StaffName) -> Reply:
 @verb("staff list")
 def list_staff(session: Session) -> Reply:
     """List the staff."""
-    return listing(session, q.ListStaff(), people.staff_list)
+    return listing(session, ListStaff())
 
 
 @verb("staff show dan")
 def show(session: Session, name: StaffName) -> Reply:
     """Show one of the staff: what they may do, and their record."""
-    return listing(session, q.ShowStaff(name), people.person_view)
+    return listing(session, ShowStaff(name))

@@ -20,8 +20,7 @@ from cli.app.showing import listing, stacked
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
-from cli.render.layouts import floor
-from cli.render.released import released
+from cli.render.layouts import tables
 from engine.blackjack.settlement import ShoeKind
 from engine.commands.printing import Subject
 from engine.commands.recounts import RecountTray
@@ -33,7 +32,7 @@ from engine.commands.tables import (
     ReopenTable,
     RollTable,
 )
-from ledger.api import queries as q
+from ledger.reports.tables import ListCounts, ListTables, ShowTable
 
 _MIN, _MAX = option("--min", "AMOUNT", "The least opening bet."), option("--max", "AMOUNT", "The most.")
 
@@ -80,14 +79,14 @@ def show(
     at: Annotated[str | None, option("--at", "POSITION|TIME", "Rebuild the table as it was then.")] = None,
 ) -> Reply:
     """Draw a table: its felt, its players and what is awaited. Now, or at any past moment."""
-    found = session.ask(q.ShowTable(table, at))
+    found = session.ask(ShowTable(table, at))
     view = found.figures
-    awaits = view.line.status == "open" and view.line.log == "hands"
-    felt = felt_picture(view.felt if awaits else replace(view.felt, prompt=""))
-    shown = floor.table_view(found).sections
-    felts = [] if view.line.log == "money" else [felt]
+    awaits = view.status == "open" and view.log == "hands"
+    felt = felt_picture(view if awaits else replace(view, prompt=""))
+    shown = tables.table_view(found).sections
+    felts = [] if view.log == "money" else [felt]
     return Reply(
-        released(found),
+        found.flat(),
         picture=lambda width: stacked(shown, width, *(draw(width) for draw in felts), training=found.training),
     )
 
@@ -95,7 +94,7 @@ def show(
 @verb("table list")
 def list_tables(session: Session) -> Reply:
     """List every table, open or closed."""
-    return listing(session, q.ListTables(), floor.table_list)
+    return listing(session, ListTables())
 
 
 @verb("table count BJ1 --chips 100x195,25x410,5x380 --sign dan --as bob", takes=LATE)
@@ -108,7 +107,7 @@ def count(session: Session, table: TableName, chips: ChipsOption) -> Reply:
 def counts(session: Session, table: TableName, shift: ShiftOption = None, out: FormOut = None) -> Reply:
     """List a table's counts, with the variance between each and the one before, or print its opener and closer."""
     subject = Subject("table", table=table, shift=shift)
-    return shown_or_printed(session, q.ListCounts(table, shift), floor.count_list, subject, out)
+    return shown_or_printed(session, ListCounts(table, shift), subject, out)
 
 
 @verb(

@@ -10,12 +10,11 @@ from cli.app.verbs import verb
 from cli.client import enrolments
 from cli.client.connecting import is_a_server
 from cli.client.session import Session
-from cli.render.layouts import people
 from engine.commands.terminals import AddTerminal, ReplaceServerKeys, RevokeTerminal
 from engine.refusal import Refusal
-from ledger.api import queries as q
 from ledger.api.credentials import digest, new_secret
 from ledger.api.wire import Token
+from ledger.reports.terminals import ListTerminals
 
 if TYPE_CHECKING:
     from ledger.server.keys import Keys
@@ -42,7 +41,7 @@ def add(
 
 
 def _first_keys(session: Session) -> "Keys | None":
-    if is_a_server(session.address) or session.ask(q.ListTerminals()).figures.fingerprint:
+    if is_a_server(session.address) or session.ask(ListTerminals()).figures.fingerprint:
         return None
     from ledger.server.keys import keys_for
 
@@ -70,7 +69,7 @@ def join(session: Session, url: Annotated[str, argument("URL", "The server: http
 @verb("terminal list")
 def list_terminals(session: Session) -> Reply:
     """List the terminals, and the server's fingerprint."""
-    return listing(session, q.ListTerminals(), people.terminal_list)
+    return listing(session, ListTerminals())
 
 
 @verb('terminal revoke podium1 --reason "Stolen" --as mia', takes=SIGNED)

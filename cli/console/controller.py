@@ -24,8 +24,8 @@ from cli.console.session import ConsoleSession
 from cli.reader.signals import CardRead
 from engine.refusal import Refusal
 from engine.text import key as folded
-from ledger.api.queries import GetOverview, ListNames
 from ledger.api.results.receipts import Played
+from ledger.reports.overview import GetOverview, ListNames
 
 _OWN_KEYS = {"f1": "help", "f2": "quick", "f3": "replay", "f4": "floor", "f5": "lock", "f6": "take-over"}
 _HISTORY = {"up": 1, "ctrl+p": 1, "down": -1, "ctrl+n": -1}

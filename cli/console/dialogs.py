@@ -6,7 +6,7 @@ from cli.console.scene import Field, Form
 from cli.console.screen import Screen
 from engine.money import MAX_CHIPS, stacked
 from engine.refusal import Refusal
-from ledger.api.results.floor import Overview
+from ledger.reports.overview import Overview
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "enter": 1}
 

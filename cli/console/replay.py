@@ -4,7 +4,7 @@ from cli.console.scene import Stepping
 from cli.console.screen import Screen
 from cli.console.session import ConsoleSession
 from engine.refusal import Refusal
-from ledger.api.queries import ReplayRound
+from ledger.reports.replay import ReplayRound
 
 _ROUNDS = {"up": -1, "down": 1}
 

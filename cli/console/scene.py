@@ -9,8 +9,11 @@ from cli.app.reply import Picture
 from cli.console.card_queue import CardQueue
 from cli.console.line import Line
 from ledger.api.results.felt import Felt
-from ledger.api.results.floor import FloorView, LiveTable, Overview, RecentRound, TableLine
-from ledger.api.results.rounds import Replay
+from ledger.reports.live import LiveTable, RecentRound
+from ledger.reports.overview import Overview
+from ledger.reports.replay import Replay
+from ledger.reports.status import FloorView
+from ledger.reports.tables import TableLine
 
 Tone = Literal["plain", "good", "warn", "bad"]
 

@@ -23,9 +23,12 @@ from engine.commands.play import Play
 from engine.refusal import Refusal, Status
 from engine.text import key
 from ledger.api.credentials import Pin
-from ledger.api.queries import GetOverview, ShowFloor, WasRecorded, WatchTable
+from ledger.api.queries import WasRecorded
 from ledger.api.requests import Private
 from ledger.api.results.receipts import Answer, Receipt
+from ledger.reports.live import WatchTable
+from ledger.reports.overview import GetOverview
+from ledger.reports.status import ShowFloor
 
 ROUNDS_SHOWN = 13
 

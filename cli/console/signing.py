@@ -9,8 +9,8 @@ from cli.console.screen import Screen
 from engine.commands.command import Command
 from engine.refusal import Refusal
 from engine.text import key
-from ledger.api.queries import GetOverview
 from ledger.api.results.receipts import Answer, Receipt
+from ledger.reports.overview import GetOverview
 
 _WRONG_PERSON = ("unknown-staff", "dismissed", "locked-out", "signature-needed")
 

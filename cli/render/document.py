@@ -93,6 +93,11 @@ class Outline(Struct, frozen=True):
     """What keeps it from being whole. A bare file could not say so, and is refused."""
 
 
+class Made(Struct, frozen=True):
+    time: datetime
+    zone: str
+
+
 class Document(Struct, frozen=True, kw_only=True):
     title: str
     casino: str

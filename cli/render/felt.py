@@ -14,7 +14,7 @@ from cli.render.lines import trimmed
 from engine.cards import face
 from engine.text import harmless
 from ledger.api.results.felt import Extra, Felt, Nets, RoundFelt, ShownDealer, ShownHand, WhoseTurn
-from ledger.api.results.rounds import Replay
+from ledger.reports.replay import Replay
 
 HEADINGS = ("  Seat", "Player", "Cards", "Total", "Stake", "Result", "Net")
 _RIGHT = ("Stake", "Net")

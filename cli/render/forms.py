@@ -3,12 +3,13 @@
 from decimal import Decimal
 
 from cli.render.cells import TRAINING, show
+from cli.render.document import Made
 from cli.render.page_model import Paper
-from ledger.api.results.paper import Form, Part
 from ledger.api.results.report import Report
+from ledger.reports.forms import Form, Part
 
 
-def render(report: Report[Form], reprint: int | None, suffix: str) -> bytes:
+def render(report: Report[Form], made: Made, reprint: int | None, suffix: str) -> bytes:
     """`reprint` is 0 for the original, and None for a printing that is not on the record."""
     form = report.figures
     page = {
@@ -21,7 +22,7 @@ def render(report: Report[Form], reprint: int | None, suffix: str) -> bytes:
         "particulars": [(label, show(value)) for label, value in form.particulars],
         "statement": show(form.statement),
         "parts": list(map(_part, form.parts)),
-        "printed": f"Printed {show(report.made)} {report.zone}",
+        "printed": f"Printed {show(made.time)} {made.zone}",
         "head": show(report.head),
     }
     if suffix == ".pdf":

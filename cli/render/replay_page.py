@@ -13,7 +13,7 @@ from cli.render.felt import short_name, total
 from engine.blackjack.spots import SEATS
 from engine.cards import SUITS
 from ledger.api.results.report import Report
-from ledger.api.results.rounds import Replay
+from ledger.reports.replay import Replay
 
 
 def render(report: Report[Replay]) -> bytes:

@@ -10,7 +10,7 @@ from cli.render.felt import draw_round, seat_nets
 from engine.cards import SUITS
 from engine.text import harmless
 from ledger.api.results.report import Report
-from ledger.api.results.rounds import Replay, Step
+from ledger.reports.replay import Replay, Step
 
 _LETTERS = str.maketrans({glyph: letter for letter, glyph in SUITS.items()})
 

@@ -1,7 +1,7 @@
 """The felt, and how each event changes it. No rule is applied here: events carry their results."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, assert_never
+from typing import Literal, assert_never, cast
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from engine.blackjack import spots
 from engine.blackjack.shoe import Shoe
 from engine.blackjack.side_bets import SideBet
 from engine.cards import Card
+from engine.event import Event
 
 
 class Hand(Struct, gc=False):
@@ -129,11 +130,11 @@ class Round(Struct, gc=False):
         return {spot: riding.settled.boxed for spot, riding in self.riders.items() if riding.settled}
 
 
-def fold(events: Iterable[Any], shoe: Shoe | None = None) -> Round:
+def fold(events: Iterable[Event], shoe: Shoe | None = None) -> Round:
     round = Round(shoe.copy() if shoe else Shoe())
     for event in events:
         if isinstance(event, e.RoundEvent):
-            evolve(round, event)
+            evolve(round, cast(e.AnyRoundEvent, event))
     return round
 
 

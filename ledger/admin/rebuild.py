@@ -15,7 +15,8 @@ from ledger.state.shelf import Shelf
 from ledger.store import bulk, schema
 from ledger.store.database import backend_for
 from ledger.store.migrate import run_migrations
-from ledger.store.store import Lookup, Store
+from ledger.store.rows import Lookup
+from ledger.store.store import Store
 
 SAVED_TOGETHER = 200
 

@@ -2,14 +2,17 @@
 
 from base64 import b64encode
 from hashlib import sha256
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar, get_args, get_origin
 
+import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from engine.commands.terminals import ReplaceServerKeys
 from engine.refusal import Facts, Refusal
 from ledger.api.credentials import Credential
 from ledger.api.requests import PUBLIC_COMMANDS, Private
+from ledger.api.results.report import Heading, Report
 
 C = TypeVar("C")
 
@@ -97,3 +100,14 @@ def fingerprint(certificate: bytes) -> str:
 
     key = x509.load_der_x509_certificate(certificate).public_key()
     return b64encode(sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).digest()).decode()
+
+
+def encode(result: object) -> bytes:
+    return msgspec.json.encode(result.flat() if isinstance(result, Report) else result)
+
+
+def decode(text: bytes, kind: Any) -> Any:
+    if get_origin(kind) is not Report:
+        return msgspec.json.decode(text, type=kind)
+    heading = msgspec.json.decode(text, type=Heading)
+    return Report(figures=msgspec.json.decode(text, type=get_args(kind)[0]), **asdict(heading))

@@ -30,7 +30,8 @@ from ledger.log.lookups import SUMMARY, to_state
 from ledger.state.past import Past
 from ledger.state.snapshot import Snapshot
 from ledger.state.view import LOOKUP_EVERY
-from ledger.store.store import BATCH, LAST, Lookup, Store
+from ledger.store.rows import Lookup
+from ledger.store.store import BATCH, LAST, Store
 
 _BLANK = StoredEntry._make(kind() for kind in StoredEntry.__annotations__.values())
 

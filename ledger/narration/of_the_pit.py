@@ -10,7 +10,7 @@ from engine.money import Currency, value
 from engine.streams import casino, day, patron, printings, slip, staff, terminal
 from engine.streams.casino import Settings
 from engine.table.state import label
-from ledger.api.results.people import ShownGame, ShownSettings
+from ledger.api.results.shown_settings import ShownGame, ShownSettings
 from ledger.narration.phrases import arrived, because, entries
 from ledger.state.clock import Calendar
 

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
+from decimal import Decimal
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ from engine.streams.day import day_of
 from engine.table import table_events as e
 from engine.table.positions import ANYONE, is_guest
 from engine.table.state import INTO_BOX, table_of
-from ledger.api.results.books import CashLine, CashTransaction, JustUnder, LargeCash
+from ledger.api.queries import PERSONAL, Query
 from ledger.api.results.report import Added, Report, Verdict
 from ledger.log.codec import to_entry
 from ledger.narration.telling import tell
@@ -28,6 +29,52 @@ NEARLY = 0.8
 
 _OF_CASH = ('"ChipsBought"', '"MarkerRepaid"', '"EntryReversed"', '"GuestIdentified"')
 _KINDS = {e.ChipsBought: "buy-in", e.MarkerRepaid: "marker repaid", e.EntryReversed: "reversal"}
+
+
+class CashLine(Struct):
+    day: date
+    player: str
+    name: str | None
+    cash_in: Decimal
+    tables: list[str]
+    large: bool
+
+
+class CashTransaction(Struct):
+    """A reversal has a minus. `keyed` differs from `time` for a late entry."""
+
+    day: date
+    position: int
+    time: datetime
+    keyed: datetime
+    player: str
+    table: str
+    seat: int | None
+    kind: str
+    amount: Decimal
+    by: tuple[str, ...]
+
+
+class JustUnder(Struct):
+    """Players who each stayed just under the threshold at one seat. Guests among them may be one person."""
+
+    day: date
+    table: str
+    seat: int
+    players: list[str]
+    amounts: list[Decimal]
+    total: Decimal
+
+
+class LargeCash(Struct):
+    """For several days, `day` and `threshold` are the last one's."""
+
+    period: str
+    day: date
+    threshold: Decimal
+    players: list[CashLine]
+    just_under: list[JustUnder]
+    transactions: list[CashTransaction]
 
 
 class _Cash(Struct, frozen=True):
@@ -136,35 +183,40 @@ def is_large(pit: Snapshot, day: date, player: str) -> bool:
     return found.settings.is_large(found.tables[found.known.get(player, player)].total())
 
 
-def large_cash(pit: Snapshot, typed: str | None, *, everyone: bool) -> Report[LargeCash]:
-    """By default the latest day with cash, because a shift that stays open takes cash on days that have no shift."""
-    name, first, last = read_days(str(day_of(pit.shift().name)) if typed is None else typed)
-    cash, named = _read(pit, first, date.max if typed is None else last)
-    days, earlier = [_Day(pit, day, cash[day], named) for day in sorted(cash)], []
-    if typed is None and days:
-        earlier, days = [each.day for each in days[:-1] if each.lines(everyone=False)], days[-1:]
-        name, first, last = read_days(str(days[0].day))
-    lines, near, transactions = list[CashLine](), list[JustUnder](), list[CashTransaction]()
-    for day in days:
-        its, its_near = day.lines(everyone=everyone), list(day.just_under())
-        lines, near = lines + its, near + its_near
-        transactions += day.transactions({line.player for line in its}.union(*(each.players for each in its_near)))
-    settings = _Day(pit, last, cash.get(last, []), named).settings
-    threshold = f"{settings.large_cash_when.replace('-', ' ')} {pit.currency.show(settings.large_cash)}"
-    large = sum(line.large for line in lines)
-    said = f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash"
-    said += " in a day." if first < last else "."
-    if near:
-        said += f" At {len(near)} {'seats' if len(near) > 1 else 'seat'}, cash stayed just under that."
-    if earlier:
-        said += f" There was large cash on {listed(earlier)}: name a day to see it."
-    return reported(
-        pit,
-        Period(name, first, last, pit.shifts_of(first, last)),
-        LargeCash(name, last, pit.money(settings.large_cash), lines, near, transactions),
-        Verdict("warn" if large or near or earlier else "good", said),
-        [each for day in days for each in day.added()],
-    )
+class ReportCash(Query[Report[LargeCash]], frozen=True):
+    roles = PERSONAL
+    day: str | None = None
+    everyone: bool = False
+
+    def answer(self, pit: Snapshot) -> Report[LargeCash]:
+        """By default the latest day with cash, because a shift that stays open takes cash on days with no shift."""
+        name, first, last = read_days(str(day_of(pit.shift().name)) if self.day is None else self.day)
+        cash, named = _read(pit, first, date.max if self.day is None else last)
+        days, earlier = [_Day(pit, day, cash[day], named) for day in sorted(cash)], []
+        if self.day is None and days:
+            earlier, days = [each.day for each in days[:-1] if each.lines(everyone=False)], days[-1:]
+            name, first, last = read_days(str(days[0].day))
+        lines, near, transactions = list[CashLine](), list[JustUnder](), list[CashTransaction]()
+        for day in days:
+            its, its_near = day.lines(everyone=self.everyone), list(day.just_under())
+            lines, near = lines + its, near + its_near
+            transactions += day.transactions({line.player for line in its}.union(*(each.players for each in its_near)))
+        settings = _Day(pit, last, cash.get(last, []), named).settings
+        threshold = f"{settings.large_cash_when.replace('-', ' ')} {pit.currency.show(settings.large_cash)}"
+        large = sum(line.large for line in lines)
+        said = f"{large or 'No'} {'players' if large > 1 else 'player'} brought {threshold} in cash"
+        said += " in a day." if first < last else "."
+        if near:
+            said += f" At {len(near)} {'seats' if len(near) > 1 else 'seat'}, cash stayed just under that."
+        if earlier:
+            said += f" There was large cash on {listed(earlier)}: name a day to see it."
+        return reported(
+            pit,
+            Period(name, first, last, pit.shifts_of(first, last)),
+            LargeCash(name, last, pit.money(settings.large_cash), lines, near, transactions),
+            Verdict("warn" if large or near or earlier else "good", said),
+            [each for day in days for each in day.added()],
+        )
 
 
 def _read(

@@ -1,7 +1,11 @@
 """What is printed on a slip, a marker, or a table's opener and closer."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct
 
 from engine.commands.printing import Subject
 from engine.log import Entry
@@ -10,12 +14,12 @@ from engine.refusal import Refusal
 from engine.streams import patron as patrons
 from engine.streams import slip as slips
 from engine.streams.printings import Printings
+from engine.streams.staff import ROLES
 from engine.table import table_events as e
 from engine.table.state import Table, label, shift_of
-from ledger.api.queries import SEES_NAMES
-from ledger.api.results.paper import Form, Part, Signature, Stack, Tally
+from ledger.api.queries import SEES_NAMES, Query
 from ledger.api.results.report import Report
-from ledger.reports.paper import debtor_of
+from ledger.reports.markers import debtor_of
 from ledger.state.snapshot import Snapshot
 
 _PARTS = {
@@ -25,19 +29,67 @@ _PARTS = {
 }
 
 
-def form(pit: Snapshot, subject: Subject) -> Report[Form]:
-    stream, title = subject.form(pit)
-    printed: Printings | None = pit.state(stream)
-    made = Form(title)
-    if printed:
-        made.first_printed_by, made.first_printed = printed.first_by, pit.time(printed.first_at)
-    if subject.of == "slip":
-        _slip(pit, made, subject.serial)
-    elif subject.of == "marker":
-        _marker(pit, made, subject.serial)
-    else:
-        _counts(pit, made, subject.opening(pit))
-    return pit.report(made)
+class Stack(Struct):
+    chip: Decimal
+    count: int | None
+    value: Decimal | None
+    """None where it is to be written in by hand."""
+
+
+class Signature(Struct):
+    """`name` and `time` are of the PIN that the log has for this line, if it has one yet."""
+
+    role: str
+    name: str | None = None
+    time: datetime | None = None
+
+
+class Tally(Struct):
+    """Chips that were counted, and the entry that says so."""
+
+    title: str
+    entry: int
+    time: datetime
+    stacks: list[Stack]
+    amount: Decimal
+
+
+class Part(Struct):
+    name: str
+    tallies: list[Tally]
+    signatures: list[Signature]
+
+
+class Form(Struct):
+    title: str
+    serial: str = ""
+    particulars: list[tuple[str, str]] = []
+    statement: str = ""
+    """What those who sign it agree to."""
+    cancelled: str | None = None
+    parts: list[Part] = []
+    first_printed_by: str | None = None
+    first_printed: datetime | None = None
+
+
+class GetForm(Query[Report[Form]], frozen=True):
+    cost = "tiny"
+    roles = ROLES
+    subject: Subject
+
+    def answer(self, pit: Snapshot) -> Report[Form]:
+        stream, title = self.subject.form(pit)
+        printed: Printings | None = pit.state(stream)
+        made = Form(title)
+        if printed:
+            made.first_printed_by, made.first_printed = printed.first_by, pit.time(printed.first_at)
+        if self.subject.of == "slip":
+            _slip(pit, made, self.subject.serial)
+        elif self.subject.of == "marker":
+            _marker(pit, made, self.subject.serial)
+        else:
+            _counts(pit, made, self.subject.opening(pit))
+        return pit.report(made)
 
 
 def _tally(pit: Snapshot, title: str, entry: Entry, chips: Chips) -> Tally:

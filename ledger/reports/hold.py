@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.accounting.summary import Summary
@@ -13,52 +15,114 @@ from engine.streams.casino import Adjusted
 from engine.streams.day import day_of, name_of
 from engine.table.state import shift_of, table_of
 from engine.table.table_events import BLACKJACK
-from ledger.api.results.books import (
-    DayHeld,
-    GameHeld,
-    Held,
-    HeldBefore,
-    Hold,
-    HoldByGame,
-    HoldTotals,
-    ShiftHeld,
-    TableHeld,
-)
+from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report
 from ledger.reports.periods import adjustments, reported
 from ledger.state import periods
 from ledger.state.snapshot import Snapshot
 
 K = TypeVar("K", bound=Hashable)
-Holding = Callable[[list[Summary]], Held]
+Holding = Callable[[list[Summary]], "Held"]
 
 
-def hold_report(pit: Snapshot, typed: str | None) -> Report[Hold]:
-    if typed is not None:
-        periods.read_days(typed)
-    pit, period = pit.over(typed)
-    held = partial(_held, pit, adjustments(pit, period))
-    last, (since, until) = period.last, period.before
-    by_day = _grouped(
-        pit.summaries(min(since, date(last.year, 1, 1)), last), lambda each: day_of(shift_of(each.opening))
-    )
+class Held(Struct):
+    """Of the boxes that are counted."""
 
-    def within(first: date, last: date) -> list[Summary]:
-        return [each for day, its in by_day.items() if first <= day <= last for each in its]
+    drop: Decimal | None
+    win: Decimal | None
+    hold_percent: Decimal | None
+    boxes: int
+    uncounted: int
+    adjustments: Decimal
+    """Booked since the sign-off, for these boxes and their slips. The three figures above stay as they were signed."""
+    win_adjusted: Decimal | None
+    hold_adjusted_percent: Decimal | None
 
-    spans = [within(first, last) for first in (period.first, last.replace(day=1), date(last.year, 1, 1))]
-    before = within(since, until)
-    hold = Hold(
-        period.name,
-        last,
-        [DayHeld(**asdict(held(its)), day=day) for day, its in by_day.items() if day >= period.first],
-        _by_shift(held, spans[0]),
-        HeldBefore(periods.name_of(since, until), held(before), _by_table(pit, held, before), _by_shift(held, before)),
-        HoldTotals(*(held(span) for span in spans)),
-        HoldByGame(*(_by_game(held, span) for span in spans)),
-        *(_by_table(pit, held, span) for span in spans),
-    )
-    return reported(pit, period, hold)
+
+class TableHeld(Held):
+    table: str
+    game: str
+
+
+class GameHeld(Held):
+    game: str
+
+
+class DayHeld(Held):
+    day: date
+
+
+class ShiftHeld(Held):
+    shift: str
+
+
+class HeldBefore(Struct):
+    period: str
+    total: Held
+    tables: list[TableHeld]
+    shifts: list[ShiftHeld]
+
+
+class HoldByGame(Struct):
+    day: list[GameHeld]
+    month: list[GameHeld]
+    year: list[GameHeld]
+
+
+class HoldTotals(Struct):
+    day: Held
+    month: Held
+    year: Held
+
+
+class Hold(Struct):
+    """For several days, `day` is the last, and `totals.day` and `tables` are for them all."""
+
+    period: str
+    day: date
+    days: list[DayHeld]
+    shifts: list[ShiftHeld]
+    """By name, such as `swing`."""
+    before: HeldBefore
+    totals: HoldTotals
+    games: HoldByGame
+    tables: list[TableHeld]
+    month_to_date: list[TableHeld]
+    year_to_date: list[TableHeld]
+
+
+class ReportHold(Query[Report[Hold]], frozen=True):
+    roles = AUDIT
+    day: str | None = None
+
+    def answer(self, pit: Snapshot) -> Report[Hold]:
+        if self.day is not None:
+            periods.read_days(self.day)
+        pit, period = pit.over(self.day)
+        held = partial(_held, pit, adjustments(pit, period))
+        last, (since, until) = period.last, period.before
+        by_day = _grouped(
+            pit.summaries(min(since, date(last.year, 1, 1)), last), lambda each: day_of(shift_of(each.opening))
+        )
+
+        def within(first: date, last: date) -> list[Summary]:
+            return [each for day, its in by_day.items() if first <= day <= last for each in its]
+
+        spans = [within(first, last) for first in (period.first, last.replace(day=1), date(last.year, 1, 1))]
+        before = within(since, until)
+        hold = Hold(
+            period.name,
+            last,
+            [DayHeld(**asdict(held(its)), day=day) for day, its in by_day.items() if day >= period.first],
+            _by_shift(held, spans[0]),
+            HeldBefore(
+                periods.name_of(since, until), held(before), _by_table(pit, held, before), _by_shift(held, before)
+            ),
+            HoldTotals(*(held(span) for span in spans)),
+            HoldByGame(*(_by_game(held, span) for span in spans)),
+            *(_by_table(pit, held, span) for span in spans),
+        )
+        return reported(pit, period, hold)
 
 
 def _grouped(summaries: Iterable[Summary], key: Callable[[Summary], K]) -> dict[K, list[Summary]]:

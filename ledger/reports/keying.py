@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 
 from msgspec import Struct
 
@@ -11,9 +12,18 @@ from engine.log import Entry
 from engine.money import Currency
 from engine.table import table_events as e
 from engine.table.history import History
-from ledger.api.results.review import TypoLine
 
 _LATER = _INSURANCE, _ADDED = "insurance", "double or split"
+
+
+class TypoLine(Struct):
+    """One keyer's. `reopened` came after a settlement. `to_players` is their gain over what had been paid before."""
+
+    name: str
+    typos: int
+    reopened: int
+    moved: Decimal
+    to_players: Decimal
 
 
 class _Tally(Struct):

@@ -1,34 +1,78 @@
 """What a console reads after every key. None of it costs more as a shift grows."""
 
+from datetime import datetime
+from decimal import Decimal
+
+from msgspec import Struct
+
+from engine.commands.fields import Position
 from engine.log import Entry
 from engine.table import table_events as e
 from engine.table.history import History, histories
 from engine.table.positions import is_guest
 from engine.table.state import Table
-from ledger.api.results.floor import LiveTable, RecentRound, Sitter
+from ledger.api.queries import Query
+from ledger.api.results.felt import Felt, Nets
 from ledger.reports.felt import nets, table_felt
-from ledger.reports.floor import alerts, shows_chips, table_line
-from ledger.reports.replay import status_of
+from ledger.reports.replay import RoundStatus, status_of
+from ledger.reports.status import Alert, alerts
+from ledger.reports.tables import TableLine, shows_chips, table_line
 from ledger.state.snapshot import Snapshot
 
 ROUNDS_KEPT = 12
 MOST_ENTRIES = 400
 
 
-def live_table(pit: Snapshot, name: str, since: int) -> LiveTable:
-    table = pit.table(name)
-    return LiveTable(
-        opening=table.stream,
-        position=pit.position,
-        line=table_line(pit, table),
-        felt=table_felt(table),
-        blackjack_pays=table.game.rules.blackjack_pays,
-        hits_soft_17=table.game.rules.dealer_hits_soft_17,
-        seats={seat: _sitter(pit, table, name) for seat, name in table.seating.seats.items()},
-        rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, since)],
-        last_number=table.deal.number - (not table.deal.round.boxes),
-        alerts=list(alerts(pit, table)),
-    )
+class Sitter(Struct):
+    player: str
+    position: Decimal | None
+    name: str | None = None
+
+
+class RecentRound(Struct):
+    round: int
+    time: datetime
+    status: RoundStatus
+    dealer_total: int
+    net: Nets
+
+
+class LiveTable(Struct):
+    opening: str
+    position: int
+    line: TableLine
+    felt: Felt
+    blackjack_pays: str
+    hits_soft_17: bool
+    seats: dict[int, Sitter]
+    rounds: list[RecentRound]
+    """Those of the last few that have changed since the position that was asked from."""
+    last_number: int
+    alerts: list[Alert]
+
+
+class WatchTable(Query[LiveTable], frozen=True):
+    """It costs no more as a shift grows."""
+
+    tailored = True
+    cost = "tiny"
+    table: str
+    since: Position = 0
+
+    def answer(self, pit: Snapshot) -> LiveTable:
+        table = pit.table(self.table)
+        return LiveTable(
+            opening=table.stream,
+            position=pit.position,
+            line=table_line(pit, table),
+            felt=table_felt(table),
+            blackjack_pays=table.game.rules.blackjack_pays,
+            hits_soft_17=table.game.rules.dealer_hits_soft_17,
+            seats={seat: _sitter(pit, table, player) for seat, player in table.seating.seats.items()},
+            rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, self.since)],
+            last_number=table.deal.number - (not table.deal.round.boxes),
+            alerts=list(alerts(pit, table)),
+        )
 
 
 def _sitter(pit: Snapshot, table: Table, player: str) -> Sitter:

@@ -1,10 +1,52 @@
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.money import Currency
 from engine.table.state import table_of
-from ledger.api.results.floor import Overview
+from ledger.api.queries import Query
+from ledger.api.results.report import Head
 from ledger.state.snapshot import Snapshot
 
 
-def overview(pit: Snapshot) -> Overview:
-    casino, dealers = pit.casino, {table_of(post.opening): post.dealer for post in pit.floor.tables.values()}
-    return Overview(
-        casino.name, casino.currency, casino.settings.chips, casino.training, pit.time(pit.now), pit.tip.head, dealers
-    )
+class Overview(Struct):
+    """What a door needs to read typed amounts and names, and to tell whether anything has happened."""
+
+    casino: str
+    currency: Currency
+    chips: tuple[int, ...]
+    training: bool
+    time: datetime
+    zone: str
+    """What the casino's clocks are called now, such as CEST. JSON keeps only a time's offset."""
+    head: Head
+    tables: dict[str, str | None]
+    """Each table's dealer, or None while it is closed."""
+
+
+class GetOverview(Query[Overview], frozen=True):
+    cost = "tiny"
+
+    def answer(self, pit: Snapshot) -> Overview:
+        casino, dealers = pit.casino, {table_of(post.opening): post.dealer for post in pit.floor.tables.values()}
+        return Overview(
+            casino.name,
+            casino.currency,
+            casino.settings.chips,
+            casino.training,
+            pit.time(pit.now),
+            f"{pit.time(pit.now):%Z}",
+            pit.tip.head,
+            dealers,
+        )
+
+
+class ListNames(Query[list[str]], frozen=True):
+    """For completion."""
+
+    cost = "brief"
+    kind: Literal["table", "staff", "patron"]
+
+    def answer(self, pit: Snapshot) -> list[str]:
+        return pit.floor.table_names if self.kind == "table" else pit.names(self.kind)

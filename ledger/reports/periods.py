@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
 from engine.table.state import table_of
-from ledger.api.results.report import Added, Coverage, Report, Verdict
+from ledger.api.results.report import Added, Report, Verdict
 from ledger.narration.telling import tell
 from ledger.state.periods import Period
 from ledger.state.snapshot import Snapshot
@@ -21,7 +21,9 @@ def reported(
 ) -> Report[F]:
     waiting = sorted({day_of(shift.name) for shift in period.shifts if not shift.signed_off})
     added = sorted([*_added(pit.present, period), *more], key=lambda each: each.position)
-    return replace(pit.report(figures, verdict), covers=Coverage(period.first, period.last, waiting, added))
+    return replace(
+        pit.report(figures, verdict), covers=(period.first, period.last), not_signed_off=waiting, added=added
+    )
 
 
 def by_day(pit: Snapshot, period: Period) -> Iterator[tuple[Snapshot, list[Shift]]]:

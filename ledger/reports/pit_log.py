@@ -1,11 +1,22 @@
 """The pit log's notes, wherever they are shown."""
 
 from collections.abc import Iterable
+from datetime import datetime
+
+from msgspec import Struct
 
 from engine.streams.day import Shift
 from ledger.api.queries import ON_THE_FLOOR
-from ledger.api.results.notes import PitNoteLine
 from ledger.state.snapshot import Snapshot
+
+
+class PitNoteLine(Struct, frozen=True):
+    time: datetime
+    by: str
+    table: str | None
+    round: int | None
+    patron: str | None
+    note: str
 
 
 def pit_notes(pit: Snapshot, shifts: Iterable[Shift]) -> list[PitNoteLine]:

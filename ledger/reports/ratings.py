@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from engine.money import total
@@ -11,30 +13,75 @@ from engine.streams.day import Shift
 from ledger.analysis.estimates import estimated
 from ledger.analysis.played import openings
 from ledger.analysis.visits import ABSENCE, Visit, joined, measured
-from ledger.api.results.players import PatronRating, Rating, Ratings, VisitRating
+from ledger.api.queries import AUDIT, Days, Query
 from ledger.api.results.report import Report
 from ledger.reports.periods import reported
 from ledger.state.snapshot import Snapshot
 
 
-def ratings(pit: Snapshot, typed: str | None, days: int, patron: str | None) -> Report[Ratings]:
-    only = None if patron is None else pit.patron(patron).id
-    pit, period = pit.over(typed, days)
-    share, by_patron = pit.casino.settings.comp_percent, defaultdict[str, list[Visit]](list)
-    for visit in _visits(pit, period.shifts, only):
-        by_patron[visit.patron].append(visit)
-    ranked = sorted(by_patron.items(), key=lambda each: -sum(visit.theoretical or 0 for visit in each[1]))
-    every = [visit for _, made in ranked for visit in made]
-    figures = Ratings(
-        period=period.name,
-        comp_percent=share,
-        patrons=[PatronRating(**asdict(_rating(pit, made)), patron=id, visits=len(made)) for id, made in ranked],
-        visits=[_of_one_visit(pit, visit) for visit in every],
-        total=_rating(pit, every) if every else None,
-        only=only,
-        absence_hours=ABSENCE // timedelta(hours=1),
-    )
-    return reported(pit, period, figures)
+class Rating(Struct):
+    """An estimate has no result until the chips that left are known, and no theoretical without its game's terms."""
+
+    estimated: bool
+    minutes: int
+    rounds: int
+    boxes: int
+    average_bet: Decimal
+    result: Decimal | None
+    theoretical: Decimal | None
+    mistakes: int
+    mistakes_cost: Decimal
+    comps: Decimal | None
+
+
+class PatronRating(Rating):
+    patron: str
+    visits: int
+
+
+class VisitRating(Rating):
+    patron: str
+    day: date
+    began: datetime
+    ended: datetime
+    tables: list[str]
+
+
+class Ratings(Struct):
+    period: str
+    comp_percent: int
+    patrons: list[PatronRating]
+    visits: list[VisitRating]
+    total: Rating | None
+    only: str | None
+    absence_hours: int
+    """How long without a bet ends a visit."""
+
+
+class ReportRatings(Query[Report[Ratings]], frozen=True):
+    roles = AUDIT
+    period: str | None = None
+    days: Days = 1
+    patron: str | None = None
+
+    def answer(self, pit: Snapshot) -> Report[Ratings]:
+        only = None if self.patron is None else pit.patron(self.patron).id
+        pit, period = pit.over(self.period, self.days)
+        share, by_patron = pit.casino.settings.comp_percent, defaultdict[str, list[Visit]](list)
+        for visit in _visits(pit, period.shifts, only):
+            by_patron[visit.patron].append(visit)
+        ranked = sorted(by_patron.items(), key=lambda each: -sum(visit.theoretical or 0 for visit in each[1]))
+        every = [visit for _, made in ranked for visit in made]
+        figures = Ratings(
+            period=period.name,
+            comp_percent=share,
+            patrons=[PatronRating(**asdict(_rating(pit, made)), patron=id, visits=len(made)) for id, made in ranked],
+            visits=[_of_one_visit(pit, visit) for visit in every],
+            total=_rating(pit, every) if every else None,
+            only=only,
+            absence_hours=ABSENCE // timedelta(hours=1),
+        )
+        return reported(pit, period, figures)
 
 
 def visits_of(pit: Snapshot, shifts: Sequence[Shift], patron: str) -> list[VisitRating]:

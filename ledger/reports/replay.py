@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.any_event import AnyEvent
@@ -10,21 +14,75 @@ from engine.blackjack import round_events as felt
 from engine.blackjack import side_bets, spots
 from engine.blackjack.round import Round, evolve, fold
 from engine.blackjack.settlement import Game
-from engine.blackjack.turn import OVER, whose_turn
+from engine.blackjack.turn import OVER, Move, whose_turn
 from engine.blackjack.words import spell
+from engine.commands.fields import Number
 from engine.event import Event
 from engine.log import Entry
 from engine.refusal import Facts, Refusal
+from engine.streams.staff import ROLES
 from engine.table import table_events as e
 from engine.table.history import History
 from ledger.analysis.strategy import departure
-from ledger.api.results.felt import RoundFelt
+from ledger.api.queries import Query
+from ledger.api.results.felt import Nets, RoundFelt
 from ledger.api.results.report import Report
-from ledger.api.results.rounds import BetterMove, Replay, RoundStatus, Step, StepKind
 from ledger.narration.telling import tell
 from ledger.reports.felt import nets, round_felt
-from ledger.reports.pit_log import pit_notes
+from ledger.reports.pit_log import PitNoteLine, pit_notes
 from ledger.state.snapshot import Snapshot
+
+RoundStatus = Literal["running", "settled", "amended", "mispaid", "void"]
+
+
+StepKind = Literal["bet", "card", "decision", "payout", "procedure", "correction", "irregularity"]
+
+
+LoggedBy = Literal["cards", "result"]
+
+
+class BetterMove(Struct):
+    """What basic strategy does, and what doing otherwise gave away on average."""
+
+    best: Move
+    cost: Decimal
+
+
+class Step(Struct):
+    position: int
+    time: datetime
+    happened: datetime | None
+    by: str
+    signers: tuple[str, ...]
+    kind: StepKind
+    text: str
+    why: str | None
+    departure: BetterMove | None
+    stands: bool
+
+
+class Replay(Struct):
+    table: str
+    round: int
+    shift: str
+    rules: str
+    dealer: str | None
+    time: datetime
+    zone: str
+    status: RoundStatus
+    settled: bool
+    void: bool
+    logged_by: LoggedBy
+    irregular: bool
+    words: list[str]
+    keyed_words: list[str] | None
+    net: Nets | None
+    due: Nets | None
+    corrections: list[Step]
+    notes: list[PitNoteLine]
+    steps: list[Step]
+    felts: list[RoundFelt]
+    """As it was after each step."""
 
 
 def status_of(history: History) -> RoundStatus:
@@ -33,44 +91,58 @@ def status_of(history: History) -> RoundStatus:
     return "mispaid" if history.mispaid else "amended" if history.amended else "settled"
 
 
-def replay(pit: Snapshot, name: str, number: int, seat: int | None = None) -> Report[Replay]:
-    table, history = pit.round(name, number)
-    currency, over = pit.currency, history.settled or history.void
-    players = {seat: due.player for seat, due in history.due.items()}
-    if number == table.deal.number:
-        players, history.dealer = table.deal.bettors | players, table.deal.dealer or history.dealer
-    stepper = _Stepper(pit, table.game, history, {seat: table.known_as(player) for seat, player in players.items()})
-    stepper.step_through()
-    time = pit.time(history.entries[0].stamp.time)
-    notes = pit_notes(pit, [pit.shift(table.opened.shift)])
-    told = Replay(
-        table=table.name,
-        round=number,
-        shift=table.opened.shift,
-        rules=table.opened.rules_name,
-        dealer=history.dealer,
-        time=time,
-        zone=f"{time:%Z}",
-        status=status_of(history),
-        settled=history.settled and not history.void,
-        void=history.void,
-        logged_by="result" if history.by_result else "cards",
-        irregular=history.round.irregular,
-        words=spell(history.events, currency),
-        keyed_words=spell(history.keyed, currency) if history.amended else None,
-        net=nets(history.paid or dict.fromkeys(history.round.spots, 0), currency) if over else None,
-        due=nets({seat: due.net for seat, due in history.due.items()}, currency) if history.settled else None,
-        corrections=[step for step in stepper.steps if step.kind == "correction"],
-        notes=[note for note in notes if (note.table, note.round) == (table.name, number)],
-        steps=stepper.steps,
-        felts=stepper.felts,
-    )
-    if seat is None:
-        return pit.report(told)
-    if seat not in history.round.spots:
-        raise Refusal("no-bet", f"Seat {spots.name(seat)} had no bet in round {number}.", Facts("show-round"))
-    others = {*players.values(), *stepper.players.values(), *(note.patron for note in told.notes if note.patron)}
-    return pit.report(_for_one_seat(told, seat, stepper.seats, others - {players.get(seat), stepper.players.get(seat)}))
+class ReplayRound(Query[Report[Replay]], frozen=True):
+    roles = ROLES
+    cost = "tiny"
+    table: str
+    round: Number
+    seat: Number | None = None
+    """Only this spot and the dealer, with nothing that names another player."""
+
+    def answer(self, pit: Snapshot) -> Report[Replay]:
+        table, history = pit.round(self.table, self.round)
+        currency, over = pit.currency, history.settled or history.void
+        players = {seat: due.player for seat, due in history.due.items()}
+        if self.round == table.deal.number:
+            players, history.dealer = table.deal.bettors | players, table.deal.dealer or history.dealer
+        stepper = _Stepper(pit, table.game, history, {seat: table.known_as(player) for seat, player in players.items()})
+        stepper.step_through()
+        time = pit.time(history.entries[0].stamp.time)
+        notes = pit_notes(pit, [pit.shift(table.opened.shift)])
+        told = Replay(
+            table=table.name,
+            round=self.round,
+            shift=table.opened.shift,
+            rules=table.opened.rules_name,
+            dealer=history.dealer,
+            time=time,
+            zone=f"{time:%Z}",
+            status=status_of(history),
+            settled=history.settled and not history.void,
+            void=history.void,
+            logged_by="result" if history.by_result else "cards",
+            irregular=history.round.irregular,
+            words=spell(history.events, currency),
+            keyed_words=spell(history.keyed, currency) if history.amended else None,
+            net=nets(history.paid or dict.fromkeys(history.round.spots, 0), currency) if over else None,
+            due=nets({seat: due.net for seat, due in history.due.items()}, currency) if history.settled else None,
+            corrections=[step for step in stepper.steps if step.kind == "correction"],
+            notes=[note for note in notes if (note.table, note.round) == (table.name, self.round)],
+            steps=stepper.steps,
+            felts=stepper.felts,
+        )
+        if self.seat is None:
+            return pit.report(told)
+        if self.seat not in history.round.spots:
+            raise Refusal(
+                "no-bet", f"Seat {spots.name(self.seat)} had no bet in round {self.round}.", Facts("show-round")
+            )
+        others = {*players.values(), *stepper.players.values(), *(note.patron for note in told.notes if note.patron)}
+        return pit.report(
+            _for_one_seat(
+                told, self.seat, stepper.seats, others - {players.get(self.seat), stepper.players.get(self.seat)}
+            )
+        )
 
 
 def _for_one_seat(told: Replay, seat: int, seats: list[int], others: set[str]) -> Replay:

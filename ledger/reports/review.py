@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 
+from msgspec import Struct
+
 from engine.accounting.reconcile import unlogged
 from engine.log import Entry
 from engine.streams import day as days
@@ -14,12 +16,17 @@ from engine.streams.day import Shift
 from engine.table import table_events as e
 from engine.table.history import History, histories
 from engine.table.state import Table
-from ledger.api.results.review import HandLog, Point
-from ledger.reports.exceptions import Exceptions
+from ledger.api.results.sheets import HandLog
 from ledger.reports.sheets import Sheets
+from ledger.reports.unusual import Exceptions
 from ledger.state.snapshot import Snapshot
 
 MOST_POINTS = 300
+
+
+class Point(Struct):
+    time: datetime
+    amount: Decimal
 
 
 class Review(Sheets):

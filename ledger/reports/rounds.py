@@ -1,49 +1,97 @@
 """Finding a round from what someone remembers of it."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from msgspec import Struct
 
 from engine.blackjack import spots
+from engine.commands.fields import Amount, Number
 from engine.refusal import listed
 from engine.streams.day import day_of
+from engine.streams.staff import ROLES
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
-from ledger.api.queries import FindRounds
+from ledger.api.queries import Limit, Query
+from ledger.api.results.felt import Nets
 from ledger.api.results.report import Report
-from ledger.api.results.rounds import RoundLine, RoundList, SeatLine
 from ledger.reports.felt import nets
-from ledger.reports.replay import status_of
+from ledger.reports.replay import LoggedBy, RoundStatus, status_of
 from ledger.state.snapshot import Snapshot
 
 
-def find_rounds(pit: Snapshot, search: FindRounds) -> Report[RoundList]:
-    around = None if search.around is None else _moment(pit, search.around, search.period)
-    window = timedelta(minutes=search.minutes)
-    patron = search.patron and pit.patron(search.patron).id
-    dealer = search.dealer and pit.person(search.dealer).name
-    found: list[tuple[Table, History]] = []
-    for table in _openings(pit, search, around, window):
-        found += [
-            (table, history)
-            for history in histories(pit.entries(table.stream)).values()
-            if history.calls
-            and (history.settled or history.round.boxes)
-            and (around is None or abs(_time(history) - around) <= window)
-            and dealer in (None, history.dealer)
-            and _has_the_seat(table, history, search, patron)
-        ]
-        if search.table and not around and len(found) > search.limit:
-            break
-    found.sort(key=lambda each: (_time(each[1]), each[1].number))
-    kept = (
-        sorted(found, key=lambda each: abs(_time(each[1]) - around))[: search.limit]
-        if around
-        else found[-search.limit :]
-    )
-    lines = [_line(pit, *each) for each in sorted(kept, key=lambda each: (_time(each[1]), each[1].number))]
-    return pit.report(
-        RoundList(lines, len(found) > len(lines), _searched(pit, search, around), pit.time(around), patron)
-    )
+class SeatLine(Struct):
+    seat: str
+    player: str | None
+    stake: Decimal
+    net: Decimal | None
+
+
+class RoundLine(Struct):
+    day: date
+    table: str
+    round: int
+    shift: str
+    time: datetime
+    dealer: str | None
+    status: RoundStatus
+    players: dict[str, str]
+    net: Nets | None
+    results: str
+    seats: list[SeatLine]
+    logged_by: LoggedBy
+
+
+class RoundList(Struct):
+    rounds: list[RoundLine]
+    more: bool
+    searched: str
+    around: datetime | None
+    patron: str | None
+
+
+class FindRounds(Query[Report[RoundList]], frozen=True, kw_only=True):
+    roles = ROLES
+    table: str | None = None
+    period: str | None = None
+    around: str | None = None
+    minutes: Number = 15
+    patron: str | None = None
+    dealer: str | None = None
+    seat: Number | None = None
+    won: Amount | None = None
+    lost: Amount | None = None
+    limit: Limit = 40
+
+    def answer(self, pit: Snapshot) -> Report[RoundList]:
+        around = None if self.around is None else _moment(pit, self.around, self.period)
+        window = timedelta(minutes=self.minutes)
+        patron = self.patron and pit.patron(self.patron).id
+        dealer = self.dealer and pit.person(self.dealer).name
+        found: list[tuple[Table, History]] = []
+        for table in _openings(pit, self, around, window):
+            found += [
+                (table, history)
+                for history in histories(pit.entries(table.stream)).values()
+                if history.calls
+                and (history.settled or history.round.boxes)
+                and (around is None or abs(_time(history) - around) <= window)
+                and dealer in (None, history.dealer)
+                and _has_the_seat(table, history, self, patron)
+            ]
+            if self.table and not around and len(found) > self.limit:
+                break
+        found.sort(key=lambda each: (_time(each[1]), each[1].number))
+        kept = (
+            sorted(found, key=lambda each: abs(_time(each[1]) - around))[: self.limit]
+            if around
+            else found[-self.limit :]
+        )
+        lines = [_line(pit, *each) for each in sorted(kept, key=lambda each: (_time(each[1]), each[1].number))]
+        return pit.report(
+            RoundList(lines, len(found) > len(lines), _searched(pit, self, around), pit.time(around), patron)
+        )
 
 
 def _searched(pit: Snapshot, search: FindRounds, around: datetime | None) -> str:

@@ -16,9 +16,8 @@ from engine.streams import slip as slips
 from engine.streams.day import Shift
 from engine.streams.slip import Slip
 from engine.table.state import Table, label, opening_of
-from ledger.api.results.floor import ShiftLine
-from ledger.api.results.review import Range, SheetLine, StretchLine, Suspect, Tape
-from ledger.reports.floor import shift_line
+from ledger.api.results.sheets import Range, SheetLine, StretchLine, Suspect, Tape
+from ledger.reports.shifts import ShiftLine, shift_line
 from ledger.state.snapshot import Snapshot
 
 if TYPE_CHECKING:

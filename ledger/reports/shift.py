@@ -1,182 +1,134 @@
-"""The reports on a shift, a day and a period, the reconciliation, and the exceptions."""
+"""The end-of-shift report."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.accounting.findings import Status
 from engine.accounting.reconcile import reconcile
-from engine.commands.audit import shift_under_audit
 from engine.money import percent, total
-from engine.streams.day import Shift, day_of
+from engine.streams.day import Shift
 from engine.table.state import Table, by_game
 from ledger.analysis.luck import Luck
 from ledger.analysis.theory import Action
-from ledger.api.results.report import Report, Verdict
-from ledger.api.results.review import (
-    AdjustmentLine,
-    DayReport,
-    DaysReport,
-    DayTotals,
-    DealerLuck,
-    ExceptionList,
-    GameTotals,
-    InFull,
-    LuckLine,
-    Note,
-    PeriodReport,
-    Reconciliation,
-    ShiftReport,
-    ShiftTotals,
-    TableLuck,
-    TableTotals,
-    Totals,
-)
-from ledger.narration.telling import tell
-from ledger.reports.exceptions import Exceptions
-from ledger.reports.paper import marker_lines, slip_lines
-from ledger.reports.periods import by_day, reported
-from ledger.reports.pit_log import pit_notes
-from ledger.reports.review import Review
-from ledger.reports.sheets import Sheets
-from ledger.reports.verdict import concern_line, finding_lines, judged, verdict
-from ledger.state.periods import Period, read_days
+from ledger.api.queries import AUDIT, Query
+from ledger.api.results.report import Report
+from ledger.api.results.sheets import Judged, SheetLine
+from ledger.reports.keying import TypoLine
+from ledger.reports.markers import MarkerLine, marker_lines
+from ledger.reports.periods import reported
+from ledger.reports.pit_log import PitNoteLine, pit_notes
+from ledger.reports.review import Point, Review
+from ledger.reports.slips import SlipLine, slip_lines
+from ledger.reports.unusual import ExceptionLine, SignerLine
+from ledger.reports.verdict import judged, verdict
 from ledger.state.snapshot import Snapshot
 
-_STATUSES: tuple[Status, ...] = ("open", "provisional", "final")
+
+class Totals(Struct):
+    """A total with an unknown part is unknown. Variances have no total, because they can cancel.
+
+    The logged win leaves out the tables that are run for their money only.
+    """
+
+    opener: Decimal | None
+    fills: Decimal | None
+    credits: Decimal | None
+    closer: Decimal | None
+    box: Decimal | None
+    drop: Decimal | None
+    win_counted: Decimal | None
+    win_logged: Decimal | None
+    win_unlogged: Decimal | None
+    markers_issued: Decimal | None
+    markers_repaid_chips: Decimal | None
+    markers_repaid_cash: Decimal | None
+    tokes: Decimal | None
+    rulings: Decimal
+    goodwill: Decimal
+    coupon_wins: Decimal
+    promotions: Decimal
+    coupons: Decimal | None
+    hold_percent: Decimal | None
+    rounds: int
 
 
-def shift_report(pit: Snapshot, name: str | None) -> Report[ShiftReport]:
-    pit, period = pit.over(pit.shift(name).name)
-    review, in_full = _in_full(pit, period.shifts)
-    return reported(pit, period, ShiftReport(review.line_of(review.shifts[0]), in_full), verdict(review))
+class GameTotals(Totals):
+    game: str
 
 
-def days_report(pit: Snapshot, typed: str | None) -> Report[DaysReport]:
-    if typed is not None:
-        read_days(typed)
-    pit, period = pit.over(typed)
-    if period.name != str(period.first) or not period.shifts:
-        sheets = Sheets(pit, period.shifts)
-        sheets.judge()
-        return reported(pit, period, DaysReport(period=_in_brief(pit, period, sheets)), verdict(sheets))
-    review, in_full = _in_full(pit, period.shifts)
-    shifts = _shift_totals(review)
-    day = DayReport(period.first, _status(shifts), _is_signed_off(shifts), shifts, in_full)
-    return reported(pit, period, DaysReport(day), verdict(review))
+class LuckLine(Struct):
+    rounds: int
+    staked: Decimal
+    win: Decimal
+    theoretical: Decimal
+    deviations: float
 
 
-def _shift_totals(sheets: Sheets) -> list[ShiftTotals]:
-    pit = sheets.pit
-    return [
-        ShiftTotals(sheets.line_of(shift), _totals(pit, list(map(pit.opening, shift.openings))))
-        for shift in sheets.shifts
-    ]
+class TableLuck(LuckLine):
+    table: str
 
 
-def _status(shifts: Sequence[ShiftTotals]) -> Status:
-    return min((each.shift.status for each in shifts), key=_STATUSES.index, default="final")
+class DealerLuck(LuckLine):
+    dealer: str
 
 
-def _is_signed_off(shifts: Sequence[ShiftTotals]) -> bool:
-    return all(each.shift.signed_off_by for each in shifts)
+class Note(Struct):
+    time: datetime
+    by: str
+    note: str
 
 
-def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
-    shifts, games, totals = _shift_totals(sheets), by_game(sheets.tables), _totals(pit, sheets.tables)
-    days = [
-        DayTotals(
-            day,
-            _status(its),
-            _is_signed_off(its),
-            _totals(pit, [table for table, line in zip(sheets.tables, sheets.lines, strict=True) if line.day == day]),
+class InFull(Judged):
+    """All that a shift's report and a day's have in common."""
+
+    totals: Totals
+    games: list[GameTotals]
+    tables: list[SheetLine]
+    win_through_time: list[Point]
+    slips: list[SlipLine]
+    markers: list[MarkerLine]
+    exceptions: list[ExceptionLine]
+    corrections_by_signer: list[SignerLine]
+    typos_by_keyer: list[TypoLine]
+    luck_by_table: list[TableLuck]
+    luck_by_dealer: list[DealerLuck]
+    luck: LuckLine
+    pit_log: list[PitNoteLine]
+    notes: list[Note]
+
+
+class ShiftReport(InFull):
+    shift: str
+    status: Status
+    opened: datetime
+    closed: datetime | None
+    signed_off_by: str | None
+
+
+class ReportShift(Query[Report[ShiftReport]], frozen=True):
+    roles = AUDIT
+    shift: str | None = None
+
+    def answer(self, pit: Snapshot) -> Report[ShiftReport]:
+        pit, period = pit.over(pit.shift(self.shift).name)
+        review, whole = in_full(pit, period.shifts)
+        return reported(
+            pit, period, ShiftReport(**asdict(whole), **asdict(review.line_of(review.shifts[0]))), verdict(review)
         )
-        for day in period.days
-        if (its := [each for each in shifts if day_of(each.shift.shift) == day])
-    ]
-    adjustments = adjustment_lines(pit.present, period)
-    later = sum(each.amount for each in adjustments if period.first <= each.of <= period.last and each.kind != "cage")
-    return PeriodReport(
-        period=period.name,
-        status=_status(shifts),
-        signed_off=_is_signed_off(shifts),
-        totals=totals,
-        games=[GameTotals(**asdict(_totals(pit, its)), game=game) for game, its in games.items()],
-        days=days,
-        shifts=shifts,
-        by_table=[
-            TableTotals(**asdict(_totals(pit, [table for table in its if table.name == name])), table=name, game=game)
-            for game, its in games.items()
-            for name in dict.fromkeys(table.name for table in its)
-        ],
-        tables=sheets.lines,
-        findings=finding_lines(sheets),
-        concerns=[concern_line(pit, concern) for concern in sheets.concerns],
-        adjustments=adjustments,
-        win_adjusted=None if totals.win_counted is None else totals.win_counted + later,
-    )
 
 
-def adjustment_lines(pit: Snapshot, period: Period) -> list[AdjustmentLine]:
-    return [
-        AdjustmentLine(
-            said.dated,
-            said.day,
-            each.position,
-            said.table,
-            said.kind,
-            pit.money(said.amount),
-            each.by,
-            tell(said, pit.casino),
-        )
-        for each in pit.casino.adjustments
-        for said in [each.said]
-        if any(period.first <= day <= period.last for day in (said.day, said.dated))
-    ]
-
-
-def reconciliation(pit: Snapshot, name: str | None) -> Report[Reconciliation]:
-    pit, period = pit.over(shift_under_audit(pit, name).name)
-    review = Review(pit, period.shifts)
-    review.judge()
-    figures = Reconciliation(
-        **asdict(judged(review)),
-        shift=review.line_of(review.shifts[0]),
-        reconciled=not review.outstanding,
-        tables=review.lines,
-    )
-    return reported(pit, period, figures, verdict(review))
-
-
-def exception_list(pit: Snapshot, typed: str | None) -> Report[ExceptionList]:
-    period = pit.period(typed)
-    exceptions = Exceptions(pit, period.first)
-    for then, shifts in by_day(pit, period):
-        Review(then, shifts, exceptions=exceptions)
-    for each in () if period.one_shift else pit.casino.adjustments:
-        days = (each.said.dated,) if period.first == period.last else (each.said.dated, each.said.day)
-        if (within := [day for day in days if day in period.days]) and (entry := pit.entry(each.position)):
-            exceptions.pit, exceptions.day = pit, within[0]
-            exceptions.add_entry(entry)
-    lines = exceptions.lines
-    said = (
-        Verdict("warn", f"{len(lines)} to read.")
-        if lines
-        else Verdict("good", "No exceptions. Any variances are in `pitbook audit reconcile`.")
-    )
-    return reported(
-        pit, period, ExceptionList(period.name, lines, exceptions.by_signer, exceptions.typos.lines(pit.currency)), said
-    )
-
-
-def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
+def in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
     luck = Luck()
     review = Review(pit, shifts, luck.add)
     review.judge()
     markers = ((pit.patron(id), pit.patron(id).markers[serial]) for id, serial in review.markers)
     return review, InFull(
-        totals=_totals(pit, review.tables),
-        games=[GameTotals(**asdict(_totals(pit, its)), game=game) for game, its in by_game(review.tables).items()],
+        totals=totals_of(pit, review.tables),
+        games=[GameTotals(**asdict(totals_of(pit, its)), game=game) for game, its in by_game(review.tables).items()],
         tables=review.lines,
         **asdict(judged(review)),
         win_through_time=review.win_through_time(),
@@ -199,7 +151,7 @@ def _in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
     )
 
 
-def _totals(pit: Snapshot, tables: Sequence[Table]) -> Totals:
+def totals_of(pit: Snapshot, tables: Sequence[Table]) -> Totals:
     sheets, money = [reconcile(table) for table in tables], pit.money
     with_hands = [sheet for sheet, table in zip(sheets, tables, strict=True) if not table.money_only]
     drop, win = total(sheet.drop for sheet in sheets), total(sheet.win_counted for sheet in sheets)

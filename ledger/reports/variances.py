@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.accounting.findings import findings
@@ -15,36 +18,74 @@ from engine.table.state import Table, label
 from ledger.analysis.variances.case import legs_of
 from ledger.analysis.variances.skimming import FLAG_AT, Watched, suspicions
 from ledger.analysis.variances.weighing import about
+from ledger.api.queries import AUDIT, Days, Query
 from ledger.api.results.report import Report, Verdict
-from ledger.api.results.variances import PersonsRecord, VarianceLine, Variances
 from ledger.reports.periods import adjustments, reported
 from ledger.state.periods import Period
 from ledger.state.snapshot import Snapshot
 
 
-def variances(pit: Snapshot, typed: str | None, days: int) -> Report[Variances]:
-    pit, period = pit.over(typed, days)
-    shifts, settings = period.shifts, pit.casino.settings
-    pit.prefetch([each for shift in shifts for each in (*shift.openings, *map(slip.stream, shift.slips))])
-    tables = [pit.opening(stream) for shift in shifts for stream in shift.openings]
-    doubled = _doubled_slips(pit, period)
-    watched = [each for table in tables for each in _watched(table, doubled)]
-    rate, chances = suspicions(watched, settings.chips, settings.large)
-    people = _people(pit, tables, watched)
-    for person in people:
-        chance = chances.get(person.name, 0)
-        person.probability, person.flagged = round(min(chance, 0.999), 3), chance >= FLAG_AT
-    people.sort(key=lambda person: (-person.probability, -person.shortages, person.name))
-    flagged = [person.name for person in people if person.flagged]
-    if flagged:
-        verdict = Verdict(
-            "bad", f"Shortages follow {listed(flagged)} more than slips can explain. That accuses nobody."
+class VarianceLine(Struct):
+    day: date
+    shift: str
+    table: str
+    kind: str
+    amount: Decimal
+    dealers: list[str]
+    explanation: str | None
+
+
+class PersonsRecord(Struct):
+    """A boss's rounds and win are those between counts that they signed."""
+
+    name: str
+    role: str
+    rounds: int = 0
+    win: Decimal = Decimal(0)
+    counts: int = 0
+    short_counts: int = 0
+    shortages: Decimal = Decimal(0)
+    overages: Decimal = Decimal(0)
+    corrections: int = 0
+    probability: float = 0
+    flagged: bool = False
+
+
+class Variances(Struct):
+    period: str
+    rounds_a_slip: int
+    variances: list[VarianceLine]
+    people: list[PersonsRecord]
+
+
+class ReportVariances(Query[Report[Variances]], frozen=True):
+    roles = AUDIT
+    period: str | None = None
+    days: Days = 1
+
+    def answer(self, pit: Snapshot) -> Report[Variances]:
+        pit, period = pit.over(self.period, self.days)
+        shifts, settings = period.shifts, pit.casino.settings
+        pit.prefetch([each for shift in shifts for each in (*shift.openings, *map(slip.stream, shift.slips))])
+        tables = [pit.opening(stream) for shift in shifts for stream in shift.openings]
+        doubled = _doubled_slips(pit, period)
+        watched = [each for table in tables for each in _watched(table, doubled)]
+        rate, chances = suspicions(watched, settings.chips, settings.large)
+        people = _people(pit, tables, watched)
+        for person in people:
+            chance = chances.get(person.name, 0)
+            person.probability, person.flagged = round(min(chance, 0.999), 3), chance >= FLAG_AT
+        people.sort(key=lambda person: (-person.probability, -person.shortages, person.name))
+        flagged = [person.name for person in people if person.flagged]
+        if flagged:
+            verdict = Verdict(
+                "bad", f"Shortages follow {listed(flagged)} more than slips can explain. That accuses nobody."
+            )
+        else:
+            verdict = Verdict("good", f"Shortages follow nobody in particular, over {len(watched):,} counts.")
+        return reported(
+            pit, period, Variances(period.name, about(1 / rate.slips), list(_lines(pit, shifts)), people), verdict
         )
-    else:
-        verdict = Verdict("good", f"Shortages follow nobody in particular, over {len(watched):,} counts.")
-    return reported(
-        pit, period, Variances(period.name, about(1 / rate.slips), list(_lines(pit, shifts)), people), verdict
-    )
 
 
 def _lines(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[VarianceLine]:

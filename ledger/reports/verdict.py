@@ -9,7 +9,7 @@ from engine.pit import Pit
 from engine.streams.day import Concern, day_of
 from engine.table.state import label, shift_of, table_of
 from ledger.api.results.report import Verdict
-from ledger.api.results.review import ConcernLine, ExplanationLine, FindingLine, Judged, MorningLine, SheetLine
+from ledger.api.results.sheets import ConcernLine, ExplanationLine, FindingLine, Judged, MorningLine, SheetLine
 from ledger.narration.phrases import off_by
 from ledger.reports.review import Review
 from ledger.reports.sheets import Sheets

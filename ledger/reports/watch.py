@@ -1,26 +1,62 @@
 """Game protection: the leads, and what was tested to find them."""
 
+from msgspec import Struct
+
 from ledger.analysis.leads import Lead, Lookout, Sifted
 from ledger.analysis.lookouts import keep_watch
 from ledger.analysis.played import openings
-from ledger.api.results.players import CheckLine, GameProtection, LeadLine, Untested
+from ledger.api.queries import AUDIT, Days, Query
 from ledger.api.results.report import Report, Verdict
 from ledger.reports.periods import reported
 from ledger.state.snapshot import Snapshot
 
 
-def game_protection(pit: Snapshot, typed: str | None, days: int) -> Report[GameProtection]:
-    pit, period = pit.over(typed, days)
-    found = keep_watch(openings(pit, period.shifts), pit.currency)
-    leads = [_lead(lookout, lead) for lookout, sifted in found.items() for lead in sifted.leads]
-    checks = [_check(lookout, sifted) for lookout, sifted in found.items()]
-    too_few = [
-        Untested(lookout.kind, trial.subject, trial.sample, trial.unit)
-        for lookout, sifted in found.items()
-        for trial in dict.fromkeys(sifted.too_few)
-    ]
-    verdict = _verdict(len(leads), sum(sifted.tests for sifted in found.values()))
-    return reported(pit, period, GameProtection(period.name, leads, checks, too_few), verdict)
+class Untested(Struct):
+    kind: str
+    subject: str
+    sample: int
+    unit: str
+
+
+class LeadLine(Untested):
+    evidence: str
+    tests: int
+    chance: float
+
+
+class CheckLine(Struct):
+    kind: str
+    check: str
+    tests: int
+    leads: int
+    too_few: int
+    needs: str
+
+
+class GameProtection(Struct):
+    period: str
+    leads: list[LeadLine]
+    checks: list[CheckLine]
+    too_few: list[Untested]
+
+
+class ReportWatch(Query[Report[GameProtection]], frozen=True):
+    roles = AUDIT
+    period: str | None = None
+    days: Days = 1
+
+    def answer(self, pit: Snapshot) -> Report[GameProtection]:
+        pit, period = pit.over(self.period, self.days)
+        found = keep_watch(openings(pit, period.shifts), pit.currency)
+        leads = [_lead(lookout, lead) for lookout, sifted in found.items() for lead in sifted.leads]
+        checks = [_check(lookout, sifted) for lookout, sifted in found.items()]
+        too_few = [
+            Untested(lookout.kind, trial.subject, trial.sample, trial.unit)
+            for lookout, sifted in found.items()
+            for trial in dict.fromkeys(sifted.too_few)
+        ]
+        verdict = _verdict(len(leads), sum(sifted.tests for sifted in found.values()))
+        return reported(pit, period, GameProtection(period.name, leads, checks, too_few), verdict)
 
 
 def _verdict(leads: int, tests: int) -> Verdict:

@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 from engine.refusal import Refusal
 from ledger.api import queries as q
 from ledger.api.results.log import News
-from ledger.reports.events import event_list
+from ledger.reports.event_list import ListEvents, event_list
 from ledger.server.readers import Readers
 from ledger.service.service import Service
 from ledger.state.snapshot import NOBODY
@@ -82,7 +82,7 @@ class Feed:
 
     async def events(self, wanted: q.EventFilter, limit: int, terminal: str) -> Told:
         if wanted.first is None or wanted.last is None or wanted.last - wanted.first >= LIVE:
-            listed = await self._readers.result(q.ListEvents(wanted, limit), terminal, NOBODY)
+            listed = await self._readers.result(ListEvents(wanted, limit), terminal, NOBODY)
             return _told([bytes(each) for each in msgspec.json.decode(listed, type=_Listed).figures.events])
         if wanted not in self._shared:
             self._shared[wanted] = asyncio.create_task(asyncio.to_thread(self._read, wanted, limit))

@@ -2,7 +2,7 @@
 
 import inspect
 from functools import cache
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 
@@ -13,8 +13,10 @@ from ledger.api import wire
 from ledger.api.credentials import Login, Pin, Ticket
 from ledger.api.results.log import LoggedEvent
 from ledger.api.results.receipts import answer_type
+from ledger.api.results.report import Heading, Report
+from ledger.reports.catalogue import QUERIES
 from ledger.server import problems
-from ledger.server.routes import COMMANDS, QUERIES, SUBSCRIPTIONS, call_of
+from ledger.server.routes import COMMANDS, SUBSCRIPTIONS, call_of
 
 Json = dict[str, Any]
 
@@ -54,6 +56,8 @@ class _Document:
 
     def schema(self, kind: Any) -> Json:
         """It is filled in at the end, when all of the types can be named together."""
+        if get_origin(kind) is Report:
+            return {"allOf": [self.schema(get_args(kind)[0]), self.schema(Heading)]}
         self._types.append((kind, {}))
         return self._types[-1][1]
 

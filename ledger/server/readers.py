@@ -17,8 +17,9 @@ import msgspec
 
 from engine.refusal import Refusal
 from ledger.api import queries as q
-from ledger.api import telemetry
+from ledger.api import telemetry, wire
 from ledger.api.errors import Failure
+from ledger.reports.catalogue import AnyQuestion
 from ledger.server.problems import a_bug
 from ledger.service.service import Service
 from ledger.state.snapshot import NOBODY, Viewer
@@ -31,7 +32,7 @@ _MOST_TOGETHER = 1000
 class _Order(msgspec.Struct):
     address: str
     now: datetime
-    question: q.AnyQuery | q.AnySubscription
+    question: AnyQuestion
     viewer: Viewer
 
 
@@ -62,7 +63,7 @@ class Readers:
         self._turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     async def results(
-        self, question: q.AnyQuery | q.AnySubscription, terminal: str, viewer: Viewer = NOBODY
+        self, question: q.Question, terminal: str, viewer: Viewer = NOBODY
     ) -> AsyncGenerator[list[bytes]]:
         """As JSON, some at a time. A terminal has one reader at most, so none can keep the others waiting."""
         loop = asyncio.get_running_loop()
@@ -87,7 +88,7 @@ class Readers:
                 telemetry.warn("bug", where=where)
             raise failure.refusal()
 
-    async def result(self, query: q.AnyQuery, terminal: str, viewer: Viewer) -> bytes:
+    async def result(self, query: q.Query[Any], terminal: str, viewer: Viewer) -> bytes:
         async with aclosing(self.results(query, terminal, viewer)) as results:
             return b"".join([result async for some in results for result in some])
 
@@ -119,7 +120,7 @@ def _attend(pipe: Connection) -> None:
                         service.close()
                     service = Service(order.address, open_to_readers=True)
                 for result in _results(service, order):
-                    pipe.send_bytes(_RESULT + msgspec.json.encode(result))
+                    pipe.send_bytes(_RESULT + wire.encode(result))
             except Refusal as refusal:
                 pipe.send_bytes(_REFUSAL + msgspec.json.encode((Failure.of(refusal), "")))
             except Exception as error:

@@ -22,6 +22,8 @@ from ledger.api import queries as q
 from ledger.api import wire
 from ledger.api.credentials import Login, Pin, Ticket, digest
 from ledger.api.requests import Private, Request
+from ledger.reports.catalogue import QUERIES
+from ledger.reports.overview import GetOverview
 from ledger.server import gate
 from ledger.server.committer import Committer
 from ledger.server.feed import Feed
@@ -35,7 +37,6 @@ from ledger.service.service import Service
 T = TypeVar("T")
 
 COMMANDS = {stored_name(kind): kind for kind in sorted(wire.ROUTED_COMMANDS, key=stored_name)}
-QUERIES = {stored_name(kind): kind for kind in get_args(q.AnyQuery)}
 SUBSCRIPTIONS = {stored_name(kind): kind for kind in get_args(q.AnySubscription)}
 
 STUCK_SECONDS = 30
@@ -82,7 +83,7 @@ class Routes:
 
     async def scrape(self, http: Http) -> Response:
         terminal = await self.gate.terminal(http)
-        await asyncio.to_thread(self.service.check_asker, q.GetOverview(), terminal, None)
+        await asyncio.to_thread(self.service.check_asker, GetOverview(), terminal, None)
         return Response(generate_latest(self.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     async def ticket(self, http: Http) -> Response:
@@ -210,7 +211,7 @@ def _unreadable(error: Exception) -> Refusal:
 
 
 def _json(result: object) -> Response:
-    return Response(msgspec.json.encode(result), media_type="application/json")
+    return Response(wire.encode(result), media_type="application/json")
 
 
 async def _in_chunks(result: bytes) -> AsyncIterator[bytes]:

@@ -3,24 +3,17 @@
 from datetime import datetime
 
 import msgspec
-from msgspec import Struct
 
 from engine.commands.casino import FoundCasino
 from engine.refusal import Refusal, quoted
 from ledger.api.errors import Failure
 from ledger.api.requests import Request, gist
-from ledger.api.results.receipts import Answer, Receipt, UsedKey, answer_type
+from ledger.api.results.receipts import Answer, Receipt, answer_type
 from ledger.auth.private import makes_a_recovery_code, names_another
 from ledger.log.codec import to_json
+from ledger.reports.keys import KeptAnswer, gist_at
 from ledger.state.present import Present
 from ledger.state.writer import Writer
-
-
-class _Kept(Struct):
-    """What any kept answer may have."""
-
-    error: Failure | None = None
-    position: int | None = None
 
 
 def first_answer(pit: Present, request: Request) -> Answer | None:
@@ -28,9 +21,9 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
     if request.key is None or (found := pit.kept_answer(request.key)) is None:
         return None
     fingerprint, said = found.fingerprint, found.answer
-    kept = msgspec.json.decode(said, type=_Kept)
+    kept = msgspec.json.decode(said, type=KeptAnswer)
     if request.resumes:
-        same = _gist_at(pit, kept.position) == gist(request.command)
+        same = gist_at(pit, kept.position) == gist(request.command)
     elif isinstance(request.command, FoundCasino):
         # It holds every setting, so its fingerprint changes with each release that adds one.
         founded = kept.position and pit.command_at(kept.position)
@@ -59,17 +52,4 @@ def was_recorded(pit: Writer, key: str, now: datetime) -> bool:
     if found is None:
         given_up = Failure("id-reused", "The terminal gave this request up.")
         pit.keep_answer(key, "", to_json({"error": given_up}), now)
-    return found is not None and msgspec.json.decode(found.answer, type=_Kept).error is None
-
-
-def used_keys(pit: Present, prefix: str) -> list[UsedKey]:
-    found = []
-    for key, fingerprint, said in pit.kept_answers(prefix):
-        position = msgspec.json.decode(said, type=_Kept).position
-        found.append(UsedKey(key, fingerprint, position, _gist_at(pit, position)))
-    return found
-
-
-def _gist_at(pit: Present, position: int | None) -> str | None:
-    command = pit.command_at(position) if position else None
-    return gist(command) if command else None
+    return found is not None and msgspec.json.decode(found.answer, type=KeptAnswer).error is None

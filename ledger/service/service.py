@@ -19,7 +19,6 @@ from ledger.api.results.receipts import Answer
 from ledger.auth import pins, terminals
 from ledger.auth.identity import Authenticator, WrongSecret
 from ledger.auth.private import Prepared
-from ledger.reports.overview import overview
 from ledger.service import repeats
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter
@@ -167,7 +166,7 @@ class Service:
                     return cast(R, repeats.was_recorded(writer, query.key, self.now()))
             with self.snapshot() as pit:
                 self._check_asker(pit, query, terminal, asker)
-                return cast(R, _answer(pit, cast(q.GetOverview | q.ListKeys | q.SnapshotQuery, query)))
+                return query.answer(pit)
 
     def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:
         from ledger.service import subscriptions
@@ -188,7 +187,7 @@ class Service:
         """For someone whom another process has checked."""
         with self.snapshot() as pit:
             pit.viewer = viewer
-            return cast(R, _answer(pit, cast(q.GetOverview | q.ListKeys | q.SnapshotQuery, query)))
+            return query.answer(pit)
 
     def _check_asker(self, pit: Snapshot, question: q.Question, terminal: str, asker: Asker) -> None:
         if self._served:
@@ -213,17 +212,6 @@ class Service:
         )
         principal.check_it_holds(pit, pit.now)
         return in_good_standing(pit.person(principal.name), pit.now)
-
-
-def _answer(pit: Snapshot, query: q.GetOverview | q.ListKeys | q.SnapshotQuery) -> object:
-    if isinstance(query, q.GetOverview):
-        return overview(pit)
-    if isinstance(query, q.ListKeys):
-        return repeats.used_keys(pit, query.prefix)
-    # A command that only records should not wait for every report to be imported.
-    from ledger.service import queries
-
-    return queries.answer(pit, query)
 
 
 def _check_public(request: Request) -> None:

@@ -12,7 +12,7 @@ from ledger.api import queries as q
 from ledger.api.results.log import LoggedEvent, News, Progress
 from ledger.audit.verify import extent, verifying
 from ledger.log.codec import to_json
-from ledger.reports.events import event_list, events
+from ledger.reports.event_list import event_list, events
 from ledger.state.source import Source
 
 POLL = 0.25

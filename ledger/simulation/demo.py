@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.refusal import Refusal
-from ledger.api.queries import GetOverview
+from ledger.reports.overview import GetOverview
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan, Planted
 from ledger.simulation.run import simulate

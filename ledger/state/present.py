@@ -1,7 +1,7 @@
 """The pit as it is now. It starts from the lookups, so no command's cost grows with the casino's age."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.commands.command import Command
 from engine.log import Entry, Stamp, Write, stream_kind
@@ -11,7 +11,10 @@ from engine.text import key
 from ledger.log.codec import to_command
 from ledger.log.lookups import to_state
 from ledger.state.view import Slot, View
-from ledger.store.store import Kept, Lookup, Store, Tip
+from ledger.store.rows import Kept, Lookup, Tip
+
+if TYPE_CHECKING:
+    from ledger.store.store import Store
 
 
 class Details(NamedTuple):
@@ -22,7 +25,7 @@ class Details(NamedTuple):
 
 
 class Present(View):
-    def __init__(self, store: Store, tip: Tip) -> None:
+    def __init__(self, store: "Store", tip: Tip) -> None:
         super().__init__(store)
         self.tip, self.position = tip, tip.position
 

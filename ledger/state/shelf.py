@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from ledger.store.store import Lookup
+from ledger.store.rows import Lookup
 
 _SIZE_BITS = 32
 

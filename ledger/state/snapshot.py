@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from engine.accounting.summary import Summary
@@ -32,7 +32,10 @@ from ledger.state.clock import Calendar
 from ledger.state.periods import Period, is_of_days, read_days
 from ledger.state.present import Details, Present
 from ledger.state.view import Slot
-from ledger.store.store import Only, Store, Tip
+from ledger.store.rows import Only, Tip
+
+if TYPE_CHECKING:
+    from ledger.store.store import Store
 
 F = TypeVar("F")
 
@@ -59,7 +62,7 @@ NOBODY = Viewer()
 
 
 class Snapshot(Present):
-    def __init__(self, store: Store, tip: Tip, now: datetime) -> None:
+    def __init__(self, store: "Store", tip: Tip, now: datetime) -> None:
         super().__init__(store, tip)
         self.now, self.present = now, self
         self.viewer = Viewer(ROLES, proved=True)
@@ -115,9 +118,16 @@ class Snapshot(Present):
         return None if at is None else self.calendar.local(at)
 
     def report(self, figures: F, verdict: Verdict | None = None) -> Report[F]:
-        casino, made = self.casino, self.time(self.present.now)
-        heading = casino.name, self.currency.code, casino.training, self.settings.controls, self.tip.head
-        return Report(figures, *heading, made, f"{made:%Z}", verdict)
+        return Report(
+            figures=figures,
+            casino=self.casino.name,
+            currency=self.currency.code,
+            training=self.casino.training,
+            controls=self.settings.controls,
+            head=self.tip.head,
+            verdict=verdict.text if verdict else UNSET,
+            tone=verdict.tone if verdict else UNSET,
+        )
 
     # The log
 

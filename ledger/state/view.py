@@ -1,7 +1,7 @@
 """The pit at one position, folded from the store as it is asked for."""
 
 import secrets
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -15,7 +15,10 @@ from engine.streams.day import ShiftOpened
 from engine.table.state import Table
 from ledger.log import lookups
 from ledger.log.codec import to_entry, to_json
-from ledger.store.store import Lookup, Store
+from ledger.store.rows import Lookup
+
+if TYPE_CHECKING:
+    from ledger.store.store import Store
 
 LOOKUP_EVERY = 50
 """A lookup is saved after each entry outside a round, and after every so many entries of a stream."""
@@ -33,14 +36,14 @@ class Slot(Struct, gc=False):
 class View(Pit):
     """Keeps the states that it has been asked for, and evolves them through the entries that it is shown."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self._store = store
         self.slots: dict[str, Slot] = {}
         self.position = 0
         self.draw = at_random(secrets.randbelow)
 
     @property
-    def store(self) -> Store:
+    def store(self) -> "Store":
         return self._store
 
     def load(self, name: str) -> Slot:

@@ -13,7 +13,8 @@ from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.codec import instant, to_row
 from ledger.state.present import Present
 from ledger.store.database import CommitUnknown
-from ledger.store.store import Kept, Lookup, Store, Tip
+from ledger.store.rows import Kept, Lookup, Tip
+from ledger.store.store import Store
 
 MOST_NEWS = 1000
 """A writer that is further behind than this starts again from the lookups."""

@@ -1,18 +1,17 @@
 """The queries. Each runs inside the caller's transaction."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from functools import cache
 from operator import itemgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select, union_all
 
 from engine.log import MAX_POSITION
-from ledger.api.results.report import Head
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.signing import SignedHead
 from ledger.store.database import Database, backend_for
+from ledger.store.rows import Kept, Lookup, Only, Tip
 from ledger.store.schema import alembic_version, entries, lookups, patron_details, pins, requests, retries, signed_heads
 
 BATCH = 1000
@@ -49,43 +48,9 @@ _KEPT = union_all(
 )
 
 
-class Tip(NamedTuple):
-    position: int
-    hash: str
-    at: str
-
-    @property
-    def head(self) -> Head:
-        return Head(self.position, self.hash)
-
-
-class Lookup(NamedTuple):
-    """A state as it was after the entry at `position`, which is number `version` of its stream."""
-
-    name: str
-    position: int
-    version: int
-    state: str
-
-
-class Kept(NamedTuple):
-    """A key's first answer. A temporary one has the time `at` which it was given."""
-
-    key: str
-    fingerprint: str
-    answer: str
-    at: str | None = None
-
-
-class Only(NamedTuple):
-    """A first sifting in the database: the entries of these gaming days, and those whose events have any of these."""
-
-    days: tuple[date, date] | None = None
-    having: Sequence[str] = ()
-
-    def condition(self) -> ColumnElement[bool]:
-        of_the_days = [e.day.between(str(self.days[0]), str(self.days[1]))] if self.days else []
-        return or_(*of_the_days, *(e.events.contains(text, autoescape=True) for text in self.having))
+def _sifted(only: Only) -> ColumnElement[bool]:
+    of_the_days = [e.day.between(str(only.days[0]), str(only.days[1]))] if only.days else []
+    return or_(*of_the_days, *(e.events.contains(text, autoescape=True) for text in only.having))
 
 
 def _starts_with(column: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
@@ -162,7 +127,7 @@ class Store(Database):
         if prefix:
             query = query.where(func.substr(e.stream, 1, len(prefix)) == prefix)
         if only:
-            query = query.where(only.condition())
+            query = query.where(_sifted(only))
         while batch := self.connection.execute(query.where(e.position.between(first, last))).all():
             yield from map(StoredEntry._make, batch)
             if len(batch) < BATCH:

@@ -13,7 +13,14 @@ from engine.commands.patrons import SetCredit
 from ledger.admin.rebuild import rebuild
 from ledger.api import queries as q
 from ledger.audit.seal import make_seal
-from ledger.service.proofs import checked_head
+from ledger.reports.balance import ReportBalance
+from ledger.reports.day import ReportDay
+from ledger.reports.event_list import ListEvents
+from ledger.reports.hold import ReportHold
+from ledger.reports.journal import SummariseJournal
+from ledger.reports.proofs import checked_head
+from ledger.reports.replay import ReplayRound
+from ledger.reports.tables import ShowTable
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
@@ -42,14 +49,14 @@ def _questions(service: Service, days: int) -> dict[str, tuple[str, object]]:
         midway = pit.position // 2
     seal, round, shift = Path(f"{service.address}.seal"), 3 * days * ROUNDS // 2, f"{LAST_DAY}/swing"
     seal.write_bytes(make_seal(Ed25519PrivateKey.generate(), sealed.casino, sealed.head, sealed.at).to_bytes())
-    of_a_round = q.ListEvents(q.EventFilter(table="BJ1", round=round))
+    of_a_round = ListEvents(q.EventFilter(table="BJ1", round=round))
     return {
         "audit verify --since (target 1.3)": (f"audit verify --since {seal}", q.Verify(after=sealed.head.position)),
         "audit verify --shift (target 1.3)": (f"audit verify --shift {shift}", q.Verify(shift=shift)),
-        "replay (target 1.3)": (f"replay BJ1 {round}", q.ReplayRound("BJ1", round)),
-        "table show --at (target 1.3)": (f"table show BJ1 --at {midway}", q.ShowTable("BJ1", str(midway))),
+        "replay (target 1.3)": (f"replay BJ1 {round}", ReplayRound("BJ1", round)),
+        "table show --at (target 1.3)": (f"table show BJ1 --at {midway}", ShowTable("BJ1", str(midway))),
         "log --table --round (target 1.3)": (f"log --table BJ1 --round {round}", of_a_round),
-        "report hold for a day (target 2)": (f"report hold {LAST_DAY}", q.ReportHold(str(LAST_DAY))),
+        "report hold for a day (target 2)": (f"report hold {LAST_DAY}", ReportHold(str(LAST_DAY))),
     }
 
 
@@ -72,15 +79,15 @@ def _history(folder: Path) -> Figures:
             )
         month = f"{LAST_DAY:%Y-%m}"
         reports = {
-            "day": q.ReportDay(month),
-            "hold": q.ReportHold(month),
-            "balance": q.ReportBalance(month),
-            "journal --summary": q.SummariseJournal(month),
+            "day": ReportDay(month),
+            "hold": ReportHold(month),
+            "balance": ReportBalance(month),
+            "journal --summary": SummariseJournal(month),
         }
         with closing(_full_day(folder / "day.db")) as full:
             took = by_turns(
                 5,
-                a_day=_ask(full, q.ReportDay(str(LAST_DAY))),
+                a_day=_ask(full, ReportDay(str(LAST_DAY))),
                 **{name: _ask(old, query) for name, query in reports.items()},
             )
     return figures | {f"a month's report {name}, x a day's (target 3)": took[name] / took["a_day"] for name in reports}

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from engine.commands.play import Play
-from ledger.reports.shift import shift_report
+from ledger.reports.shift import ReportShift
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
@@ -34,7 +34,7 @@ def _report(database: Path) -> Callable[[], None]:
 
     def report() -> None:
         with closing(Service(str(database))) as service, service.snapshot() as pit:
-            shift_report(pit, pit.floor.last_closed)
+            ReportShift(pit.floor.last_closed).answer(pit)
 
     return report
 

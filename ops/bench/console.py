@@ -21,7 +21,7 @@ from pathlib import Path
 from cli.app.dispatch import execute
 from cli.app.script import split
 from cli.client.session import Options, Session
-from ledger.api.queries import GetOverview
+from ledger.reports.overview import GetOverview
 
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
 PIN = "730195"

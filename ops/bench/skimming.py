@@ -16,7 +16,7 @@ from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
 from ledger.analysis.variances.keying_errors import Leg
 from ledger.analysis.variances.skimming import FLAG_AT, Watched, suspicions
-from ledger.api.queries import ReportVariances
+from ledger.reports.variances import ReportVariances
 from ledger.service.service import Service
 from ledger.simulation import miskeying
 from ledger.simulation.any_table import skimmed

@@ -15,8 +15,8 @@ from statistics import fmean
 import msgspec
 from msgspec import Struct
 
-from ledger.api.queries import Reconcile
-from ledger.api.results.review import Reconciliation, SheetLine
+from ledger.api.results.sheets import SheetLine
+from ledger.reports.reconcile import Reconcile, Reconciliation
 from ledger.service.service import Service
 from ledger.simulation.plan import FAULTS, Plan, Planted
 from ledger.simulation.run import simulate

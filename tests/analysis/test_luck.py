@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger.analysis.odds import odds_of
 from ledger.analysis.theory import action_of, wagers
-from ledger.api.queries import ReportShift
+from ledger.reports.shift import ReportShift
 from ops.bench.watch import HOUSE
 from tests.analysis.rounds import LOSES, WINS, played
 

@@ -10,7 +10,8 @@ import pytest
 
 from ledger.admin import copies, rebuild
 from ledger.store import postgres
-from ledger.store.store import Lookup, Store
+from ledger.store.rows import Lookup
+from ledger.store.store import Store
 from tests.faults.proxy import Proxy
 from tests.floor import Floor
 from tests.postgres import sql

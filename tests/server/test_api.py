@@ -17,13 +17,13 @@ from threading import Event
 import pytest
 
 from engine.commands.patrons import EraseDetails, Register
-from ledger.api import queries as q
 from ledger.api.credentials import Pin
 from ledger.api.requests import Request
 from ledger.server import gate, streams
 from ledger.server.routes import COMMANDS, QUERIES, SUBSCRIPTIONS
 from ledger.service.service import Service
 from ledger.state.source import Source
+from tests import queries as q
 from tests.floor import OPENER, chips
 from tests.postgres import sql
 from tests.programs import needs

@@ -3,7 +3,6 @@
 import re
 from contextlib import closing
 from random import Random
-from typing import get_args
 
 import msgspec
 import pytest
@@ -18,10 +17,10 @@ from engine.commands.seating import BuyIn, Seat
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import CloseTable, CountTray, ReopenTable
 from engine.refusal import Refusal
-from ledger.api import queries as q
 from ledger.api.credentials import Name
 from ledger.api.requests import Private
 from ledger.service.service import Service
+from tests import queries as q
 from tests.floor import OPENER
 from tests.service.casino import TERMINAL, Casino, chips, eur
 
@@ -54,7 +53,7 @@ def night(request, database):
 
 
 def every_query(head):
-    for kind in get_args(q.AnyQuery):
+    for kind in q.QUERIES.values():
         needed = [field.name for field in msgspec.structs.fields(kind) if field.required]
         for number in range(3):
             yield kind(**{name: FILLED_IN[name][number % len(FILLED_IN[name])] for name in needed})

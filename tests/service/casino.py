@@ -19,11 +19,11 @@ from engine.commands.tables import CloseTable, CountTray, OpenTable
 from engine.money import Currency, stacked
 from engine.refusal import Refusal, Status
 from engine.streams.casino import Settings
-from ledger.api import queries as q
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private, Request
 from ledger.service.founding import found
 from ledger.service.service import Service
+from tests import queries as q
 from tests.floor import OPENER, STAFF
 
 TERMINAL = "podium-1"
@@ -156,7 +156,7 @@ class Casino:
         return self.ask(q.ShowTable(table, at))
 
     def review(self, shift=None):
-        return self.ask(q.ReportShift(shift)).review
+        return self.ask(q.ReportShift(shift))
 
     def sheet(self, table="BJ1", shift=None):
         return [line for line in self.review(shift).tables if line.table == table][-1]

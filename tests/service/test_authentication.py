@@ -11,10 +11,10 @@ from engine.commands.casino import FoundCasino
 from engine.commands.seating import BuyIn
 from engine.commands.staff import ChangePin, Dismiss, Hire, LogIn, LogOut, RecoverPin, RefusePin, ResetPin
 from engine.refusal import Refusal
-from ledger.api import queries as q
 from ledger.api.credentials import Login, Name, Pin, RecoveryCode, Ticket
 from ledger.api.requests import PUBLIC_COMMANDS, Private, Request
 from ledger.service.service import Service
+from tests import queries as q
 from tests.frozen.commands import one_of_each
 from tests.postgres import sql
 from tests.service.casino import TERMINAL, eur, pin

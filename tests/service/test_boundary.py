@@ -14,12 +14,12 @@ from engine.commands.markers import IssueMarker
 from engine.commands.play import Play
 from engine.commands.tables import CloseTable
 from engine.refusal import Facts, Refusal
-from ledger.api import queries as q
 from ledger.api.credentials import Name
 from ledger.api.errors import Failure
 from ledger.api.requests import Request
 from ledger.api.results.receipts import answer_type
 from ledger.service.service import Service
+from tests import queries as q
 from tests.frozen.tour import Tour
 from tests.service.casino import TERMINAL, chips, eur
 

@@ -14,9 +14,9 @@ from engine.commands.shifts import OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin, Dismiss
 from engine.commands.tables import RollTable
-from ledger.api import queries as q
 from ledger.api.requests import Private
-from ledger.api.results.review import SignerLine
+from ledger.reports.unusual import SignerLine
+from tests import queries as q
 from tests.service.casino import OPENER, chips, eur, kinds
 
 UNDO = Undo("BJ1", "Slip")
@@ -90,7 +90,7 @@ def test_a_round_that_was_undone_keeps_its_replay_after_a_roll(pit):
     pit(RollTable("BJ1", chips(OPENER - 500)), "bob", "dan")
     pit(RecountTray("BJ1", chips(OPENER), "Slip"), "bob", "dan")
     assert (pit.play("1=10").round, len(pit.ask(q.ReplayRound("BJ1", 1)).corrections)) == (2, 1)
-    assert pit.ask(q.ReportDay()).day.review.corrections_by_signer[0] == SignerLine("bob", corrections=2, moved=515)
+    assert pit.ask(q.ReportDay()).review.corrections_by_signer[0] == SignerLine("bob", corrections=2, moved=515)
 
 
 def test_why_an_exclusion_was_lifted_can_be_erased(pit):

@@ -11,7 +11,7 @@ from engine.commands.seating import BuyIn, Seat
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import ChangeLimits, CloseTable, RollTable
 from engine.refusal import Status
-from ledger.api import queries as q
+from tests import queries as q
 from tests.service.casino import OPENER, chips, eur
 
 WIN, LOSS = "1=100 T 9 T stand 9", "1=100 T 9 7 stand 9"

@@ -22,9 +22,9 @@ from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin
 from engine.commands.tables import RollTable
 from engine.streams.casino import GameTerms
-from ledger.api import queries as q
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private
+from tests import queries as q
 from tests.floor import OPENER
 from tests.postgres import sql
 from tests.service.casino import chips, eur, kinds, pin, stack
@@ -97,7 +97,7 @@ def test_an_adjustment_reaches_the_months_hold_its_exceptions_and_its_people(fil
     pit = filled_twice
     pit(Explain("Not known yet", "BJ1"), "ada")
     pit(SignOff(), "ada")
-    assert pit.ask(q.ReportDay("2026-06")).period.tables[0].assessment == "investigate"
+    assert pit.ask(q.ReportDay("2026-06")).tables[0].assessment == "investigate"
     pit.wait(days=3)
     pit(Adjust(DAY, "Keyed twice", slip=2), "ada", "mia")
     pit(Adjust(DAY, "Stuck in the box", "BJ1", box=eur(100)), "ada", "mia")

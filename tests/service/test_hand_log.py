@@ -11,7 +11,7 @@ from engine.commands.play import Play
 from engine.commands.seating import Leave, Seat
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import ChangeLimits, CloseTable, CountTray, RollTable
-from ledger.api import queries as q
+from tests import queries as q
 from tests.service.casino import OPENER, chips, eur, kinds
 
 WIN, LOSS = "1=100 T 9 T stand 9", "1=100 T 9 7 stand 9"
@@ -238,7 +238,7 @@ def test_a_running_round_goes_on_after_it_is_mended_and_undo_stops_there(pit):
     told = pit.ask(q.ReplayRound("BJ1", 1))
     assert " ".join(told.words) == "1=10 2=25 A 8 6 K 8 split T stand T stand T A"
     assert (told.steps[-1].stands, told.steps[0].stands, exceptions(pit)) == (True, False, ["amend", "amend"])
-    assert pit.table().felt.shoe.dealt == 9
+    assert pit.table().shoe.dealt == 9
     pit(Void("BJ1", 1, "Misdeal"), "bob", "dan")
     assert pit.close().tray_variance == 0
 
@@ -246,7 +246,7 @@ def test_a_running_round_goes_on_after_it_is_mended_and_undo_stops_there(pit):
 def test_a_mended_card_can_settle_a_running_round(pit):
     pit.play("1=10 T 9 6 hit 2")
     assert pit(card("2", "K")).net == {"1": -10}
-    assert (pit.table().felt.settled, pit.ask(q.ReplayRound("BJ1", 1)).dealer) == (True, "dan")
+    assert (pit.table().settled, pit.ask(q.ReplayRound("BJ1", 1)).dealer) == (True, "dan")
     assert (pit.play("same").round, pit.sheet().rounds) == (2, 1)
 
 

@@ -4,10 +4,10 @@ from structlog.testing import LogCapture
 
 from engine.commands.patrons import Register
 from engine.commands.seating import BuyIn
-from ledger.api import queries as q
 from ledger.api import telemetry
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private
+from tests import queries as q
 from tests.postgres import cluster, database, fresh, only_postgresql, sql  # noqa: F401
 from tests.service.casino import TERMINAL, eur
 

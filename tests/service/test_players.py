@@ -6,8 +6,8 @@ from engine.commands.casino import ChangeSettings
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.patrons import EraseDetails, Exclude, Register, Reinstate, SetCredit
 from engine.commands.seating import BuyIn, Leave, Move, Seat, Toke
-from ledger.api import queries as q
 from ledger.api.requests import Private
+from tests import queries as q
 from tests.service.casino import eur, kinds
 
 

@@ -16,7 +16,7 @@ from engine.commands.seating import BuyIn, Move, Seat, Toke
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from engine.commands.staff import ChangeRole
 from engine.commands.tables import ChangeLimits, CloseTable, CountTray
-from ledger.api import queries as q
+from tests import queries as q
 from tests.service.casino import OPENER, chips, count_box, eur
 
 WIN, LOSS = "1=100 T 9 T stand 9", "1=100 T 9 7 stand 9"
@@ -208,7 +208,7 @@ def test_the_felt_shows_the_real_results_of_its_own_round(pit):
     shown = []
     for round, seat, net in ((1, 1, 0), (2, 1, 150), (2, 2, 30), (1, 1, 100)):
         pit(Mispay("BJ1", round, seat, eur(net), WHY), "bob", "mia")
-        shown.append(list(pit.table().felt.net.values()))
+        shown.append(list(pit.table().net.values()))
     assert shown == [[100, 25], [150, 25], [150, 30], [150, 30]]
 
 
@@ -254,7 +254,7 @@ def test_a_dealer_who_only_stood_at_a_table_may_not_count_its_box(pit):
 def test_the_felt_shows_a_round_as_it_was_amended(pit):
     pit.play(WIN)
     pit(Amend("BJ1", 1, "1=50 T 9 7 stand 9", WHY), "bob", "mia")
-    assert pit.table().felt.net == {"1": -50}
+    assert pit.table().net == {"1": -50}
     assert pit.play("same").boxes[0].hands[0].stake == 50
 
 
@@ -306,7 +306,7 @@ def test_the_felt_shows_a_seat_that_an_amendment_added_to_a_mispaid_round(pit):
     pit.play(WIN)
     pit(Mispay("BJ1", 1, 1, eur(150), WHY), "bob", "mia")
     pit(Amend("BJ1", 1, "1=100 2=25  T T 9 T T  stand stand  9", WHY), "bob", "mia")
-    assert pit.table().felt.net == {"1": 150, "2": 25}
+    assert pit.table().net == {"1": 150, "2": 25}
 
 
 def test_guests_never_share_a_position(pit):

@@ -8,8 +8,8 @@ from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from engine.commands.staff import ChangeRole
 from engine.commands.tables import RollTable
 from engine.refusal import Status
-from ledger.api import queries as q
-from ledger.api.results.review import SignerLine
+from ledger.reports.unusual import SignerLine
+from tests import queries as q
 from tests.service.casino import OPENER, chips, count_box, eur, kinds, stack
 
 EVERYONE = ("bob", "dan", "rick", "cara")

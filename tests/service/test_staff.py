@@ -11,9 +11,9 @@ from engine.commands.shifts import OpenShift
 from engine.commands.slips import RaiseSlip
 from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin
 from engine.commands.tables import CountTray
-from ledger.api import queries as q
 from ledger.api.credentials import Pin, RecoveryCode
 from ledger.api.requests import Private
+from tests import queries as q
 from tests.service.casino import eur, kinds, stack
 
 BUY_IN = BuyIn("BJ1", 1, eur(100))

@@ -14,8 +14,8 @@ from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.staff import ChangeRole
 from engine.commands.tables import CloseTable, CountTray, OpenTable, RollTable
 from engine.refusal import Refusal, Status
-from ledger.api import queries as q
 from ledger.state.clock import Calendar, zone
+from tests import queries as q
 from tests.service.casino import OPENER, TERMINAL, chips, count_box, eur, kinds
 
 WIN = "1=100 T 9 T stand 9"

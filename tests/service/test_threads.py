@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from engine.commands.seating import BuyIn
-from ledger.api import queries as q
 from ledger.api.credentials import Name
+from tests import queries as q
 from tests.postgres import cluster, database, fresh, kind  # noqa: F401
 from tests.service.casino import eur
 
@@ -43,4 +43,4 @@ def test_many_threads_write_and_report_through_one_service(pit):
     with ThreadPoolExecutor(4) as pool:
         done = list(pool.map(work, range(40)))
     assert sorted(number for number, _ in done) == list(range(1, 41))
-    assert all(report.figures.review.totals.rounds == report.head.position - since for _, report in done)
+    assert all(report.figures.totals.rounds == report.head.position - since for _, report in done)

@@ -10,7 +10,8 @@ from engine.refusal import Refusal
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
 from ledger.store import store as queries
-from ledger.store.store import Kept, Lookup, Store
+from ledger.store.rows import Kept, Lookup
+from ledger.store.store import Store
 from tests.floor import Floor
 from tests.postgres import only_postgresql, only_sqlite, sql
 

@@ -19,7 +19,8 @@ from cli.console.draw.styles import (
     right,
     styled,
 )
-from ledger.api.results.floor import Alert, FloorView, TableLine
+from ledger.reports.status import Alert, FloorView
+from ledger.reports.tables import TableLine
 
 _HEADINGS = ("Table", "Dealer", "Players", "Limits", "Rounds", "An hour", "Drop, about", "Win")
 _NAMES = 2

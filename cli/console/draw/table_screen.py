@@ -24,7 +24,7 @@ from cli.console.draw.styles import (
 from cli.render.felt import ending, short_name
 from engine.blackjack.spots import SEATS
 from ledger.api.results.felt import Felt, RoundFelt, ShoeDepth, WhoseTurn
-from ledger.api.results.floor import LiveTable, RecentRound, Sitter
+from ledger.reports.live import LiveTable, RecentRound, Sitter
 
 _AROUND_THE_BOXES = 6
 """Rows: two for the dealer, two for a box's frame, and two for its player."""

@@ -1,20 +1,18 @@
-"""The counts against the log: what deserves the morning, the leads, the concerns, and whom shortages follow."""
+"""The counts against the log: what deserves the morning, the leads and the concerns."""
 
 from decimal import Decimal
 
 from msgspec.structs import asdict
 
-from cli.render.document import Column, Grid, Outline, Ranges, Section, Spread, columns, rows
-from ledger.api.results.report import Report
-from ledger.api.results.review import ConcernLine, FindingLine, Judged, MorningLine, SheetLine, Suspect
-from ledger.api.results.variances import Variances
+from cli.render.document import Column, Grid, Ranges, Section, Spread, columns, rows
+from ledger.api.results.sheets import ConcernLine, FindingLine, Judged, MorningLine, SheetLine, Suspect
 
 TABLE = [Column("label", "Table")]
 _FLOOR = " Where a table is run for its money only, the box is its drop, and need only hold what was keyed."
 _NO_LEAD = Suspect("", "Nothing in the log explains this.", (), 0, ())
 
 
-def _percent(probability: float) -> str:
+def as_percent(probability: float) -> str:
     return "over 99%" if probability > 0.99 else f"{probability:.0%}" if probability >= 0.01 else "under 1%"
 
 
@@ -27,7 +25,7 @@ def morning(found: Judged) -> list[Grid]:
         if line.lead is None:
             return line.detail
         tape = f" Watch first: {_tape(line.lead)}." if line.lead.tape else ""
-        return f"{line.detail} Likeliest ({_percent(line.lead.probability)}): {line.lead.detail}{tape}"
+        return f"{line.detail} Likeliest ({as_percent(line.lead.probability)}): {line.lead.detail}{tape}"
 
     lines = [{"amount": line.amount or "", "what": told(line)} for line in found.morning]
     return [Grid("For this morning", columns(amount="At stake", what="What"), lines)] if lines else []
@@ -136,7 +134,7 @@ def _placed(tables: list[SheetLine]) -> Grid:
 
 def _leads(tables: list[SheetLine]) -> Grid:
     leads = [
-        asdict(suspect) | {"label": line.label, "chance": _percent(suspect.probability) if suspect.kind else ""}
+        asdict(suspect) | {"label": line.label, "chance": as_percent(suspect.probability) if suspect.kind else ""}
         for line in tables
         if line.assessment == "investigate"
         for suspect in line.suspects or [_NO_LEAD]
@@ -150,21 +148,3 @@ def _answer(concern: ConcernLine) -> str:
         return f"Answered by {concern.answered_by}: {concern.answer}"
     table = f"{concern.table} " if concern.table else ""
     return f"To answer: pitbook audit explain {table}--concern {concern.kind} --shift {concern.shift} --note TEXT"
-
-
-def variances(report: Report[Variances]) -> Outline:
-    found = report.figures
-    shown = columns("name", "role", "rounds", "win", "counts", short_counts="Short")
-    shown += columns("shortages", "overages", "corrections", chance="Probability", flagged="Flagged")
-    note = (
-        "Counts are those of trays that the person dealt at, or as a boss signed for, so one shortage is in several "
-        "rows. Probability is that shortages follow this person, after slips at about 1 in "
-        f"{found.rounds_a_slip:,} rounds and the others at those tables. Poor paying would look the same as theft."
-    )
-    people = [asdict(person) | {"chance": _percent(person.probability)} for person in found.people]
-    listed = columns("shift", "table", "kind", variance="Amount", dealers="Dealers", explanation="Explanation")
-    lines = [
-        asdict(line) | {"variance": line.amount, "explanation": line.explanation or ""} for line in found.variances
-    ]
-    sections: list[Section] = [Grid("People", shown, people, note=note), Grid("Variances", listed, lines)]
-    return Outline(f"Variances, {found.period}", sections, ("Auditor",))

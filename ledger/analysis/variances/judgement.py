@@ -13,7 +13,7 @@ from ledger.analysis.variances.case import Case, legs_of
 from ledger.analysis.variances.keying_errors import Floats, Rate
 from ledger.analysis.variances.neighbours import next_door
 from ledger.analysis.variances.weighing import Lead, Weighing
-from ledger.api.results.review import Assessment
+from ledger.api.results.sheets import Assessment
 from ledger.state.snapshot import Snapshot
 
 RECENT_TABLES = 60

@@ -1,6 +1,6 @@
 """The log itself: its events, its proof, and its export."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -23,10 +23,6 @@ class LoggedEvent(Struct):
     type: str
     stored: AnyEvent
     text: str
-
-
-class EventList(Struct):
-    events: list[LoggedEvent]
 
 
 class News(Struct, frozen=True):
@@ -72,22 +68,3 @@ class Progress(Struct):
     done: int
     total: int
     outcome: Verification | None = None
-
-
-class CheckedHead(Struct):
-    """A head whose entry matches its hash, and so may be sealed."""
-
-    casino: str
-    head: Head
-    at: datetime
-
-
-class DayExport(Struct):
-    """Gaming days that verify. Their entries are those after `follows`, up to `last`."""
-
-    period: str
-    days: list[date]
-    shifts: list[str]
-    not_signed_off: list[date]
-    follows: Head
-    last: CheckedHead

@@ -10,7 +10,7 @@ from engine.commands.corrections import Undo
 from engine.commands.play import Play
 from engine.streams.staff import Role
 from ledger.api.results.felt import Felt, Nets
-from ledger.api.results.review import ConcernLine
+from ledger.api.results.sheets import ConcernLine
 
 
 class Played(Felt, omit_defaults=True):

@@ -2,9 +2,11 @@
 
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
-from msgspec import Struct
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 
 F = TypeVar("F", covariant=True)
 Tone = Literal["good", "warn", "bad"]
@@ -37,25 +39,27 @@ class Added(Struct, frozen=True):
     detail: str
 
 
-class Coverage(Struct, frozen=True):
-    """The gaming days that a report is about."""
+class Heading(Struct, frozen=True, kw_only=True):
+    """What stands beside a report's own figures."""
 
-    first: date
-    last: date
-    not_signed_off: list[date]
-    added: list[Added]
-
-
-class Report(Struct, Generic[F], frozen=True):
-    figures: F
     casino: str
     currency: str
     training: bool
     controls: Literal["usual", "strict"] | None
     """None only where there is no database to say."""
     head: Head
-    made: datetime
-    zone: str
-    """What the casino's clocks were called then, such as CEST. JSON keeps only a time's offset."""
-    verdict: Verdict | None = None
-    covers: Coverage | None = None
+    verdict: str | UnsetType = UNSET
+    tone: Tone | UnsetType = UNSET
+    covers: tuple[date, date] | UnsetType = UNSET
+    """The first and the last gaming day, of a report on a period. It then has the next two."""
+    not_signed_off: list[date] | UnsetType = UNSET
+    added: list[Added] | UnsetType = UNSET
+
+
+class Report(Heading, Generic[F], frozen=True, kw_only=True):
+    figures: F
+
+    def flat(self) -> dict[str, Any]:
+        """As JSON has it, at every door: the figures, and the heading beside them."""
+        heading = {name: value for name, value in asdict(self).items() if name != "figures" and value is not UNSET}
+        return {**msgspec.to_builtins(self.figures), **heading}

@@ -1,0 +1,62 @@
+"""A day, or a period."""
+
+from datetime import datetime, time
+from decimal import Decimal
+from itertools import accumulate
+
+from msgspec.structs import asdict
+
+from cli.render.document import Chart, Grid, Outline, Section, columns, rows, subtotalled
+from cli.render.layouts import judged
+from cli.render.layouts.shift import headline_figures, in_full_sections
+from cli.render.layouts.shifts import standing
+from ledger.api.results.report import Report
+from ledger.reports.day import DayReport, PeriodReport
+
+
+def day_report(report: Report[DayReport]) -> Outline:
+    day = report.figures
+    sections = in_full_sections(day, several_shifts=len(day.shifts) > 1)
+    shown = columns("shift", "status", "rounds", "drop")
+    shown += columns(win_counted="Win", hold_percent="Hold %", signed_off_by="Signed off")
+    shifts = [asdict(each) | {"status": standing(each.status, each.signed_off_by)} for each in day.shifts]
+    sections.insert(2 if day.morning else 1, Grid("Shifts", shown, shifts))
+    return Outline(
+        f"Day report, {day.day} ({standing(day.status, day.signed_off)})", sections, ("Casino manager", "Auditor")
+    )
+
+
+def period_report(report: Report[PeriodReport]) -> Outline:
+    period = report.figures
+    totals = asdict(period.totals)
+    headlines = headline_figures(period.totals, period.tables)
+    if period.win_adjusted != period.totals.win_counted:
+        headlines.items.insert(2, ("Win, adjusted", period.win_adjusted))
+    money = columns("fills", "credits", "drop", win_counted="Win", hold_percent="Hold %")
+    days = [asdict(each) | {"status": standing(each.status, each.signed_off)} for each in period.days]
+    won = accumulate(each.win_counted or Decimal(0) for each in period.days)
+    tables = Grid(
+        "By table", columns("table", "rounds") + money + columns("promotions", "tokes"), rows(period.by_table), totals
+    )
+    adjusted = columns(day="Booked on", of="For") + columns("table", "amount", "by", "detail")
+    findings = columns("day", detail="Finding", standing="Explanation, or what next")
+    sections: list[Section] = [
+        headlines,
+        Grid("By day", columns("day", "status", "rounds") + money, days, totals),
+        Chart(
+            "The win so far, by day",
+            [(datetime.combine(each.day, time()), win) for each, win in zip(period.days, won, strict=True)],
+        ),
+        subtotalled(tables, "game", period.games),
+        *([Grid("Adjustments", adjusted, rows(period.adjustments))] if period.adjustments else []),
+        judged.variance_totals(period.findings),
+        Grid(
+            "Variances not yet explained",
+            findings,
+            rows(each for each in period.findings if not (each.explanation or each.tolerated)),
+            tab="Unexplained",
+        ),
+        Grid("Concerns", columns("day", "amount", detail="Concern", answer="Answer"), rows(period.concerns)),
+    ]
+    title = f"Period report, {period.period} ({standing(period.status, period.signed_off)})"
+    return Outline(title, sections, ("Casino manager", "Auditor"))

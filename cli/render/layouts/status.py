@@ -1,0 +1,29 @@
+"""The floor at a glance."""
+
+from cli.render.cells import runs_of
+from cli.render.document import Figures, Grid, Outline, columns, rows
+from cli.render.layouts.pit_log import pit_log
+from ledger.api.results.report import Report
+from ledger.reports.status import FloorView
+
+_LATEST_NOTES = 10
+
+
+def floor_view(report: Report[FloorView]) -> Outline:
+    floor = report.figures
+    figures = Figures(report.casino, [("Open shifts", ", ".join(floor.shifts) or "none")])
+    if floor.uncounted_boxes:
+        figures.items.append(("Boxes to count", ", ".join(floor.uncounted_boxes)))
+    if floor.not_signed_off:
+        figures.items.append(("Not signed off", runs_of(floor.not_signed_off)))
+    if floor.rotation:
+        figures.items.append(("Rotation", floor.rotation))
+    for shift, count in floor.unexplained.items():
+        figures.items.append(("Unexplained variances", f"{count}: pitbook audit reconcile {shift}"))
+    games = ["game"] if len({line.game for line in floor.tables}) > 1 else []
+    shown = columns("table", *games, "dealer", "players", "limits", "rounds")
+    shown += columns(pace="An hour", drop_estimate="Drop, about", win_logged="Win")
+    way_on = "`pitbook table open` opens one." if floor.shifts else "`pitbook shift open day` starts a shift."
+    tables = Grid("Open tables", shown, rows(floor.tables), empty=f"None. {way_on}")
+    alerts = Grid("Alerts", columns("table", "detail"), rows(floor.alerts))
+    return Outline("The floor", [figures, tables, alerts, *pit_log(floor.pit_log[-_LATEST_NOTES:])])

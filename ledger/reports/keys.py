@@ -1,0 +1,41 @@
+"""The keys that an earlier run of a script has used."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine.streams.staff import ROLES
+from ledger.api.errors import Failure
+from ledger.api.queries import Query
+from ledger.api.requests import MAX_KEY, gist
+from ledger.api.results.receipts import UsedKey
+from ledger.state.present import Present
+from ledger.state.snapshot import Snapshot
+
+
+class KeptAnswer(Struct):
+    """What any kept answer may have."""
+
+    error: Failure | None = None
+    position: int | None = None
+
+
+class ListKeys(Query[list[UsedKey]], frozen=True):
+    """Those of one script. Its --id must be known, so nobody can leaf through them all."""
+
+    roles = ROLES
+    cost = "brief"
+    prefix: Annotated[str, Meta(pattern=r"^[^\x00]+:$", max_length=MAX_KEY + 1)]
+
+    def answer(self, pit: Snapshot) -> list[UsedKey]:
+        found = []
+        for key, fingerprint, said in pit.kept_answers(self.prefix):
+            position = msgspec.json.decode(said, type=KeptAnswer).position
+            found.append(UsedKey(key, fingerprint, position, gist_at(pit, position)))
+        return found
+
+
+def gist_at(pit: Present, position: int | None) -> str | None:
+    command = pit.command_at(position) if position else None
+    return gist(command) if command else None

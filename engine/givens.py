@@ -6,12 +6,15 @@ from msgspec import Struct
 
 from engine.event import Event
 from engine.streams import staff
+from engine.streams.day import Concern, ConcernAnswered, DaySignedOff
 
 
 class Givens(Struct):
     pin: str | None = None
     recovery: str | None = None
     """The digests of the hashes of a new PIN and of a new recovery code."""
+    concerns: tuple[Concern, ...] = ()
+    """Those that a sign-off was shown, or that an explanation is meant to answer."""
 
 
 def as_recorded(events: Iterable[Event]) -> Givens:
@@ -19,4 +22,9 @@ def as_recorded(events: Iterable[Event]) -> Givens:
     for event in events:
         if isinstance(event, staff.StaffHired | staff.PinChanged):
             givens.pin, givens.recovery = event.pin, event.recovery
+        elif isinstance(event, DaySignedOff):
+            givens.concerns = event.concerns or ()
+        elif isinstance(event, ConcernAnswered):
+            kind, _, about = event.subject.partition(" ")
+            givens.concerns += (Concern(event.shift, kind, about, event.amount),)
     return givens

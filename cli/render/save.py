@@ -15,7 +15,7 @@ from engine.refusal import Refusal, listed, quoted
 from ledger.api import live_files, private_files
 
 # Imported on use: Jinja2, typst and XlsxWriter would slow down every other command.
-_RENDERERS = {".csv": "as_csv", ".xlsx": "as_xlsx", ".html": "as_html", ".pdf": "as_pdf", ".txt": "terminal"}
+_RENDERERS = {".csv": "as_csv", ".xlsx": "as_xlsx", ".html": "as_html", ".pdf": "as_pdf", ".txt": "as_text"}
 FORMATS = (".json", *_RENDERERS)
 
 _WAYS_ON = {

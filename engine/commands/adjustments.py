@@ -3,9 +3,10 @@
 from datetime import date
 
 from engine import text
-from engine.commands.command import Command, need, need_apart
+from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount
 from engine.commands.recounts import cancellable, stretch_of
+from engine.controls.signatures import need, need_apart
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

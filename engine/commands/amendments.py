@@ -13,7 +13,7 @@ from engine.blackjack.shoe import Shoe
 from engine.blackjack.turn import prompt
 from engine.blackjack.words import read_words, spell
 from engine.cards import Card, face
-from engine.commands.command import FLOOR_STAFF, Command, need, need_manager_if_large
+from engine.commands.command import Command
 from engine.commands.corrections import (
     changes_of,
     correctable,
@@ -27,6 +27,7 @@ from engine.commands.corrections import (
 from engine.commands.fields import Amount, Number, Spot
 from engine.commands.play import BetLimits, results_of
 from engine.commands.seating import new_guest
+from engine.controls.signatures import FLOOR_STAFF, need, need_manager_if_large
 from engine.event import Event
 from engine.log import Stamp, Write
 from engine.pit import Pit

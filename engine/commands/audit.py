@@ -6,15 +6,16 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from engine import text
-from engine.accounting.concerns import concerns, who_worked
-from engine.accounting.findings import Finding, findings
 from engine.any_event import AnyEvent
 from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount
+from engine.controls.findings import Finding, findings
+from engine.controls.independence import who_worked
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import casino, day
+from engine.streams.day import Day, Shift
 from engine.table.state import label, table_of
 
 _PLACES = {"tray-variance": "tray", "opener-variance": "tray", "box-variance": "box", "coupon-variance": "box"}
@@ -53,7 +54,7 @@ class Explain(Command, frozen=True, tag="Explain"):
         if sum(each is not None for each in (self.table or self.concern, self.slip, self.trays)) != 1:
             raise Refusal("usage", "Name one thing: a table, a slip, a concern, or the ordinary variances.")
         note = text.prose(self.note, "The note")
-        shift = shift_under_audit(pit, pit.slip(self.slip).shift if self.slip and not self.shift else self.shift)
+        (shift,) = self.shifts(pit)
         if shift.signed_off:
             raise Refusal("too-late", f"{shift.name} is signed off.", Facts("note", shift=shift.name))
         _check_independence(pit, stamp, shift)
@@ -67,7 +68,7 @@ class Explain(Command, frozen=True, tag="Explain"):
                 day.ConcernAnswered(shift.name, each.subject, each.amount, note),
                 shift.explanation(each.subject, each.amount),
             )
-            for each in self._concerns(pit, shift)
+            for each in pit.givens.concerns
         ]
         events: list[AnyEvent] = [event for event, before in variances if not before]
         events = events or [event for event, before in answers if not before]
@@ -80,6 +81,9 @@ class Explain(Command, frozen=True, tag="Explain"):
             )
         return [Write(day.stream(shift.name), events)]
 
+    def shifts(self, pit: Pit) -> list[day.Shift]:
+        return [shift_under_audit(pit, pit.slip(self.slip).shift if self.slip and not self.shift else self.shift)]
+
     def _is_about(self, finding: Finding, pit: Pit) -> bool:
         if self.trays is not None:
             return finding.kind == "tray-variance" and (label(finding.opening), finding.amount) in self.trays
@@ -88,13 +92,10 @@ class Explain(Command, frozen=True, tag="Explain"):
         is_there = finding.kind in _PLACES and self.only in (None, _PLACES[finding.kind])
         return is_there and table_of(finding.opening) == pit.table(self.table).name
 
-    def _concerns(self, pit: Pit, shift: day.Shift) -> list[day.Concern]:
-        if not pit.revision.has_concerns or not (self.concern or (self.table and not self.only)):
-            return []
+    def means(self, concern: day.Concern, pit: Pit) -> bool:
+        is_of_concerns = self.concern or (self.table and not self.only)
         table = self.table and pit.table(self.table).name
-        return [
-            each for each in concerns(pit, shift) if self.concern in (None, each.kind) and table in (None, each.table)
-        ]
+        return bool(is_of_concerns) and self.concern in (None, concern.kind) and table in (None, concern.table)
 
 
 class AddNote(Command, frozen=True, tag="AddNote"):
@@ -111,12 +112,17 @@ class SignOff(Command, frozen=True, tag="SignOff"):
     roles = ("auditor",)
     day: date | None = None
 
+    def _day(self, pit: Pit) -> Day:
+        return pit.day(self.day or day.day_of(shift_under_audit(pit, None).name))
+
+    def shifts(self, pit: Pit) -> list[Shift]:
+        return [shift for shift in self._day(pit).shifts.values() if not shift.signed_off]
+
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        gaming_day = pit.day(self.day or day.day_of(shift_under_audit(pit, None).name))
-        shifts = [shift for shift in gaming_day.shifts.values() if not shift.signed_off]
+        gaming_day, shifts = self._day(pit), self.shifts(pit)
         if not shifts:
             raise Refusal("no-change", f"{gaming_day.day} is already signed off.")
-        shown = tuple(each for shift in shifts for each in concerns(pit, shift)) if pit.revision.has_concerns else None
+        shown = pit.givens.concerns if pit.revision.has_concerns else None
         obstacles = [obstacle for shift in shifts for obstacle in _obstacles(pit, shift)]
         for shift in shifts:
             _check_independence(pit, stamp, shift)

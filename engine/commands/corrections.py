@@ -10,8 +10,9 @@ from engine.blackjack import spots
 from engine.blackjack.riders import toked
 from engine.blackjack.round_events import CardDealt, Payout, PeekCleared, RiderSettled, RuleWaived, ShoeShuffled
 from engine.blackjack.words import spell
-from engine.commands.command import FLOOR_STAFF, Command, need, need_correction_signed, need_manager_if_large
+from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount, Spot
+from engine.controls.signatures import FLOOR_STAFF, need, need_correction_signed, need_manager_if_large
 from engine.event import Event
 from engine.log import Stamp, Write
 from engine.pit import Pit

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from engine.commands.command import Command, titles
+from engine.commands.command import Command
+from engine.controls.signatures import titles
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

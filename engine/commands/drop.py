@@ -1,10 +1,11 @@
 """The soft count of the drop boxes."""
 
 from engine import text
-from engine.commands.command import Command, need_manager_if_large, signed_as
+from engine.commands.command import Command
 from engine.commands.drop_sheets import BoxCount, boxes_of, could_fill_a_box, named
 from engine.commands.fields import Amount, Digest, Number
 from engine.commands.recounts import not_signed_off
+from engine.controls.signatures import need_manager_if_large, signed_as
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

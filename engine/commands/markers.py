@@ -5,9 +5,10 @@ from datetime import date
 from typing import Literal
 
 from engine.any_event import AnyEvent
-from engine.commands.command import FLOOR_STAFF, Command, need, need_apart, need_boss_and_dealer
+from engine.commands.command import Command
 from engine.commands.fields import Amount, Number
 from engine.commands.seating import admitted, cash_in
+from engine.controls.signatures import FLOOR_STAFF, need, need_apart, need_boss_and_dealer
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from engine import text
 from engine.any_event import AnyEvent
-from engine.commands.command import Command, need
+from engine.commands.command import Command
 from engine.commands.fields import Amount
+from engine.controls.signatures import need
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from engine import text
 from engine.blackjack import spots
-from engine.commands.command import FLOOR_STAFF, Command, need, need_beside, need_boss_and_dealer
+from engine.commands.command import Command
 from engine.commands.fields import Amount, Number, Spot
 from engine.commands.seating import sitter_of
+from engine.controls.signatures import FLOOR_STAFF, need, need_beside, need_boss_and_dealer
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed

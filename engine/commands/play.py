@@ -10,9 +10,10 @@ from engine.blackjack.round import Round
 from engine.blackjack.round_events import Bet, BetPlaced, SideBetPlaced
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
-from engine.commands.command import FLOOR_STAFF, Command, need
+from engine.commands.command import Command
 from engine.commands.seating import new_guest, turned_away
 from engine.commands.tables import no_hands
+from engine.controls.signatures import FLOOR_STAFF, need
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

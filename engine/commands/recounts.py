@@ -3,15 +3,9 @@
 from itertools import takewhile
 
 from engine import text
-from engine.commands.command import (
-    FLOOR_STAFF,
-    Command,
-    need,
-    need_apart,
-    need_correction_signed,
-    need_manager_if_large,
-)
+from engine.commands.command import Command
 from engine.commands.fields import Number, Position, Stacks
+from engine.controls.signatures import FLOOR_STAFF, need, need_apart, need_correction_signed, need_manager_if_large
 from engine.log import Stamp, Write, stream_kind
 from engine.money import value
 from engine.pit import Pit

@@ -5,18 +5,12 @@ from datetime import date
 
 from engine import text
 from engine.any_event import AnyEvent
-from engine.commands.command import (
-    FLOOR_STAFF,
-    Command,
-    need,
-    need_apart,
-    need_correction_signed,
-    need_manager_if_large,
-)
+from engine.commands.command import Command
 from engine.commands.corrections import too_late
 from engine.commands.fields import Position
 from engine.commands.markers import cage_day
 from engine.commands.pit_log import of_a_payment
+from engine.controls.signatures import FLOOR_STAFF, need, need_apart, need_correction_signed, need_manager_if_large
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

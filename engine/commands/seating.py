@@ -4,8 +4,9 @@ from datetime import date
 
 from engine.any_event import AnyEvent
 from engine.blackjack import spots
-from engine.commands.command import FLOOR_STAFF, Command
+from engine.commands.command import Command
 from engine.commands.fields import Amount, Spot
+from engine.controls.signatures import FLOOR_STAFF
 from engine.log import Recorded, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

@@ -2,8 +2,9 @@
 
 from engine import text
 from engine.any_event import AnyEvent
-from engine.commands.command import FLOOR_STAFF, Command, a, need, signed_as
+from engine.commands.command import Command
 from engine.commands.fields import Number, Stacks
+from engine.controls.signatures import FLOOR_STAFF, a, need, signed_as
 from engine.log import Stamp, Write
 from engine.money import Chips, value
 from engine.pit import Pit

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 from engine import text
 from engine.any_event import AnyEvent
-from engine.commands.command import Command, titles
+from engine.commands.command import Command
 from engine.commands.fields import Digest
+from engine.controls.signatures import titles
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal

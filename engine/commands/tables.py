@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from engine import text
 from engine.blackjack.rules import PRESETS, Rules, sound
 from engine.blackjack.settlement import Game, ShoeKind
-from engine.commands.command import FLOOR_STAFF, Command, between_rounds, need, need_boss_and_dealer
+from engine.commands.command import Command, between_rounds
 from engine.commands.dealers import a_dealer
 from engine.commands.fields import Amount, Stacks
+from engine.controls.signatures import FLOOR_STAFF, need, need_boss_and_dealer
 from engine.log import MAX_POSITION, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
@@ -145,7 +146,10 @@ def _terms_of(last: Table | None) -> tuple[tuple[str, Rules], ShoeKind, Log]:
 
 
 def not_blackjack(game: str) -> Refusal:
-    return Refusal("usage", f"A table of {game} has no blackjack rules, shoe or hand log. Leave those out.")
+    return Refusal(
+        "usage",
+        f"A table of {game} has no blackjack rules, shoe or hand log. Leave those out, or name blackjack as its game.",
+    )
 
 
 def no_hands(table: Table) -> Refusal:

@@ -69,13 +69,16 @@ class PitNoted(Event, frozen=True, tag="PitNoted"):
 
 
 class Concern(Struct, frozen=True, omit_defaults=True):
-    """Something that reconciles, and should still be read. `about` tells it from the shift's others of its kind."""
+    """Something that reconciles, and should still be read. `about` tells it from the shift's others of its kind.
+
+    It is a judgement, so the audit never makes it again. Only release 1.1.0 stored its sentence, as `detail`.
+    """
 
     shift: str
     kind: str
     about: str
     amount: int
-    detail: str
+    detail: str = ""
     table: str | None = None
 
     @property

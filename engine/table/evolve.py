@@ -219,7 +219,6 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         case e.FillRecounted():
             _flowed(table.stretches[event.stretch], event.flow, INTO_TRAY[event.flow] * event.more)
             _after_the_fact(table, table.stretches[event.stretch], event.more)
-            table.stretches[event.stretch].by_slips += event.more
         case e.BoxRecounted():
             table.drop_box.cash, table.drop_box.coupons = event.cash, event.coupons
             table.drop_box.corrected += event.cash - event.was

@@ -64,8 +64,6 @@ class Stretch(Struct):
     """How much of the change in the tray came from corrections."""
     afterthought: int = 0
     """How much of that came after its count, or from keying a round again."""
-    by_slips: int = 0
-    """And how much from a slip's recount or its cancelling."""
     first_round: int = 0
     last_round: int = 0
     stakes: dict[int, int] = {}

@@ -10,8 +10,9 @@ from typing import assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.commands.command import Command, in_good_standing
+from engine.commands.command import Command
 from engine.commands.staff import ChangePin, LogIn, LogOut, RecoverPin
+from engine.controls.signatures import in_good_standing
 from engine.refusal import Facts, Refusal
 from engine.streams import staff
 from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket, digest

@@ -3,6 +3,7 @@
 The events say whose PIN or details are saved. A request only offers the values.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Self
 
@@ -74,6 +75,8 @@ class Prepared(Struct, frozen=True):
                     pit.keep_pin_hashes(self._hashes(name))
                 case patron.PatronRegistered(id) | patron.DetailsChanged(id):
                     names[key(id)] = self.names.get(key(id))
+                case patron.CreditLimitSet(id) if key(id) in self.names:
+                    _check_it_is_them(id, pit.details(id).name, self.names[key(id)])
                 case patron.PatronExcluded(id) | patron.PatronReinstated(id):
                     exclusions[key(id)] = self.reasons.get(key(id))
                 case patron.DetailsErased(id):
@@ -86,6 +89,16 @@ class Prepared(Struct, frozen=True):
         if self.pin_hash is None:
             raise Refusal("pin-needed", f"A new PIN for {name} is needed.", Facts("choose-pin", name=name))
         return {key(name): self.pin_hash} | ({pins.RECOVERY: self.recovery_hash} if self.recovery_hash else {})
+
+
+def _check_it_is_them(id: str, known: str | None, listed: str) -> None:
+    """A sheet from another system may use the same ids for other people. A name that was only respelt shares a word."""
+    from anyascii import anyascii
+
+    words = [set(re.findall(r"\w+", anyascii(name).lower())) for name in (known or "", listed)]
+    if all(words) and words[0].isdisjoint(words[1]):
+        said = f"The sheet has another name for {id} than the casino has, so that credit may be someone else's."
+        raise Refusal("bad-sheet", said, Facts("show-patron", patron=id))
 
 
 def names_another(private: Private, pit: Present, position: int | None) -> bool:

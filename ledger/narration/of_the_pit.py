@@ -5,13 +5,13 @@ from typing import Any, assert_never
 
 from msgspec.structs import asdict
 
-from engine.commands.command import titles
+from engine.controls.signatures import titles
 from engine.money import Currency, value
 from engine.streams import casino, day, patron, printings, slip, staff, terminal
 from engine.streams.casino import Settings
 from engine.table.state import label
 from ledger.api.results.shown_settings import ShownGame, ShownSettings
-from ledger.narration.phrases import arrived, because, entries
+from ledger.narration.phrases import arrived, because, entries, worded
 from ledger.state.clock import Calendar
 
 
@@ -219,7 +219,9 @@ def of_a_day(event: day.DayEvent, currency: Currency) -> str:
         case day.ConcernAnswered():
             return f"The concern {event.subject.partition(' ')[0]} of {event.shift} is answered: {event.note}"
         case day.DaySignedOff():
-            shown = "".join(f"\nA concern of {each.shift} was shown: {each.detail}" for each in event.concerns or ())
+            shown = "".join(
+                f"\nA concern of {each.shift} was shown: {worded(each, currency)}" for each in event.concerns or ()
+            )
             return f"Gaming day {event.day} is signed off.{shown}"
         case _:
             assert_never(event)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from engine.accounting.findings import Status
+from engine.controls.findings import Status
 from engine.streams.day import day_of
 from engine.table.state import by_game
 from ledger.api.queries import AUDIT, Query

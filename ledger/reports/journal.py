@@ -7,8 +7,8 @@ from decimal import Decimal
 from msgspec import Struct
 
 from engine.accounting import books
-from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import reconcile
+from engine.controls.findings import opener_variance
 from engine.streams.day import Shift, day_of
 from engine.table.state import label, table_of
 from engine.table.table_events import VisitMended

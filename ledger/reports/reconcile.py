@@ -4,8 +4,8 @@ from datetime import datetime
 
 from msgspec.structs import asdict
 
-from engine.accounting.findings import Status
 from engine.commands.audit import shift_under_audit
+from engine.controls.findings import Status
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report
 from ledger.api.results.sheets import Judged, SheetLine

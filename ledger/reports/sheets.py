@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
-from engine.accounting.concerns import concerns
-from engine.accounting.findings import Finding, findings, opener_variance
 from engine.accounting.reconcile import reconcile, spans
+from engine.controls.findings import Finding, findings, opener_variance
 from engine.money import percent
 from engine.streams import day as days
 from engine.streams import slip as slips
 from engine.streams.day import Shift
 from engine.streams.slip import Slip
 from engine.table.state import Table, label, opening_of
+from ledger.analysis.concerns import concerns
 from ledger.api.results.sheets import Range, SheetLine, StretchLine, Suspect, Tape
 from ledger.reports.shifts import ShiftLine, shift_line
 from ledger.state.snapshot import Snapshot

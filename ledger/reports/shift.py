@@ -7,8 +7,8 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from engine.accounting.findings import Status
 from engine.accounting.reconcile import reconcile
+from engine.controls.findings import Status
 from engine.money import percent, total
 from engine.streams.day import Shift
 from engine.table.state import Table, by_game

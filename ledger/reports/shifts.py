@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from engine.accounting.findings import Finding, Status, findings, status
+from engine.controls.findings import Finding, Status, findings, status
 from engine.streams.day import Shift
 from ledger.api.queries import Limit, Query
 from ledger.api.results.report import Report

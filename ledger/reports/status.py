@@ -1,14 +1,15 @@
 """The floor at a glance."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from engine.accounting.findings import findings
 from engine.accounting.reconcile import tray_is_low, variance_so_far
 from engine.blackjack import spots
-from engine.commands.command import a
+from engine.controls.findings import findings
+from engine.controls.signatures import a
 from engine.streams.day import day_of
 from engine.table.positions import is_guest
 from engine.table.state import Table, label, shift_of
@@ -34,8 +35,6 @@ class FloorView(Struct):
     uncounted_boxes: list[str]
     tables: list[TableLine]
     alerts: list[Alert]
-    not_signed_off: list[date]
-    """The gaming days with a closed shift that waits for its auditor."""
     rotation: str | None
     pit_log: list[PitNoteLine]
     """Of the open shifts, and of the last one that closed."""
@@ -94,11 +93,9 @@ class ShowFloor(Query[Report[FloorView]], frozen=True):
             uncounted_boxes=[f"{label(stream)} of {shift_of(stream)}" for stream in floor.uncounted],
             tables=[table_line(pit, table) for table in pit.open_tables()],
             alerts=list(alerts(pit)),
-            not_signed_off=sorted(
-                {day_of(shift) for shift in floor.changes if shift and shift not in floor.shifts.open}
-            ),
             rotation=spelled_rotation(pit.casino.rotation) or None,
             pit_log=pit_notes(pit, recent),
             unexplained={shift: count for shift, count in unexplained.items() if count},
         )
-        return pit.report(view)
+        waiting = sorted({day_of(shift) for shift in floor.changes if shift and shift not in floor.shifts.open})
+        return replace(pit.report(view), not_signed_off=waiting)

@@ -13,7 +13,7 @@ from engine.any_event import AnyEvent
 from engine.blackjack import round_events as felt
 from engine.blackjack.round_events import CardBurned, CardDealt
 from engine.cards import face
-from engine.commands.command import a
+from engine.controls.signatures import a
 from engine.log import Entry, stream_kind
 from engine.money import value
 from engine.streams import casino, day, patron, slip, staff, terminal

@@ -8,8 +8,8 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.accounting.findings import findings
 from engine.commands.recounts import stretch_of
+from engine.controls.findings import findings
 from engine.money import value
 from engine.refusal import listed
 from engine.streams import slip

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from engine.accounting.findings import Finding
-from engine.commands.command import a
+from engine.controls.findings import Finding
+from engine.controls.signatures import a
 from engine.pit import Pit
 from engine.streams.day import Concern, day_of
 from engine.table.state import label, shift_of, table_of
 from ledger.api.results.report import Verdict
 from ledger.api.results.sheets import ConcernLine, ExplanationLine, FindingLine, Judged, MorningLine, SheetLine
-from ledger.narration.phrases import off_by
+from ledger.narration.phrases import off_by, worded
 from ledger.reports.review import Review
 from ledger.reports.sheets import Sheets
 
@@ -149,7 +149,7 @@ def concern_line(pit: Pit, concern: Concern) -> ConcernLine:
         concern.kind,
         concern.table,
         pit.casino.currency.decimal(concern.amount),
-        concern.detail,
+        worded(concern, pit.casino.currency),
         answer.by if answer else None,
         answer.text if answer else None,
     )

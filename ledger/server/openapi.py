@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin
 
 import msgspec
 
-from engine.commands.command import a
+from engine.controls.signatures import a
 from engine.refusal import listed
 from ledger.api import queries as q
 from ledger.api import wire

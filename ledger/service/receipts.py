@@ -6,12 +6,13 @@ from msgspec.structs import asdict
 
 from engine.accounting.reconcile import reconcile, spans, variance_so_far
 from engine.blackjack import spots
-from engine.commands.command import Command, a
+from engine.commands.command import Command
 from engine.commands.corrections import Undo
 from engine.commands.drop import CountBoxes
 from engine.commands.patrons import ImportPatrons
 from engine.commands.play import Play
 from engine.commands.terminals import server_keys
+from engine.controls.signatures import a
 from engine.event import Event
 from engine.log import Entry, stream_kind
 from engine.money import value

@@ -7,9 +7,10 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from engine.commands.casino import FoundCasino
-from engine.commands.command import check_role, decide
+from engine.commands.command import decide
 from engine.commands.patrons import ImportPatrons
 from engine.commands.staff import BindPin
+from engine.controls.signatures import check_role
 from engine.log import SERVER, Recorded, Stamp
 from engine.refusal import Refusal, Status
 from ledger.api.errors import InterruptedCommit
@@ -20,6 +21,7 @@ from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
 from ledger.service import repeats
+from ledger.service.judging import Judgement
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter, record_in_passing
 from ledger.service.receipts import answer
@@ -40,6 +42,7 @@ class Job(Struct, frozen=True):
     logged: Logged | None = None
     enrolled: bool = False
     """It came through a server, so its terminal must be in good standing."""
+    judgement: Judgement | None = None
     asked: float = field(default_factory=time.perf_counter)
 
 
@@ -100,7 +103,9 @@ def _outcome(pit: Writer, job: Job, only_writer: OnlyWriter, now: datetime) -> O
 def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
     """A refusal is answered, not raised, where there is something of it to keep."""
     request, previous_time = job.request, pit.tip.at
-    command, pit.givens = request.command, job.private.givens
+    command, pit.givens = request.command, job.judgement.givens if job.judgement else job.private.givens
+    if job.judgement:
+        job.judgement.check_it_holds(pit)
     try:
         writes = decide(command, pit, stamp)
     except Recorded as refusal:

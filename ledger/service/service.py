@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.blackjack.virtual import Draw
-from engine.commands.command import Command, a, check_role, decide, in_good_standing
+from engine.commands.command import Command, decide
 from engine.commands.staff import ChangePin, LogOut, RecoverPin, RefusePin
+from engine.controls.signatures import a, check_role, in_good_standing
 from engine.log import SERVER
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.staff import ROLES, Person
@@ -20,6 +21,7 @@ from ledger.auth import pins, terminals
 from ledger.auth.identity import Authenticator, WrongSecret
 from ledger.auth.private import Prepared
 from ledger.service import repeats
+from ledger.service.judging import judgement_for, needs_judgement
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter
 from ledger.service.receipts import answer
@@ -95,7 +97,11 @@ class Service:
             principals = self._authenticator.admit(request)
         except WrongSecret as wrong:
             raise self._put_on_record(wrong, request.terminal) from None
-        return Job(request, principals, Prepared.of(request, self._strength), logged, self._served)
+        private, judgement = Prepared.of(request, self._strength), None
+        if needs_judgement(request.command):
+            with self.snapshot() as pit:
+                judgement = judgement_for(pit, request.command, private.givens)
+        return Job(request, principals, private, logged, self._served, judgement)
 
     def _repeats_unproved(self, request: Request) -> bool:
         """A repeat needs no PIN, and its people may have gone since.
@@ -151,6 +157,7 @@ class Service:
             if self._served:
                 # A refusal can tell what a patron owes, or that they are excluded.
                 self._signed_in(pit, request.actor, request.terminal)
+            pit.givens = judgement_for(pit, request.command, pit.givens).givens
             writes = decide(request.command, pit, stamp)
             said = answer(pit, request.command, lambda: pit.evolve(writes, stamp)[0], blind=True)
         said.position = None

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import tray_is_low
 from engine.blackjack import spots
 from engine.blackjack.round_events import CardBurned, CardDealt, RoundEvent, RuleWaived
 from engine.cards import face
-from engine.commands.command import Command, a
+from engine.commands.command import Command
 from engine.commands.patrons import ImportPatrons, Register, twins, why_to_keep
+from engine.controls.findings import opener_variance
+from engine.controls.signatures import a
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.refusal import did_you_mean, listed

@@ -18,7 +18,7 @@ def action(words, game=HOUSE):
 
 
 def luck(pit):
-    return pit.service.query(ReportShift(), "test").figures.review
+    return pit.service.query(ReportShift(), "test").figures
 
 
 def test_theoretical_is_the_edge_on_the_opening_bet_even_when_it_is_doubled():

@@ -8,7 +8,10 @@ from tests.served import direct_only
 
 # Read now, because every PITBOOK_ variable is removed before the tests run.
 BROWSER_REQUIRED = os.environ.get("PITBOOK_TEST_BROWSER") == "required"
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run "
+    "--disable-background-networking --disable-component-update --disable-sync"
+)
 ROUND = "1=25 3=50 KS 5H 6D 9C 6S stand double TD 9S 8C"
 MARKUP = "</script><img src=x onerror=document.title=1>"
 

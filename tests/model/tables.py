@@ -51,7 +51,8 @@ def open_table(walk):
     opened = sum(times for kind, times in walk.done.items() if kind.startswith("table open"))
     options = ("--shoe live", "--log none", "--shoe virtual", "--shoe continuous", "--game roulette")[opened % 5]
     last, tray = world.tables.get(name), walk.pick((900_000, 950_000))
-    line = f"table open {name} --min 5 --max 500 --dealer {dealer} {options}"
+    usual = "" if "--game" in options else "--game blackjack --shoe live --log hands"
+    line = f"table open {name} --min 5 --max 500 --dealer {dealer} {usual} {options}"
     if walk.floor.now - world.newest_opened > timedelta(hours=12) and str(gaming_day(walk.floor.now)) > shift[:10]:
         raise walk.refused("shift-stale", f"{line} --chips 100x1 --sign {dealer}")
     count = _counted(walk, f"table open {options}", line, tray, dealer)

@@ -19,8 +19,9 @@ import pytest
 from engine.commands.patrons import EraseDetails, Register
 from ledger.api.credentials import Pin
 from ledger.api.requests import Request
+from ledger.reports.catalogue import QUERIES
 from ledger.server import gate, streams
-from ledger.server.routes import COMMANDS, QUERIES, SUBSCRIPTIONS
+from ledger.server.routes import COMMANDS, SUBSCRIPTIONS
 from ledger.service.service import Service
 from ledger.state.source import Source
 from tests import queries as q

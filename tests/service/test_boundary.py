@@ -14,10 +14,13 @@ from engine.commands.markers import IssueMarker
 from engine.commands.play import Play
 from engine.commands.tables import CloseTable
 from engine.refusal import Facts, Refusal
+from ledger.api import wire
 from ledger.api.credentials import Name
 from ledger.api.errors import Failure
+from ledger.api.queries import result_type
 from ledger.api.requests import Request
 from ledger.api.results.receipts import answer_type
+from ledger.reports.catalogue import AnyQuestion
 from ledger.service.service import Service
 from tests import queries as q
 from tests.frozen.tour import Tour
@@ -25,7 +28,7 @@ from tests.service.casino import TERMINAL, chips, eur
 
 
 def through_json(value, kind):
-    back = msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    back = wire.decode(wire.encode(value), kind)
     assert back == value
     return back
 
@@ -41,12 +44,14 @@ def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp
 
     def queried(service, question, terminal, asker=None):
         asked.add(type(question))
-        return through_json(query(service, through_json(question, q.AnyQuery), terminal), q.result_type(type(question)))
+        return through_json(
+            query(service, through_json(question, AnyQuestion), terminal, asker), result_type(type(question))
+        )
 
     def subscribed(service, question, terminal, asker=None):
         asked.add(type(question))
         results = subscribe(service, through_json(question, q.AnySubscription), terminal)
-        return (through_json(each, q.result_type(type(question))) for each in results)
+        return (through_json(each, result_type(type(question))) for each in results)
 
     for name, method in {"execute": executed, "query": queried, "subscribe": subscribed}.items():
         monkeypatch.setattr(Service, name, method)
@@ -61,7 +66,7 @@ def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp
         assert next(tour.service.subscribe(q.FollowEvents(limit=1), TERMINAL)).type == "SettingsChanged"
         assert next(tour.service.subscribe(q.FollowNews(), TERMINAL)).position == tour.head
         assert tour.service.query(q.FindPatrons("arta"), TERMINAL)[0].patron == "P1"
-    assert asked == {*get_args(q.AnyQuery), *get_args(q.AnySubscription)}
+    assert asked == {*q.QUERIES.values(), *get_args(q.AnySubscription)}
     assert asked == {*q.Query.__subclasses__(), *q.Subscription.__subclasses__()}
 
 

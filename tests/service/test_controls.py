@@ -90,7 +90,7 @@ def test_a_round_that_was_undone_keeps_its_replay_after_a_roll(pit):
     pit(RollTable("BJ1", chips(OPENER - 500)), "bob", "dan")
     pit(RecountTray("BJ1", chips(OPENER), "Slip"), "bob", "dan")
     assert (pit.play("1=10").round, len(pit.ask(q.ReplayRound("BJ1", 1)).corrections)) == (2, 1)
-    assert pit.ask(q.ReportDay()).review.corrections_by_signer[0] == SignerLine("bob", corrections=2, moved=515)
+    assert pit.ask(q.ReportDay()).corrections_by_signer[0] == SignerLine("bob", corrections=2, moved=515)
 
 
 def test_why_an_exclusion_was_lifted_can_be_erased(pit):

@@ -10,7 +10,7 @@ from engine.commands.adjustments import Adjust
 from engine.commands.audit import Explain, SignOff
 from engine.commands.casino import ChangeSettings
 from engine.commands.markers import IssueMarker, SettleMarkers, TransferMarkers
-from engine.commands.patrons import Exclude, Register
+from engine.commands.patrons import Exclude, ImportPatrons, Listing, Register
 from engine.commands.pit_log import Pay
 from engine.commands.play import Play
 from engine.commands.ratings import Rate
@@ -248,3 +248,9 @@ def test_each_report_says_when_the_controls_are_not_strict(pit):
     pit(ChangeSettings({"controls": "usual"}), "mia")
     pit(ChangeSettings({"comp_percent": 20}), "mia")
     assert pit.service.query(q.ReportHold(), "desk").controls == "usual"
+
+
+def test_a_sheet_gives_no_credit_to_an_id_that_it_has_under_another_name(pit):
+    sheet = ImportPatrons((Listing("P1", eur(9000)),))
+    assert pit.refused(sheet, "mia", private=Private(names={"P1": "Someone Else"})) == "bad-sheet"
+    assert pit(sheet, "mia", private=Private(names={"P1": "PATRON, E."})).position

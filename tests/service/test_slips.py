@@ -91,9 +91,9 @@ def test_a_fill_moves_the_tray_in_the_shift_that_the_table_is_in_then(pit):
     pit(RollTable("BJ1", chips(OPENER)), "bob", "dan")
     assert "Slip 1 is not finished" in pit(CloseShift()).warnings[0]
     pit(count_box(0), "cora", "cole")
-    assert pit.reconcile(reconciled=False).shift.status == "provisional"
+    assert pit.reconcile(reconciled=False).status == "provisional"
     pit(SignSlip(1), "rick", "dan")
-    assert pit.reconcile(reconciled=True).shift.status == "final"
+    assert pit.reconcile(reconciled=True).status == "final"
     assert (pit.sheet(shift="day").fills, pit.sheet(shift="swing").fills) == (0, 1000)
 
 

@@ -74,14 +74,14 @@ def test_counts_are_blind(pit):
 
 
 def test_a_shift_goes_from_open_through_provisional_to_final(pit):
-    assert (pit.ask(q.ReportShift()).shift.status, pit.refused(CloseShift())) == ("open", "tables-open")
+    assert (pit.ask(q.ReportShift()).status, pit.refused(CloseShift())) == ("open", "tables-open")
     assert pit.refused(count_box(0), "cora", "cole") == "no-box"
     pit(CloseTable("BJ1", chips(OPENER)), "bob", "dan")
     pit(CloseShift())
-    assert pit.reconcile(reconciled=False).shift.status == "provisional"
+    assert pit.reconcile(reconciled=False).status == "provisional"
     pit(count_box(0), "cora", "cole")
     report = pit.reconcile(reconciled=True)
-    assert (report.shift.shift, report.shift.status, report.tables[0].hold_percent) == ("2026-06-12/day", "final", None)
+    assert (report.shift, report.status, report.tables[0].hold_percent) == ("2026-06-12/day", "final", None)
 
 
 def test_one_minor_unit_is_a_finding_and_variances_never_cancel(pit):
@@ -209,7 +209,7 @@ def test_a_table_is_rebuilt_at_any_position_or_time(pit):
         pit.wait(minutes=1)
         felts.append(pit.play(words))
     for felt in felts:
-        shown = pit.table(at=str(felt.position)).felt
+        shown = pit.table(at=str(felt.position))
         assert (shown.round, shown.boxes, shown.awaiting) == (felt.round, felt.boxes, felt.awaiting)
     assert pit.table(at="10:03").position == felts[1].position
     for position in ("1", "9999"):

@@ -14,7 +14,7 @@ PUSH = "1=10 T 9 9 stand T"
 def test_a_snapshot_stays_as_it_was_while_the_same_service_writes(pit):
     with pit.service.snapshot() as snapshot:
         pit.play(PUSH)
-        assert (snapshot.table("BJ1").rounds, pit.ask(q.ShowTable("BJ1")).line.rounds) == (0, 1)
+        assert (snapshot.table("BJ1").rounds, pit.ask(q.ShowTable("BJ1")).rounds) == (0, 1)
 
 
 def test_a_query_is_answered_while_the_writer_holds_the_lock(pit):

@@ -14,8 +14,8 @@ def floor_view(report: Report[FloorView]) -> Outline:
     figures = Figures(report.casino, [("Open shifts", ", ".join(floor.shifts) or "none")])
     if floor.uncounted_boxes:
         figures.items.append(("Boxes to count", ", ".join(floor.uncounted_boxes)))
-    if floor.not_signed_off:
-        figures.items.append(("Not signed off", runs_of(floor.not_signed_off)))
+    if report.not_signed_off:
+        figures.items.append(("Not signed off", runs_of(report.not_signed_off)))
     if floor.rotation:
         figures.items.append(("Rotation", floor.rotation))
     for shift, count in floor.unexplained.items():

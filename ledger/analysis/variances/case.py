@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from engine.accounting.findings import opener_variance
 from engine.accounting.reconcile import reconcile, spans
+from engine.controls.findings import opener_variance
 from engine.log import Entry
 from engine.streams.slip import Slip
 from engine.table import table_events as e

@@ -51,7 +51,7 @@ class Heading(Struct, frozen=True, kw_only=True):
     verdict: str | UnsetType = UNSET
     tone: Tone | UnsetType = UNSET
     covers: tuple[date, date] | UnsetType = UNSET
-    """The first and the last gaming day, of a report on a period. It then has the next two."""
+    """The first and the last gaming day, of a report on a period."""
     not_signed_off: list[date] | UnsetType = UNSET
     added: list[Added] | UnsetType = UNSET
 

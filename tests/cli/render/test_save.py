@@ -77,6 +77,6 @@ def test_a_name_that_is_taken_meanwhile_is_not_written_over(tmp_path):
 
 
 def test_heavy_libraries_are_imported_only_when_used():
-    code = "import sys, cli.render.save, cli.render.terminal; print(*sys.modules)"
+    code = "import sys, cli.render.save, cli.render.as_text; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[3])
     assert not {"jinja2", "typst", "xlsxwriter"} & set(loaded.split())

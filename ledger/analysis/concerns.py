@@ -1,21 +1,20 @@
 """What reconciles and should still be read: the ways in which each role could make a shortage disappear.
 
 Every measure is a share of the setting `manager_above`, which is the casino's own word for a large amount.
-A sign-off records these, so the audit decides them again: a change here needs a new revision.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
 from engine.accounting.reconcile import reconcile, spans, unlogged
+from engine.controls.independence import who_worked, with_no_manager
 from engine.pit import Pit
 from engine.refusal import listed
 from engine.streams import staff
 from engine.streams.casino import SettingsChanged
 from engine.streams.day import Concern, Shift
-from engine.table.state import Mend, Table, label
+from engine.table.state import Table, label
 
 _AMOUNTS = ("manager_above", "large_cash", "large_win", "tolerance")
 _THRESHOLDS = (*_AMOUNTS, "large_cash_when", "typo_seconds", "controls")
@@ -29,25 +28,6 @@ def concerns(pit: Pit, shift: Shift) -> list[Concern]:
     if shift.signed_off:
         return shift.concerns or []
     return sorted(_Search(pit, shift).concerns(), key=lambda concern: -concern.amount)
-
-
-def who_worked(pit: Pit, shift: Shift) -> set[str]:
-    tables = [pit.opening(stream) for stream in shift.openings]
-    return set().union(
-        *(table.tallies.worked for table in tables),
-        *(table.drop_box.counted_by for table in tables),
-        *(mend.people for table in tables for mend in table.tallies.mends),
-        *(pit.slip(serial).signed for serial in shift.slips),
-    )
-
-
-def with_no_manager(pit: Pit, mends: list[Mend]) -> Counter[str]:
-    """What each signer's corrections have moved."""
-    moved = Counter[str]()
-    for mend in mends:
-        if not any(pit.person(name).may_be("manager") for name in mend.people):
-            moved.update(dict.fromkeys(mend.people, mend.moved))
-    return moved
 
 
 class _Search:
@@ -95,11 +75,7 @@ class _Search:
     def _vanished(self, table: Table) -> Iterator[_Found]:
         figures = [
             (
-                span.end.first
-                - span.stretch.count.first
-                - span.stretch.tray_change
-                + span.stretch.afterthought
-                - self._told_as_voided(table, span.number),
+                span.end.first - span.stretch.count.first - span.stretch.tray_change + span.stretch.afterthought,
                 span.swing,
             )
             for span in spans(table)
@@ -113,18 +89,6 @@ class _Search:
         if 20 * gone >= self.large:
             how = "a recount, a late entry or a round keyed again"
             yield "shortage-vanished", gone, f"it would be {self.show(gone)} shorter but for {how}."
-
-    def _told_as_voided(self, table: Table, stretch: int) -> int:
-        return (
-            table.stretches[stretch].by_slips
-            if self.pit.revision.reports_as_it_stood
-            and any(
-                slip.void and slip.opening == table.stream and slip.amount >= self.large
-                for slip in map(self.pit.slip, self.shift.slips)
-            )
-            and table.stretches[stretch].afterthought
-            else 0
-        )
 
     def _rounds(self, table: Table) -> Iterator[_Found]:
         by_another, over_the_limit = dict[int, int](), dict[int, int]()
@@ -185,7 +149,13 @@ class _Search:
 
     def _voided_slips(self) -> Iterator[Concern]:
         for slip in map(self.pit.slip, self.shift.slips):
-            if slip.void and len(slip.signed) > 1 and slip.amount >= self.large and slip.shift == self.shift.name:
+            if (
+                slip.void
+                and not slip.first_received
+                and len(slip.signed) > 1
+                and slip.amount >= self.large
+                and slip.shift == self.shift.name
+            ):
                 detail = f"{slip.kind.capitalize()} {slip.serial} was voided with {self.show(slip.amount)} on the way."
                 yield Concern(self.shift.name, "voided-in-transit", str(slip.serial), slip.amount, detail, slip.table)
 

@@ -1,0 +1,1 @@
+"""Who must sign, who may not, and what stands before a sign-off."""

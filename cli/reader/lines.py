@@ -6,6 +6,8 @@ from cli.reader.formats import Format
 from cli.reader.signals import Signal, Unread, phrase
 
 MAX_LINE = 256
+GARBLED = "\0"
+"""What the port gives for a byte whose parity or framing is wrong."""
 
 
 class Lines:
@@ -18,7 +20,9 @@ class Lines:
         for byte in data:
             # CRLF ends a line and then a blank one, which means nothing. So a CR never waits to see what follows.
             if byte in b"\r\n":
-                if signal := self._format.read(self._take()):
+                if GARBLED in (line := self._take()):
+                    yield Unread("a line was garbled on the wire")
+                elif signal := self._format.read(line):
                     yield signal
             elif len(self._line) == MAX_LINE:
                 # Said at once, because at the wrong baud rate the line may never end.

@@ -86,7 +86,7 @@ class Reader:
         # Each time, because something else may have appeared at the path.
         _check(self._port)
         settings = self._format.settings
-        return serial.Serial(
+        device = serial.Serial(
             self._port,
             baudrate=settings.baud,
             bytesize=settings.data_bits,
@@ -95,6 +95,19 @@ class Reader:
             timeout=POLL_SECONDS,
             exclusive=True,
         )
+        try:
+            _check_each_byte(device.fileno())
+        except termios.error:
+            device.close()
+            raise
+        return device
+
+
+def _check_each_byte(port: int) -> None:
+    """pyserial sends parity and leaves it unchecked. From here on, a byte that was garbled arrives as NUL."""
+    incoming, *others = termios.tcgetattr(port)
+    incoming = (incoming | termios.INPCK) & ~(termios.IGNPAR | termios.PARMRK)
+    termios.tcsetattr(port, termios.TCSANOW, [incoming, *others])
 
 
 def _cause(error: OSError) -> str:

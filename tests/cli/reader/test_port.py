@@ -77,9 +77,10 @@ def test_a_line_ends_at_cr_lf_or_both(shoe, heard):
 
 
 def test_noise_is_an_unread_card_and_the_next_line_is_read(shoe, heard):
-    shoe.send(b"\xff\x00\x03\x13K\n" + b"x" * 1000 + b"\nAS\n")
-    assert heard(3) == [
-        Unread(r"not understood: \xff\x00\x03\x13K"),
+    shoe.send(b"\xff\x03\x13K\n" + b"\x00K\n" + b"x" * 1000 + b"\nAS\n")
+    assert heard(4) == [
+        Unread(r"not understood: \xff\x03\x13K"),
+        Unread("a line was garbled on the wire"),
         Unread("a line of more than 256 bytes"),
         CardRead("AS"),
     ]
@@ -139,6 +140,14 @@ def test_the_port_takes_the_formats_settings(shoe, listen):
     _, _, control, _, speed, _, _ = termios.tcgetattr(shoe.ends[1])
     assert speed == termios.B19200
     assert control & termios.CSTOPB
+
+
+def test_a_garbled_byte_is_neither_believed_nor_dropped(shoe, listen):
+    """A pseudo-terminal garbles nothing, so this can see only what the driver is asked to do."""
+    incoming, *others = termios.tcgetattr(shoe.ends[1])
+    termios.tcsetattr(shoe.ends[1], termios.TCSANOW, [incoming | termios.IGNPAR, *others])
+    assert listen()() == [Link(True)]
+    assert termios.tcgetattr(shoe.ends[1])[0] & (termios.INPCK | termios.IGNPAR) == termios.INPCK
 
 
 @pytest.mark.parametrize("named", ["", "loop://", "a\0b"])

@@ -45,6 +45,8 @@ def rebuild(address: str) -> Rebuilt:
             since = remade.follow()
             store.delete_lookups([name for name in strays if name not in since])
             remade.save(wrong | since)
+            if wrong or strays:
+                store.note_a_mending()
             return Rebuilt(store.backend.address, store.tip().head, bulk.count(store, schema.lookups))
 
 

@@ -30,7 +30,7 @@ class Writer(Present):
         self.lock_taken = 0.0
         """When, by the performance counter."""
         self._appended: list[StoredEntry] = []
-        self._erased = False
+        self._erased, self._mendings = False, 0
         self._rows: list[StoredEntry] = []
         self._lookups: dict[str, Lookup] = {}
         self._answers: list[Kept] = []
@@ -85,6 +85,9 @@ class Writer(Present):
         news = self.store.news(self.tip.position, MOST_NEWS if self.slots else 1)
         # A log that no longer leads here has been restored, or is a promoted replica's.
         if not news or news[-1][:3] != self.tip:
+            self.forget()
+        if news and news[0].mendings != self._mendings:
+            self._mendings = news[0].mendings
             self.forget()
         for entry in news[:-1]:
             self.slots.pop(entry.stream, None)

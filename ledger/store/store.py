@@ -36,8 +36,11 @@ _TAIL_BACKWARDS = (
     .order_by(e.version.desc())
     .limit(32)
 )
+# No request's key has a tab, so these few rows beside them are how a writer hears that its states may be wrong.
+_MENDED = "\tmended "
+_MENDINGS = select(func.count()).where(requests.c.key.between(_MENDED, f"{_MENDED}~")).scalar_subquery()
 _NEWS = (
-    select(e.position, e.hash, e.at, e.stream, e.round, e.part, e.parts, _REVISION)
+    select(e.position, e.hash, e.at, e.stream, e.round, e.part, e.parts, _REVISION, _MENDINGS.label("mendings"))
     .where(e.position >= bindparam("known"))
     .order_by(e.position.desc())
     .limit(bindparam("most"))
@@ -198,6 +201,9 @@ class Store(Database):
     def delete_lookups(self, names: Sequence[str]) -> None:
         for start in range(0, len(names), BATCH):
             self.connection.execute(delete(lookups).where(lookups.c.name.in_(names[start : start + BATCH])))
+
+    def note_a_mending(self) -> None:
+        self.save_requests([Kept(f"{_MENDED}{self.connection.scalar(select(_MENDINGS))}", "", "{}")])
 
     def clear_lookups(self) -> None:
         self.connection.execute(delete(lookups))

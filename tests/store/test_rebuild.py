@@ -48,6 +48,15 @@ def test_a_rebuild_mends_missing_and_garbled_lookups(pit, database):
     pit("audit verify")
 
 
+def test_a_running_writer_drops_what_it_read_from_a_lookup_that_is_mended(pit, database):
+    marker = "marker issue BJ1 --patron P1 --sign dan --amount"
+    sql(database, "UPDATE lookups SET state = replace(state, '500000', '900000') WHERE name = 'patron/p1'")
+    pit.session.close()
+    assert "9,000.00" in pit(f"{marker} 9500", 3)["error"]["message"]
+    pit("rebuild")
+    assert pit.refused(f"{marker} 6000") == "over-credit-limit"
+
+
 def test_a_rebuild_of_a_damaged_log_changes_nothing(casino, database):
     drop_guard(database, "entries_no_update")
     sql(database, "UPDATE entries SET actor = 'eve' WHERE position = 9")

@@ -135,7 +135,7 @@ CODES: dict[Status, dict[str, str]] = {
         "server-only": "Only the server may record.",
         # The log
         "id-reused": "This key was used for another request.",
-        "unknown-position": "The log has no entry at this position.",
+        "unknown-position": "The log has no entry at this position, or has another one there.",
         "already-exists": "A database or a file is already there, and Pitbook will not write over it.",
     },
     Status.FINDING: {"damaged-entry": "An entry does not match its hash, or cannot be read."},
@@ -153,6 +153,7 @@ CODES: dict[Status, dict[str, str]] = {
         "unsafe-place": "The SQLite file is on a network drive, or has a second name.",
         "disk-full": "The disk is full, or refuses writes.",
         "too-many-requests": "This terminal has sent the server more requests than it takes in a second.",
+        "report-failed": "The server's process for a report was killed, or stuck.",
         "other-release": "The server runs another release than this terminal.",
         "outcome-unknown": "The connection was lost during the commit. Repeat the command with its key.",
     },

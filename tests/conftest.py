@@ -77,8 +77,10 @@ def client():
 
 
 @pytest.fixture
-def casino(database, client, request):
+def casino(database, client, request, monkeypatch, tmp_path_factory):
     """Founded and staffed, with no shift open."""
+    # A terminal remembers the head at each address, and another test's server may have had this port.
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     with ExitStack() as stack:
         floor = stack.enter_context(Floor(database))
         if "://" in database:
@@ -90,6 +92,8 @@ def casino(database, client, request):
         if client == "server":
             floor.server = stack.enter_context(serving(database, lambda: floor.now))
             floor.database = floor.server.address
+            # Every copy of the template shares its keys, and what other tests revoked is noted beside them.
+            shutil.rmtree(floor.server.keys.folder / "revoked", ignore_errors=True)
         yield floor
 
 

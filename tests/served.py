@@ -2,7 +2,6 @@
 
 import os
 from contextlib import contextmanager
-from multiprocessing import resource_tracker
 from threading import Thread
 from unittest import mock
 
@@ -21,8 +20,6 @@ direct_only = pytest.mark.parametrize("client", ["direct"])
 
 @contextmanager
 def serving(database, now, port=0):
-    # Later a console may have taken standard error, which the first reader to start would need.
-    resource_tracker.ensure_running()
     captured = LogCapture()
     server = Server(database, ("127.0.0.1", port), structlog.wrap_logger(None, [captured]).bind(), now, _READERS)
     server.logged, server.address = captured.entries, server.url

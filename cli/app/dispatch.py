@@ -86,6 +86,10 @@ def execute(session: Session, arguments: Sequence[str] | Call, defaults: Options
         raise
     except Exception as error:
         reply = Reply.refused(_as_a_refusal(error), records=doing.records and isinstance(error, Refusal), line=line)
+    if reply.status == Status.UNAVAILABLE:
+        session.heads.drop()
+    # A script or a console has just ended if there is no data, and there may be no later chance.
+    reply = reply.warned(session.heads.compare(session.terminal, at_last=reply.data is None))
     if log := log or _log(session):
         log.finish(doing, reply, time.perf_counter() - started)
     return reply

@@ -54,7 +54,7 @@ class Reply(Struct, frozen=True):
 
     def warned(self, warnings: Sequence[str]) -> "Reply":
         """Of something that the door itself noticed."""
-        if not warnings or self.refusal:
+        if not warnings:
             return self
         every = [*warnings, *self.warnings]
         data = None if self.data is None else msgspec.to_builtins(self.data) | {"warnings": every}

@@ -16,9 +16,13 @@ from cli.client.enrolments import Enrolment
 from engine.refusal import Facts, Refusal, Status
 from ledger.api import wire
 
+Headers = dict[str, str]
+
 CONNECT_SECONDS = 5
+SILENCE, STREAM_SILENCE = 20, 45
+"""Seconds after which the link is taken for dead. The server sends something meanwhile, however long a report takes."""
 LONGEST_WAIT = 600
-"""For a server that is there and busy, as with a long import."""
+"""For a command, which may be waiting behind a long import."""
 _PASSING = ("too-many-requests", "database-unreachable", "outcome-unknown")
 _AT_THE_DOOR = (
     "not-enrolled", "wrong-server", "read-only-terminal", "terminal-locked", "pin-needed", "wrong-pin", "locked-out",
@@ -60,15 +64,19 @@ class Link:
         if connection:
             connection.close()
 
-    def post(self, path: str, body: bytes, headers: dict[str, str | bytes], silence: float | None) -> bytes:
-        """It is sent again after a failure, or `silence` seconds with no answer, so it must be safe to repeat."""
-        return self._persist(path, body, headers, silence, whole=True)[1]
+    def post(self, path: str, body: bytes, headers: Headers) -> bytes:
+        """It is sent again after a failure or a silence, so it must be safe to repeat."""
+        # A large import takes the server a while to think over.
+        content = self._persist(path, body, headers, SILENCE + len(body) // 2**16, whole=True)[1].lstrip()
+        if content.startswith(wire.LATE_REFUSAL):
+            raise _refusal(content.removeprefix(wire.LATE_REFUSAL), 200)
+        return content
 
-    def open(self, path: str, body: bytes, headers: dict[str, str | bytes], silence: float | None) -> HTTPResponse:
-        return self._persist(path, body, headers, silence, whole=False)[0]
+    def open(self, path: str, body: bytes, headers: Headers) -> HTTPResponse:
+        return self._persist(path, body, headers, STREAM_SILENCE, whole=False)[0]
 
     def _persist(
-        self, path: str, body: bytes, headers: dict[str, str | bytes], silence: float | None, *, whole: bool
+        self, path: str, body: bytes, headers: Headers, silence: float, *, whole: bool
     ) -> tuple[HTTPResponse, bytes]:
         began = time.monotonic()
         deadline, pause, self.unanswered, tries = began + self._patience, 0.02, False, 0
@@ -94,7 +102,7 @@ class Link:
                 )
                 if is_sent:
                     # It was there until now, so the wait for its return starts now.
-                    deadline = min(time.monotonic() + self._patience, began + self._longest(error))
+                    deadline = min(time.monotonic() + self._patience, began + self._longest(path, error))
             except BaseException as error:
                 if not isinstance(error, Refusal) or error.code == "too-large":
                     self.close()
@@ -108,10 +116,11 @@ class Link:
             time.sleep(pause)
             pause = min(2 * pause, 0.5)
 
-    def _longest(self, error: Exception) -> float:
-        return LONGEST_WAIT if isinstance(error, TimeoutError) else 4 * self._patience
+    def _longest(self, path: str, error: Exception) -> float:
+        may_be_waiting = path.startswith("/v1/commands/") and isinstance(error, TimeoutError)
+        return LONGEST_WAIT if may_be_waiting else 4 * self._patience
 
-    def _connected(self, silence: float | None) -> HTTPSConnection:
+    def _connected(self, silence: float) -> HTTPSConnection:
         if self._connection and not _is_open(self._connection):
             self.close()
         self._connection = self._connection or self._connect(self._servers[0])

@@ -10,12 +10,12 @@ import msgspec
 
 from cli.client import enrolments
 from cli.client.enrolments import Enrolment
-from cli.client.link import Link, is_decided, servers_of
+from cli.client.link import Headers, Link, is_decided, servers_of
 from engine.catalogue import stored_name
 from engine.refusal import Refusal
 from ledger.api import queries as q
 from ledger.api import wire
-from ledger.api.credentials import Asker, Login, Pin, Ticket, new_secret
+from ledger.api.credentials import Asker, Credential, Login, Pin, Ticket, new_secret
 from ledger.api.errors import InterruptedCommit
 from ledger.api.requests import Request
 from ledger.api.results.receipts import Answer, answer_type
@@ -24,7 +24,6 @@ R = TypeVar("R")
 
 PATIENCE = 15
 """Seconds for which a server that is away is tried again."""
-SILENCE, STREAM_SILENCE = 20, 45
 
 
 class Remote:
@@ -41,16 +40,16 @@ class Remote:
     def close(self) -> None:
         self._link.close()
 
-    def _post(self, path: str, body: object, gives: Any, headers: dict[str, str | bytes], silence: float | None) -> Any:
-        return wire.decode(self._link.post(path, _encoded(body), headers, silence), gives)
+    def _post(self, path: str, body: object, gives: Any, headers: Headers) -> Any:
+        return wire.decode(self._link.post(path, _encoded(body), headers), gives)
 
     def authenticate(self, credential: Pin | Login, terminal: str) -> Ticket:
-        return cast(Ticket, self._post("/v1/tickets", credential, Ticket, {}, SILENCE))
+        return cast(Ticket, self._post("/v1/tickets", credential, Ticket, {}))
 
     def execute(self, request: Request) -> Answer:
         key = request.key or f"retry-{os.urandom(12).hex()}"
         try:
-            return self._call("commands", request, {wire.KEY: quote(key, safe="")}, SILENCE)
+            return self._call("commands", request, {wire.KEY: quote(key, safe="")})
         except KeyboardInterrupt:
             raise (InterruptedCommit if self._link.unanswered else KeyboardInterrupt) from None
         except Refusal as refusal:
@@ -62,10 +61,13 @@ class Remote:
                 f"When it is back, repeat the command with --id {key}, or look at `pitbook log`.",
             ) from None
 
-    def preview(self, request: Request) -> Answer:
-        return self._call("previews", request, {}, None)
+    def withdraw(self, key: str, terminal: str) -> bool:
+        return cast(bool, self._post("/v1/withdrawals", wire.Withdrawal(key), bool, {}))
 
-    def _call(self, route: str, request: Request, headers: dict[str, str | bytes], silence: float | None) -> Answer:
+    def preview(self, request: Request) -> Answer:
+        return self._call("previews", request, {})
+
+    def _call(self, route: str, request: Request, headers: Headers) -> Answer:
         call = wire.Call(
             command=request.command,
             actor=request.actor,
@@ -76,11 +78,12 @@ class Remote:
             private=request.private,
         )
         kind = type(request.command)
-        return cast(Answer, self._post(f"/v1/{route}/{stored_name(kind)}", call, answer_type(kind), headers, silence))
+        headers |= _as(request.actor)
+        return cast(Answer, self._post(f"/v1/{route}/{stored_name(kind)}", call, answer_type(kind), headers))
 
     def query(self, query: q.Query[R], terminal: str, asker: Asker = None) -> R:
-        kind, silence = type(query), None if query.cost == "long" else SILENCE
-        return cast(R, self._post(f"/v1/queries/{stored_name(kind)}", query, q.result_type(kind), _as(asker), silence))
+        kind = type(query)
+        return cast(R, self._post(f"/v1/queries/{stored_name(kind)}", query, q.result_type(kind), _as(asker)))
 
     def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:
         """Each has a connection of its own. Only the events are taken up again after a cut."""
@@ -88,7 +91,7 @@ class Remote:
 
         def opened() -> HTTPResponse:
             try:
-                return link.open(f"/v1/streams/{stored_name(kind)}", _encoded(subscription), headers, STREAM_SILENCE)
+                return link.open(f"/v1/streams/{stored_name(kind)}", _encoded(subscription), headers)
             except BaseException:
                 link.close()
                 raise
@@ -103,7 +106,7 @@ class Remote:
                         if message.get(b"event") == b"refusal":
                             raise msgspec.json.decode(message[b"data"], type=wire.Problem).refusal()
                         if b"id" in message:
-                            headers["Last-Event-ID"] = message[b"id"]
+                            headers["Last-Event-ID"] = message[b"id"].decode()
                         if b"data" in message:
                             yield decoder.decode(message[b"data"])
                     if kind is not q.FollowEvents:
@@ -124,7 +127,7 @@ def join(address: str, token: wire.Token) -> wire.Joined:
     new = Enrolment(token.terminal, new_secret(), token.fingerprint, servers)
     link = Link(servers, lambda: [new], PATIENCE)
     try:
-        answer = link.post("/v1/join", _encoded(wire.Join(str(token), new.secret)), {}, SILENCE)
+        answer = link.post("/v1/join", _encoded(wire.Join(str(token), new.secret)), {})
     except Refusal as refusal:
         if refusal.code != "wrong-server":
             raise
@@ -143,8 +146,8 @@ def _encoded(body: object) -> bytes:
         raise Refusal("bad-text", "Something that was typed is not text. Check that the terminal uses UTF-8.") from None
 
 
-def _as(asker: Asker) -> dict[str, str | bytes]:
-    return {wire.TICKET: msgspec.json.encode(asker)} if isinstance(asker, Ticket) else {}
+def _as(asker: Asker | Credential) -> Headers:
+    return {wire.TICKET: wire.for_a_header(asker)} if isinstance(asker, Ticket) else {}
 
 
 def _messages(response: HTTPResponse) -> Iterator[dict[bytes, bytes]]:

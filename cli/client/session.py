@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from cli.client import connecting, credentials
 from cli.client.credentials import LoginFile, pin_variable
+from cli.client.heads import Heads
 from cli.client.rerun import Rerun
 from engine.commands.command import Command
 from engine.commands.corrections import Undo
@@ -83,6 +84,7 @@ class Session:
         self.script_key: str | None = None
         self.reruns: dict[str, Rerun] = {}
         """The --id of the running script, and by address, what earlier runs of it did."""
+        self.heads = Heads()
         self._clients: dict[str, Client] = {}
         self._tickets: dict[tuple[str, str], Ticket | Refusal] = {}
 
@@ -107,6 +109,7 @@ class Session:
         address = self.address
         if address not in self._clients:
             self._clients[address] = self._connect(address, self.now)
+        self.heads.used = self._clients[address]
         return self._clients[address]
 
     def use(self, client: Client | None) -> None:
@@ -114,6 +117,7 @@ class Session:
         if former := self._clients.pop(self.address, None):
             former.close()
         self.forget_pins()
+        self.heads.drop()
         self._clients |= {self.address: client} if client else {}
 
     @cached_property

@@ -4,6 +4,7 @@ from cli.app.arguments import Denominations, number, option
 from cli.app.options import KEYED
 from cli.app.reply import Reply, keep_the_code
 from cli.app.verbs import verb
+from cli.client import heads
 from cli.client.credentials import pin_variable
 from cli.client.session import Session
 from engine.commands.casino import FoundCasino
@@ -50,6 +51,7 @@ def init(
     )
     session.doing.recorded = receipt.position
     address = session.client.address
+    heads.forget(session.client)
     then = [f"Database: {address}", *_chosen(money, settings), keep_the_code(receipt.recovery_code)]
     return Reply.recorded(receipt, "\n".join(then), database=address, decimals=money.digits)
 

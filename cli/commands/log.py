@@ -1,3 +1,4 @@
+import re
 from typing import Annotated
 
 from cli.app import output
@@ -6,7 +7,7 @@ from cli.app.reply import Reply, show
 from cli.app.showing import asked, presented
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.refusal import Refusal
+from engine.refusal import Refusal, quoted
 from ledger.api import queries as q
 from ledger.api.results.log import LoggedEvent
 from ledger.reports.event_list import ListEvents
@@ -21,16 +22,27 @@ def _line(event: LoggedEvent) -> str:
 
 
 def _followed(session: Session, subscription: q.FollowEvents) -> Reply:
-    position = None
+    event = None
     try:
-        for event in session.follow(subscription):
-            position = event.position
+        events = session.follow(subscription)
+        show(Reply(None, warnings=session.heads.compare(session.terminal)), as_json=session.options.as_json)
+        for event in events:
             show(Reply(event, _line(event)), as_json=session.options.as_json)
             if output.failure():
                 break
     except Refusal as refusal:
-        raise (refusal.at(f"It has stopped, and --from {position} takes it up") if position else refusal) from None
+        if event is None or refusal.code == "unknown-position":
+            raise
+        raise refusal.at(f"It has stopped, and --from {event.position}:{event.hash} takes it up") from None
     return Reply(None)
+
+
+def _start(typed: str | None) -> tuple[int | None, str | None]:
+    if typed is None:
+        return None, None
+    if not (match := re.fullmatch(r"0*([1-9][0-9]{0,17})(?::([0-9a-f]{64}))?", typed.strip().lower())):
+        raise Refusal("usage", f"--from takes a position such as 812, or a whole POSITION:HASH, not {quoted(typed)}.")
+    return int(match[1]), match[2]
 
 
 @verb("log --table BJ1 --money", "log --type RoundVoided --by bob", "log --follow --json")
@@ -45,7 +57,9 @@ def log(
         list[str] | None, option("--type", "EVENT", "Only this type, such as ChipsBought. Repeatable.")
     ] = None,
     money: Annotated[bool, flag("--money", "Only buy-ins, markers, tokes, slips and their reversals.")] = False,
-    first: Annotated[int | None, number("--from", "POSITION", "Start here, not at the end.", most=2**62)] = None,
+    start: Annotated[
+        str | None, option("--from", "POSITION", "Start here. As POSITION:HASH, only if the log still has that entry.")
+    ] = None,
     last: Annotated[int | None, number("--to", "POSITION", "End here.", most=2**62)] = None,
     limit: Annotated[
         int | None, number("--limit", "N", "The most events. Default: 40, or with --out, all.", most=MOST)
@@ -58,6 +72,7 @@ def log(
         raise Refusal(
             "usage", "--follow never ends, so it cannot go with --to or --out, or in a script or the console."
         )
+    first, hash = _start(start)
     wanted = q.EventFilter(
         table=table,
         round=round,
@@ -67,6 +82,7 @@ def log(
         types=tuple(types or ()),
         money=money,
         first=first,
+        hash=hash,
         last=last,
     )
     if follow:

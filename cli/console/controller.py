@@ -16,7 +16,7 @@ from cli.console import dialogs, grammar, quick
 from cli.console.help import HELP
 from cli.console.keys import READER, RETURN, keys_of
 from cli.console.line import History
-from cli.console.notices import present
+from cli.console.notices import present, warn
 from cli.console.quick_mode import QuickMode
 from cli.console.replay import step_through
 from cli.console.screen import Idle, Quit, Screen
@@ -166,6 +166,7 @@ class Controller:
     def _run(self, call: list[str] | Call, first_word: str = "") -> None:
         before, reply = self.scene.felt, self.session.run(call)
         self.session.look()
+        warn(self.scene, reply)
         if reply.refusal:
             refusal, felt = grammar.as_a_misspelt_command(reply.refusal, first_word), self.scene.felt
             records = self.session.doing.records and refusal is reply.refusal

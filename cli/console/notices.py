@@ -15,8 +15,11 @@ from ledger.api.results.receipts import Played
 WARNING_SECONDS = 20
 
 
-def present(scene: Scene, reply: Reply) -> None:
+def warn(scene: Scene, reply: Reply) -> None:
     scene.warnings |= dict.fromkeys(reply.warnings, time.monotonic() + WARNING_SECONDS)
+
+
+def present(scene: Scene, reply: Reply) -> None:
     on_this_felt = isinstance(reply.data, Played) and reply.data.table == scene.table
     picture = None if on_this_felt else reply.picture
     if not picture and len(paragraph(reply.text, scene.size[0] - 2)) <= NOTICE_ROWS:

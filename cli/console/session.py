@@ -23,7 +23,6 @@ from engine.commands.play import Play
 from engine.refusal import Refusal, Status
 from engine.text import key
 from ledger.api.credentials import Pin
-from ledger.api.queries import WasRecorded
 from ledger.api.requests import Private
 from ledger.api.results.receipts import Answer, Receipt
 from ledger.reports.live import WatchTable
@@ -118,7 +117,7 @@ class ConsoleSession(Session):
         """No key can be judged until it is known whether the one before it was recorded."""
         while True:
             try:
-                recorded = self.ask(WasRecorded(request))
+                recorded = self.client.withdraw(request, self.terminal)
             except Refusal:
                 self.scene.lost = "The last entry may or may not be recorded. Keys wait until that is known."
                 self._reconnect()

@@ -96,7 +96,7 @@ def _left_behind(kept: Path, copied: Copied) -> list[str]:
             return []
         if common and common.hash == copied.head.hash:
             return [
-                f"Entries {common.position + 1} to {head.position} are only in the file that was replaced. Key them "
+                f"The entries from {common.position + 1} on are only in the file that was replaced. Key them "
                 "again, with any exclusion, dismissal, new PIN or erasure among them: "
                 f"`pitbook log --from {common.position + 1} --db {kept}` lists them."
             ]

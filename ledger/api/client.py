@@ -26,6 +26,9 @@ class Client(Protocol):
     def execute(self, request: Request) -> Answer:
         """Record a command. A request whose key was used before gets its first answer, and needs no PIN for that."""
 
+    def withdraw(self, key: str, terminal: str) -> bool:
+        """Whether the request with this key was recorded. If not, this terminal's will be refused, should it come."""
+
     def preview(self, request: Request) -> Answer:
         """What `execute` would answer, less what a count would show. It records nothing, and needs no PIN."""
 

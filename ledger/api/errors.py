@@ -24,3 +24,14 @@ class Failure(Struct, frozen=True):
 
     def refusal(self) -> Refusal:
         return Refusal(self.code, self.message, self.facts)
+
+
+def a_bug(error: BaseException) -> Refusal:
+    return Refusal("bug", f"Pitbook's server has a bug: {type(error).__name__}. Its log shows where.")
+
+
+def where(error: BaseException) -> str:
+    """For the log. An exception's own message may repeat what was sent."""
+    from traceback import format_tb
+
+    return "".join(format_tb(error.__traceback__))

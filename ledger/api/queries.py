@@ -7,9 +7,8 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
-from engine.commands.fields import Number, Position
+from engine.commands.fields import Digest, Number, Position
 from engine.streams.staff import Role
-from ledger.api.requests import MAX_KEY
 from ledger.api.results.log import LoggedEvent, News, Progress
 from ledger.api.results.report import Head
 
@@ -46,13 +45,6 @@ class Subscription(Question, Generic[R], frozen=True):
     """It has one result after another."""
 
 
-class WasRecorded(Query[bool], frozen=True):
-    """Whether the request with this key went through. If it did not, it never will: the key is used up."""
-
-    cost = "tiny"
-    key: Annotated[str, Meta(pattern=r"^[^\x00]*$", max_length=MAX_KEY)]
-
-
 class EventFilter(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     table: str | None = None
     round: Number | None = None
@@ -63,6 +55,8 @@ class EventFilter(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_
     money: bool = False
     first: Position | None = None
     """Where to start. Without it, the latest events are meant."""
+    hash: Digest | None = None
+    """That of the entry at `first`, as it was read before. A log that has another is refused."""
     last: Position | None = None
 
 

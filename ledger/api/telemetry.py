@@ -30,3 +30,8 @@ def logging_to(logger: "FilteringBoundLogger | None") -> Iterator[None]:
 def warn(event: str, **fields: object) -> None:
     if log := _logger.get():
         log.warning(event, **fields)
+
+
+def error(event: str, **fields: object) -> None:
+    if log := _logger.get():
+        log.error(event, **fields)

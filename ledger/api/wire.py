@@ -1,5 +1,6 @@
 """What the server and its clients agree on. docs/api.md describes it."""
 
+import json
 from base64 import b64encode
 from hashlib import sha256
 from typing import Annotated, Any, Generic, Self, TypeVar, get_args, get_origin
@@ -10,7 +11,7 @@ from msgspec.structs import asdict
 
 from engine.commands.terminals import ReplaceServerKeys
 from engine.refusal import Facts, Refusal
-from ledger.api.credentials import Credential
+from ledger.api.credentials import Credential, Ticket
 from ledger.api.requests import PUBLIC_COMMANDS, Private
 from ledger.api.results.report import Heading, Report
 
@@ -22,6 +23,8 @@ ROUTED_COMMANDS = PUBLIC_COMMANDS - {ReplaceServerKeys}
 
 KEY, TICKET, CLIENT = "Idempotency-Key", "Pitbook-Ticket", "Pitbook-Release"
 """Headers."""
+LATE_REFUSAL = b"!"
+"""It stands before a problem that comes after the status was sent, which happens only to Pitbook's own client."""
 
 Secret = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]+$", min_length=32, max_length=128)]
 
@@ -46,6 +49,10 @@ class Join(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __repr__(self) -> str:
         return "Join(...)"
+
+
+class Withdrawal(Struct, frozen=True, forbid_unknown_fields=True):
+    key: str
 
 
 class Joined(Struct, frozen=True):
@@ -91,6 +98,11 @@ class Token(Struct, frozen=True):
         if len(parts) != 3 or len(parts[1]) != 44 or not typed.strip().replace("\n", "").isprintable():
             raise Refusal("bad-token", "That is not a whole token. Copy all three of its parts.", Facts("add-terminal"))
         return cls(*parts)
+
+
+def for_a_header(ticket: Ticket) -> str:
+    """JSON in ASCII alone, which every HTTP library can send back as it is."""
+    return json.dumps(msgspec.to_builtins(ticket), separators=(",", ":"))
 
 
 def fingerprint(certificate: bytes) -> str:

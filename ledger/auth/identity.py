@@ -17,7 +17,7 @@ from engine.refusal import Facts, Refusal
 from engine.streams import staff
 from ledger.api.credentials import Credential, Login, Name, Pin, RecoveryCode, Ticket, digest
 from ledger.api.requests import Request
-from ledger.auth import binding, pins
+from ledger.auth import binding, pins, terminals
 from ledger.log.codec import to_json
 from ledger.state.present import Present
 from ledger.state.snapshot import Snapshot
@@ -32,6 +32,8 @@ class Principal(Struct, frozen=True):
     recovery_hash: str | None = None
     until: int | None = None
     unbound: str | None = None
+    enrolment: tuple[str, str] | None = None
+    """The terminal at which it was given, and which joining of that terminal's that was."""
 
     def check_it_holds(self, pit: Present, now: datetime) -> None:
         """Under the write lock, because a PIN may have changed or a login ended since it was checked."""
@@ -40,6 +42,7 @@ class Principal(Struct, frozen=True):
             self.pin_set not in (None, person.pin_set)
             or (self.login and person.logins.get(self.login, now) <= now)
             or (self.until is not None and self.until <= now.timestamp())
+            or (self.enrolment and self.enrolment[1] != terminals.enrolment(pit, self.enrolment[0]))
             or (self.recovery_hash and self.recovery_hash != pit.pin_hash(pins.RECOVERY))
         ):
             raise _lapsed(person.name)
@@ -88,11 +91,18 @@ class Authenticator:
     def principal(self, offered: Credential, terminal: str) -> Principal:
         match offered:
             case Ticket():
-                signed = self._signature(offered, terminal)
-                if not hmac.compare_digest(signed.encode(), offered.signature.encode(errors="replace")):
+                enrolment = offered.signature.partition(".")[0]
+                signed = self._signature(offered, terminal, enrolment)
+                if not hmac.compare_digest(signed.encode(errors="replace"), offered.signature.encode(errors="replace")):
                     raise _lapsed(offered.name)
+                at = (terminal, enrolment) if enrolment else None
                 return Principal(
-                    offered.name, offered.pin_set, offered.login, until=offered.until, unbound=offered.unbound
+                    offered.name,
+                    offered.pin_set,
+                    offered.login,
+                    until=offered.until,
+                    unbound=offered.unbound,
+                    enrolment=at,
                 )
             case Pin() | Login():
                 return self.principal(self.ticket(offered, terminal), terminal)
@@ -106,18 +116,20 @@ class Authenticator:
             login, (person, unbound) = None, self._by_pin(offered)
         else:
             login, person, unbound = offered.id, self._by_login(offered), None
-        ticket = Ticket(person.name, person.pin_set, login, self._end(), "", unbound)
-        return replace(ticket, signature=self._signature(ticket, terminal))
+        until, enrolment = None, ""
+        if self._tickets_end:
+            with self._snapshot() as pit:
+                until = int(pit.now.timestamp()) + 60 * pit.casino.settings.login_minutes
+                enrolment = terminals.enrolment(pit, terminal)
+                if login and enrolment and not terminals.has_the_login(pit, terminal, person.name, login):
+                    raise _lapsed(person.name)
+        ticket = Ticket(person.name, person.pin_set, login, until, "", unbound)
+        return replace(ticket, signature=self._signature(ticket, terminal, enrolment))
 
-    def _end(self) -> int | None:
-        if not self._tickets_end:
-            return None
-        with self._snapshot() as pit:
-            return int(pit.now.timestamp()) + 60 * pit.casino.settings.login_minutes
-
-    def _signature(self, ticket: Ticket, terminal: str) -> str:
-        signed = [ticket.name, ticket.pin_set, ticket.login, ticket.until, ticket.unbound, terminal]
-        return hmac.digest(self._ticket_key, to_json(signed).encode(), "sha256").hex()
+    def _signature(self, ticket: Ticket, terminal: str, enrolment: str) -> str:
+        """It carries the enrolment, so that it can be checked with no read."""
+        signed = [ticket.name, ticket.pin_set, ticket.login, ticket.until, ticket.unbound, terminal, enrolment]
+        return f"{enrolment}.{hmac.digest(self._ticket_key, to_json(signed).encode(), 'sha256').hex()}"
 
     def _by_pin(self, offered: Pin) -> tuple[staff.Person, str | None]:
         with self._snapshot() as pit:

@@ -2,13 +2,15 @@
 
 import hmac
 from datetime import datetime
+from itertools import takewhile
 
 from engine.fold import fold
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.streams import terminal
-from engine.streams.terminal import Terminal
+from engine.streams import staff, terminal
+from engine.streams.terminal import Terminal, TerminalJoined
 from ledger.api.credentials import digest
+from ledger.state.snapshot import Snapshot
 
 
 def not_enrolled() -> Refusal:
@@ -27,6 +29,22 @@ def enrolled(pit: Pit, name: str) -> Terminal:
     if found is None or found.secret is None:
         raise not_enrolled()
     return found
+
+
+def enrolment(pit: Pit, name: str) -> str:
+    """What tells this joining of a terminal from any other under its name. Empty where it is not enrolled."""
+    found: Terminal | None = pit.state(terminal.stream(name))
+    return digest(f"{found.added.until.timestamp()} {found.secret}")[:16] if found and found.secret else ""
+
+
+def has_the_login(pit: Snapshot, name: str, person: str, login: str) -> bool:
+    """Whether it was made at this terminal, since it last joined."""
+    joinings = (
+        each for each in pit.entries_backwards(terminal.stream(name)) if isinstance(each.events[0], TerminalJoined)
+    )
+    since = next(joinings).position
+    rows = takewhile(lambda row: row.position > since, pit.store.rows_backwards(staff.stream(person)))
+    return any(row.terminal == name and login in row.events for row in rows)
 
 
 def has_the_secret(known: Terminal, secret: str) -> bool:

@@ -63,6 +63,7 @@ def _players(event: Event) -> set[object]:
 
 
 def events(pit: Snapshot, wanted: EventFilter, *, backwards: bool = False) -> Iterator[LoggedEvent]:
+    pit.check_a_start(wanted.first, wanted.hash)
     by, patron = wanted.by and pit.person(wanted.by).name, wanted.patron and pit.patron(wanted.patron).id
     types = tuple(map(_event_type, wanted.types)) or Event
     for row in _rows(pit, wanted, patron, backwards):
@@ -79,6 +80,7 @@ def events(pit: Snapshot, wanted: EventFilter, *, backwards: bool = False) -> It
                 yield LoggedEvent(
                     position=row.position,
                     number=number,
+                    hash=row.hash,
                     stream=row.stream,
                     table=table_of(row.stream) if stream_kind(row.stream) == "table" else None,
                     round=row.round or None,

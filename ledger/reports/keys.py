@@ -1,4 +1,4 @@
-"""The keys that an earlier run of a script has used."""
+"""What became of a key, and those that an earlier run of a script has used."""
 
 from typing import Annotated
 
@@ -19,6 +19,17 @@ class KeptAnswer(Struct):
 
     error: Failure | None = None
     position: int | None = None
+
+
+class WasRecorded(Query[bool], frozen=True):
+    """Whether the request with this key has gone through by now. /v1/withdrawals makes a no final."""
+
+    cost = "tiny"
+    key: Annotated[str, Meta(pattern=r"^[^\x00]*$", max_length=MAX_KEY)]
+
+    def answer(self, pit: Present) -> bool:
+        found = pit.kept_answer(self.key)
+        return found is not None and msgspec.json.decode(found.answer, type=KeptAnswer).error is None
 
 
 class ListKeys(Query[list[UsedKey]], frozen=True):

@@ -23,10 +23,13 @@ class Overview(Struct):
     head: Head
     tables: dict[str, str | None]
     """Each table's dealer, or None while it is closed."""
+    went_back: bool = False
+    """The log no longer has the head that was `seen`."""
 
 
 class GetOverview(Query[Overview], frozen=True):
     cost = "tiny"
+    seen: Head | None = None
 
     def answer(self, pit: Snapshot) -> Overview:
         casino, dealers = pit.casino, {table_of(post.opening): post.dealer for post in pit.floor.tables.values()}
@@ -39,6 +42,7 @@ class GetOverview(Query[Overview], frozen=True):
             f"{pit.time(pit.now):%Z}",
             pit.tip.head,
             dealers,
+            went_back=self.seen is not None and not pit.holds(self.seen),
         )
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
@@ -10,15 +9,17 @@ from functools import partial
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import Request as Http
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 from structlog.typing import FilteringBoundLogger
 
-from engine.refusal import Refusal, Status, quoted
+from engine.refusal import Refusal, quoted
 from ledger.api import telemetry, wire
 from ledger.server import gate, openapi
-from ledger.server.problems import a_bug, refused
+from ledger.server.problems import noted, refused
 from ledger.server.routes import Routes
 
 RETRIES_LAST = timedelta(days=1)
@@ -34,8 +35,7 @@ def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with telemetry.logging_to(log):
-            tasks = [asyncio.create_task(routes.feed.watch()), asyncio.create_task(_forget_old_retries(routes))]
+        tasks = [asyncio.create_task(routes.feed.watch()), asyncio.create_task(_forget_old_retries(routes))]
         yield
         for task in tasks:
             task.cancel()
@@ -50,6 +50,7 @@ def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
         ("POST", "/v1/streams/{name}"): routes.subscription,
         ("GET", "/v1/events"): routes.events,
         ("POST", "/v1/tickets"): routes.ticket,
+        ("POST", "/v1/withdrawals"): routes.withdrawal,
         ("POST", "/v1/join"): routes.join,
         ("GET", "/v1/openapi.json"): described,
         ("GET", "/health"): routes.health,
@@ -57,17 +58,28 @@ def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
     }
     app = Starlette(
         routes=[
-            Route(path, _attended(handler, path, routes, log), methods=[method])
+            Route(path, _attended(handler, path, routes), methods=[method])
             for (method, path), handler in handlers.items()
         ],
         exception_handlers={HTTPException: _no_route},
+        middleware=[Middleware(_logging_to, log)],
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False
     return app
 
 
-def _attended(handler: Handler, path: str, routes: Routes, log: FilteringBoundLogger) -> Handler:
+def _logging_to(app: ASGIApp, log: FilteringBoundLogger) -> ASGIApp:
+    """For the whole of each request, a stream's included, and for the tasks beside them."""
+
+    async def logged(scope: Scope, receive: Receive, send: Send) -> None:
+        with telemetry.logging_to(log):
+            await app(scope, receive, send)
+
+    return logged
+
+
+def _attended(handler: Handler, path: str, routes: Routes) -> Handler:
     route = path.removesuffix("/{name}")
     seconds = routes.metrics.seconds.labels(route)
 
@@ -75,20 +87,13 @@ def _attended(handler: Handler, path: str, routes: Routes, log: FilteringBoundLo
         started, outcome = time.perf_counter(), "done"
         try:
             gate.check_the_release(http)
-            with telemetry.logging_to(log):
-                return await handler(http)
-        except Refusal as refusal:
+            return await handler(http)
+        except Exception as error:
+            refusal = noted(error, route)
             outcome = refusal.code
             if outcome in _AT_THE_DOOR:
-                log.warning("turned-away", route=route, outcome=outcome, client=http.client and http.client.host)
-            elif refusal.status == Status.UNAVAILABLE and outcome != "too-many-requests":
-                log.error("unavailable", route=route, outcome=outcome, cause=refusal.message)
+                telemetry.warn("turned-away", route=route, outcome=outcome, client=http.client and http.client.host)
             return refused(refusal)
-        except Exception as error:
-            # An exception's own message may repeat what was sent.
-            outcome = "bug"
-            log.error("bug", error=type(error).__name__, where="".join(traceback.format_tb(error.__traceback__)))
-            return refused(a_bug(error))
         finally:
             seconds.observe(time.perf_counter() - started)
             routes.metrics.requests.labels(route, outcome).inc()

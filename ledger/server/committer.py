@@ -23,11 +23,15 @@ class Committer:
         self._waiting: list[tuple[Job, asyncio.Future[Answer | Exception]]] = []
         self._draining: asyncio.Task[None] | None = None
 
+    @property
+    def is_busy(self) -> bool:
+        return self._draining is not None and not self._draining.done()
+
     async def commit(self, job: Job) -> Answer:
         """It answers only once the commit is on the disk."""
         done = asyncio.get_running_loop().create_future()
         self._waiting.append((job, done))
-        if self._draining is None or self._draining.done():
+        if not self.is_busy:
             self._draining = asyncio.create_task(self._drain())
         outcome: Answer | Exception = await asyncio.shield(done)
         if isinstance(outcome, Exception):

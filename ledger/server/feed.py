@@ -1,16 +1,18 @@
 """Watching the head for all who follow it. Followers that are in step share each read."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import msgspec
 from msgspec import Raw, Struct
 
-from engine.refusal import Refusal
 from ledger.api import queries as q
+from ledger.api import telemetry
 from ledger.api.results.log import News
+from ledger.api.results.report import Head
 from ledger.reports.event_list import ListEvents, event_list
+from ledger.server.problems import noted
 from ledger.server.readers import Readers
 from ledger.service.service import Service
 from ledger.state.snapshot import NOBODY
@@ -23,6 +25,7 @@ LIVE = 300
 class _Place(Struct):
     position: int
     number: int
+    hash: str
 
 
 class _Events(Struct):
@@ -33,40 +36,55 @@ class _Listed(Struct):
     figures: _Events
 
 
-Told = list[tuple[tuple[int, int], bytes]]
-"""Each event's position and number, and its JSON."""
+Told = list[tuple[_Place, bytes]]
+"""Each event's place, and its JSON."""
 
 
 class Feed:
-    def __init__(self, service: Service, readers: Readers, on_access: Callable[[], None]) -> None:
+    def __init__(self, service: Service, readers: Readers, on_access: Callable[[], Awaitable[None]]) -> None:
         self._service, self._readers, self._on_access = service, readers, on_access
         self.news = News(0, [], False, False)
-        self.ticks = self.changes_of_access = 0
+        self.ticks = self.changes_of_access = self.times_gone_back = 0
+        self._head: Head | None = None
         self.is_over = False
         self._moved = asyncio.Event()
         self._shared: dict[q.EventFilter, asyncio.Task[Told]] = {}
 
     async def watch(self) -> None:
         """It also sees what another server, or a direct terminal, has written."""
+        is_lost = False
         while True:
             try:
-                news = await asyncio.to_thread(self._look)
-                if news.position != self.news.position:
-                    self._publish(news)
-            except Refusal:
+                await self._catch_up()
+                is_lost = False
+            except Exception as error:
+                if not is_lost:
+                    noted(error, "feed")
+                is_lost = True
                 # Consoles then look for themselves, and show that the database is lost.
                 self._publish(News(self.news.position, [], True, False))
             self._shared = {}
             await asyncio.sleep(TICK)
 
-    def _look(self) -> News:
+    async def _catch_up(self) -> None:
+        head, news, went_back = await asyncio.to_thread(self._look)
+        if went_back:
+            telemetry.error("log-went-back", seen=str(self._head), head=str(head))
+            self.times_gone_back += 1
+            news = News(head.position, [], True, True)
+        if head != self._head:
+            if news.access:
+                await self._on_access()
+            self._head = head
+            self._publish(news)
+
+    def _look(self) -> tuple[Head, News, bool]:
         with self._service.snapshot() as pit:
-            return pit.news(self.news.position)
+            return pit.tip.head, pit.news(self.news.position), bool(self._head and not pit.holds(self._head))
 
     def _publish(self, news: News) -> None:
         if news.access:
             self.changes_of_access += 1
-            self._on_access()
         self.news, self.ticks = news, self.ticks + 1
         self._moved.set()
         self._moved = asyncio.Event()
@@ -94,5 +112,4 @@ class Feed:
 
 
 def _told(events: list[bytes]) -> Told:
-    places = (msgspec.json.decode(event, type=_Place) for event in events)
-    return [((place.position, place.number), event) for place, event in zip(places, events, strict=True)]
+    return [(msgspec.json.decode(event, type=_Place), event) for event in events]

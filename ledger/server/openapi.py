@@ -1,11 +1,13 @@
 """The OpenAPI document, made from the same types that the routes decode and encode."""
 
 import inspect
+import re
 from functools import cache
 from typing import Any, get_args, get_origin
 
 import msgspec
 
+from engine.commands.patrons import ImportPatrons
 from engine.controls.signatures import a
 from engine.refusal import listed
 from ledger.api import queries as q
@@ -28,10 +30,13 @@ def _header(name: str, about: str) -> Json:
 
 
 _KEY = _header(wire.KEY, "As --id. Write % and anything but ASCII as in a URL.")
-_TICKET = _header(wire.TICKET, "Who asks: the JSON that /v1/tickets answered with.")
+_TICKET = _header(wire.TICKET, "Who asks: the JSON that /v1/tickets answered with, as it is or encoded as in a URL.")
+_SENDER = _header(wire.TICKET, "The actor's ticket, for a body of more than 1 MiB.")
 _RESUME = _header(
     "Last-Event-ID", "The id of the last event that was received, or a position. The stream goes on after it."
 )
+_PREVIEW = "What it would answer. The actor needs a ticket."
+_WITHDRAWAL = "Whether the request with this key was recorded. If not, this terminal's will be refused, should it come."
 
 
 def _about(kind: Any) -> str:
@@ -89,7 +94,27 @@ class _Document:
         # The route already says which it is.
         for kind in (*COMMANDS.values(), *QUERIES.values(), *SUBSCRIPTIONS.values()):
             components[kind.__name__]["required"].remove("type")
+        for schema in components.values():
+            # A generator would make ReportHold of both the query and Report[Hold].
+            schema["title"] = re.sub(r"(\w+)\[(\w+)\]", r"\1Of\2", schema["title"])
         return components
+
+
+def _for_generators(part: Any) -> Any:
+    """The same meaning, without what the usual generators of clients trip over."""
+    if isinstance(part, list):
+        return list(map(_for_generators, part))
+    if not isinstance(part, dict):
+        return part
+    part = {key: _for_generators(value) for key, value in part.items()}
+    # maxItems already says where a tuple ends.
+    if part.get("items") is False:
+        del part["items"]
+    # openapi-typescript takes a field that has a default for one that must be sent.
+    if "default" in part and part.keys() & {"type", "anyOf", "enum", "$ref"}:
+        default = msgspec.json.encode(part.pop("default")).decode()
+        part["description"] = f"{part.get('description', '')} Default: {default}.".strip()
+    return part
 
 
 @cache
@@ -99,10 +124,11 @@ def document() -> bytes:
     api.add("/metrics", None, str, "For Prometheus.", "text/plain")
     api.add("/v1/join", wire.Join, wire.Joined, "Enrol with a manager's token.", security=[])
     api.add("/v1/tickets", Pin | Login, Ticket, "Check a PIN once, for the requests that follow from this terminal.")
+    api.add("/v1/withdrawals", wire.Withdrawal, bool, _WITHDRAWAL)
     for name, command in COMMANDS.items():
-        answer = answer_type(command)
-        api.add(f"/v1/commands/{name}", call_of(command), answer, _about(command), parameters=[_KEY])
-        api.add(f"/v1/previews/{name}", call_of(command), answer, "What it would answer. The actor needs a ticket.")
+        answer, sender = answer_type(command), [_SENDER] if command is ImportPatrons else []
+        api.add(f"/v1/commands/{name}", call_of(command), answer, _about(command), parameters=[_KEY, *sender])
+        api.add(f"/v1/previews/{name}", call_of(command), answer, _PREVIEW, parameters=sender)
     for name, query in QUERIES.items():
         api.add(f"/v1/queries/{name}", query, q.result_type(query), _about(query), parameters=[_TICKET])
     for name, stream in SUBSCRIPTIONS.items():
@@ -120,7 +146,7 @@ def document() -> bytes:
             "openapi": "3.1.0",
             "info": {"title": "Pitbook", "version": wire.RELEASE},
             "security": [{"terminal": []}],
-            "components": {"schemas": api.components(), "securitySchemes": {"terminal": terminal}},
+            "components": {"schemas": _for_generators(api.components()), "securitySchemes": {"terminal": terminal}},
             "paths": api.paths,
         }
     )

@@ -4,6 +4,8 @@ import msgspec
 from starlette.responses import Response
 
 from engine.refusal import CODES, Refusal, Status
+from ledger.api import telemetry
+from ledger.api.errors import a_bug, where
 from ledger.api.wire import Problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -24,6 +26,7 @@ _BY_CODE = {
     "id-reused": 422,
     "too-many-requests": 429,
     "other-release": 400,
+    "report-failed": 503,
 }
 _HEADERS = {
     401: {"WWW-Authenticate": 'Basic realm="Pitbook", charset="UTF-8"', "Connection": "close"},
@@ -53,5 +56,11 @@ def refused(refusal: Refusal, status: int | None = None) -> Response:
     return Response(msgspec.json.encode(said), said.status, _HEADERS.get(said.status), MEDIA_TYPE)
 
 
-def a_bug(error: BaseException) -> Refusal:
-    return Refusal("bug", f"Pitbook's server has a bug: {type(error).__name__}. Its log shows where.")
+def noted(error: Exception, route: str) -> Refusal:
+    """What a client is told of a failure. The operator's log has the rest."""
+    if not isinstance(error, Refusal):
+        telemetry.error("bug", route=route, error=type(error).__name__, where=where(error))
+        return a_bug(error)
+    if error.status == Status.UNAVAILABLE and error.code not in ("too-many-requests", "other-release"):
+        telemetry.error("unavailable", route=route, outcome=error.code, cause=error.message)
+    return error

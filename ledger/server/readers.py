@@ -1,59 +1,66 @@
 """Reports are made in other processes, at a lower priority. In a thread, a year's would slow every table."""
 
 import asyncio
-import os
-import signal
-import traceback
+import socket
+import subprocess
+import sys
+import time
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
-from datetime import datetime
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
+from threading import Thread
 from typing import Any
 
 import msgspec
 
 from engine.refusal import Refusal
 from ledger.api import queries as q
-from ledger.api import telemetry, wire
+from ledger.api import telemetry
 from ledger.api.errors import Failure
-from ledger.reports.catalogue import AnyQuestion
-from ledger.server.problems import a_bug
+from ledger.server import reading
+from ledger.server.reading import REFUSAL, RESULT, Order
 from ledger.service.service import Service
 from ledger.state.snapshot import NOBODY, Viewer
 
 AT_ONCE = 3
-_RESULT, _END, _REFUSAL = b"r", b"e", b"x"
-_MOST_TOGETHER = 1000
-
-
-class _Order(msgspec.Struct):
-    address: str
-    now: datetime
-    question: AnyQuestion
-    viewer: Viewer
+FROZEN_SECONDS, LONGEST_SECONDS = 30, 1800
+"""Without a pulse, and without a result."""
 
 
 class Reader:
-    """One process, which takes one question after another. The server has already checked who asks."""
-
     def __init__(self) -> None:
-        context = get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_attend, args=(theirs,), daemon=True)
-        self.process.start()
-        theirs.close()
+        self.socket, theirs = socket.socketpair()
+        self.socket.settimeout(FROZEN_SECONDS)
+        self._unread = b""
+        with theirs:
+            # -P keeps the working folder's modules out, and a session of its own keeps Ctrl-C out.
+            command = [sys.executable, "-P", "-m", reading.__name__]
+            self.process = subprocess.Popen(
+                command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, start_new_session=True
+            )
 
     def receive(self) -> list[bytes]:
-        messages = [self.pipe.recv_bytes()]
-        while messages[-1].startswith(_RESULT) and len(messages) < _MOST_TOGETHER and self.pipe.poll():
-            messages.append(self.pipe.recv_bytes())
-        return messages
+        """All the whole messages that have come, and one at least."""
+        deadline = time.monotonic() + LONGEST_SECONDS
+        while time.monotonic() < deadline:
+            pieces = [self._unread]
+            while b"\n" not in pieces[-1]:
+                pieces.append(self.socket.recv(2**18))
+                if not pieces[-1]:
+                    raise ConnectionResetError
+            *lines, self._unread = b"".join(pieces).split(b"\n")
+            if messages := list(filter(None, lines)):
+                return messages
+        raise TimeoutError
 
     def end(self) -> None:
         self.process.kill()
+        Thread(target=self._clear_away, daemon=True).start()
+
+    def _clear_away(self) -> None:
+        self.process.wait()
+        self.socket.close()
 
 
 class Readers:
@@ -68,71 +75,39 @@ class Readers:
         """As JSON, some at a time. A terminal has one reader at most, so none can keep the others waiting."""
         loop = asyncio.get_running_loop()
         async with self._turns[terminal], self._free:
-            order = msgspec.json.encode(_Order(self._service.source.named, self._service.now(), question, viewer))
-            reader, last = await loop.run_in_executor(self._threads, self._asked, order), _RESULT
+            order = msgspec.json.encode(Order(self._service.source.named, self._service.now(), question, viewer))
+            reader, last = self._a_reader(), RESULT
             try:
-                while last.startswith(_RESULT):
+                await loop.run_in_executor(self._threads, reader.socket.sendall, order + b"\n")
+                while last.startswith(RESULT):
                     messages = await loop.run_in_executor(self._threads, reader.receive)
                     last = messages[-1]
-                    yield [message[1:] for message in messages if message.startswith(_RESULT)]
-            except (EOFError, OSError):
-                raise Refusal("too-large", "The server could not finish this report. Ask for less.") from None
+                    yield [message[1:] for message in messages if message.startswith(RESULT)]
+            except OSError as error:
+                how = "took too long" if isinstance(error, TimeoutError) else "was ended, perhaps for lack of memory"
+                said = f"The server's process for this report {how}. Ask again, or for a shorter period."
+                raise Refusal("report-failed", said) from None
             finally:
-                if last.startswith(_RESULT):
+                if last.startswith(RESULT):
                     reader.end()
                 else:
                     self._idle.append(reader)
-        if last.startswith(_REFUSAL):
+        if last.startswith(REFUSAL):
             failure, where = msgspec.json.decode(last[1:], type=tuple[Failure, str])
             if where:
-                telemetry.warn("bug", where=where)
+                telemetry.error("bug", where=where)
             raise failure.refusal()
 
     async def result(self, query: q.Query[Any], terminal: str, viewer: Viewer) -> bytes:
         async with aclosing(self.results(query, terminal, viewer)) as results:
             return b"".join([result async for some in results for result in some])
 
-    def _asked(self, order: bytes) -> Reader:
+    def _a_reader(self) -> Reader:
         with suppress(IndexError):
-            while True:
-                reader = self._idle.pop()
-                with suppress(OSError):
-                    reader.pipe.send_bytes(order)
-                    return reader
-        reader = Reader()
-        reader.pipe.send_bytes(order)
-        return reader
+            while (reader := self._idle.pop()).process.poll() is not None:
+                reader.socket.close()
+            return reader
+        return Reader()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False)
-
-
-def _attend(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(10)
-    service: Service | None = None
-    with suppress(EOFError, BrokenPipeError, ConnectionResetError):
-        while True:
-            order = msgspec.json.decode(pipe.recv_bytes(), type=_Order)
-            try:
-                if service is None or service.source.named != order.address:
-                    if service:
-                        service.close()
-                    service = Service(order.address, open_to_readers=True)
-                for result in _results(service, order):
-                    pipe.send_bytes(_RESULT + wire.encode(result))
-            except Refusal as refusal:
-                pipe.send_bytes(_REFUSAL + msgspec.json.encode((Failure.of(refusal), "")))
-            except Exception as error:
-                where = "".join(traceback.format_tb(error.__traceback__))
-                pipe.send_bytes(_REFUSAL + msgspec.json.encode((Failure.of(a_bug(error)), where)))
-            else:
-                pipe.send_bytes(_END)
-
-
-def _results(service: Service, order: _Order) -> Iterator[object]:
-    service.now = lambda: order.now
-    question: Any = order.question
-    if isinstance(question, q.Query):
-        return iter([service.answer(question, order.viewer)])
-    return service.subscribe(question, "reader")

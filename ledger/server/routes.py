@@ -1,35 +1,38 @@
 """Each route reads a typed request, gives it to the service, and encodes the result."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Sequence
-from contextlib import aclosing
+import re
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, suppress
 from functools import cache, partial
 from typing import Any, TypeVar, get_args
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
 import msgspec
 from msgspec.structs import asdict
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sse_starlette import EventSourceResponse
 from starlette.requests import Request as Http
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from engine.catalogue import stored_name
 from engine.commands.patrons import ImportPatrons
-from engine.commands.terminals import JoinTerminal
-from engine.refusal import Refusal, did_you_mean, quoted
+from engine.commands.terminals import JoinTerminal, RevokeTerminal
+from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from ledger.api import queries as q
 from ledger.api import wire
 from ledger.api.credentials import Login, Pin, Ticket, digest
 from ledger.api.requests import Private, Request
+from ledger.api.results.report import Head
 from ledger.reports.catalogue import QUERIES
 from ledger.reports.overview import GetOverview
-from ledger.server import gate
+from ledger.server import gate, slow
 from ledger.server.committer import Committer
 from ledger.server.feed import Feed
 from ledger.server.metrics import Metrics
 from ledger.server.readers import Reader, Readers
-from ledger.server.streams import Stream, read_place
+from ledger.server.revoked import Revoked
+from ledger.server.streams import Cursor, Stream, read_cursor
 from ledger.service.logging import Logged
 from ledger.service.recording import Job, Outcome
 from ledger.service.service import Service
@@ -39,22 +42,31 @@ T = TypeVar("T")
 COMMANDS = {stored_name(kind): kind for kind in sorted(wire.ROUTED_COMMANDS, key=stored_name)}
 SUBSCRIPTIONS = {stored_name(kind): kind for kind in get_args(q.AnySubscription)}
 
-STUCK_SECONDS = 30
 MOST_LATEST = 5000
-_CHUNK = 2**18
+UNREAD_SECONDS = 600
+"""For a stream, on a system that does not drop a connection by itself once it takes no data."""
 
 
 class Routes:
-    def __init__(self, service: Service, idle_readers: list[Reader]) -> None:
-        self.service, self.gate, self.metrics = service, gate.Gate(service), Metrics()
+    def __init__(self, service: Service, revoked: Revoked, idle_readers: list[Reader]) -> None:
+        self.service, self.revoked = service, revoked
+        self.gate, self.metrics = gate.Gate(service, revoked), Metrics()
         self.committer, self.readers = Committer(self._record), Readers(service, idle_readers)
         self.brief_readers = Readers(service, idle_readers)
-        self.feed = Feed(service, self.readers, self.gate.forget)
+        self.feed = Feed(service, self.readers, self._access_changed)
         self.metrics.position.set_function(lambda: self.feed.news.position)
 
     def _record(self, jobs: Sequence[Job]) -> list[Outcome]:
         self.metrics.grouped.observe(len(jobs))
         return self.service.record(jobs)
+
+    async def _access_changed(self) -> None:
+        await asyncio.to_thread(self._note_the_revoked)
+        self.gate.forget()
+
+    def _note_the_revoked(self) -> None:
+        with self.service.snapshot() as pit:
+            self.revoked.note(pit)
 
     # Open to anyone
 
@@ -65,7 +77,7 @@ class Routes:
 
     async def join(self, http: Http) -> Response:
         self.gate.count_a_stranger(http)
-        join = await _read(http, wire.Join)
+        join = await _read(http, wire.Join, gate.MOST_BYTES_OF_A_STRANGER)
         token = wire.Token.read(join.token)
         command = JoinTerminal(token.terminal, digest(token.secret), digest(join.secret))
         # A stranger must not get as far as the write lock.
@@ -77,6 +89,8 @@ class Routes:
     def _invited(self, command: JoinTerminal) -> tuple[str, str, bool]:
         with self.service.snapshot() as pit:
             invited = command.invited(pit)
+            if self.revoked.keeps_out(invited):
+                raise Refusal("bad-token", "The token was withdrawn.", Facts("add-terminal"))
             return invited.name, pit.casino.name, invited.added.read_only
 
     # For enrolled terminals
@@ -89,7 +103,13 @@ class Routes:
     async def ticket(self, http: Http) -> Response:
         terminal = await self.gate.terminal(http)
         offered: Pin | Login = await _read(http, Pin | Login)
-        return _json(await self.gate.with_secrets(terminal, partial(self.service.authenticate, offered, terminal)))
+        ticket = await self.gate.with_secrets(terminal, partial(self.service.authenticate, offered, terminal))
+        return Response(wire.for_a_header(ticket), media_type="application/json")
+
+    async def withdrawal(self, http: Http) -> Response:
+        terminal = await self.gate.terminal(http, writes=True)
+        withdrawal = await _read(http, wire.Withdrawal)
+        return _json(await self.committer.in_turn(partial(self.service.withdraw, withdrawal.key, terminal)))
 
     async def command(self, http: Http) -> Response:
         request = await self._request(http)
@@ -97,29 +117,34 @@ class Routes:
             admit = partial(self.service.admit, request, logged)
             is_quick = request.private == Private() and all(isinstance(each, Ticket) for each in request.people)
             job = admit() if is_quick else await self.gate.with_secrets(request.terminal, admit)
-            return _json(logged.answered(await self.committer.commit(job) if isinstance(job, Job) else job))
+            answer = logged.answered(await self.committer.commit(job) if isinstance(job, Job) else job)
+        if isinstance(request.command, RevokeTerminal):
+            await self._access_changed()
+        return _json(answer)
 
     async def preview(self, http: Http) -> Response:
         return _json(await asyncio.to_thread(self.service.preview, await self._request(http)))
 
     async def _request(self, http: Http) -> Request:
-        terminal, kind = await self.gate.terminal(http), _named(http, COMMANDS, "command")
-        most = gate.MOST_BYTES_OF_AN_IMPORT if kind is ImportPatrons else gate.MOST_BYTES
-        call = await _read(http, call_of(kind), most)
-        key = http.headers.get(wire.KEY)
-        return Request(**asdict(call), terminal=terminal, key=key and unquote(key.strip('"').encode("latin-1")))
+        terminal, kind = await self.gate.terminal(http, writes=True), _named(http, COMMANDS, "command")
+        most = gate.MOST_BYTES
+        if kind is ImportPatrons and (gate.length(http) > most or wire.TICKET in http.headers):
+            await asyncio.to_thread(self.service.check_sender, kind, terminal, _asker(http))
+            most = gate.MOST_BYTES_OF_AN_IMPORT
+        return Request(**asdict(await _read(http, call_of(kind), most)), terminal=terminal, key=_key(http))
 
     async def query(self, http: Http) -> Response:
         terminal, asker = await self.gate.terminal(http), _asker(http)
         query = await _read(http, _named(http, QUERIES, "query"))
         if query.cost == "tiny":
-            run = self.committer.in_turn if isinstance(query, q.WasRecorded) else asyncio.to_thread
-            return _json(await run(partial(self.service.query, query, terminal, asker)))
+            return _json(await asyncio.to_thread(self.service.query, query, terminal, asker))
+        return await slow.response(http, self._from_a_reader(http, query, terminal, asker))
+
+    async def _from_a_reader(self, http: Http, query: q.Query[Any], terminal: str, asker: Ticket | None) -> bytes:
         with Logged.asking("query", query, terminal, asker):
             viewer = await asyncio.to_thread(self.service.check_asker, query, terminal, asker)
             readers = self.brief_readers if query.cost == "brief" else self.readers
-            result = await _while_connected(http, readers.result(query, terminal, viewer))
-        return StreamingResponse(_in_chunks(result), 200, {"Content-Length": str(len(result))}, "application/json")
+            return await slow.while_connected(http, readers.result(query, terminal, viewer))
 
     async def subscription(self, http: Http) -> Response:
         terminal = await self.gate.terminal(http)
@@ -135,7 +160,7 @@ class Routes:
         return await self._streamed(http, terminal, q.FollowEvents(wanted))
 
     async def _streamed(self, http: Http, terminal: str, subscription: q.AnySubscription) -> Response:
-        asker, after = _asker(http), read_place(http.headers.get("Last-Event-ID"))
+        asker, after = _asker(http), read_cursor(http.headers.get("Last-Event-ID"))
         if isinstance(subscription, q.FollowEvents) and subscription.limit > MOST_LATEST:
             raise Refusal(
                 "too-large", f"A stream begins with {MOST_LATEST:,} events at most. Start it from a position."
@@ -145,8 +170,10 @@ class Routes:
             # The head is read first, so that all up to it was recorded while this subscriber was still allowed.
             head = await asyncio.to_thread(self._head)
             await asyncio.to_thread(check)
+            if isinstance(subscription, q.FollowEvents):
+                await asyncio.to_thread(self._check_the_start, subscription.wanted, after)
         messages = Stream(self.feed, self.readers, terminal, check).messages(subscription, after, head)
-        return EventSourceResponse(self._counted(messages), sep="\n", send_timeout=STUCK_SECONDS)
+        return EventSourceResponse(self._counted(messages), sep="\n", send_timeout=UNREAD_SECONDS)
 
     async def _counted(self, messages: AsyncGenerator[bytes]) -> AsyncIterator[bytes]:
         with self.metrics.streams.track_inprogress():
@@ -154,22 +181,15 @@ class Routes:
                 async for message in messages:
                     yield message
 
-    def _head(self) -> int:
+    def _head(self) -> Head:
         with self.service.snapshot() as pit:
-            return pit.position
+            return pit.tip.head
 
-
-async def _while_connected(http: Http, work: Coroutine[None, None, T]) -> T:
-    """Once the body has been read, all that can come is word that the client has gone."""
-    working, gone = asyncio.create_task(work), asyncio.ensure_future(http.receive())
-    try:
-        await asyncio.wait([working, gone], return_when=asyncio.FIRST_COMPLETED)
-        if not working.done():
-            raise Refusal("usage", "The terminal did not wait for its answer.")
-        return working.result()
-    finally:
-        working.cancel()
-        gone.cancel()
+    def _check_the_start(self, wanted: q.EventFilter, after: Cursor | None) -> None:
+        with self.service.snapshot() as pit:
+            pit.check_a_start(wanted.first, wanted.hash)
+            if after:
+                pit.check_it_reached(after.position, after.hash)
 
 
 def _named(http: Http, kinds: dict[str, T], what: str) -> T:
@@ -194,9 +214,21 @@ async def _read(http: Http, kind: Any, most: int = gate.MOST_BYTES) -> Any:
     return _decoded(await gate.body(http, most) or b"{}", kind)
 
 
+def _key(http: Http) -> str | None:
+    if (header := http.headers.get(wire.KEY)) is None:
+        return None
+    try:
+        return unquote_to_bytes(re.sub(r'^"(.*)"$', r"\1", header).encode("latin-1")).decode()
+    except UnicodeError:
+        raise Refusal("usage", f"{wire.KEY} is not UTF-8. Write % and anything but ASCII as in a URL.") from None
+
+
 def _asker(http: Http) -> Ticket | None:
-    header = http.headers.get(wire.TICKET)
-    return _decoded(header.encode("latin-1"), Ticket) if header else None
+    header = http.headers.get(wire.TICKET, "")
+    # curl sends a header's letters in UTF-8, and browsers send them in Latin-1. The signature tells if that was right.
+    with suppress(UnicodeError):
+        header = header.encode("latin-1").decode()
+    return _decoded(unquote_to_bytes(header), Ticket) if header else None
 
 
 def _decoded(json: bytes, kind: Any) -> Any:
@@ -212,10 +244,3 @@ def _unreadable(error: Exception) -> Refusal:
 
 def _json(result: object) -> Response:
     return Response(wire.encode(result), media_type="application/json")
-
-
-async def _in_chunks(result: bytes) -> AsyncIterator[bytes]:
-    """Encrypting a large report all at once would hold up everyone."""
-    for start in range(0, len(result), _CHUNK):
-        yield result[start : start + _CHUNK]
-        await asyncio.sleep(0)

@@ -5,6 +5,7 @@ import gc
 import resource
 import socket
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -20,11 +21,13 @@ from engine.refusal import Refusal
 from ledger.server.app import application
 from ledger.server.keys import keys_for
 from ledger.server.readers import Reader
-from ledger.server.routes import STUCK_SECONDS, Routes
+from ledger.server.revoked import Revoked
+from ledger.server.routes import Routes
 from ledger.service.service import Service
 from ledger.state import clock
 
-IDLE_SECONDS, STOPPING_SECONDS = 3600, 30
+IDLE_SECONDS, STUCK_SECONDS, STOPPING_SECONDS = 3600, 30, 30
+GRACE_SECONDS = 2
 
 
 class Server(uvicorn.Server):
@@ -45,7 +48,7 @@ class Server(uvicorn.Server):
             is_due = register.is_due(pit)
         if is_due:
             self.service.record_by_itself(register, SERVER)
-        self.routes = Routes(self.service, [] if idle_readers is None else idle_readers)
+        self.routes = Routes(self.service, Revoked(self.keys.folder), [] if idle_readers is None else idle_readers)
         self._stuck: dict[object, object] = {}
         super().__init__(
             uvicorn.Config(
@@ -82,13 +85,12 @@ class Server(uvicorn.Server):
         return await super().on_tick(counter)
 
     def _drop_the_stuck(self) -> None:
-        """uvicorn times only the wait between requests: not a request's own head, nor an answer that is never read."""
+        """uvicorn times only the wait between requests, and not a request's own head."""
         before, self._stuck = self._stuck, {}
         for each in cast("set[HttpToolsProtocol]", set(self.server_state.connections)):
-            awaits_a_head = not each.timeout_keep_alive_task and (not each.cycle or each.cycle.response_complete)
-            if awaits_a_head or each.flow.write_paused:
-                self._stuck[each] = each.cycle, each.transport.get_write_buffer_size()
-                if before.get(each) == self._stuck[each]:
+            if not each.timeout_keep_alive_task and (not each.cycle or each.cycle.response_complete):
+                self._stuck[each] = each.cycle
+                if each in before and before[each] is each.cycle:
                     each.transport.abort()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -99,10 +101,12 @@ class Server(uvicorn.Server):
         hanging_up.cancel()
 
     async def _hang_up(self) -> None:
-        """Closing TLS waits for the other side's goodbye, and an idle terminal is not listening."""
+        """Closing TLS waits for a goodbye that an idle terminal never says. Reports and slow links get a moment."""
+        deadline = time.monotonic() + GRACE_SECONDS
         while True:
+            is_over = time.monotonic() > deadline and not self.routes.committer.is_busy
             transports = [each.transport for each in self.server_state.connections]
-            done = [each for each in transports if each.is_closing() and not each.get_write_buffer_size()]
+            done = [each for each in transports if is_over or (each.is_closing() and not each.get_write_buffer_size())]
             await asyncio.sleep(0.05)
             for transport in done:
                 transport.abort()
@@ -122,9 +126,13 @@ def tune_this_process() -> None:
 def _listening(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, UnicodeError, TypeError) as error:
         why = getattr(error, "strerror", None) or "that is no address"
         raise Refusal(
             "cannot-listen", f"The server cannot listen on port {port} of {host}: {why}. Give another with --listen."
         ) from None
+    # Only the kernel can tell an answer that is read slowly from one that is not read at all.
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(2000 * STUCK_SECONDS))
+    return listener

@@ -5,31 +5,39 @@ import re
 import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from engine.refusal import Refusal, quoted
 from ledger.api import queries as q
+from ledger.api import telemetry
+from ledger.api.results.report import Head
 from ledger.server.feed import Feed, Told
-from ledger.server.problems import problem
+from ledger.server.problems import noted, problem
 from ledger.server.readers import Readers
+from ledger.state.snapshot import went_back
 
 CHECK_SECONDS = 30
 BACKLOG = 1000
 """Entries at a time."""
 _ALL = 2**31 - 1
 
-Place = tuple[int, int]
+
+class Cursor(NamedTuple):
+    position: int
+    number: int = _ALL
+    hash: str | None = None
 
 
-def read_place(header: str | None) -> Place | None:
-    """An event's id. A position alone stands for its entry's last event."""
+def read_cursor(header: str | None) -> Cursor | None:
+    """An event's id. A position or a head stands for its entry's last event."""
     if not header:
         return None
-    if not (match := re.fullmatch(r"([0-9]{1,18})(?:\.([0-9]{1,9}))?", header)):
-        raise Refusal("usage", f"{quoted(header)} is not an event's id. Give it like 812.3, or as the position 812.")
-    return int(match[1]), int(match[2] or _ALL)
+    if not (match := re.fullmatch(r"([0-9]{1,18})(?:\.([0-9]{1,9}))?(?::([0-9a-f]{64}))?", header)):
+        raise Refusal("usage", f"{quoted(header)} is not an event's id. Give it whole, as in 812.3:HASH.")
+    return Cursor(int(match[1]), int(match[2] or _ALL), match[3])
 
 
 class Stream:
@@ -39,13 +47,15 @@ class Stream:
         self._feed, self._readers, self._terminal, self._check = feed, readers, terminal, check
         self._checked = -1, 0.0
 
-    async def messages(self, subscription: q.AnySubscription, after: Place | None, head: int) -> AsyncGenerator[bytes]:
-        """`head` is the position when it was asked for."""
+    async def messages(
+        self, subscription: q.AnySubscription, after: Cursor | None, head: Head
+    ) -> AsyncGenerator[bytes]:
+        """`head` is the log's when it was asked for."""
         match subscription:
             case q.FollowEvents():
                 source = self._events(subscription, after, head)
             case q.FollowNews():
-                source = self._news(head)
+                source = self._news(head.position)
             case _:
                 source = self._from_a_reader(subscription)
         try:
@@ -54,7 +64,9 @@ class Stream:
                     await self._check_again()
                     if message:
                         yield message
-        except Refusal as refusal:
+        except Exception as error:
+            refusal = noted(error, "/v1/streams")
+            telemetry.warn("stream-ended", terminal=self._terminal, outcome=refusal.code)
             yield b"event: refusal\ndata: %s\n\n" % msgspec.json.encode(problem(refusal))
 
     async def _check_again(self) -> None:
@@ -64,25 +76,26 @@ class Stream:
             self._checked = self._feed.changes_of_access, time.monotonic()
             await asyncio.to_thread(self._check)
 
-    async def _events(self, follow: q.FollowEvents, after: Place | None, head: int) -> AsyncGenerator[bytes]:
-        wanted = follow.wanted
+    async def _events(self, follow: q.FollowEvents, after: Cursor | None, head: Head) -> AsyncGenerator[bytes]:
+        feed, wanted, times_gone_back = self._feed, replace(follow.wanted, hash=None), self._feed.times_gone_back
         if after is None and wanted.first is None:
-            latest = await self._feed.events(
-                replace(wanted, last=min(head, wanted.last or head)), follow.limit, self._terminal
-            )
-            yield _framed(latest) or b"id: %d\n\n" % head
-            after = head, _ALL
+            up_to = min(head.position, wanted.last or head.position)
+            latest = await feed.events(replace(wanted, last=up_to), follow.limit, self._terminal)
+            yield _framed(latest) or f"id: {head}\n\n".encode()
+            after = Cursor(head.position)
         elif after is None:
-            after = (wanted.first or 1) - 1, _ALL
-        first = max(after[0] + (after[1] == _ALL), 1)
-        while not self._feed.is_over:
-            last = min(self._feed.news.position, first + BACKLOG - 1, wanted.last or 2**62)
+            after = Cursor((wanted.first or 1) - 1)
+        first = max(after.position + (after.number == _ALL), 1)
+        while not feed.is_over:
+            if feed.times_gone_back != times_gone_back:
+                raise went_back("The log has gone back while it was being followed.")
+            last = min(feed.news.position, first + BACKLOG - 1, wanted.last or 2**62)
             if last < first:
-                await self._feed.wait(CHECK_SECONDS)
+                await feed.wait(CHECK_SECONDS)
                 yield b""
                 continue
-            told = await self._feed.events(replace(wanted, first=first, last=last), _ALL, self._terminal)
-            yield _framed([each for each in told if each[0] > after])
+            told = await feed.events(replace(wanted, first=first, last=last), _ALL, self._terminal)
+            yield _framed([(at, json) for at, json in told if (at.position, at.number) > after[:2]])
             first = last + 1
 
     async def _news(self, head: int) -> AsyncGenerator[bytes]:
@@ -107,4 +120,6 @@ def _data(json: bytes) -> bytes:
 
 
 def _framed(told: Told) -> bytes:
-    return b"".join(b"id: %d.%d\ndata: %s\n\n" % (*place, json) for place, json in told)
+    return b"".join(
+        b"id: %d.%d:%s\ndata: %s\n\n" % (at.position, at.number, at.hash.encode(), json) for at, json in told
+    )

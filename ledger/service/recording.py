@@ -59,7 +59,7 @@ def record(source: Source, jobs: Sequence[Job], only_writer: OnlyWriter, now: Ca
     at_length = any(isinstance(command, ImportPatrons) for command in commands)
     try:
         with source.writing(founding=founding, at_length=at_length) as pit:
-            pit.prefetch_answers([job.request.key for job in jobs if job.request.key])
+            pit.prefetch_answers([key for job in jobs for key in repeats.keys_of(job.request)])
             only_writer.begin(pit, now())
             outcomes = []
             for job in jobs:

@@ -11,14 +11,25 @@ from ledger.api.requests import Request, gist
 from ledger.api.results.receipts import Answer, Receipt, answer_type
 from ledger.auth.private import makes_a_recovery_code, names_another
 from ledger.log.codec import to_json
-from ledger.reports.keys import KeptAnswer, gist_at
+from ledger.reports.keys import KeptAnswer, WasRecorded, gist_at
 from ledger.state.present import Present
 from ledger.state.writer import Writer
 
 
+def keys_of(request: Request) -> list[str]:
+    """Those under which its answer may be kept."""
+    return [request.key, _withdrawn(request.key, request.terminal)] if request.key else []
+
+
+def _withdrawn(key: str, terminal: str) -> str:
+    """A request's own key has no tab, so this can stand in the way of no other terminal."""
+    return f"{terminal}\t{key}"
+
+
 def first_answer(pit: Present, request: Request) -> Answer | None:
     """None where the key is new. A first answer that was a refusal is raised."""
-    if request.key is None or (found := pit.kept_answer(request.key)) is None:
+    found = next(filter(None, map(pit.kept_answer, keys_of(request))), None)
+    if request.key is None or found is None:
         return None
     fingerprint, said = found.fingerprint, found.answer
     kept = msgspec.json.decode(said, type=KeptAnswer)
@@ -46,10 +57,9 @@ def keep(pit: Writer, request: Request, outcome: Answer | Refusal, now: datetime
         pit.keep_answer(request.key, request.fingerprint, to_json(said), now if request.temporary else None)
 
 
-def was_recorded(pit: Writer, key: str, now: datetime) -> bool:
+def withdraw(pit: Writer, key: str, terminal: str, now: datetime) -> bool:
     """The request may still be in a queue or on the wire, and must not be recorded after this has said no."""
-    found = pit.kept_answer(key)
-    if found is None:
+    if not pit.kept_answer(key) and not pit.kept_answer(_withdrawn(key, terminal)):
         given_up = Failure("id-reused", "The terminal gave this request up.")
-        pit.keep_answer(key, "", to_json({"error": given_up}), now)
-    return found is not None and msgspec.json.decode(found.answer, type=KeptAnswer).error is None
+        pit.keep_answer(_withdrawn(key, terminal), "", to_json({"error": given_up}), now)
+    return WasRecorded(key).answer(pit)

@@ -15,7 +15,7 @@ from engine.refusal import Facts, Refusal, listed
 from engine.streams.staff import ROLES, Person
 from ledger.api import queries as q
 from ledger.api.credentials import Asker, Credential, Login, Name, Pin, RecoveryCode, Ticket
-from ledger.api.requests import PUBLIC_COMMANDS, Request, check_terminal
+from ledger.api.requests import PUBLIC_COMMANDS, Request, check_key, check_terminal
 from ledger.api.results.receipts import Answer
 from ledger.auth import pins, terminals
 from ledger.auth.identity import Authenticator, WrongSecret
@@ -117,6 +117,21 @@ class Service:
     def record_by_itself(self, command: Command, terminal: str, name: str = SERVER) -> Answer:
         return settled(self.record([Job(Request(command=command, actor=Name(name), terminal=terminal))])[0])
 
+    def withdraw(self, key: str, terminal: str) -> bool:
+        check_key(key)
+        check_terminal(terminal)
+        with Logged("withdraw", "Withdrawal", terminal, None):
+            self._check_terminal(terminal, (), writes=True)
+            with self.source.writing() as pit:
+                return repeats.withdraw(pit, key, terminal, self.now())
+
+    def check_sender(self, kind: type[Command], terminal: str, sender: Ticket | None) -> None:
+        """Whether someone may give a command of this kind, before the whole of it is read."""
+        if sender is None:
+            raise Refusal("pin-needed", "So large a request needs its actor's ticket in a header.", Facts("give-pin"))
+        with self.snapshot() as pit:
+            check_role(self._signed_in(pit, sender, terminal), kind.roles)
+
     def forget_retries(self, older_than: timedelta) -> None:
         with self.source.writing() as pit:
             pit.forget_retries(self.now() - older_than)
@@ -166,14 +181,9 @@ class Service:
     # Reading
 
     def query(self, query: q.Query[R], terminal: str, asker: Asker = None) -> R:
-        with Logged.asking("query", query, terminal, asker):
-            if isinstance(query, q.WasRecorded):
-                self._check_terminal(terminal, (), writes=True)
-                with self.source.writing() as writer:
-                    return cast(R, repeats.was_recorded(writer, query.key, self.now()))
-            with self.snapshot() as pit:
-                self._check_asker(pit, query, terminal, asker)
-                return query.answer(pit)
+        with Logged.asking("query", query, terminal, asker), self.snapshot() as pit:
+            self._check_asker(pit, query, terminal, asker)
+            return query.answer(pit)
 
     def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:
         from ledger.service import subscriptions

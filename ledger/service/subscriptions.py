@@ -34,12 +34,14 @@ def results(source: Source, now: Callable[[], datetime], subscription: q.AnySubs
 
 def _followed(source: Source, now: Callable[[], datetime], follow: q.FollowEvents) -> Iterator[LoggedEvent]:
     """No snapshot is held while the subscriber reads, however slow that is."""
-    wanted = follow.wanted
+    wanted, seen = follow.wanted, None
     while True:
         with source.snapshot(now()) as pit:
+            if seen:
+                pit.check_it_reached(seen.position, seen.hash)
             found = list(events(pit, wanted)) if wanted.first else event_list(pit, wanted, follow.limit).events
         yield from found
-        wanted = replace(wanted, first=max(wanted.first or 0, pit.position + 1))
+        wanted, seen = replace(wanted, first=pit.position + 1, hash=None), pit.tip.head
         time.sleep(POLL)
 
 

@@ -24,7 +24,7 @@ from engine.streams.staff import ROLES, Role, fills
 from engine.table.state import Table, table_of
 from ledger.api.queries import AUDIT, SEES_NAMES
 from ledger.api.results.log import News
-from ledger.api.results.report import Report, Verdict
+from ledger.api.results.report import Head, Report, Verdict
 from ledger.log.chain import StoredEntry
 from ledger.log.codec import instant, to_entry
 from ledger.log.lookups import summaries_of
@@ -59,6 +59,11 @@ class Viewer(Struct, frozen=True):
 
 
 NOBODY = Viewer()
+
+
+def went_back(sign: str) -> Refusal:
+    advice = "If a backup was restored, what you read since it was made may be gone. Start again from before then."
+    return Refusal("unknown-position", f"{sign} {advice}")
 
 
 class Snapshot(Present):
@@ -147,6 +152,26 @@ class Snapshot(Present):
         return self.store.scan(
             first, min(last, self.position), rounds=rounds, prefix=prefix, backwards=backwards, only=only
         )
+
+    def holds(self, head: Head) -> bool:
+        """Whether the log has been through this head. After a restore it may have another entry there, or none."""
+        row = self.tip if head.position == self.tip.position else self.store.row(head.position)
+        return row is not None and row.hash == head.hash
+
+    def check_it_reached(self, position: int, hash: str | None = None) -> None:
+        """Going on from a place in another log would skip events in silence."""
+        if position > self.position:
+            said = f"The log ends at entry {self.position}, and has no entry {position}."
+        elif hash and not self.holds(Head(position, hash)):
+            said = f"The log's entry {position} is not the one with this hash."
+        else:
+            return
+        raise went_back(said)
+
+    def check_a_start(self, first: int | None, hash: str | None) -> None:
+        """With no hash, it may be the entry that is to come next."""
+        if hash or (first and first > self.position + 1):
+            self.check_it_reached(first or 0, hash)
 
     def rows_of_a_round(self, stream: str, round: int) -> Iterator[StoredEntry]:
         return self.store.rows_of(stream, last=self.position, round=round)

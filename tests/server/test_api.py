@@ -13,11 +13,12 @@ from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from threading import Event
+from urllib.parse import quote
 
 import pytest
 
 from engine.commands.patrons import EraseDetails, Register
-from ledger.api.credentials import Pin
+from ledger.api.credentials import Pin, digest
 from ledger.api.requests import Request
 from ledger.reports.catalogue import QUERIES
 from ledger.server import gate, streams
@@ -25,8 +26,8 @@ from ledger.server.routes import COMMANDS, SUBSCRIPTIONS
 from ledger.service.service import Service
 from ledger.state.source import Source
 from tests import queries as q
-from tests.floor import OPENER, chips
-from tests.postgres import sql
+from tests.floor import OPENER, PIN, chips
+from tests.postgres import contents, sql
 from tests.programs import needs
 from tests.served import serving, stop
 
@@ -72,7 +73,7 @@ def test_the_clients_own_keys_are_forgotten_after_a_day_and_others_never(pit):
 
 def test_a_stranger_gets_nothing_from_any_route(pit, program, monkeypatch):
     monkeypatch.setattr(pit.server.routes.gate, "count_a_stranger", lambda request: None)
-    paths = ["/v1/tickets", "/v1/commands/BuyIn", "/v1/previews/BuyIn", "/v1/commands/Nothing"]
+    paths = ["/v1/tickets", "/v1/withdrawals", "/v1/commands/BuyIn", "/v1/previews/BuyIn", "/v1/commands/Nothing"]
     paths += [f"/v1/queries/{name}" for name in QUERIES] + [f"/v1/streams/{name}" for name in SUBSCRIPTIONS]
     for stranger in (program.stranger(), program.stranger("podium1", "x" * 43), program.stranger("podium1", "")):
         assert {stranger(path, {})[0] for path in paths} | {
@@ -118,10 +119,87 @@ def test_a_first_answer_is_not_for_just_anyone(pit, program):
     assert [each.get("code") for each in said] == ["pin-needed", "not-permitted", None]
 
 
-def test_a_request_that_was_given_up_is_never_recorded_afterwards(pit, program):
-    cage, head = program(), pit.head
-    assert cage("/v1/queries/WasRecorded", {"key": "slow"}) == (200, False)
-    assert (cage("/v1/commands/BuyIn", buy_in(), {"Idempotency-Key": "slow"})[0], pit.head) == (422, head)
+def test_a_request_that_was_given_up_is_never_recorded_afterwards_and_no_other_terminals_is_harmed(pit, program):
+    here, cage, key = program(), program("cage"), {"key": "slow"}
+    before = contents(pit.file), sql(pit.file, "SELECT * FROM retries")
+    assert here("/v1/queries/WasRecorded", key) == (200, False)
+    assert (contents(pit.file), sql(pit.file, "SELECT * FROM retries")) == before
+    assert [here("/v1/withdrawals", key) for _ in range(2)] == [(200, False)] * 2
+    assert [each("/v1/commands/BuyIn", buy_in(), {"Idempotency-Key": "slow"})[0] for each in (here, cage)] == [422, 200]
+    assert cage("/v1/withdrawals", key) == cage("/v1/queries/WasRecorded", key) == (200, True)
+
+
+def test_keys_that_differ_never_stand_for_each_other(pit, program):
+    cage = program()
+    bob = cage.ticket("bob")
+
+    def sent(key):
+        return cage("/v1/commands/BuyIn", buy_in(actor=bob), {"Idempotency-Key": key})[1]
+
+    assert [sent(key)["code"] for key in ("a%FF", "a%FE", b"a\xe9", "%ED%A0%80")] == ["usage"] * 4
+    assert len({sent(key)["position"] for key in ("a", 'a"', '"a', '""a""', "a%C3%A9")}) == 5
+    assert sent("aé".encode()) == sent("a%C3%A9")
+
+
+def test_a_large_body_is_not_read_without_the_right_to_send_it(pit, program):
+    cage, hotel = program(), program("hotel", "--read-only")
+
+    def before_any_body(sender, path, headers, size=2**25):
+        with closing(sender.connect()) as connection:
+            connection.request("POST", path, headers=sender.headers | headers | {"Content-Length": str(size)})
+            return json.load(connection.getresponse())["code"]
+
+    for path in ("/v1/commands/ImportPatrons", "/v1/previews/ImportPatrons"):
+        assert before_any_body(hotel, path, hotel.asking("mia")) == "read-only-terminal"
+        tickets = ({}, hotel.asking("mia"), cage.asking("bob"))
+        assert [before_any_body(cage, path, each) for each in tickets] == ["pin-needed", "pin-needed", "not-permitted"]
+    assert before_any_body(program.stranger(), "/v1/join", {}, 2**16) == "too-large"
+
+
+@pytest.mark.parametrize("options", ["", "--id list", "--dry-run"])
+def test_a_managers_large_import_goes_through(pit, tmp_path, monkeypatch, options):
+    (tmp_path / "list.csv").write_text("id,name\n" + "".join(f"Q{n},Example {n}\n" for n in range(100)))
+    monkeypatch.setattr(gate, "MOST_BYTES", 2000)
+    pit(f"patron import {tmp_path}/list.csv --as mia {options}")
+    assert len(pit("patron list")["patrons"]) == (1 if options == "--dry-run" else 101)
+
+
+def test_a_terminal_cannot_keep_any_number_of_bodies_waiting(pit, program, monkeypatch):
+    cage = program("cage")
+    monkeypatch.setattr(gate, "MOST_AT_ONCE", 1)
+    with closing(cage.connect()) as half:
+        half.request("POST", "/v1/queries/ShowFloor", headers=cage.headers | {"Content-Length": "100"})
+        while not pit.server.routes.gate._under_way["cage"]:
+            Event().wait(0.01)
+        assert [each("/v1/queries/GetOverview", {})[0] for each in (cage, program())] == [429, 200]
+
+
+@pytest.mark.parametrize("name", ["Zoë", "李明"])
+def test_any_name_goes_in_the_tickets_header(pit, program, monkeypatch, name):
+    monkeypatch.setenv(f"PITBOOK_PIN_{name.upper()}", PIN)
+    pit(f"staff add {name} --role auditor --as mia")
+    pit(f"log --as {name}")
+    cage = program()
+    with closing(cage.connect()) as connection:
+        connection.request("POST", "/v1/tickets", json.dumps({"type": "Pin", "name": name, "pin": PIN}), cage.headers)
+        answered = connection.getresponse().read().decode("ascii")
+    written = json.dumps(json.loads(answered), ensure_ascii=False)
+    for header in (answered, written.encode(), quote(written), written if name == "Zoë" else answered):
+        assert cage("/v1/queries/ListEvents", {}, {"Pitbook-Ticket": header})[0] == 200
+
+
+def test_a_ticket_or_a_login_ends_with_its_terminals_enrolment(pit, program):
+    cage, token = program("cage"), "t" * 43
+    bob, login = cage.ticket("bob"), {"type": "Login", "name": "bob", "token": token}
+    assert cage("/v1/commands/LogIn", {"command": {"login": digest(token)}, "actor": BOB})[0] == 200
+    assert [each("/v1/tickets", login)[0] for each in (cage, program())] == [200, 403]
+    pit("terminal revoke cage --as mia")
+    cage = program("cage")
+    forged = bob | {"signature": cage.ticket("dan")["signature"][:16] + bob["signature"][16:]}
+    for actor in (bob, forged, login):
+        assert cage("/v1/commands/BuyIn", buy_in(actor=actor))[1]["code"] == "pin-needed"
+    assert cage("/v1/queries/ListEvents", {}, {"Pitbook-Ticket": json.dumps(bob)})[1]["code"] == "pin-needed"
+    assert cage("/v1/commands/BuyIn", buy_in(actor=cage.ticket("bob")))[0] == 200
 
 
 def test_an_erasure_that_shares_its_commit_leaves_no_trace(pit):
@@ -227,7 +305,8 @@ def test_a_stream_resumes_from_any_event_with_no_gap(pit, program, monkeypatch):
     asking = cage.asking("ada")
     live = cage.stream(f"/v1/events?first={first}", asking)
     pit("play BJ1 1=10 A 9 K")
-    stored = sql(pit.file, f"SELECT position || '.' || number, type FROM events WHERE position >= {first}")
+    ids = "SELECT position || '.' || number || ':' || entries.hash, type FROM events JOIN entries USING (position)"
+    stored = sql(pit.file, f"{ids} WHERE position >= {first} ORDER BY position, number")
     assert [(each["id"], each["data"]["type"]) for each in islice(live, len(stored))] == stored
     for place in (0, 3, len(stored) - 2):
         resumed = cage.stream("/v1/events", asking | {"Last-Event-ID": stored[place][0]})
@@ -282,7 +361,7 @@ def test_requests_past_the_size_or_the_rate_are_refused(pit, program, monkeypatc
         assert connection.getresponse().status == 413
     assert cage("/v1/queries/ShowFloor", b"[" * 100_000)[0] == 400
     door = pit.server.routes.gate
-    monkeypatch.setattr(door, "_of_a_terminal", gate.RateLimitItemPerSecond(2, 600))
+    monkeypatch.setattr(door, "_of_a_terminal", gate.Rate(2, lambda: 0))
     assert [cage("/v1/queries/GetOverview", {})[0] for _ in range(3)] == [200, 200, 429]
 
 
@@ -292,7 +371,7 @@ def test_stuck_clients_hold_up_nobody(pit, program):
         slow.request("POST", "/v1/commands/BuyIn", headers=cage.headers | {"Content-Length": "100"})
         unread = cage.stream("/v1/events?first=1", cage.asking("ada"))
         assert pit(BUY_IN)["position"] == pit.head
-        assert next(unread)["id"] == "1.1"
+        assert next(unread)["id"].startswith("1.1:")
         unread.close()
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 
 import pytest
@@ -33,7 +34,7 @@ def with_real_names(fields):
 @pytest.mark.filterwarnings("ignore::urllib3.exceptions.InsecureRequestWarning")
 def test_every_route_answers_as_it_is_described_and_the_log_still_verifies(pit, program, monkeypatch):
     for limit in ("_of_a_terminal", "_of_a_stranger"):
-        monkeypatch.setattr(pit.server.routes.gate, limit, gate.RateLimitItemPerSecond(10**6))
+        monkeypatch.setattr(pit.server.routes.gate, limit, gate.Rate(10**6))
     for line in ("seat BJ1 1 --patron P1", "play BJ1 1=10 T 9 T stand 9", "fill BJ1 --chips 5x20"):
         pit(line)
     pit("marker issue BJ1 --patron P1 --amount 100 --sign dan")
@@ -72,3 +73,15 @@ def test_the_document_has_every_route(casino):
     described = json.loads(openapi.document())["paths"]
     routed = {route.path for route in casino.server.config.app.routes} - {"/v1/openapi.json"}
     assert {path if path.count("/") < 3 else f"{path.rpartition('/')[0]}/{{name}}" for path in described} == routed
+
+
+def test_the_document_has_nothing_that_the_generators_of_clients_trip_over():
+    """openapi-python-client names a class by the letters of its title, and takes no `false` for a schema."""
+    text = openapi.document().decode()
+    schemas = json.loads(text)["components"]["schemas"]
+    names = Counter(re.sub(r"\W|_", "", schema["title"]) for schema in schemas.values())
+    assert [name for name, count in names.items() if count > 1] == []
+    assert '"items":false' not in text
+    # openapi-typescript would make these required.
+    assert not [field for each in schemas.values() for field in each["properties"].values() if "default" in field]
+    assert "Default: false." in schemas["Call_BuyIn_"]["properties"]["temporary"]["description"]

@@ -111,7 +111,7 @@ def test_a_replacing_restore_keeps_all_that_it_replaces(pit, earlier):
     Path(pit.file).chmod(0o660)
     said = pit(f"restore {earlier}/backup.db --replace")
     first = said["head"]["position"] + 1
-    assert f"Entries {first} to {first + 1} are only in" in said["warnings"][0]
+    assert f"entries from {first} on are only in" in said["warnings"][0]
     assert pit.refused(BUY_IN, 5) == "database-replaced"
     assert (contents(said["kept"]), contents(pit.file)) == (before, contents(str(earlier / "backup.db")))
     assert Path(pit.file).stat().st_mode & 0o777 == 0o660

@@ -12,6 +12,8 @@ class LoggedEvent(Struct):
     position: int
     number: int
     """Its place in its entry, from 1."""
+    hash: str
+    """Its entry's."""
     stream: str
     table: str | None
     round: int | None

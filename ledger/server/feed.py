@@ -32,10 +32,6 @@ class _Events(Struct):
     events: list[Raw]
 
 
-class _Listed(Struct):
-    figures: _Events
-
-
 Told = list[tuple[_Place, bytes]]
 """Each event's place, and its JSON."""
 
@@ -101,7 +97,7 @@ class Feed:
     async def events(self, wanted: q.EventFilter, limit: int, terminal: str) -> Told:
         if wanted.first is None or wanted.last is None or wanted.last - wanted.first >= LIVE:
             listed = await self._readers.result(ListEvents(wanted, limit), terminal, NOBODY)
-            return _told([bytes(each) for each in msgspec.json.decode(listed, type=_Listed).figures.events])
+            return _told([bytes(each) for each in msgspec.json.decode(listed, type=_Events).events])
         if wanted not in self._shared:
             self._shared[wanted] = asyncio.create_task(asyncio.to_thread(self._read, wanted, limit))
         return await asyncio.shield(self._shared[wanted])

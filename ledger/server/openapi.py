@@ -1,7 +1,6 @@
 """The OpenAPI document, made from the same types that the routes decode and encode."""
 
 import inspect
-import re
 from functools import cache
 from typing import Any, get_args, get_origin
 
@@ -94,9 +93,9 @@ class _Document:
         # The route already says which it is.
         for kind in (*COMMANDS.values(), *QUERIES.values(), *SUBSCRIPTIONS.values()):
             components[kind.__name__]["required"].remove("type")
-        for schema in components.values():
-            # A generator would make ReportHold of both the query and Report[Hold].
-            schema["title"] = re.sub(r"(\w+)\[(\w+)\]", r"\1Of\2", schema["title"])
+        # Every report's heading has it too, and a generator cannot merge the two.
+        del components["SettingsView"]["properties"]["controls"]
+        components["SettingsView"]["required"].remove("controls")
         return components
 
 

@@ -82,6 +82,10 @@ def test_the_document_has_nothing_that_the_generators_of_clients_trip_over():
     names = Counter(re.sub(r"\W|_", "", schema["title"]) for schema in schemas.values())
     assert [name for name, count in names.items() if count > 1] == []
     assert '"items":false' not in text
+    # It cannot merge a choice that both a report's figures and its heading have.
+    choices = {name for name, field in schemas["Heading"]["properties"].items() if "anyOf" in field}
+    for figures in re.findall(r'"allOf":\[{"\$ref":"#/components/schemas/(\w+)"', text):
+        assert choices.isdisjoint(schemas[figures]["properties"]), figures
     # openapi-typescript would make these required.
     assert not [field for each in schemas.values() for field in each["properties"].values() if "default" in field]
     assert "Default: false." in schemas["Call_BuyIn_"]["properties"]["temporary"]["description"]

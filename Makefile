@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 COMPILE := $(BIN)/python -m compileall -q cli engine ledger migrations ops
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all check bench docs
+.PHONY: demo test test-all check bench docs freeze
 
 demo: .venv/product
 	@$(BIN)/pitbook demo
@@ -30,6 +30,9 @@ bench: .venv/tools
 
 docs: .venv/tools
 	$(BIN)/python -m ops.reference
+
+freeze: .venv/tools
+	$(BIN)/python -m tests.frozen.freeze
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Pitbook needs Python 3.11 or later: make PYTHON=python3.11")'

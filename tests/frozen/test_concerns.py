@@ -2,8 +2,8 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -26,9 +26,9 @@ def test_it_has_all_thirteen_kinds():
     assert len({each["kind"] for each in THEN["report shift"]["concerns"]}) == 13
 
 
-def test_it_verifies_without_any_judgement_being_made(kept):
-    with mock.patch.dict("sys.modules", {"ledger.analysis.concerns": None}):
-        assert kept("audit verify")["verified"]
+def test_it_verifies_without_any_judgement_being_made(kept, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ledger.analysis.concerns", None)
+    assert kept("audit verify")["verified"]
 
 
 @pytest.mark.parametrize("line", ["report shift", "report day", "audit reconcile", "report day 2026-06"])

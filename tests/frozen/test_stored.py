@@ -1,23 +1,16 @@
 """What an earlier release stored opens, verifies and reports alike in this one."""
 
 import json
-import os
-import re
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
-from engine.catalogue import COMMANDS, EVENTS
 from tests.floor import Floor, sealed_by
-from tests.frozen.tour import Tour
+from tests.frozen.freeze import told
 from tests.postgres import sql
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))
-TOLD = Path(__file__).with_name("told.txt")
 WORDING = {"detail", "verdict", "text", "why", "what", "standing", "prompt", "may", "results", "label", "limits"}
 
 
@@ -83,31 +76,9 @@ def test_its_pins_and_its_keys_still_work_and_play_goes_on(release, kept):
     kept(verify(release))
 
 
-@pytest.fixture(scope="module")
-def tour(tmp_path_factory):
-    with mock.patch.dict(os.environ), Tour(tmp_path_factory.mktemp("tour")) as tour:
-        tour.run(os.environ)
-        yield tour
-
-
-def test_the_tour_that_the_next_release_will_keep_has_every_event_and_every_command(tour):
-    with closing(sqlite3.connect(tour.database)) as file:
-        events = {name for (name,) in file.execute("SELECT type FROM events")}
-        commands = {
-            json.loads(text)["type"] for (text,) in file.execute("SELECT command FROM entries WHERE part = parts")
-        }
-    assert (events, commands) == (EVENTS.keys(), COMMANDS.keys())
-
-
-@pytest.mark.parametrize("release", RELEASES[:1], ids=lambda folder: folder.name)
-def test_every_event_is_told_as_it_should_be(kept, tour):
-    """The first event of each kind. A sentence may be reworded, but its names and figures must be the stored ones."""
-    first = {}
-    for floor in (kept, tour):
-        for event in floor("log --from 1 --limit 10000")["events"]:
-            told = re.sub("[0-9a-f]{32}", "KEY", event["text"])
-            first.setdefault(event["type"], f"{event['type']}: {told}")
-    assert sorted(first.values()) == TOLD.read_text(encoding="utf-8").splitlines()
+def test_its_events_are_told_as_they_should_be(release, kept):
+    """To reword a sentence, change its line. Its names and figures must stay the stored ones."""
+    assert told(kept) == (release / "told.txt").read_text(encoding="utf-8")
 
 
 def test_its_controls_become_strict_and_each_pin_is_bound_as_it_is_used(kept):

@@ -1,15 +1,5 @@
-"""A day that uses every command and causes every event.
+"""A day that uses every command and causes every event. Each release keeps it: see freeze.py."""
 
-`python -m tests.frozen.tour` keeps its database, its bundle and its reports under this release's number. Do that
-once for each release that changes what is stored, and never touch an earlier release's folder.
-"""
-
-import json
-import os
-import shutil
-import tempfile
-from importlib.metadata import version
-from pathlib import Path
 from random import Random
 from unittest import mock
 
@@ -20,10 +10,9 @@ from engine.commands.tables import OpenTable
 from engine.givens import Givens
 from ledger.auth.private import Prepared
 from ledger.service.only_writer import OnlyWriter
-from tests.floor import PIN, STAFF, Floor, chips
+from tests.floor import PIN, Floor, chips
 from tests.served import enrol, serving, stop
 
-HERE = Path(__file__).parent
 RULES = """
 extends = "european"
 surrender = "late"
@@ -289,21 +278,15 @@ class Tour(Floor):
         self.known = "{position}:{hash}".format(**self("audit verify", status=4)["findings"][0]["last"])
         self(f"audit verify --known {self.known}")
 
-
-def freeze(target):
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(
-            {f"PITBOOK_PIN_{name.upper()}": PIN for name in STAFF}, XDG_STATE_HOME=scratch, PITBOOK_TERMINAL="podium-1"
-        )
-        with Tour(Path(scratch)) as tour:
-            reports = tour.run(os.environ)
-            target.mkdir()
-            tour(f"audit export --out {target / 'bundle.zip'} --key {scratch}/key.pem")
-            tour(f"audit seal --out {target / 'head.seal'} --key {scratch}/key.pem")
-        shutil.copyfile(tour.database, target / "pitbook.db")
-    lines = (f"{json.dumps(line)}: {json.dumps(answer, ensure_ascii=False)}" for line, answer in reports.items())
-    (target / "reports.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    freeze(HERE / version("pitbook"))
+    def upkeep(self):
+        """The commands that work on a database as a whole, or need none."""
+        folder = self.folder
+        for line in (
+            "rules list", "rules show house", "rules edge house", "rules strategy house", "log --from 1 --limit 10000",
+            f"audit seal --out {folder} --key {folder}/a.pem",
+            f"audit export --out {folder}/day.zip --key {folder}/b.pem",
+            f"backup {folder}/backup.db", f"copy {folder}/copy.db",
+            f"restore {folder}/backup.db --db {folder}/restored.db", "db upgrade", "rebuild", "doctor",
+            f"simulate --tables 1 --rounds 2 --plant unlogged-slip --db {folder}/training.db", f"demo --out {folder}",
+        ):  # fmt: skip
+            self.attempt(line)

@@ -1,0 +1,70 @@
+"""`make freeze`: keeps what this release stores in a folder with its number, and adds its promises to surface.txt."""
+
+import json
+import os
+import re
+import shutil
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+from cli.app import registry
+from engine.catalogue import COMMANDS, EVENTS
+from tests.floor import PIN, STAFF
+from tests.frozen import surface
+from tests.frozen.tour import Tour
+
+WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console", "serve"}
+
+
+def told(floor):
+    """The sentence for the first event of each kind."""
+    first = {}
+    for event in floor("log --from 1 --limit 10000")["events"]:
+        first.setdefault(event["type"], re.sub("[0-9a-f]{32}", "KEY", event["text"]))
+    return "".join(f"{kind}: {text}\n" for kind, text in sorted(first.items()))
+
+
+def left_out(tour):
+    with closing(sqlite3.connect(tour.file)) as file:
+        events = {name for (name,) in file.execute("SELECT type FROM events")}
+        texts = file.execute("SELECT command FROM entries WHERE part = parts")
+        commands = {json.loads(text)["type"] for (text,) in texts}
+    typed = tour.answers.keys() | WITH_NO_ANSWER_OF_THEIR_OWN
+    return sorted((EVENTS.keys() - events) | (COMMANDS.keys() - commands) | (registry.paths().keys() - typed))
+
+
+def freeze(target, scratch):
+    kept = scratch / target.name
+    kept.mkdir()
+    with Tour(scratch) as tour:
+        reports = tour.run(os.environ)
+        tour(f"audit export --out {kept}/bundle.zip --key {scratch}/key.pem")
+        tour(f"audit seal --out {kept}/head.seal --key {scratch}/key.pem")
+        (kept / "told.txt").write_text(told(tour), encoding="utf-8")
+        tour.session.close()
+        shutil.copyfile(tour.file, kept / "pitbook.db")
+        tour.upkeep()
+    lines = (f"{json.dumps(line)}: {json.dumps(answer, ensure_ascii=False)}" for line, answer in reports.items())
+    (kept / "reports.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+    if missing := left_out(tour):
+        sys.exit(f"Nothing was kept. First add these to tests/frozen/tour.py: {', '.join(missing)}.")
+    promised, now = surface.read(), surface.surface(tour.answers)
+    if broken := list(surface.broken(promised, now)):
+        sys.exit("Nothing was kept, because promises are broken:\n" + "\n".join(broken))
+    shutil.move(kept, target)
+    surface.write(promised | now)
+
+
+if __name__ == "__main__":
+    folder = Path(__file__).with_name(version("pitbook"))
+    if folder.exists():
+        sys.exit(f"Release {folder.name} is already kept. Raise the version in pyproject.toml first.")
+    with tempfile.TemporaryDirectory() as home:
+        pins = {f"PITBOOK_PIN_{name.upper()}": PIN for name in STAFF}
+        os.environ.update(pins, XDG_STATE_HOME=home, PITBOOK_TERMINAL="podium-1")
+        freeze(folder, Path(home))

@@ -11,6 +11,8 @@ from tests.frozen.freeze import told
 from tests.postgres import sql
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/pitbook.db"))
+BEFORE_STRICTNESS = RELEASES[:2]
+"""These had short PINs, and the usual controls."""
 WORDING = {"detail", "verdict", "text", "why", "what", "standing", "prompt", "may", "results", "label", "limits"}
 
 
@@ -20,7 +22,9 @@ def release(request):
 
 
 @pytest.fixture
-def kept(release, database, published_pins):
+def kept(release, database, request):
+    if release in BEFORE_STRICTNESS:
+        request.getfixturevalue("published_pins")
     shutil.copyfile(release / "pitbook.db", database)
     with Floor(database) as floor:
         floor.wait(minutes=30)
@@ -81,6 +85,7 @@ def test_its_events_are_told_as_they_should_be(release, kept):
     assert told(kept) == (release / "told.txt").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("release", BEFORE_STRICTNESS, ids=lambda folder: folder.name)
 def test_its_controls_become_strict_and_each_pin_is_bound_as_it_is_used(kept):
     assert kept("settings show")["controls"] == "strict"
     assert kept("report day")["controls"] == "usual"

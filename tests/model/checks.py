@@ -132,8 +132,10 @@ def books(floor, world, shift):
 def books_at_the_end(floor, world):
     """Every box is counted and every slip finished, so the days' books together must hold all the money."""
     balances = Counter()
-    for day in world.days:
-        balances.update(_balances(floor, day))
+    for day in sorted({*world.days, *world.owed_at_the_cage}):
+        of_the_day = _balances(floor, day)
+        assert of_the_day.get("markers at the cage", 0) == world.owed_at_the_cage[day]
+        balances.update(of_the_day)
     lost = -sum(amount for shift in world.shifts for amount in world.variances(shift).values())
     won = sum(opening.won for opening in world.openings)
     expected = _in_the_books(world.openings) | {

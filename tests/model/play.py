@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tests.model.players import SEATS
+from tests.model.players import SEATS, stop_the_barred
 from tests.model.rounds import joined, paid_so_far, script, spelled
 from tests.model.walk import MANAGER_ABOVE, Skip
 from tests.model.world import Call, Round
@@ -65,6 +65,7 @@ def play(walk, opening=None):
     round, guests = opening.running, {}
     if not round:
         bets = _bets(walk)
+        stop_the_barred(walk, opening, bets)
         round, guests = _begin(
             walk, opening, bets, [(spelled(bets), {})] if opening.virtual else script(walk.rng, bets)
         )
@@ -108,6 +109,7 @@ def round_on_paper(walk):
     def key():
         if opening.running or not opening.logged[-1]:
             raise Skip
+        stop_the_barred(walk, opening, bets, at)
         round, guests = _begin(walk, opening, bets, [])
         answer = _key(walk, "late round", opening, round, f"{words} --happened {at.isoformat()}")
         _called(opening, round, Call(stretch, paid, parts, guests), answer, settled=True)

@@ -72,6 +72,16 @@ def _playing(opening, seats):
     return opening.running and set(seats) & set(opening.running.bets)
 
 
+def stop_the_barred(walk, opening, seats, happened=None):
+    """A patron who is barred while seated bets no more, but paper from before then can still be keyed."""
+    for seat in seats:
+        since = seat in opening.seats and opening.seats[seat].excluded
+        if since and not (happened and happened < since):
+            walk.done["barred bet"] += 1
+            when = f" --happened {happened.isoformat()}" if happened else ""
+            raise walk.refused("patron-excluded", f"play {opening.name} {seat}=25{when}")
+
+
 def _free_seat(walk, opening):
     return walk.pick(seat for seat in SEATS if seat not in opening.seats)
 
@@ -179,6 +189,8 @@ def pay(walk):
     line = f"pay {opening.name} --seat {at} --amount {amount} --reason Ruled --sign {opening.dealer}"
     line += " --goodwill" if goodwill else ""
     walk.refused("signature-needed", line)
+    if walk.chance(0.1):
+        raise walk.refused("over-the-tray", line.replace(f"--amount {amount}", "--amount 5000000") + " --sign mia")
     flow = "goodwill" if goodwill else "rulings"
     _keyed(walk, flow, f"{line} --sign mia", opening, flow, opening.seats[at], amount)
     _happens(walk, opening, flow, amount)
@@ -186,11 +198,14 @@ def pay(walk):
 
 def buy_in_with_no_seat(walk):
     """At another game, most are never keyed."""
-    opening, cash = walk.table(lambda opening: opening.money_only), walk.pick((20, 100, 8000))
+    opening, cash = walk.table(lambda opening: opening.money_only), walk.pick((20, 100, 8000, 12_000))
     opening.really(-cash, cash)
     if walk.chance(0.5):
-        position = walk.do("buy-in with no seat", f"buy-in {opening.name} --cash {cash}")["position"]
-        day = gaming_day(walk.floor.now)
+        answer = walk.do("buy-in with no seat", f"buy-in {opening.name} --cash {cash}")
+        assert any("reporting threshold" in warning for warning in answer["warnings"]) == (cash > LARGE_CASH)
+        day, position = gaming_day(walk.floor.now), answer["position"]
+        if cash > LARGE_CASH:
+            walk.world.guest().cash[day] = cash
         walk.world.movements.append(Movement(opening, opening.stretch, day, position, "buy_ins", Person(), cash, {}))
         walk.world.movements[-1].book(+1)
 
@@ -231,10 +246,16 @@ def repay_marker(walk):
     _happens(walk, opening, flow, amount)
 
 
+def _at_the_cage(walk, marker, change):
+    marker.at_cage += change
+    walk.world.owed_at_the_cage[str(gaming_day(walk.floor.now))] += change
+
+
 def transfer_marker(walk):
     marker = walk.pick(marker for marker in walk.world.markers if marker.in_pit)
     walk.do("marker transfer", f"marker transfer --patron {marker.patron.id} --serial {marker.serial} --sign cara")
-    marker.in_pit, marker.at_cage = 0, marker.at_cage + marker.in_pit
+    _at_the_cage(walk, marker, marker.in_pit)
+    marker.in_pit = 0
 
 
 def settle_marker(walk):
@@ -242,7 +263,7 @@ def settle_marker(walk):
     parts = _oldest_first(_markers_of(walk, patron), "at_cage", walk.pick((300, 5000)))
     walk.do("marker settle", f"marker settle --patron {patron.id} --amount {sum(parts.values())} --as cara")
     for marker, part in parts.items():
-        marker.at_cage -= part
+        _at_the_cage(walk, marker, -part)
         walk.world.cage += part
 
 
@@ -260,11 +281,15 @@ def reverse(walk):
     movement.book(-1)
     movement.reversed = True
     if issued:
-        issued.in_pit = issued.at_cage = 0
+        if issued.at_cage:
+            _at_the_cage(walk, issued, -issued.at_cage)
+        issued.in_pit = 0
 
 
 def exclude(walk):
-    patron = walk.pick([patron for patron in walk.world.patrons if patron.excluded] or walk.world.patrons)
+    world = walk.world
+    seated = [person for opening in world.open_tables for person in opening.sittings if person.id]
+    patron = walk.pick([patron for patron in world.patrons if patron.excluded] or seated or world.patrons)
     verb = "reinstate" if patron.excluded else "exclude"
     walk.do(f"patron {verb}", f"patron {verb} {patron.id} --reason Asked --as mia")
-    patron.excluded = not patron.excluded
+    patron.excluded = None if patron.excluded else walk.floor.now

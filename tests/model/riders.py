@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from tests.model import tables
 from tests.model.play import amounts
+from tests.model.players import stop_the_barred
 from tests.model.walk import Skip
 from tests.model.world import Round
 
@@ -37,6 +38,7 @@ def round_with_riders(walk):
     if opening.next_round in opening.taken_back:
         raise Skip
     seat, outcome = walk.pick(opening.seats), walk.pick(ROUNDS)
+    stop_the_barred(walk, opening, [seat])
     bets = f"{seat}=20 {seat}.behind=10 {seat}.toke=5 {seat}.match=25"
     round = Round(opening.next_round, {seat: 20}, [], settled=True, has_riders=True)
     answer = walk.do("riders", f"play {opening.name} {bets} {outcome[0]}")

@@ -129,6 +129,8 @@ def count_box(walk):
     siblings = [each for each in walk.world.openings if (each.name, each.shift) == (name, oldest.shift)]
     which = f"--shift {oldest.shift} --opening {1 + [id(each) for each in siblings].index(id(oldest))}"
     counted = f"--cash {oldest.box_count} --coupons {oldest.coupons}"
+    if sum(opening.name == name for opening in waiting) > 1:
+        walk.refused("ambiguous-box", f"drop count {name} {counted} --as cora --sign cole")
     walk.do("drop count", f"drop count {name} {which} {counted} --as cora --sign cole")
 
 

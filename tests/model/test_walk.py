@@ -1,4 +1,4 @@
-"""Days on a floor, in random order. PITBOOK_TEST_WALKS=20 takes more walks."""
+"""Days on a floor, in random order. PITBOOK_TEST_WALKS=20 takes more of the long walks."""
 
 import os
 import secrets
@@ -11,7 +11,8 @@ from tests.floor import PIN
 from tests.model import checks, play, players, riders, slips, tables
 from tests.model.walk import Skip, Walk
 
-SEEDS = range(int(os.environ.get("PITBOOK_TEST_WALKS", "1")))
+WALKS = int(os.environ.get("PITBOOK_TEST_WALKS", "4"))
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, WALKS))]
 STEPS, MOST_STEPS, CHECK_EVERY = 1000, 3000, 50
 WEIGHTS = {
     tables.open_shift: 2, tables.close_shift: 3, tables.open_table: 9, tables.close_table: 4, tables.roll: 4,
@@ -38,6 +39,7 @@ MUST_HAPPEN = (
     "put right", "fill", "credit", "slip sign", "short delivery", "void a fill", "void a credit",
     "refused: patron-excluded", "refused: signature-needed", "refused: mid-round", "refused: too-late",
     "refused: outside-time", "refused: over-credit-limit", "refused: not-reversible", "refused: virtual-shoe",
+    "barred bet", "refused: over-the-tray", "refused: ambiguous-box",
 )  # fmt: skip
 AT_THE_END = ("audit sign-off",)
 

@@ -6,7 +6,7 @@ keyed, or was keyed and never moved, and whatever was miscounted.
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 thing = dataclass(eq=False)
@@ -29,7 +29,8 @@ def hold(win, drop):
 class Person:
     id: str | None = None
     credit: int = 0
-    excluded: bool = False
+    excluded: datetime | None = None
+    """Since when."""
     cash: Counter = new(Counter)
     turned_out_to_be: "Person | None" = None
 
@@ -241,6 +242,8 @@ class World:
     """What happened, and waits to be keyed late."""
     explained: dict = new(dict)
     cage: Decimal = 0
+    owed_at_the_cage: Counter = new(Counter)
+    """How it changed on each gaming day. The cage also works on days that have no shift."""
 
     @property
     def open_shifts(self):

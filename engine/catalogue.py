@@ -29,6 +29,7 @@ from engine.commands import (
     slips,  # noqa: F401
     staff,  # noqa: F401
     tables,  # noqa: F401
+    tape,  # noqa: F401
     terminals,  # noqa: F401
 )
 from engine.commands.command import Command

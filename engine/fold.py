@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.accounting.summary import post
 from engine.log import Entry, stream_kind
-from engine.streams import casino, day, patron, printings, slip, staff, terminal
+from engine.streams import casino, day, patron, printings, sample, slip, staff, tape, terminal
 from engine.table import evolve as table
 from engine.table.state import Table
 from engine.table.table_events import Correction
@@ -32,6 +32,8 @@ KINDS = {
     "day": Kind(day.Day, day.begin, day.evolve),
     "slip": Kind(slip.Slip, slip.begin, slip.evolve),
     "paper": Kind(printings.Printings, printings.begin, printings.evolve),
+    "tape": Kind(tape.Register, tape.begin, tape.evolve),
+    "sample": Kind(sample.Sample, sample.begin, sample.evolve),
     "table": Kind(Table, table.begin, _evolve_a_table),
 }
 

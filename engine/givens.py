@@ -7,6 +7,7 @@ from msgspec import Struct
 from engine.event import Event
 from engine.streams import staff
 from engine.streams.day import Concern, ConcernAnswered, DaySignedOff
+from engine.streams.sample import Lot, SampleDrawn
 
 
 class Givens(Struct):
@@ -15,6 +16,7 @@ class Givens(Struct):
     """The digests of the hashes of a new PIN and of a new recovery code."""
     concerns: tuple[Concern, ...] = ()
     """Those that a sign-off was shown, or that an explanation is meant to answer."""
+    lot: Lot | None = None
 
 
 def as_recorded(events: Iterable[Event]) -> Givens:
@@ -27,4 +29,6 @@ def as_recorded(events: Iterable[Event]) -> Givens:
         elif isinstance(event, ConcernAnswered):
             kind, _, about = event.subject.partition(" ")
             givens.concerns += (Concern(event.shift, kind, about, event.amount),)
+        elif isinstance(event, SampleDrawn):
+            givens.lot = event.lot
     return givens

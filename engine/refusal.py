@@ -100,6 +100,12 @@ CODES: dict[Status, dict[str, str]] = {
         "tables-open": "The shift still has open tables.",
         "nothing-to-explain": "There is no such variance.",
         "day-unfinished": "The day has an open shift, or a finding that is not explained.",
+        # The tape
+        "shift-open": "The shift has not closed, so it cannot be sampled yet.",
+        "checks-waiting": "Tape checks of the shift still wait, so no more are drawn.",
+        "nothing-to-sample": "The shift has no logged round that has not been drawn.",
+        "unknown-check": "No tape check has this number.",
+        "check-keyed": "The tape check is already keyed.",
         # Slips, patrons and markers
         "unknown-slip": "No slip has this serial number.",
         "slip-finished": "The slip is finished or void.",
@@ -173,6 +179,7 @@ Remedy = Literal[
     "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
     "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",
     "rotate", "serve", "show-patron", "show-round", "show-settings", "show-table", "start-log", "store-rotation",
+    "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",
 ]  # fmt: skip
 """What would get past a refusal. Each door words it for its own users."""

@@ -16,6 +16,11 @@ def read_clock(text: str) -> time:
     return time(int(match[1]), int(match[2]), int(match[3] or 0))
 
 
+def is_of_days(typed: str) -> bool:
+    """And not a shift's name."""
+    return typed.strip()[:4].isdigit() and "/" not in typed and "-" in typed
+
+
 def read_day(text: str) -> date:
     try:
         day = date.fromisoformat(text.strip())

@@ -130,6 +130,10 @@ MENU: dict[str, dict[str, str | Group]] = {
                 "variances": "report.variances",
             },
         ),
+        "tape": Group(
+            "Check a random sample of rounds against the surveillance tape.",
+            {"sample": "tape.sample", "list": "tape.list_checks", "check": "tape.check"},
+        ),
         "audit": Group(
             "Reconcile, prove, explain and sign off.",
             {

@@ -20,6 +20,7 @@ WAYS_ON: dict[Remedy, str] = {
     "amend-or-void": "Use `pitbook amend` or `pitbook void`.",
     "amend-whole": "`pitbook undo` takes back the latest round's calls. For an earlier one, give all its words.",
     "another-auditor": "Another auditor must do it.",
+    "another-checker": "Another auditor must do it, or someone in surveillance.",
     "change-role": "Choose another, or use `pitbook staff role`.",
     "choose-box": "Say which with --shift, or with date and shift columns. `pitbook drop count` keys a single box.",
     "choose-pin": "",
@@ -42,6 +43,7 @@ WAYS_ON: dict[Remedy, str] = {
     "keep-bets": "A boss lets the seated players keep their bets with `pitbook table limits TABLE --seated-keep`.",
     "key-late": "--happened is for what is keyed late, from paper.",
     "leave": "If they have gone, `pitbook leave {table} {seat}`.",
+    "list-checks": "`pitbook tape list` shows those that wait.",
     "list-counts": "`pitbook table counts {table}` lists them.",
     "list-entries": "`pitbook log` lists them.",
     "list-findings": "`pitbook audit reconcile {shift}` lists its findings, and --shift names another shift.",
@@ -74,6 +76,7 @@ WAYS_ON: dict[Remedy, str] = {
     "pause-rating": "For a player who sits out, give --pause.",
     "raise-credit": "A manager can raise it with `pitbook patron credit {patron} AMOUNT`, with --today for one day.",
     "rate": "`pitbook rate {table} SEAT --average AMOUNT` rates its players.",
+    "read-again": "If that was wrong, an auditor and a second person key it again, with --reason and --sign.",
     "reconcile": "\n`pitbook audit reconcile SHIFT` shows each, with the way on.",
     "recount-box": "`pitbook drop recount {table}` mends a miscount.",
     "recount-slip": "`pitbook slip recount` mends what was received, the opposite slip sends chips back, and "

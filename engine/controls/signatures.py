@@ -54,6 +54,8 @@ def in_good_standing(person: Person, now: datetime) -> Person:
 
 
 def a(role: str) -> str:
+    if role == "surveillance":
+        return "a surveillance officer"
     return f"an {role}" if role[0] in "aeiou" else f"a {role}"
 
 

@@ -9,8 +9,10 @@ from engine.event import Event
 from engine.log import Entry
 from engine.text import key
 
-Role = Literal["manager", "boss", "dealer", "cashier", "runner", "counter", "auditor"]
+Role = Literal["manager", "boss", "dealer", "cashier", "runner", "counter", "auditor", "surveillance"]
 ROLES: tuple[Role, ...] = get_args(Role)
+SEES_ROUNDS: tuple[Role, ...] = tuple(role for role in ROLES if role != "surveillance")
+"""A check of the tape is blind."""
 
 DUTIES: dict[Role, str] = {
     "manager": "All that a boss may. Staff, PIN resets, patrons' credit, erasure and settings. "
@@ -21,6 +23,7 @@ DUTIES: dict[Role, str] = {
     "runner": "Signs for the chips that they carry.",
     "counter": "Counts drop boxes, with a second counter.",
     "auditor": "Notes, explanations and sign-offs. Never money.",
+    "surveillance": "Checks the tape against a sample of rounds, and is shown no round and no report.",
 }
 
 

@@ -8,6 +8,10 @@ def because(reason: str | None) -> str:
     return f" Reason: {reason}" if reason else ""
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def arrived(amount: int, sent: int, currency: Currency) -> str:
     return currency.show(amount) + ("" if amount == sent else f", though {currency.show(sent)} was sent")
 

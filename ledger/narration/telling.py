@@ -8,8 +8,10 @@ from engine.streams.casino import Casino, CasinoEvent
 from engine.streams.day import DayEvent
 from engine.streams.patron import PatronEvent
 from engine.streams.printings import PaperPrinted
+from engine.streams.sample import SampleEvent
 from engine.streams.slip import SlipEvent
 from engine.streams.staff import StaffEvent
+from engine.streams.tape import SampleListed
 from engine.streams.terminal import TerminalEvent
 from engine.table.table_events import Correction, Happening
 from ledger.narration.of_rounds import of_a_round
@@ -23,6 +25,7 @@ from ledger.narration.of_the_pit import (
     of_staff,
     of_the_casino,
 )
+from ledger.narration.of_the_tape import of_the_tape
 from ledger.narration.phrases import because
 from ledger.state.clock import Calendar
 
@@ -49,4 +52,6 @@ def tell(event: AnyEvent, casino: Casino) -> str:
         return of_the_casino(event, currency)
     if isinstance(event, PaperPrinted):
         return of_paper(event)
+    if isinstance(event, SampleEvent | SampleListed):
+        return of_the_tape(event, currency)
     assert_never(event)

@@ -17,6 +17,7 @@ from ledger.narration.telling import tell
 from ledger.reports.periods import reported
 from ledger.reports.sheets import Sheets
 from ledger.reports.shift import GameTotals, InFull, Totals, in_full, totals_of
+from ledger.reports.tape import TapeProof, since_the_sign_off, tape_proof
 from ledger.reports.verdict import concern_line, finding_lines, verdict
 from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot
@@ -37,6 +38,7 @@ class DayReport(InFull, tag_field="of", tag="day"):
     status: Status
     signed_off: bool
     shifts: list[ShiftTotals]
+    tape: TapeProof | None
 
 
 class DayTotals(Totals):
@@ -81,6 +83,7 @@ class PeriodReport(Struct, tag_field="of", tag="period"):
     """Those for these days, and those booked on them."""
     win_adjusted: Decimal | None
     """The counted win, with the adjustments for these days."""
+    tape: TapeProof | None
 
 
 class ReportDay(Query[Report[DayReport | PeriodReport]], frozen=True):
@@ -98,9 +101,14 @@ class ReportDay(Query[Report[DayReport | PeriodReport]], frozen=True):
         review, whole = in_full(pit, period.shifts)
         shifts = _shift_totals(review)
         day = DayReport(
-            **asdict(whole), day=period.first, status=_status(shifts), signed_off=_is_signed_off(shifts), shifts=shifts
+            **asdict(whole),
+            day=period.first,
+            status=_status(shifts),
+            signed_off=_is_signed_off(shifts),
+            shifts=shifts,
+            tape=tape_proof(pit, period),
         )
-        return reported(pit, period, day, verdict(review))
+        return reported(pit, period, day, verdict(review), since_the_sign_off(pit, period))
 
 
 def _shift_totals(sheets: Sheets) -> list[ShiftTotals]:
@@ -151,6 +159,7 @@ def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
         concerns=[concern_line(pit, concern) for concern in sheets.concerns],
         adjustments=adjustments,
         win_adjusted=None if totals.win_counted is None else totals.win_counted + later,
+        tape=tape_proof(pit.present, period),
     )
 
 

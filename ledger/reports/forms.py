@@ -14,7 +14,7 @@ from engine.refusal import Refusal
 from engine.streams import patron as patrons
 from engine.streams import slip as slips
 from engine.streams.printings import Printings
-from engine.streams.staff import ROLES
+from engine.streams.staff import SEES_ROUNDS
 from engine.table import table_events as e
 from engine.table.state import Table, label, shift_of
 from ledger.api.queries import SEES_NAMES, Query
@@ -74,7 +74,7 @@ class Form(Struct):
 
 class GetForm(Query[Report[Form]], frozen=True):
     cost = "tiny"
-    roles = ROLES
+    roles = SEES_ROUNDS
     subject: Subject
 
     def answer(self, pit: Snapshot) -> Report[Form]:

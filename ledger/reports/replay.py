@@ -20,7 +20,7 @@ from engine.commands.fields import Number
 from engine.event import Event
 from engine.log import Entry
 from engine.refusal import Facts, Refusal
-from engine.streams.staff import ROLES
+from engine.streams.staff import SEES_ROUNDS
 from engine.table import table_events as e
 from engine.table.history import History
 from ledger.analysis.strategy import departure
@@ -92,7 +92,7 @@ def status_of(history: History) -> RoundStatus:
 
 
 class ReplayRound(Query[Report[Replay]], frozen=True):
-    roles = ROLES
+    roles = SEES_ROUNDS
     cost = "tiny"
     table: str
     round: Number

@@ -10,7 +10,7 @@ from engine.blackjack import spots
 from engine.commands.fields import Amount, Number
 from engine.refusal import listed
 from engine.streams.day import day_of
-from engine.streams.staff import ROLES
+from engine.streams.staff import SEES_ROUNDS
 from engine.table.history import History, histories
 from engine.table.state import Table, table_of
 from ledger.api.queries import Limit, Query
@@ -52,7 +52,7 @@ class RoundList(Struct):
 
 
 class FindRounds(Query[Report[RoundList]], frozen=True, kw_only=True):
-    roles = ROLES
+    roles = SEES_ROUNDS
     table: str | None = None
     period: str | None = None
     around: str | None = None

@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 from engine.accounting.reconcile import reconcile, spans
 from engine.blackjack import spots
 from engine.blackjack.settlement import ShoeKind
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
+from engine.streams.staff import SEES_ROUNDS
 from engine.table.state import Table
 from engine.table.table_events import CountKind
 from ledger.api.queries import AUDIT, ON_THE_FLOOR, Query
@@ -201,6 +202,11 @@ class ShowTable(Query[Report[TableView]], frozen=True):
     """A position or a time."""
 
     def answer(self, pit: Snapshot) -> Report[TableView]:
+        if self.at is not None and not pit.viewer.may_be(*SEES_ROUNDS):
+            said = "A table's past shows its rounds, so it is for the staff who may replay them."
+            raise Refusal(
+                "not-permitted" if pit.viewer.roles else "no-actor", said, Facts("name-actor", roles=SEES_ROUNDS)
+            )
         table, position = table_at(pit, self.table, self.at)
         then = None if self.at is None else pit.entry(position)
         line = table_line(pit, table, then.stamp.at if then else None)

@@ -7,6 +7,7 @@ from ledger.analysis.lookouts import keep_watch
 from ledger.analysis.played import openings
 from ledger.api.queries import AUDIT, Days, Query
 from ledger.api.results.report import Report, Verdict
+from ledger.narration.phrases import counted
 from ledger.reports.periods import reported
 from ledger.state.snapshot import Snapshot
 
@@ -61,14 +62,10 @@ class ReportWatch(Query[Report[GameProtection]], frozen=True):
 
 def _verdict(leads: int, tests: int) -> Verdict:
     if leads:
-        return Verdict("warn", f"{_many(leads, 'lead')} to look into, from {_many(tests, 'test')}.")
+        return Verdict("warn", f"{counted(leads, 'lead')} to look into, from {counted(tests, 'test')}.")
     if tests:
-        return Verdict("good", f"No leads, from {_many(tests, 'test')}.")
+        return Verdict("good", f"No leads, from {counted(tests, 'test')}.")
     return Verdict("warn", "Too few hands to test anything.")
-
-
-def _many(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def _lead(lookout: Lookout, lead: Lead) -> LeadLine:
@@ -78,7 +75,7 @@ def _lead(lookout: Lookout, lead: Lead) -> LeadLine:
         kind=lookout.kind,
         subject=trial.subject,
         evidence=f"{lookout.title}, over {trial.sample:,} {trial.unit}. {trial.evidence} "
-        f"By chance: {odds}, allowing for {_many(lead.tests, 'test')}.",
+        f"By chance: {odds}, allowing for {counted(lead.tests, 'test')}.",
         sample=trial.sample,
         unit=trial.unit,
         tests=lead.tests,

@@ -1,10 +1,13 @@
 """The judgements that a command rests on. They are slow, so they are made before the write lock is taken."""
 
+from random import Random
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.commands.audit import Explain, SignOff
 from engine.commands.command import Command
+from engine.commands.tape import SampleTape
 from engine.givens import Givens
 from engine.refusal import Refusal
 from ledger.state.present import Present
@@ -23,10 +26,14 @@ class Judgement(Struct, frozen=True):
 
 
 def needs_judgement(command: Command) -> bool:
-    return isinstance(command, Explain | SignOff)
+    return isinstance(command, Explain | SignOff | SampleTape)
 
 
-def judgement_for(pit: Snapshot, command: Command, givens: Givens) -> Judgement:
+def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random) -> Judgement:
+    if isinstance(command, SampleTape):
+        from ledger.analysis.tape.drawing import draw
+
+        return Judgement(replace(givens, lot=draw(pit, command.shifts(pit), command.size, luck)))
     if not isinstance(command, Explain | SignOff):
         return Judgement(givens)
     from ledger.analysis.concerns import concerns

@@ -21,12 +21,15 @@ from engine.refusal import listed
 from engine.streams import day, patron, slip, staff, terminal
 from engine.streams.casino import Adjusted
 from engine.streams.printings import PaperPrinted
+from engine.streams.sample import SampleDrawn, SampleEvent
+from engine.streams.tape import SampleListed
 from engine.table import table_events as e
 from engine.table.state import Table
 from ledger.api.results.receipts import Answer, Played, Receipt
 from ledger.narration.phrases import off_by
 from ledger.narration.telling import tell
 from ledger.reports.felt import nets, table_felt
+from ledger.reports.tape import to_make
 from ledger.reports.verdict import concern_line
 from ledger.service.imports import row_boxes, unknown_and_excluded
 from ledger.service.warnings import of_new_patrons, warnings
@@ -39,6 +42,7 @@ _BOOKKEEPING = (
     slip.SlipSigned,
     e.FillRecounted,
     e.LargeCashAlerted,
+    SampleListed,
 )
 _MOST_TOLD = 250
 
@@ -77,6 +81,8 @@ def _receipt(pit: Pit, entries: Sequence[Entry], receipt: Receipt, blind: bool) 
                 lines += [place + said for said in (_verdict(table, event), _on_coupons(table, event)) if said]
     if entries and isinstance(entries[-1].events[0], day.ShiftOpened):
         lines += _handed_over(pit, entries[-1].events[0].shift)
+    if entries and stream_kind(entries[-1].stream) == "sample" and not blind:
+        lines += _note_the_tape(receipt, pit, entries[-1])
     if receipt.awaits and receipt.serial:
         lines.append(_waiting(pit, pit.slip(receipt.serial)))
     more = [f"And {len(lines) - _MOST_TOLD:,} more."] if len(lines) > _MOST_TOLD else []
@@ -141,6 +147,21 @@ def _note_the_subject(receipt: Receipt, pit: Pit, event: Event) -> None:
             receipt.reprint = event.reprint
         case staff.StaffHired() | staff.RoleChanged():
             receipt.name, receipt.role = event.name, event.role
+
+
+def _note_the_tape(receipt: Receipt, pit: Pit, entry: Entry[SampleEvent]) -> list[str]:
+    """A draw is secret and a check is blind until it is stored. Now it is."""
+    event, checks, currency = entry.events[0], pit.state(entry.stream).checks, pit.casino.currency
+    if isinstance(event, SampleDrawn):
+        receipt.checks = to_make(
+            (checks[number] for number in checks if number >= event.first), Calendar.of(pit.casino)
+        )
+        return []
+    check = checks[event.check]
+    receipt.check, receipt.difference = check.number, currency.maybe(check.difference)
+    if check.difference is None:
+        return []
+    return [f"The log differs: it has {currency.signed(check.keyed)}." if check.difference else "The log agrees."]
 
 
 def _note_the_table(receipt: Receipt, pit: Pit, table: Table, entry: Entry, event: Event) -> None:

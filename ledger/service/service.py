@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import datetime, timedelta
+from random import Random, SystemRandom
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.blackjack.virtual import Draw
@@ -47,16 +48,19 @@ class Service:
         open_to_readers: bool = False,
         strength: pins.Strength | None = None,
         draw: Draw | None = None,
+        luck: Random | None = None,
         signing_key: "Ed25519PrivateKey | None" = None,
         served: bool = False,
     ) -> None:
         """`open_to_readers` is for a door whose users can read the database anyway: a query then needs no PIN.
 
         One that is `served` answers only enrolled terminals. Any that has the same `signing_key` takes its tickets.
+        A simulation gives its own `luck` for samples of the tape, in place of the system's randomness.
         """
         self.source, self.now = Source(address, draw), now
         self.address, self.identity = self.source.address, self.source.identity
         self._open_to_readers, self._strength = open_to_readers, strength or pins.STRONG
+        self._luck = luck or SystemRandom()
         self._served, self._only_writer = served, OnlyWriter(signing_key)
         shared = hmac.digest(signing_key.private_bytes_raw(), b"tickets", "sha256") if signing_key else None
         self._authenticator = Authenticator(self.snapshot, shared)
@@ -100,7 +104,7 @@ class Service:
         private, judgement = Prepared.of(request, self._strength), None
         if needs_judgement(request.command):
             with self.snapshot() as pit:
-                judgement = judgement_for(pit, request.command, private.givens)
+                judgement = judgement_for(pit, request.command, private.givens, self._luck)
         return Job(request, principals, private, logged, self._served, judgement)
 
     def _repeats_unproved(self, request: Request) -> bool:
@@ -172,7 +176,7 @@ class Service:
             if self._served:
                 # A refusal can tell what a patron owes, or that they are excluded.
                 self._signed_in(pit, request.actor, request.terminal)
-            pit.givens = judgement_for(pit, request.command, pit.givens).givens
+            pit.givens = judgement_for(pit, request.command, pit.givens, SystemRandom()).givens
             writes = decide(request.command, pit, stamp)
             said = answer(pit, request.command, lambda: pit.evolve(writes, stamp)[0], blind=True)
         said.position = None

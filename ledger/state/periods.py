@@ -33,11 +33,6 @@ class Period(Struct, frozen=True):
         return last.replace(day=1) if _MONTH.fullmatch(self.name) else last - (self.last - self.first), last
 
 
-def is_of_days(typed: str) -> bool:
-    """And not a shift's name."""
-    return typed.strip()[:4].isdigit() and "/" not in typed and "-" in typed
-
-
 def read_days(typed: str) -> tuple[str, date, date]:
     """Its name, its first day and its last."""
     start, is_a_range, end = (part.strip() for part in typed.partition(".."))

@@ -22,6 +22,7 @@ from engine.streams.day import DaySignedOff, Shift, ShiftOpened, day_of
 from engine.streams.patron import Patron
 from engine.streams.staff import ROLES, Role, fills
 from engine.table.state import Table, table_of
+from engine.times import is_of_days
 from ledger.api.queries import AUDIT, SEES_NAMES
 from ledger.api.results.log import News
 from ledger.api.results.report import Head, Report, Verdict
@@ -29,7 +30,7 @@ from ledger.log.chain import StoredEntry
 from ledger.log.codec import instant, to_entry
 from ledger.log.lookups import summaries_of
 from ledger.state.clock import Calendar
-from ledger.state.periods import Period, is_of_days, read_days
+from ledger.state.periods import Period, read_days
 from ledger.state.present import Details, Present
 from ledger.state.view import Slot
 from ledger.store.rows import Only, Tip

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from engine.commands.audit import RecordSealKey
 from engine.commands.staff import BindPin
+from engine.commands.tape import CheckTape, SampleTape
 from ledger.log.codec import to_command
 
-SINCE = (BindPin("bob", "0" * 64), RecordSealKey("0" * 32))
+SINCE = (BindPin("bob", "0" * 64), RecordSealKey("0" * 32), SampleTape(1), CheckTape(1, 0))
 
 
 def one_of_each():

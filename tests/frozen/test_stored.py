@@ -52,7 +52,10 @@ def test_it_reports_alike_from_its_own_lookups_and_from_rebuilt_ones(release, ke
         for line, then in reports.items():
             if line == "settings show" and "controls" in then:
                 then["controls"] = "strict"
-            assert as_before(kept(line), then) == then, line
+            now = kept(line)
+            if line == "report staff":
+                now["roles"] = now["roles"][: len(then["roles"])]  # Later releases add roles at the end.
+            assert as_before(now, then) == then, line
         kept("rebuild")
 
 

@@ -253,6 +253,8 @@ class Tour(Floor):
             ):
                 self(f"audit explain --concern {kind} --shift {shift} --note Cover --as ada")
         self(f"audit seal --out {self.folder}/first.seal --key {self.folder}/key.pem --record-key --as ada")
+        self("tape sample --size 30 --as ada"), self("tape list")
+        self("tape check 1 --net 1000 --as ada"), self("tape check 2 --no-tape --as ada")
         self("audit sign-off --as ada")
         self("audit note Afterwards --as ada")
         self("settings set --account win=4100 --as mia")

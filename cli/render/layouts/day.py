@@ -10,6 +10,7 @@ from cli.render.document import Chart, Grid, Outline, Section, columns, rows, su
 from cli.render.layouts import judged
 from cli.render.layouts.shift import headline_figures, in_full_sections
 from cli.render.layouts.shifts import standing
+from cli.render.layouts.tape import what_the_tape_proves
 from ledger.api.results.report import Report
 from ledger.reports.day import DayReport, PeriodReport
 
@@ -20,7 +21,8 @@ def day_report(report: Report[DayReport]) -> Outline:
     shown = columns("shift", "status", "rounds", "drop")
     shown += columns(win_counted="Win", hold_percent="Hold %", signed_off_by="Signed off")
     shifts = [asdict(each) | {"status": standing(each.status, each.signed_off_by)} for each in day.shifts]
-    sections.insert(2 if day.morning else 1, Grid("Shifts", shown, shifts))
+    place = 2 if day.morning else 1
+    sections[place:place] = [Grid("Shifts", shown, shifts), *what_the_tape_proves(day.tape)]
     return Outline(
         f"Day report, {day.day} ({standing(day.status, day.signed_off)})", sections, ("Casino manager", "Auditor")
     )
@@ -49,6 +51,7 @@ def period_report(report: Report[PeriodReport]) -> Outline:
         ),
         subtotalled(tables, "game", period.games),
         *([Grid("Adjustments", adjusted, rows(period.adjustments))] if period.adjustments else []),
+        *what_the_tape_proves(period.tape),
         judged.variance_totals(period.findings),
         Grid(
             "Variances not yet explained",

@@ -9,6 +9,7 @@ from engine.commands.command import Command
 from engine.commands.corrections import Undo
 from engine.commands.play import Play
 from engine.streams.staff import Role
+from ledger.api.results.checks import CheckToMake
 from ledger.api.results.felt import Felt, Nets
 from ledger.api.results.sheets import ConcernLine
 
@@ -64,6 +65,11 @@ class Receipt(Struct, omit_defaults=True):
     awaits: tuple[Role, ...] | None = None
     reprint: int | None = None
     """0 for the original."""
+
+    checks: list[CheckToMake] | None = None
+    check: int | None = None
+    difference: Decimal | None = None
+    """How much more the log gave the players than the tape did."""
 
     patron: str | None = None
     owed: Decimal | None = None

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str]) -> int:
     from ledger.api.errors import InterruptedCommit
 
     session = Session()
-    with output.guarded():
+    with output.through_outlets():
         try:
             with closing(session):
                 return deliver(execute(session, arguments, Options()), session)

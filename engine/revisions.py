@@ -14,7 +14,7 @@ class Revision(Struct, frozen=True):
 
     # Since release 1.1.0
     orders_shifts_by_time: bool = True
-    """A shift or an opening that is keyed late goes where it happened."""
+    """A shift or a table that is opened late goes where it happened."""
     checks_figures: bool = True
     """Chips and seats are checked as the command is decided, and 12.000 is not taken for twelve."""
     forgives_typos: bool = True

@@ -36,7 +36,7 @@ def game(typed: str) -> str:
 
 
 def account_code(typed: str) -> str:
-    """A general ledger must get it back letter for letter, so a CSV file cannot guard it with an apostrophe."""
+    """A general ledger must get it back letter for letter, so a CSV file cannot put an apostrophe before it."""
     if len(typed) > MAX_ACCOUNT_CODE:
         raise Refusal("too-large", f"{quoted(typed)} is too long: a code has {MAX_ACCOUNT_CODE} characters at most.")
     code = unicodedata.normalize("NFC", " ".join(typed.split()))

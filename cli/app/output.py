@@ -50,7 +50,7 @@ class Outlet:
 
 
 @contextmanager
-def guarded() -> Iterator[None]:
+def through_outlets() -> Iterator[None]:
     out: Any = Outlet(sys.stdout)
     err: Any = Outlet(sys.stderr)
     with redirect_stdout(out), redirect_stderr(err):

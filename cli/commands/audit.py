@@ -144,7 +144,7 @@ def explain(
     session: Session,
     table: MaybeTable = None,
     note: Annotated[str | None, option("--note", "TEXT", "What happened. It stays in the log for good.")] = None,
-    ordinary: Annotated[bool, flag("--ordinary", "All the variances that keying slips account for.")] = False,
+    ordinary: Annotated[bool, flag("--ordinary", "All the variances that keying errors account for.")] = False,
     concern: Annotated[str | None, option("--concern", "KIND", "Answer a concern, in place of a variance.")] = None,
     tray: Annotated[bool, flag("--tray", "Only the tray's variance.")] = False,
     box: Annotated[bool, flag("--box", "Only the box's.")] = False,
@@ -167,7 +167,7 @@ def explain(
             if line.assessment == "ordinary"
         )
     only: Literal["tray", "box"] | None = None if tray == box else "tray" if tray else "box"
-    said = "Within the range of keying slips" if note is None else note
+    said = "Within the range of keying errors" if note is None else note
     return Reply.recorded(session.record(Explain(said, table, slip, only, shift, concern, trays)))
 
 

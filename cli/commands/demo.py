@@ -30,7 +30,7 @@ def demo(
     session: Session,
     out: Annotated[Path, option("--out", "FOLDER", "For its database and reports.")] = Path("pitbook-demo"),
 ) -> Reply:
-    """See Pitbook work: a simulated shift with keying slips and one real shortage, and the audit that tells them apart.
+    """See Pitbook work: a simulated shift with keying errors and one real shortage, which the audit tells apart.
 
     It takes seconds, and uses only its own database, whatever --db and PITBOOK_DB say.
     """
@@ -58,7 +58,8 @@ def demo(
         return Group(
             draw(brief, width),
             "",
-            Text(f"What was planted, and never keyed, at {planted.table}: {planted.detail} Every table had slips too."),
+            Text(f"What was planted, and never keyed, at {planted.table}: {planted.detail}"),
+            Text("Every table had keying errors too."),
             "",
             Rule("Every hand can be replayed", align="left"),
             draw_round(hand.figures, hand.figures.felts[-1], letters=suits_as_letters()),

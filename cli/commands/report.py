@@ -118,7 +118,7 @@ def ratings(
 
 @verb("report watch", "report watch --days 7 --out watch.pdf")
 def watch(session: Session, period: Period = None, days: DaysBack = 1, out: Out = None) -> Reply:
-    """List leads for game protection: counting, odd wins, odd corrections, short shoes."""
+    """Game protection: look for counting, odd wins, odd corrections, short shoes."""
     return report(session, ReportWatch(period, days), out)
 
 

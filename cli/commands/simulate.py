@@ -40,7 +40,7 @@ def simulate(
     counters: Annotated[int, number("--counters", "PERCENT", "The share who count cards.", 0, 100)] = 0,
     short_shoes: Annotated[int, number("--short-shoes", "N", "Tables whose shoe lacks a quarter of its tens.", 0)] = 0,
     plant: Annotated[list[str] | None, option("--plant", "FAULT", f"Repeatable: {', '.join(FAULTS)}.")] = None,
-    slips: Annotated[int | None, number("--slips", "N", "One round in N has a slip that nobody notices.")] = None,
+    one_in: Annotated[int | None, number("--slips", "N", "One round in N has a keying error that nobody sees.")] = None,
     skimmer: Annotated[
         str | None, option("--skimmer", "DEALER", "A dealer, such as dan, who takes 25 to 100 in most stints.")
     ] = None,
@@ -70,7 +70,7 @@ def simulate(
         counters=counters / 100,
         short_shoes=short_shoes,
         faults=tuple(map(_fault, plant or ())),
-        slips=1 / slips if slips else 0,
+        slips=1 / one_in if one_in else 0,
         skimmer=skimmer and skimmer.lower(),
         roulette=roulette,
         riders=riders / 100,

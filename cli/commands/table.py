@@ -34,7 +34,7 @@ from engine.commands.tables import (
 )
 from ledger.reports.tables import ListCounts, ListTables, ShowTable
 
-_MIN, _MAX = option("--min", "AMOUNT", "The least opening bet."), option("--max", "AMOUNT", "The most.")
+_MIN, _MAX = option("--min", "AMOUNT", "The least that a box may bet."), option("--max", "AMOUNT", "The most.")
 
 
 @verb(

@@ -161,7 +161,7 @@ def no_hands(table: Table) -> Refusal:
 
 
 def _shift_of_the_time(pit: Pit, stamp: Stamp) -> str:
-    """The newest that is open, unless an opening is keyed late and that shift's gaming day had not yet come."""
+    """The newest that is open, unless the opener is keyed late and that shift's gaming day had not yet come."""
     shifts = pit.shifts.open
     if pit.revision.orders_shifts_by_time and stamp.happened and stamp.day < day.day_of(shifts[-1]):
         return shifts[0]

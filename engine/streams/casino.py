@@ -207,5 +207,5 @@ def _settings_changed(casino: Casino, entry: Entry, event: SettingsChanged) -> N
     casino.settings, casino.as_recorded = replace(now, controls=controls), now
     if now.writers != was.writers:
         casino.server_only_since = entry.position if now.writers == "server" else None
-        # New keys lift the guard too, and that is nobody's choice.
+        # New keys let anyone write too, and that is nobody's choice.
         casino.any_writer_by_choice = now.writers == "any" and event is entry.events[0]

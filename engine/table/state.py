@@ -67,7 +67,7 @@ class Stretch(Struct):
     first_round: int = 0
     last_round: int = 0
     stakes: dict[int, int] = {}
-    """How many boxes had each bet, as first keyed. It is the measure of what a slip could cost."""
+    """How many boxes had each bet, as first keyed. It is the measure of what a keying error could cost."""
 
     @property
     def tray_change(self) -> int:

@@ -111,7 +111,7 @@ class DealerChanged(Event, frozen=True, tag="DealerChanged"):
 
 
 class LimitsChanged(Event, frozen=True, tag="LimitsChanged"):
-    """New limits for opening bets. `kept` is each seated player who keeps a lower minimum, until they leave."""
+    """New limits for bets. `kept` is each seated player who keeps a lower minimum, until they leave."""
 
     minimum: int
     maximum: int

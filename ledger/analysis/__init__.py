@@ -1,1 +1,1 @@
-"""Numbers only: odds, ratings, luck, leads and suspects. Play depends on none of it."""
+"""Numbers only: odds, ratings, luck, game protection and likely causes. Play depends on none of it."""

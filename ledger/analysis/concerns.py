@@ -58,7 +58,7 @@ class _Search:
     def _cancelling(self, table: Table) -> Iterator[_Found]:
         swings = [span.swing for span in spans(table) if span.stretch.logged]
         hidden = min(sum(each for each in swings if each > 0), -sum(each for each in swings if each < 0))
-        # Slips often go both ways, and seldom cancel to the chip.
+        # Keying errors often go both ways, and seldom cancel to the chip.
         if hidden * (2 if sum(swings) else 10) >= self.large:
             signed = listed(self.pit.casino.currency.signed(each) for each in swings if each)
             yield "counts-cancel", hidden, f"its counts found {signed}, so {self.show(hidden)} cancels out."

@@ -16,7 +16,7 @@ _NAMES = {1: "aces", 10: "ten-values"} | {points: f"{points}s" for points in ran
 _LOOKS = 2 * len(_IN_A_DECK)
 
 Surplus = tuple[str, int]
-"""A card or a value that one shoe showed too often, and among how many of its like a slip of the finger could fall."""
+"""A card or a value that one shoe showed too often, and among how many of its like a keying error could fall."""
 
 
 class Shown:
@@ -73,9 +73,9 @@ def _shares(shown: Shown) -> Iterator[tuple[float, str]]:
 def _surpluses(shown: Shown) -> Iterator[tuple[float, str]]:
     """One card too many is most likely mis-keyed. The same one, shoe after shoe, is not."""
     for (name, among), shoes in shown.surpluses.items():
-        slips = sum(times for (_, like), times in shown.surpluses.items() if like == among)
+        errors = sum(times for (_, like), times in shown.surpluses.items() if like == among)
         yield (
-            among * binomial_tail(shoes, slips, 1 / among),
+            among * binomial_tail(shoes, errors, 1 / among),
             f"{shoes} of {shown.shoes} shoes showed more {name} than their decks hold.",
         )
 

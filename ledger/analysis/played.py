@@ -1,4 +1,4 @@
-"""A period's openings, boiled down to what ratings and leads are drawn from."""
+"""A period's openings, boiled down to what ratings and game protection are drawn from."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta

@@ -1,6 +1,6 @@
 """Entries that got in while the server was the only writer, and that it did not write.
 
-It reads only the casino's own stream and one signature for each guarded stretch, so it adds nothing to an audit's time.
+It reads only the casino's own stream and one signature for each stretch with an only writer, so it takes no time.
 """
 
 from collections.abc import Callable, Iterable, Iterator

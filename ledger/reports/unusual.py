@@ -260,7 +260,7 @@ class Exceptions:
             self._add("transit-variance", detail, entries[-1], paper.table)
 
     def add_overdue_markers(self, shifts: Sequence[day.Shift]) -> None:
-        """Those that were overdue at any time from these shifts' opening until the next one's, whatever came later."""
+        """Those that were overdue at any time from these shifts' start until the next one's, whatever came later."""
         pit, last = self.pit, max(shifts, key=lambda shift: shift.opened_at)
         began = min(shift.opened_at for shift in shifts)
         near = pit.shifts_of(

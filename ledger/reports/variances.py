@@ -1,4 +1,4 @@
-"""Variances across shifts, where a patient thief cannot hide among slips."""
+"""Variances across shifts, where a patient thief cannot hide among keying errors."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -79,7 +79,7 @@ class ReportVariances(Query[Report[Variances]], frozen=True):
         flagged = [person.name for person in people if person.flagged]
         if flagged:
             verdict = Verdict(
-                "bad", f"Shortages follow {listed(flagged)} more than slips can explain. That accuses nobody."
+                "bad", f"Shortages follow {listed(flagged)} more than keying errors can explain. That accuses nobody."
             )
         else:
             verdict = Verdict("good", f"Shortages follow nobody in particular, over {len(watched):,} counts.")

@@ -107,7 +107,7 @@ def _unfinished(review: Sheets) -> Verdict | None:
     if len(shown) > MOST_IN_A_VERDICT:
         said += f" And {len(shown) - MOST_IN_A_VERDICT} more."
     if ordinary:
-        said += f" Keying slips account for {_so_many(review, ordinary, 'ordinary variance')}, not yet explained."
+        said += f" Keying errors account for {_so_many(review, ordinary, 'ordinary variance')}, not yet explained."
     if any(finding.amount for finding in shown):
         return Verdict("bad", f"Does not reconcile.{said}")
     if is_open:

@@ -1,4 +1,4 @@
-"""Game protection: the leads, and what was tested to find them."""
+"""Game protection: what is worth a look, and what was tested to find it."""
 
 from msgspec import Struct
 
@@ -62,9 +62,9 @@ class ReportWatch(Query[Report[GameProtection]], frozen=True):
 
 def _verdict(leads: int, tests: int) -> Verdict:
     if leads:
-        return Verdict("warn", f"{counted(leads, 'lead')} to look into, from {counted(tests, 'test')}.")
+        return Verdict("warn", f"{counted(leads, 'result')} to look into, from {counted(tests, 'test')}.")
     if tests:
-        return Verdict("good", f"No leads, from {counted(tests, 'test')}.")
+        return Verdict("good", f"Nothing to look into, from {counted(tests, 'test')}.")
     return Verdict("warn", "Too few hands to test anything.")
 
 

@@ -26,14 +26,14 @@ class OnlyWriter:
         self._began, self._stretches = 0, set[int | None]()
 
     def _signs_for(self, pit: Pit) -> int | None:
-        """The start of the stretch that this key guards, if it guards one now."""
+        """Since when this key has been the only writer, if it is now."""
         casino = pit.casino
         return casino.server_only_since if casino and casino.server and casino.server.signing == self._public else None
 
     def check(self, pit: Pit, command: Command) -> None:
         """Replacing a lost key is the way back. Nothing signs that entry, so the audit finds it."""
-        is_guarded = pit.casino and pit.casino.server_only_since
-        if is_guarded and not self._signs_for(pit) and not isinstance(command, ReplaceServerKeys):
+        has_only_writer = pit.casino and pit.casino.server_only_since
+        if has_only_writer and not self._signs_for(pit) and not isinstance(command, ReplaceServerKeys):
             raise Refusal("server-only", "In this casino only the server may record.", Facts("use-server"))
 
     def begin(self, pit: Writer, now: datetime) -> None:

@@ -36,12 +36,12 @@ class BlackjackTable(SimulatedTable):
         riders = [f"{self.whim.choice(list(self.punters))}.{self.whim.choice(_RIDERS)}"] if rides else []
         words, round = self.shoe.deal(self.punters, self.plan.highest_bet, riders)
         if not rides and self._at_times(self.plan.slips):
-            slip = miskeying.an_odd_slip if self.plan.odd_slips and self.whim.random() < 0.5 else miskeying.a_slip
-            slipped = slip(words, round, self.shoe.game, self.whim)
-            self.tray -= slipped.overpaid
-            self.unkeyed += len(slipped.words) < 2
-            if slipped.words:
-                self.crew.key(Play(self.name, " ".join(slipped.words)), self.dealer)
+            error = miskeying.an_odd_error if self.plan.odd_errors and self.whim.random() < 0.5 else miskeying.an_error
+            miskeyed = error(words, round, self.shoe.game, self.whim)
+            self.tray -= miskeyed.overpaid
+            self.unkeyed += len(miskeyed.words) < 2
+            if miskeyed.words:
+                self.crew.key(Play(self.name, " ".join(miskeyed.words)), self.dealer)
         elif not rides and self._at_times(self.plan.hurried):
             keying.in_a_hurry(self.crew, self.name, self.dealer, words, round, self.whim)
         else:

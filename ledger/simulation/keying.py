@@ -35,7 +35,7 @@ def in_a_hurry(crew: Crew, table: str, dealer: str, words: list[str], round: Rou
         case "typo":
             play(*bets, *rest[:-1])
             play("burn")
-            crew.key(Undo(table, "A slip of the finger"), dealer)
+            crew.key(Undo(table, "A keying error"), dealer)
             play(rest[-1])
         case "wrong stake":
             number = play(*bets, wrong, rest[0])

@@ -40,8 +40,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     shortage: int | None = None
     """How much goes as missing chips."""
     slips: float = 0
-    """The share of rounds with a slip that nobody notices."""
-    odd_slips: bool = False
+    """The share of rounds with a keying error that nobody notices."""
+    odd_errors: bool = False
     skimmer: str | None = None
     """A dealer who takes a few chips in most stints."""
     stint: int | None = None

@@ -84,7 +84,7 @@ class Calendar(Struct, frozen=True):
         return self._instant(wall, text)
 
     def read_past(self, text: str, now: datetime) -> datetime:
-        """A time of day that is soon to come is a slip of the finger more often than it is yesterday's."""
+        """A time of day that is soon to come is a keying error more often than it is yesterday's."""
         at = self.read(text, now)
         if _WITH_NO_DATE.fullmatch(text.strip()) and now - at > timedelta(hours=21):
             raise Refusal(

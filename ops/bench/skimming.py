@@ -1,7 +1,7 @@
 """Whether `report variances` names a skimming dealer, and nobody else, over 45 shifts of 6 tables.
 
 A few floors go through `simulate` and the report itself. The many others spare the database: their players bet as the
-simulator's do, only a round with a slip is dealt, and the report's own search is given the counts.
+simulator's do, only a round with a keying error is dealt, and the report's own search is given the counts.
 """
 
 from collections import Counter
@@ -49,10 +49,10 @@ def _counts(seed: int, one_in: int, odd: bool, thief: str | None) -> Iterator[Wa
                 punter.settle(luck.choice((-1, 1)))
             if one_in and luck.random() < 1 / one_in:
                 words, round = shoe.deal(punters, HIGHEST)
-                slip = miskeying.an_odd_slip if odd and luck.random() < 0.5 else miskeying.a_slip
-                slipped = slip(words, round, GAME, luck)
-                keyed = miskeying.settled_as(slipped.words, GAME)
-                swing += (sum(keyed.net.values()) if keyed else 0) - sum(round.net.values()) - slipped.overpaid
+                error = miskeying.an_odd_error if odd and luck.random() < 0.5 else miskeying.an_error
+                miskeyed = error(words, round, GAME, luck)
+                keyed = miskeying.settled_as(miskeyed.words, GAME)
+                swing += (sum(keyed.net.values()) if keyed else 0) - sum(round.net.values()) - miskeyed.overpaid
         swing -= skimmed(luck) if thief in crew else 0
         yield Watched(Leg(swing, STINTS * STINT, stakes), dict.fromkeys([*crew, luck.choice(("bob", "bea"))], 1))
 

@@ -1,6 +1,6 @@
-"""How well the audit tells slips from faults, through `simulate` and `audit reconcile`.
+"""How well the audit tells keying errors from faults, through `simulate` and `audit reconcile`.
 
-Each floor is a new casino with one shift of 20 tables, so the rate of slips has to be learned from that shift alone.
+Each floor is a new casino with one shift of 20 tables, so the rate of errors is learned from that shift alone.
 """
 
 from collections import Counter
@@ -25,7 +25,7 @@ FIRST_SEED = 5000
 """The model was tuned on seeds below 1000."""
 STAKES = (1_000, 1_000, 1_500, 2_500, 2_500, 5_000, 10_000)
 LARGE = 50_000
-FLOORS = {"no slips": (0, False), "1 in 300": (300, False), "1 in 100": (100, False), "1 in 30": (30, False)}
+FLOORS = {"no errors": (0, False), "1 in 300": (300, False), "1 in 100": (100, False), "1 in 30": (30, False)}
 FLOORS |= {"1 in 100, half of them of unforeseen kinds": (100, True)}
 _BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
@@ -44,7 +44,7 @@ def plan_of(seed: int, one_in: int, odd: bool) -> Plan:
     faults = FAULTS[seed % 2 :: 2]
     slips = 1 / one_in if one_in else 0
     return Plan(
-        tables=20, rounds=300, seed=seed, faults=faults, slips=slips, odd_slips=odd, stakes=STAKES, highest_bet=20_000
+        tables=20, rounds=300, seed=seed, faults=faults, slips=slips, odd_errors=odd, stakes=STAKES, highest_bet=20_000
     )
 
 
@@ -94,7 +94,10 @@ def calibration(outcomes: list[Outcome]) -> Iterator[tuple[str, float]]:
     for low, high in pairwise(_BANDS):
         if band := [lead for lead in leads if low <= lead[0] < high]:
             stated = 100 * fmean(probability for probability, _ in band)
-            yield f"{len(band)} leads stated at {stated:.0f}% on average were true, %", _share(true for _, true in band)
+            yield (
+                f"{len(band)} causes stated at {stated:.0f}% on average were true, %",
+                _share(true for _, true in band),
+            )
 
 
 def measure(folder: Path, floors: int = 14) -> dict[str, float]:

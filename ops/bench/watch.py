@@ -36,7 +36,7 @@ TABLES, HOURS = 50, 8
 STYLES: tuple[Style, ...] = ("flat", "random", "progression")
 SHIFT, TIME = "2026-01-01/day", datetime(2026, 1, 1, tzinfo=UTC)
 VOIDS, MISPAYS, SHORT_COUNTS = 1 / 500, 1 / 300, 1 / 10
-"""The honest slips of a clean floor: a round's chance of each, and a count's."""
+"""The honest mistakes of a clean floor: a round's chance of each, and a count's."""
 
 
 def deal(shoe: LiveShoe, punters: dict[int, Punter], number: int, dealer: str = "dan") -> Played:
@@ -66,11 +66,11 @@ def shift(seed: str, table: str, dealers: Sequence[str], boss: str, short_of_ten
             seat = luck.choice([seat for seat in SEATS if seat not in punters])
             name = f"guest {table}-{len(rounds)}-{seat}"
             punters[seat] = Punter(UNIT, luck.choice(HONEST), poor=luck.random() < 0.3, patron=name)
-        dealer, slip = dealers[int(hours)], luck.random()
+        dealer, mistake = dealers[int(hours)], luck.random()
         played = deal(shoe, punters, len(rounds) + 1, dealer)
-        if slip < VOIDS:
+        if mistake < VOIDS:
             played = replace(played, seats={}, mishaps=[Mishap("void", (boss, dealer), 0)])
-        elif slip < VOIDS + MISPAYS:
+        elif mistake < VOIDS + MISPAYS:
             played = replace(played, mishaps=[Mishap("mispay", (boss, dealer), 0)])
         rounds.append(played)
         hours += 1 / ROUNDS_AN_HOUR[len(punters) - 1]

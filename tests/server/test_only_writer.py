@@ -18,7 +18,7 @@ BUY_IN = "buy-in BJ1 --seat 1 --cash 100"
 
 
 @pytest.fixture
-def guarded(pit):
+def served(pit):
     pit("settings set --writers server --as mia")
     pit(BUY_IN)
     return pit
@@ -37,42 +37,42 @@ def strays(floor, options=""):
     return [each["position"] for each in findings]
 
 
-def test_a_direct_write_is_refused_and_reading_goes_on(guarded, direct, monkeypatch):
+def test_a_direct_write_is_refused_and_reading_goes_on(served, direct, monkeypatch):
     head = direct.head
     for line in (BUY_IN, f"{BUY_IN} --id a", "settings set --writers any --as mia", "terminal add x --as mia"):
         assert direct.refused(line) == "server-only"
     monkeypatch.setenv("PITBOOK_PIN_EVE", "0000")
     assert direct.refused(f"{BUY_IN} --as eve") == "server-only"
     assert (direct.head, strays(direct)) == (head, [])
-    guarded("settings set --writers any --as mia")
+    served("settings set --writers any --as mia")
     direct(BUY_IN)
-    guarded("settings set --writers server --as mia")
-    guarded(BUY_IN)
+    served("settings set --writers server --as mia")
+    served(BUY_IN)
     assert strays(direct) == []
 
 
-def test_a_well_formed_entry_is_a_finding_before_and_after_the_server_writes_on(guarded, direct, tmp_path):
+def test_a_well_formed_entry_is_a_finding_before_and_after_the_server_writes_on(served, direct, tmp_path):
     with own_copy_of_pitbook():
         forged = direct(BUY_IN)["position"]
     assert strays(direct) == [forged]
-    guarded(BUY_IN)
+    served(BUY_IN)
     direct("rebuild")
     direct(f"backup {tmp_path}/copy.db")
-    assert strays(guarded) == strays(direct, "--shift day") == strays(direct, f"--db {tmp_path}/copy.db") == [forged]
-    assert "stray-entries" in [line["kind"] for line in guarded("report exceptions")["exceptions"]]
-    known = re.search(r"--known (\S+)", guarded.screen("audit verify"))[1]
-    assert [each["position"] for each in guarded(f"audit verify --known {known}")["known"]] == [forged]
+    assert strays(served) == strays(direct, "--shift day") == strays(direct, f"--db {tmp_path}/copy.db") == [forged]
+    assert "stray-entries" in [line["kind"] for line in served("report exceptions")["exceptions"]]
+    known = re.search(r"--known (\S+)", served.screen("audit verify"))[1]
+    assert [each["position"] for each in served(f"audit verify --known {known}")["known"]] == [forged]
     with own_copy_of_pitbook():
         later = direct(BUY_IN)["position"]
-    assert strays(guarded, f"--known {known}") == [later]
+    assert strays(served, f"--known {known}") == [later]
 
 
-def test_switching_the_guard_off_and_on_again_hides_nothing(guarded, direct):
+def test_switching_it_off_and_on_again_hides_nothing(served, direct):
     with own_copy_of_pitbook():
         forged = direct("settings set --writers any --as mia")["position"]
     direct(BUY_IN)
     direct("settings set --writers server --as mia")
-    guarded(BUY_IN)
+    served(BUY_IN)
     assert strays(direct) == [forged]
 
 
@@ -84,49 +84,49 @@ def test_switching_the_guard_off_and_on_again_hides_nothing(guarded, direct):
         "UPDATE signed_heads SET signature = 'x'",
     ],
 )
-def test_tampering_with_the_signature_hides_nothing(guarded, direct, cover):
-    first_guarded = guarded.head
+def test_tampering_with_the_signature_hides_nothing(served, direct, cover):
+    first_signed = served.head
     with own_copy_of_pitbook():
         direct(BUY_IN)
-    sql(guarded.file, cover)
-    assert strays(direct)[-1] == first_guarded
-    guarded(BUY_IN)
-    assert strays(direct)[-1] == first_guarded
+    sql(served.file, cover)
+    assert strays(direct)[-1] == first_signed
+    served(BUY_IN)
+    assert strays(direct)[-1] == first_signed
 
 
-def test_a_secret_that_is_put_into_a_lookup_opens_nothing(guarded, program):
-    was = guarded("log --type TerminalJoined")["events"][0]["stored"]["secret"]
-    sql(guarded.file, f"UPDATE lookups SET state = replace(state, '{was}', '{sha256(b'mine').hexdigest()}')")
+def test_a_secret_that_is_put_into_a_lookup_opens_nothing(served, program):
+    was = served("log --type TerminalJoined")["events"][0]["stored"]["secret"]
+    sql(served.file, f"UPDATE lookups SET state = replace(state, '{was}', '{sha256(b'mine').hexdigest()}')")
     assert program.stranger("podium1", "mine")("/v1/queries/GetOverview", {})[0] == 401
 
 
-def test_a_lost_key_has_a_way_back_that_stays_on_the_record(guarded, direct, tmp_path, monkeypatch):
-    stop(guarded.server)
+def test_a_lost_key_has_a_way_back_that_stays_on_the_record(served, direct, tmp_path, monkeypatch):
+    stop(served.server)
     monkeypatch.setenv("PITBOOK_SERVER_KEYS", str(tmp_path / "new"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     assert direct.refused("serve --listen 127.0.0.1:0") == "other-keys"
     assert direct.refused("terminal rekey --reason Lost --as mia") == "signature-needed"
-    with pytest.raises(Refusal, match="not the keys"), serving(direct.file, lambda: guarded.now):
+    with pytest.raises(Refusal, match="not the keys"), serving(direct.file, lambda: served.now):
         pass
     replaced = direct("terminal rekey --reason Lost --as mia --sign ada")["position"]
     assert direct("terminal list")["terminals"][0]["status"] == "outdated"
-    with serving(direct.file, lambda: guarded.now) as server, Floor(server.address) as podium:
+    with serving(direct.file, lambda: served.now) as server, Floor(server.address) as podium:
         enrol(direct, server.address)
         podium("settings set --writers server --as mia")
         podium(BUY_IN)
     assert strays(direct) == [replaced]
 
 
-def test_a_new_certificate_with_the_same_signing_key_is_no_finding(guarded, direct, tmp_path, monkeypatch):
+def test_a_new_certificate_with_the_same_signing_key_is_no_finding(served, direct, tmp_path, monkeypatch):
     (tmp_path / "new").mkdir()
-    shutil.copy(guarded.server.keys.folder / "signing.key", tmp_path / "new")
+    shutil.copy(served.server.keys.folder / "signing.key", tmp_path / "new")
     monkeypatch.setenv("PITBOOK_SERVER_KEYS", str(tmp_path / "new"))
     direct("terminal rekey --reason Renewed --as mia --sign ada")
     assert strays(direct) == []
 
 
-def test_revoking_the_last_terminal_warns_and_has_a_way_back(guarded, direct):
-    assert "No terminal is left" in guarded("terminal revoke podium1 --as mia")["warnings"][0]
+def test_revoking_the_last_terminal_warns_and_has_a_way_back(served, direct):
+    assert "No terminal is left" in served("terminal revoke podium1 --as mia")["warnings"][0]
     direct("terminal rekey --reason Revoked --as mia --sign ada")
     assert (direct("terminal add podium1 --as mia")["terminal"], strays(direct)) == ("podium1", [])
 

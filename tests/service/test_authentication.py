@@ -153,16 +153,16 @@ def test_no_secret_is_in_the_text_of_a_request(pit):
 def test_a_query_needs_its_role_unless_the_door_is_open_to_readers(pit):
     def answered(query, name):
         try:
-            guarded.query(query, TERMINAL, name and tickets[name])
+            strict.query(query, TERMINAL, name and tickets[name])
         except Refusal as refusal:
             return refusal.code
         return "yes"
 
-    with closing(Service(pit.database, now=lambda: pit.now)) as guarded:
-        tickets = {name: guarded.authenticate(pin(name), TERMINAL) for name in ("dan", "ada", "mia")}
+    with closing(Service(pit.database, now=lambda: pit.now)) as strict:
+        tickets = {name: strict.authenticate(pin(name), TERMINAL) for name in ("dan", "ada", "mia")}
         asked = [answered(q.ShowPatron("P1"), name) for name in (None, "dan", "ada", "mia")]
         assert (asked, answered(q.ShowFloor(), None)) == (["no-actor", "not-permitted", "yes", "yes"], "yes")
         with pytest.raises(Refusal, match="auditor"):
-            guarded.subscribe(q.ReadEntries(1, 2), TERMINAL)
+            strict.subscribe(q.ReadEntries(1, 2), TERMINAL)
         pit(Dismiss("ada", "Left"), "mia")
         assert answered(q.ReportShift(), "ada") == "dismissed"

@@ -1,4 +1,4 @@
-"""The counts against the log: what deserves the morning, the leads and the concerns."""
+"""The counts against the log: what deserves the morning, the likely causes and the concerns."""
 
 from decimal import Decimal
 
@@ -38,7 +38,7 @@ def picture(found: Judged, tables: list[SheetLine]) -> list[Ranges]:
         if line.tray_variance is not None and line.ordinary_range and line.assessment
     ]
     note = (
-        "The bar is the ordinary range: what unseen keying slips alone would give, "
+        "The bar is the ordinary range: what unseen keying errors alone would give, "
         f"at this floor's rate of about 1 in {found.rounds_a_slip:,} rounds."
     )
     return [Ranges("Each tray's variance", spreads, note)] if any(each.value for each in spreads) else []
@@ -139,8 +139,8 @@ def _leads(tables: list[SheetLine]) -> Grid:
         if line.assessment == "investigate"
         for suspect in line.suspects or [_NO_LEAD]
     ]
-    note = "Best first. A lead fits the figures: it is no proof, and accuses nobody."
-    return Grid("Leads", TABLE + columns("kind", chance="Chance", detail="What would fit"), leads, note=note)
+    note = "Best first. Each fits the figures: it is no proof, and accuses nobody."
+    return Grid("Likely causes", TABLE + columns("kind", chance="Chance", detail="What would fit"), leads, note=note)
 
 
 def _answer(concern: ConcernLine) -> str:

@@ -14,7 +14,7 @@ def variances(report: Report[Variances]) -> Outline:
     shown += columns("shortages", "overages", "corrections", chance="Probability", flagged="Flagged")
     note = (
         "Counts are those of trays that the person dealt at, or as a boss signed for, so one shortage is in several "
-        "rows. Probability is that shortages follow this person, after slips at about 1 in "
+        "rows. Probability is that shortages follow this person, after keying errors at about 1 in "
         f"{found.rounds_a_slip:,} rounds and the others at those tables. Poor paying would look the same as theft."
     )
     people = [asdict(person) | {"chance": as_percent(person.probability)} for person in found.people]

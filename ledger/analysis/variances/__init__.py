@@ -1,1 +1,1 @@
-"""Telling the slips of honest keying from faults and theft. docs/variances.md explains the method."""
+"""Telling honest keying errors from faults and theft. docs/variances.md explains the method."""

@@ -1,4 +1,4 @@
-"""What could have put a drop box off. No slip of the hand log can, so each hypothesis must fit it to the coin."""
+"""What could have put a drop box off. No error in the hand log can, so each hypothesis must fit it to the coin."""
 
 from collections.abc import Iterator, Sequence
 

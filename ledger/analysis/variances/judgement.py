@@ -20,7 +20,7 @@ RECENT_TABLES = 60
 ORDINARY = 0.97
 """The share of honest tables that the ordinary range holds."""
 LEAST_LIKELY = 0.5
-"""Within the range, a variance is still not ordinary if slips are less likely than this to be its whole cause."""
+"""Within the range, a variance is still not ordinary if keying errors are less likely than this to explain it."""
 MOST_LEADS = 5
 
 _EVIDENCE: WeakKeyDictionary[Snapshot, dict[str, Floats]] = WeakKeyDictionary()
@@ -30,7 +30,7 @@ _KINDS_SINCE_1_0 = ("keying-slips", "chips-missing", "cash-missing")
 class Judgement(Struct):
     assessment: Assessment
     reach: int | None
-    """How far either way slips alone would take the tray."""
+    """How far either way keying errors alone would take the tray."""
     leads: list[Lead]
 
 

@@ -1,4 +1,4 @@
-"""What unseen slips alone would do to a tray between two counts.
+"""What unseen keying errors alone would do to a tray between two counts.
 
 Their number follows from the rounds, and their sizes from the stakes. A sum of independent amounts is a product of
 their Fourier transforms, so all of it is worked out in that form, and turned back once.
@@ -52,7 +52,7 @@ class Rate(Struct, frozen=True):
 
 
 class Grid:
-    """Evenly spaced amounts on both sides of zero, wide enough for any sum of a leg's slips."""
+    """Evenly spaced amounts on both sides of zero, wide enough for any sum of a leg's errors."""
 
     def __init__(self, leg: Leg, chip: int, size: int, reach: int = 0) -> None:
         self.leg, self.chip, self.size = leg, chip, size
@@ -83,8 +83,8 @@ class Grid:
         return waves * (abs(place) < self.size // 2)
 
     @cached_property
-    def one_slip(self) -> Floats:
-        """A slip is as likely to leave a tray over as short, so its transform is real."""
+    def one_error(self) -> Floats:
+        """An error is as likely to leave a tray over as short, so its transform is real."""
         half, once, natural, twice, tenfold = (
             self.spectrum(times * self.stakes, self.shares) for times in (0.5, 1, 1.5, 2, 9)
         )
@@ -97,21 +97,21 @@ class Grid:
         sizes = range(max(self.boxes - 1, 1), self.boxes + 2)
         not_keyed = np.mean([0.65 * hand**boxes + 0.35 * (once**boxes).real for boxes in sizes], axis=0)
         anything = 0.9 * self.spread(float(self.shares @ self.stakes)).real + 0.1 * tenfold.real
-        slip: Floats = 0.92 * (mispaid + wrong_stake + wrong_card + not_keyed) / 4 + 0.08 * anything
-        return slip
+        error: Floats = 0.92 * (mispaid + wrong_stake + wrong_card + not_keyed) / 4 + 0.08 * anything
+        return error
 
-    def all_slips(self, rate: Rate) -> Floats:
+    def all_errors(self, rate: Rate) -> Floats:
         """Their number is Poisson, at a rate that is itself uncertain."""
-        return (1 + rate.slips * self.leg.rounds / rate.shape * (1 - self.one_slip)) ** -rate.shape
+        return (1 + rate.slips * self.leg.rounds / rate.shape * (1 - self.one_error)) ** -rate.shape
 
 
 class Noise:
-    """The chance of each variance, from slips alone."""
+    """The chance of each variance, from keying errors alone."""
 
     def __init__(self, leg: Leg, chip: int, rate: Rate) -> None:
         grid = Grid(leg, chip, FINE)
         self.chip, self.step = chip, grid.step
-        self.chances = np.fft.irfft(grid.all_slips(rate))[: FINE // 2].clip(0)
+        self.chances = np.fft.irfft(grid.all_errors(rate))[: FINE // 2].clip(0)
         self.chances[self.chances < 1e-14] = 0
 
     def chance(self, variance: ArrayLike) -> Floats:

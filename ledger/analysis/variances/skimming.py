@@ -1,4 +1,4 @@
-"""Whether shortages follow one person from table to table, though each is small enough to pass for a slip.
+"""Whether shortages follow one person from table to table, though each could pass for a keying error.
 
 The hypotheses are that nobody takes anything, that the whole floor runs short alike, and for each person, that they
 take a few chips in some share of their stints. They compete for one probability, so those who merely share tables with
@@ -33,7 +33,7 @@ class Watched(Struct, frozen=True):
 
 
 def suspicions(legs: Sequence[Watched], chips: Sequence[int], large: int) -> tuple[Rate, dict[str, float]]:
-    """The rate of slips, and for each person, the probability that shortages follow them."""
+    """The rate of keying errors, and for each person, the probability that shortages follow them."""
     rate = rates.learned(rates.evidence((each.leg for each in legs), chips[0]))
     search = _Search(legs, [chip for chip in chips if large / 250 <= chip <= large / 2] or list(chips), chips[0], rate)
     people = {name for each in legs for name in each.stints}
@@ -80,7 +80,7 @@ class _Search:
             grid = Grid(watched.leg, self.smallest, COARSE, reach=8 * self.chips[-1])
             self._grids.setdefault(grid.step, grid)
             habits, stints, swing = self._habits(grid.step), {**watched.stints, _THE_FLOOR: 1}, watched.leg.swing
-            seen = grid.all_slips(self.rate) * grid.at(swing)
+            seen = grid.all_errors(self.rate) * grid.at(swing)
             for name in self.accepted.keys() & stints:
                 seen = seen * habits[self.accepted[name]] ** stints[name]
             otherwise = self.rate.faults * any_amount(swing, grid.step) + 1e-9

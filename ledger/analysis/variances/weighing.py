@@ -1,7 +1,7 @@
 """Weighing the hypotheses for one table, by Bayes' rule.
 
 A scenario says what put the box off, if anything did, and which spot count not to trust, if any. Within it, each leg
-has its slips, and either no fault or one. A lead's probability is its share of the weight of all the scenarios.
+has its keying errors, and no fault or one. A cause's probability is its share of the weight of all the scenarios.
 """
 
 from collections import defaultdict
@@ -33,7 +33,7 @@ class Lead(Struct):
     probability: float
     story: Story
     exact: bool
-    """It fits with no slips beside it."""
+    """It fits with no keying errors beside it."""
 
 
 class _Fit(Struct, frozen=True):
@@ -70,7 +70,7 @@ class Weighing:
                 yield chance, rest | {first + second: swings[first] + swings[second]}
 
     def slips_but_for(self, shift: int) -> float:
-        """The chance of the tray's figures, if one of its legs was shifted so and there is nothing else but slips."""
+        """The chance of the tray's figures, if one of its legs was shifted so and there is no other fault."""
         _, swings = next(self._partitions())
         return (
             sum(
@@ -116,7 +116,7 @@ class Weighing:
         return [*found, _Fit(missing, taken * unknown, swing, True), _Fit(nameless, (1 - taken) * unknown, swing, True)]
 
     def weigh(self, next_door: Sequence[Fault] = ()) -> tuple[float, list[Lead]]:
-        """The chance of the table's figures, and its leads, best first. `next_door` explains the box if that is off."""
+        """The chance of the table's figures, and its likely causes, best first. `next_door` may explain its box."""
         fits = cache(lambda part, swing: self._fits(part, swing, () if self.case.box else next_door))
         weights, best = defaultdict[str, float](float), dict[str, _Fit]()
 
@@ -154,7 +154,7 @@ class Weighing:
     def _story_of_slips(self) -> Story:
         rounds = sum(leg.rounds for leg in self.case.legs.values())
         one_in = about(1 / self.rate.slips)
-        return Story(f"Slips in the keying of {rounds:,} rounds could come to this, at about 1 in {one_in:,}.")
+        return Story(f"Errors in the keying of {rounds:,} rounds could come to this, at about 1 in {one_in:,}.")
 
 
 def about(number: float) -> int:

@@ -103,7 +103,7 @@ class SheetLine(Struct):
     assessment: Assessment | None
     """None while the table is open."""
     ordinary_range: Range | None
-    """Of the tray's variance, from slips alone."""
+    """Of the tray's variance, from keying errors alone."""
     stretches: list[StretchLine]
     suspects: list[Suspect]
 
@@ -145,7 +145,7 @@ class ExplanationLine(Struct):
 
 
 class MorningLine(Struct):
-    """Something that is still open, and that slips do not account for."""
+    """Something that is still open, and that keying errors do not account for."""
 
     table: str | None
     amount: Decimal
@@ -161,4 +161,4 @@ class Judged(Struct):
     concerns: list[ConcernLine]
     earlier_explanations: list[ExplanationLine]
     rounds_a_slip: int
-    """About how many rounds are keyed for each slip that nobody sees."""
+    """About how many rounds are keyed for each keying error that nobody sees."""

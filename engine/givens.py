@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.event import Event
 from engine.streams import staff
-from engine.streams.day import Concern, ConcernAnswered, DaySignedOff
+from engine.streams.day import Concern, ConcernAnswered, DaySignedOff, Ground
 from engine.streams.sample import Lot, SampleDrawn
 
 
@@ -17,6 +17,9 @@ class Givens(Struct):
     concerns: tuple[Concern, ...] = ()
     """Those that a sign-off was shown, or that an explanation is meant to answer."""
     lot: Lot | None = None
+    in_view: tuple[Ground, ...] = ()
+    reviewed: int | None = None
+    word: staff.WordConfirmed | None = None
 
 
 def as_recorded(events: Iterable[Event]) -> Givens:
@@ -25,7 +28,9 @@ def as_recorded(events: Iterable[Event]) -> Givens:
         if isinstance(event, staff.StaffHired | staff.PinChanged):
             givens.pin, givens.recovery = event.pin, event.recovery
         elif isinstance(event, DaySignedOff):
-            givens.concerns = event.concerns or ()
+            givens.concerns, givens.in_view, givens.reviewed = event.concerns or (), event.in_view, event.reviewed
+        elif isinstance(event, staff.WordConfirmed):
+            givens.word = event
         elif isinstance(event, ConcernAnswered):
             kind, _, about = event.subject.partition(" ")
             givens.concerns += (Concern(event.shift, kind, about, event.amount),)

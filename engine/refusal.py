@@ -174,7 +174,7 @@ Remedy = Literal[
     "finish-round", "give-both-limits", "give-limits", "give-pin", "give-reason", "give-terms", "install-newer", "join",
     "keep-bets", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds",
     "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "list-terminals", "mend-opener",
-    "mend-the-day", "mispay", "more-decimals", "name-actor", "name-box",
+    "mend-the-day", "review-grants", "mispay", "more-decimals", "name-actor", "name-box",
     "name-card", "name-patron", "name-round", "name-seat",
     "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
     "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",

@@ -47,6 +47,10 @@ class Revision(Struct, frozen=True):
     alerts_on_anyones_cash: bool = True
     refuses_stale_shifts: bool = True
     bounds_payments: bool = True
+    reviews_grants: bool = True
+    """Only an established auditor vouches for anything."""
+    discounts_idle_bets: bool = True
+    """Pushes beyond their usual share do not widen a tray's ordinary range, and neither do very large stakes."""
     reports_as_it_stood: bool = True
     """A report uses the thresholds of its own time, and drops an exception whose entry was reversed."""
 

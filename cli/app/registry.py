@@ -42,6 +42,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "mispay": "corrections.mispay",
         "reverse": "corrections.reverse",
         "pay": "pit_log.pay",
+        "confirm": "audit.confirm",
     },
     "Running the pit": {
         "shift": Group(
@@ -141,6 +142,7 @@ MENU: dict[str, dict[str, str | Group]] = {
                 "verify": "audit.verify",
                 "explain": "audit.explain",
                 "note": "audit.note",
+                "review": "audit.review",
                 "sign-off": "audit.sign_off",
                 "adjust": "audit.adjust",
                 "seal": "audit.seal",

@@ -21,6 +21,7 @@ WAYS_ON: dict[Remedy, str] = {
     "amend-whole": "`pitbook undo` takes back the latest round's calls. For an earlier one, give all its words.",
     "another-auditor": "Another auditor must do it.",
     "another-checker": "Another auditor must do it, or someone in surveillance.",
+    "review-grants": "{name} can review it with `pitbook audit review --as {name}`.",
     "change-role": "Choose another, or use `pitbook staff role`.",
     "choose-box": "Say which with --shift, or with date and shift columns. `pitbook drop count` keys a single box.",
     "choose-pin": "",

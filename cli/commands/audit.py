@@ -11,7 +11,6 @@ from cli.app.arguments import (
     MaybeTable,
     Out,
     Reason,
-    ShiftName,
     ShiftOption,
     argument,
     flag,
@@ -20,13 +19,13 @@ from cli.app.arguments import (
 )
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
-from cli.app.showing import asked, document, made_now, presented, sections
+from cli.app.showing import asked, document, listing, made_now, presented, sections
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.document import Made
 from cli.render.layouts import verification
 from engine.commands.adjustments import Adjust
-from engine.commands.audit import AddNote, Explain, SignOff
+from engine.commands.audit import AddNote, Confirm, Explain, ReviewGrants, SignOff
 from engine.refusal import Refusal, Status, quoted
 from engine.times import read_day
 from ledger.api.results.log import Verification
@@ -34,14 +33,17 @@ from ledger.api.results.report import Head, Heading, Report
 from ledger.reports.proofs import ExportDay
 from ledger.reports.reconcile import Reconcile
 from ledger.reports.settings import ShowSettings
+from ledger.reports.waiting import ListGrants, ListUnconfirmed
 
 Key = Annotated[
     Path | None, option("--key", "FILE", "The signing key, made on first use. Default: PITBOOK_SEAL_KEY, or your own.")
 ]
 
+ShiftOrDay = Annotated[str | None, argument("SHIFT|DAY", "A shift, such as swing, or a whole gaming day.")]
 
-@verb("audit reconcile", "audit reconcile 2026-12-25/swing")
-def reconcile(session: Session, shift: ShiftName = None, out: Out = None) -> Reply:
+
+@verb("audit reconcile", "audit reconcile 2026-12-25/swing", "audit reconcile 2026-12-25")
+def reconcile(session: Session, shift: ShiftOrDay = None, out: Out = None) -> Reply:
     """Set the counts against the log, and say what could explain a variance. Default: the newest closed shift.
 
     Ends with status 4 on an unexplained variance, an uncounted box or an unfinished slip.
@@ -136,7 +138,7 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
 @verb(
     'audit explain BJ1 --note "Surveillance: a loser was paid in round 41" --as ada',
     'audit explain --slip 7 --note "A stack was left at the cage" --as ada',
-    "audit explain --ordinary --as ada",
+    "audit explain --ordinary 2026-12-25 --as ada",
     'audit explain BJ2 --concern unlogged-loss --note "The tape shows a run of luck" --as ada',
     takes=SIGNED,
 )
@@ -144,12 +146,14 @@ def explain(
     session: Session,
     table: MaybeTable = None,
     note: Annotated[str | None, option("--note", "TEXT", "What happened. It stays in the log for good.")] = None,
-    ordinary: Annotated[bool, flag("--ordinary", "All the variances that keying errors account for.")] = False,
-    concern: Annotated[str | None, option("--concern", "KIND", "Answer a concern, in place of a variance.")] = None,
+    ordinary: Annotated[bool, flag("--ordinary", "All that keying errors account for, in a shift or a day.")] = False,
+    concern: Annotated[
+        str | None, option("--concern", "KIND", "Answer the concerns of this kind, or about this person.")
+    ] = None,
     tray: Annotated[bool, flag("--tray", "Only the tray's variance.")] = False,
     box: Annotated[bool, flag("--box", "Only the box's.")] = False,
     slip: Annotated[int | None, number("--slip", "SERIAL", "A slip's variance, in place of a table's.")] = None,
-    shift: ShiftOption = None,
+    shift: Annotated[str | None, option("--shift", "SHIFT|DAY", "A shift, or a whole gaming day.")] = None,
 ) -> Reply:
     """Explain a variance. It stays in the figures, and no longer fails `audit reconcile`. For an auditor.
 
@@ -158,6 +162,8 @@ def explain(
     if note is None and not ordinary:
         raise Refusal("usage", "An explanation needs --note TEXT.")
     trays = None
+    if ordinary and table and not shift:
+        table, shift = None, table
     if ordinary:
         found = session.ask(Reconcile(shift)).figures
         shift, currency = found.shift, session.currency
@@ -177,9 +183,36 @@ def note(session: Session, text: Annotated[str, argument("TEXT", "The note.")], 
     return Reply.recorded(session.record(AddNote(text, shift)))
 
 
+@verb("audit review --list", "audit review --as ada", takes=SIGNED)
+def review(session: Session, only_list: Annotated[bool, flag("--list", "Only show them.")] = False) -> Reply:
+    """Review the open grants of authority, without waiting for a sign-off. For an established auditor.
+
+    They are new staff, roles, PIN resets, credit limits, looser settings, new tables and new terminals.
+    """
+    if only_list:
+        return listing(session, ListGrants())
+    found = session.ask(ListGrants())
+    receipt = session.record(ReviewGrants(found.head.position))
+    return Reply.recorded(receipt, *(line.detail for line in found.figures.grants), grants=found.figures.grants)
+
+
+@verb("confirm", "confirm dan --as bob", takes=SIGNED)
+def confirm(
+    session: Session, name: Annotated[str | None, argument("NAME", "Whose word. Default: list all.")] = None
+) -> Reply:
+    """Vouch for what has left the house on another person's word. For a boss or an auditor.
+
+    That is results with no cards, riders, side bets, tokes, corrections, payments, comps and markers settled alone.
+    """
+    return listing(session, ListUnconfirmed()) if name is None else Reply.recorded(session.record(Confirm(name)))
+
+
 @verb("audit sign-off 2026-12-25 --as ada", takes=SIGNED)
 def sign_off(session: Session, day: DayName = None) -> Reply:
-    """Sign off a gaming day whose shifts are final and whose findings are explained. It then never changes."""
+    """Sign off a gaming day whose shifts are final and whose findings are explained. It then never changes.
+
+    It is also the review of that day's grants of authority, which `audit reconcile` lists.
+    """
     return Reply.recorded(session.record(SignOff(None if day is None else read_day(day))))
 
 

@@ -160,8 +160,8 @@ def postings(event: AnyEvent) -> list[Posting]:
             | day.ConcernAnswered() | casino.RotationSet() | patron.CreditExtended()
             | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
             | terminal.TerminalJoined() | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal()
-            | staff.PinBound() | casino.SealKeyRecorded()
             | sample.SampleDrawn() | sample.TapeRead() | tape.SampleListed()
+            | staff.PinBound() | staff.WordConfirmed() | casino.SealKeyRecorded() | casino.GrantsReviewed()
         ):  # fmt: skip
             return []
         case _:

@@ -6,7 +6,8 @@ from engine import text
 from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount
 from engine.commands.recounts import cancellable, stretch_of
-from engine.controls.signatures import need, need_apart
+from engine.controls.independence import check_established
+from engine.controls.signatures import need, need_apart, signed_as
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -38,6 +39,8 @@ class Adjust(Command, frozen=True, tag="Adjust"):
         need(pit, stamp, "auditor", "An adjustment")
         need(pit, stamp, "manager", "An adjustment")
         need_apart(pit, stamp, ("auditor",), ("manager",))
+        for name in signed_as(pit, stamp, "auditor"):
+            check_established(pit, stamp, name)
         dated = pit.first_open_day(stamp.day)
         if self.slip is not None:
             adjusted = self._of_a_slip(pit, self.slip, signed, dated, reason)

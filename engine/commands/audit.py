@@ -1,5 +1,6 @@
 """The auditor's word on a shift: explanations, answers, notes and the sign-off."""
 
+import re
 from datetime import date
 from typing import Annotated, Literal
 
@@ -10,13 +11,15 @@ from engine.any_event import AnyEvent
 from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount
 from engine.controls.findings import Finding, findings
-from engine.controls.independence import who_worked
-from engine.log import Stamp, Write
+from engine.controls.independence import check_established, who_worked
+from engine.log import MAX_POSITION, Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
-from engine.streams import casino, day
+from engine.streams import casino, day, staff
 from engine.streams.day import Day, Shift
-from engine.table.state import label, table_of
+from engine.table.state import label, label_in_a_day, table_of
+from engine.text import key
+from engine.times import read_day
 
 _PLACES = {"tray-variance": "tray", "opener-variance": "tray", "box-variance": "box", "coupon-variance": "box"}
 
@@ -25,11 +28,19 @@ def shift_under_audit(pit: Pit, name: str | None) -> day.Shift:
     return pit.shift(pit.floor.last_closed if name is None else name)
 
 
+def shifts_under_audit(pit: Pit, name: str | None) -> list[Shift]:
+    """One shift, or all of a gaming day."""
+    if name and re.fullmatch(r"\d{4}-\d\d-\d\d", name):
+        return list(pit.day(read_day(name)).shifts.values())
+    return [shift_under_audit(pit, name)]
+
+
 def _is_strict(pit: Pit) -> bool:
     return pit.settings.controls == "strict"
 
 
 def _check_independence(pit: Pit, stamp: Stamp, shift: day.Shift) -> None:
+    check_established(pit, stamp, stamp.actor)
     if _is_strict(pit) and stamp.actor in who_worked(pit, shift):
         raise Refusal(
             "not-permitted", f"{stamp.actor} worked {shift.name}, and may not audit it.", Facts("another-auditor")
@@ -45,8 +56,9 @@ class Explain(Command, frozen=True, tag="Explain"):
     slip: Number | None = None
     only: Literal["tray", "box"] | None = None
     shift: str | None = None
+    """Or a gaming day."""
     concern: str | None = None
-    """A kind of concern, at the table or in the whole shift."""
+    """A kind of concern or the person whom one is about, at the table or in the whole shift."""
     trays: tuple[tuple[str, SignedAmount], ...] | None = None
     """In place of a table: several tables' labels, each with the variance that the auditor was shown."""
 
@@ -54,19 +66,23 @@ class Explain(Command, frozen=True, tag="Explain"):
         if sum(each is not None for each in (self.table or self.concern, self.slip, self.trays)) != 1:
             raise Refusal("usage", "Name one thing: a table, a slip, a concern, or the ordinary variances.")
         note = text.prose(self.note, "The note")
-        (shift,) = self.shifts(pit)
-        if shift.signed_off:
-            raise Refusal("too-late", f"{shift.name} is signed off.", Facts("note", shift=shift.name))
-        _check_independence(pit, stamp, shift)
+        asked = self.shifts(pit)
+        shifts = {shift.name: shift for shift in asked if not shift.signed_off}
+        name = asked[0].name if len(asked) == 1 else str(self.shift)
+        if not shifts:
+            raise Refusal("too-late", f"{name} is signed off.", Facts("note", shift=asked[-1].name))
+        for shift in shifts.values():
+            _check_independence(pit, stamp, shift)
         variances = [
             (day.VarianceExplained(shift.name, finding.subject, finding.amount, note), finding.explanation)
+            for shift in shifts.values()
             for finding in findings(pit, shift)
             if finding.amount and self._is_about(finding, pit)
         ]
         answers = [
             (
-                day.ConcernAnswered(shift.name, each.subject, each.amount, note),
-                shift.explanation(each.subject, each.amount),
+                day.ConcernAnswered(each.shift, each.subject, each.amount, note),
+                shifts[each.shift].explanation(each.subject, each.amount),
             )
             for each in pit.givens.concerns
         ]
@@ -76,26 +92,30 @@ class Explain(Command, frozen=True, tag="Explain"):
             events = [event for event, _ in variances] or [event for event, _ in answers]
         if not events:
             what = "concern" if self.concern else "variance" if self.trays is None else "ordinary variance to explain"
-            raise Refusal(
-                "nothing-to-explain", f"{shift.name} has no such {what}.", Facts("list-findings", shift=shift.name)
-            )
-        return [Write(day.stream(shift.name), events)]
+            raise Refusal("nothing-to-explain", f"{name} has no such {what}.", Facts("list-findings", shift=name))
+        return [Write(day.stream(name), events)]
 
     def shifts(self, pit: Pit) -> list[day.Shift]:
-        return [shift_under_audit(pit, pit.slip(self.slip).shift if self.slip and not self.shift else self.shift)]
+        return shifts_under_audit(pit, pit.slip(self.slip).shift if self.slip and not self.shift else self.shift)
 
     def _is_about(self, finding: Finding, pit: Pit) -> bool:
         if self.trays is not None:
-            return finding.kind == "tray-variance" and (label(finding.opening), finding.amount) in self.trays
+            names = label(finding.opening), label_in_a_day(finding.opening)
+            return finding.kind == "tray-variance" and any((name, finding.amount) in self.trays for name in names)
         if self.table is None or self.concern:
             return finding.kind == "transit-variance" and finding.serial == self.slip
         is_there = finding.kind in _PLACES and self.only in (None, _PLACES[finding.kind])
         return is_there and table_of(finding.opening) == pit.table(self.table).name
 
+    @property
+    def is_of_concerns(self) -> bool:
+        return bool(self.concern or (self.table and not self.only))
+
     def means(self, concern: day.Concern, pit: Pit) -> bool:
-        is_of_concerns = self.concern or (self.table and not self.only)
-        table = self.table and pit.table(self.table).name
-        return bool(is_of_concerns) and self.concern in (None, concern.kind) and table in (None, concern.table)
+        table, wanted = self.table and pit.table(self.table).name, self.concern and key(self.concern)
+        return any(
+            wanted in (None, each.kind, key(each.about)) and table in (None, each.table) for each in concern.grounds
+        )
 
 
 class AddNote(Command, frozen=True, tag="AddNote"):
@@ -139,7 +159,8 @@ class SignOff(Command, frozen=True, tag="SignOff"):
                 Facts("reconcile"),
             )
         revision = pit.revision.number if pit.revision.strict_by_default else None
-        signed = day.DaySignedOff(gaming_day.day, tuple(shift.name for shift in shifts), shown, revision)
+        names = tuple(shift.name for shift in shifts)
+        signed = day.DaySignedOff(gaming_day.day, names, shown, revision, pit.givens.in_view, pit.givens.reviewed)
         return [Write(day.stream(gaming_day.day), [signed])]
 
 
@@ -155,10 +176,38 @@ def _obstacles(pit: Pit, shift: day.Shift) -> list[str]:
     ]
 
 
+class ReviewGrants(Command, frozen=True, tag="ReviewGrants"):
+    roles = ("auditor",)
+    through: Annotated[int, Meta(ge=1, le=MAX_POSITION)]
+    """The last position of the log that the auditor was shown."""
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        check_established(pit, stamp, stamp.actor)
+        return [Write(casino.STREAM, [casino.GrantsReviewed(self.through)])]
+
+
+class Confirm(Command, frozen=True, tag="Confirm"):
+    """Vouches for all that has left the house on another person's word."""
+
+    roles = ("boss", "auditor")
+    name: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        name, word = pit.person(self.name).name, pit.givens.word
+        if name == stamp.actor:
+            raise Refusal("not-permitted", f"{name} cannot confirm their own word. Another boss or an auditor must.")
+        if word is None or not word.amount:
+            raise Refusal("no-change", f"Nothing waits to be confirmed on {name}'s word.")
+        if not pit.person(stamp.actor).may_be("boss"):
+            check_established(pit, stamp, stamp.actor)
+        return [Write(staff.stream(name), [word])]
+
+
 class RecordSealKey(Command, frozen=True, tag="RecordSealKey"):
     roles = ("auditor",)
     signer: Annotated[str, Meta(pattern="^[0-9a-f]{32}$", max_length=32)]
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        check_established(pit, stamp, stamp.actor)
         is_known = self.signer in pit.casino.seal_keys
         return [] if is_known else [Write(casino.STREAM, [casino.SealKeyRecorded(self.signer)])]

@@ -1,6 +1,7 @@
 """What stands between a shift and its sign-off."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -78,3 +79,7 @@ def status(shift: Shift, found: list[Finding]) -> Status:
     if shift.closed is None:
         return "open"
     return "provisional" if any(finding.amount is None for finding in found) else "final"
+
+
+def least_final(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=get_args(Status).index, default="final")

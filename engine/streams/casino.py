@@ -133,8 +133,21 @@ class SealKeyRecorded(Event, frozen=True, tag="SealKeyRecorded"):
     signer: str
 
 
+class GrantsReviewed(Event, frozen=True, tag="GrantsReviewed"):
+    """An established auditor reviewed every grant of authority up to the position `through`."""
+
+    through: int
+
+
 CasinoEvent = (
-    SealKeyRecorded | CasinoFounded | SettingsChanged | RotationSet | Adjusted | ServerKeysSet | StrayEntriesFound
+    GrantsReviewed
+    | SealKeyRecorded
+    | CasinoFounded
+    | SettingsChanged
+    | RotationSet
+    | Adjusted
+    | ServerKeysSet
+    | StrayEntriesFound
 )
 
 
@@ -194,7 +207,7 @@ def evolve(casino: Casino, entry: Entry[CasinoEvent]) -> None:
                 casino.adjustments.append(Adjustment(entry.position, entry.stamp.at, entry.stamp.people, event))
             case RotationSet():
                 casino.rotation = event.stops
-            case CasinoFounded() | StrayEntriesFound():
+            case CasinoFounded() | StrayEntriesFound() | GrantsReviewed():
                 pass
             case _:
                 assert_never(event)

@@ -68,10 +68,26 @@ class PitNoted(Event, frozen=True, tag="PitNoted"):
     paid: int = 0
 
 
-class Concern(Struct, frozen=True, omit_defaults=True):
-    """Something that reconciles, and should still be read. `about` tells it from the shift's others of its kind.
+class Ground(Struct, frozen=True, omit_defaults=True):
+    """One thing that the audit noticed, as facts. `case` is which form of its kind it is, and `sums` are money.
 
-    It is a judgement, so the audit never makes it again. Only release 1.1.0 stored its sentence, as `detail`.
+    It is `about` a person, a table or a slip.
+    """
+
+    kind: str
+    case: str
+    about: str
+    amount: int
+    table: str | None = None
+    sums: dict[str, int] = {}
+    facts: dict[str, int | str] = {}
+
+
+class Concern(Struct, frozen=True, omit_defaults=True):
+    """Something that reconciles, and should still be read: all of a shift's grounds that are `about` one matter.
+
+    It has the kind of its first ground. It is a judgement, so the audit never makes it again. Release 1.1.0 stored a
+    sentence, as `detail`, in place of grounds.
     """
 
     shift: str
@@ -80,6 +96,7 @@ class Concern(Struct, frozen=True, omit_defaults=True):
     amount: int
     detail: str = ""
     table: str | None = None
+    grounds: tuple[Ground, ...] = ()
 
     @property
     def subject(self) -> str:
@@ -96,12 +113,17 @@ class ConcernAnswered(Event, frozen=True, tag="ConcernAnswered"):
 
 
 class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
-    """An auditor signed off these shifts, and was shown these concerns. Release 1.0.0 looked for none."""
+    """An auditor signed off these shifts, and was shown these concerns. Release 1.0.0 looked for none.
+
+    The grants up to the position `reviewed` were `in_view`, with the balances that nobody had counted.
+    """
 
     day: date
     shifts: tuple[str, ...]
     concerns: tuple[Concern, ...] | None = None
     revision: int | None = None
+    in_view: tuple[Ground, ...] = ()
+    reviewed: int | None = None
 
     @property
     def judged_under(self) -> int:
@@ -151,8 +173,9 @@ class Shift(Struct):
     pit_log: list[PitNote] = []
     signed_off: Remark | None = None
     concerns: list[Concern] = []
+    in_view: tuple[Ground, ...] = ()
     revision: int = 0
-    """Both as its sign-off recorded them."""
+    """These three are as its sign-off recorded them."""
 
     @property
     def signed_off_at(self) -> int | None:
@@ -219,6 +242,6 @@ def evolve(day: Day, entry: Entry[DayEvent]) -> None:
                     shift = day.shifts[name]
                     shift.signed_off = Remark(stamp.actor, stamp.at, position=entry.position)
                     shift.concerns = [each for each in event.concerns or () if each.shift == name]
-                    shift.revision = event.judged_under
+                    shift.in_view, shift.revision = event.in_view, event.judged_under
             case _:
                 assert_never(event)

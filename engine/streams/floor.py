@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.event import Event
 from engine.log import Entry
+from engine.money import value
 from engine.streams import casino, day, patron, slip, staff
 from engine.table import table_events as table
 from engine.table.state import table_of
@@ -23,6 +24,21 @@ class Post(Struct, frozen=True):
     dealer: str | None
     float_moved: int = 0
     """By slips, since it closed."""
+    closer: int = 0
+    closed: datetime | None = None
+
+
+class Appointment(Struct, frozen=True):
+    """When someone became an auditor, or last had their PIN set by others. The casino's first is at position 0."""
+
+    position: int
+    at: datetime
+
+
+class Settlement(Struct, frozen=True):
+    cashier: str
+    amount: int
+    time: datetime
 
 
 class Shifts(Struct):
@@ -64,8 +80,21 @@ class Floor(Struct):
     markers: int = 0
     borrowers: set[str] = set()
     managers: set[str] = set()
-    changes: dict[str, list[int]] = {}
-    """Where roles, settings or PINs changed, for each shift that is not signed off. Under "" they await a shift."""
+    unsigned: list[str] = []
+    """The shifts that are not signed off, in the order in which they were keyed."""
+    began: int = 0
+    """The position at which the first shift opened."""
+    reviewed: int = 0
+    """The position up to which the grants of authority have been."""
+    auditors: dict[str, Appointment] = {}
+    has_had_an_auditor: bool = False
+    unwitnessed: dict[int, Settlement] = {}
+    """By position, the markers that a cashier settled alone, until a second person vouches for them."""
+
+    @property
+    def established(self) -> list[str]:
+        """The auditors whose own appointment needs no more review."""
+        return [name for name, appointment in self.auditors.items() if appointment.position <= self.reviewed]
 
     @property
     def table_names(self) -> list[str]:
@@ -86,12 +115,16 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
         case day.ShiftOpened():
             floor.shifts.add(event.shift, stamp.time, late=stamp.happened is not None)
             floor.shifts_as_keyed.add(event.shift, stamp.time, late=False)
-            floor.changes[event.shift] = floor.changes.pop("", [])
+            floor.unsigned.append(event.shift)
+            floor.began = floor.began or entry.position
         case day.DaySignedOff():
-            floor.last_signed = max(floor.last_signed, event.day)
-            floor.changes = {shift: changes for shift, changes in floor.changes.items() if shift not in event.shifts}
-        case casino.SettingsChanged() | staff.PinChanged(how="reset"):
-            _changed(floor, entry)
+            _signed_off(floor, entry, event)
+        case casino.GrantsReviewed():
+            floor.reviewed = max(floor.reviewed, min(event.through, entry.position))
+        case staff.PinChanged(how="reset" | "recovered") if event.name in floor.auditors:
+            floor.auditors[event.name] = Appointment(entry.position, stamp.at)
+        case staff.WordConfirmed():
+            _witnessed(floor, event.name, entry.position)
         case slip.FloatMoved():
             post = floor.tables[key(event.table)]
             floor.tables[key(event.table)] = replace(post, float_moved=post.float_moved + event.amount)
@@ -102,7 +135,7 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
         case table.TableOpened() | table.DealerChanged():
             floor.tables[key(table_of(stream))] = Post(stream, event.dealer)
         case table.TableClosed():
-            floor.tables[key(table_of(stream))] = Post(stream, None)
+            floor.tables[key(table_of(stream))] = Post(stream, None, closer=value(event.chips), closed=stamp.time)
             floor.uncounted.append(stream)
         case table.BoxCounted():
             floor.uncounted.remove(stream)
@@ -116,21 +149,41 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
         case patron.MarkerEvent():
             floor.markers = max(floor.markers, event.serial)
             _include(floor.borrowers, event.patron, event.owed > 0)
+            if isinstance(event, patron.MarkerSettled) and event.dated and not stamp.signers:
+                part = floor.unwitnessed.get(entry.position, Settlement(stamp.actor, 0, stamp.time))
+                floor.unwitnessed[entry.position] = replace(part, amount=part.amount + event.amount)
+            elif isinstance(event, patron.SettlementReversed):
+                floor.unwitnessed.pop(event.of, None)
         case staff.StaffHired() | staff.RoleChanged():
             _include(floor.managers, event.name, "manager" in (event.role, *event.also))
-            if isinstance(event, staff.RoleChanged):
-                _changed(floor, entry)
+            _appointed(floor, entry, event)
         case staff.StaffDismissed():
             floor.managers.discard(event.name)
+            floor.auditors.pop(event.name, None)
         case _:
             return False
     return True
 
 
-def _changed(floor: Floor, entry: Entry) -> None:
-    """What is set up before the first shift concerns nobody."""
-    if newest := floor.shifts.newest:
-        floor.changes.setdefault(newest if newest in floor.changes else "", []).append(entry.position)
+def _signed_off(floor: Floor, entry: Entry, event: day.DaySignedOff) -> None:
+    floor.last_signed = max(floor.last_signed, event.day)
+    floor.unsigned = [shift for shift in floor.unsigned if shift not in event.shifts]
+    floor.reviewed = max(floor.reviewed, entry.position if event.reviewed is None else event.reviewed)
+    for ground in (ground for concern in event.concerns or () for ground in concern.grounds):
+        if "settlements" in ground.sums:
+            _witnessed(floor, ground.about, floor.reviewed)
+
+
+def _witnessed(floor: Floor, cashier: str, through: int) -> None:
+    floor.unwitnessed = {at: each for at, each in floor.unwitnessed.items() if each.cashier != cashier or at > through}
+
+
+def _appointed(floor: Floor, entry: Entry, event: staff.StaffHired | staff.RoleChanged) -> None:
+    if "auditor" not in (event.role, *event.also):
+        floor.auditors.pop(event.name, None)
+    elif event.name not in floor.auditors:
+        floor.auditors[event.name] = Appointment(entry.position if floor.has_had_an_auditor else 0, entry.stamp.at)
+        floor.has_had_an_auditor = True
 
 
 def _include(names: set[str], name: str, included: bool) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from engine.event import Event
 from engine.log import Entry
+from engine.table.tallies import Word
 from engine.text import key
 
 Role = Literal["manager", "boss", "dealer", "cashier", "runner", "counter", "auditor", "surveillance"]
@@ -103,8 +104,28 @@ class LoggedOut(Event, frozen=True, tag="LoggedOut"):
     login: str
 
 
+class WordConfirmed(Event, frozen=True, tag="WordConfirmed"):
+    """A second person vouched for `amount`, which is all that had left the house on this person's word.
+
+    `so_far` is what they had keyed in each shift that was not signed off, so that only what is added counts again.
+    """
+
+    name: str
+    amount: int
+    so_far: dict[str, Word]
+
+
 StaffEvent = (
-    StaffHired | RoleChanged | StaffDismissed | PinChanged | PinBound | PinRefused | LockedOut | LoggedIn | LoggedOut
+    WordConfirmed
+    | StaffHired
+    | RoleChanged
+    | StaffDismissed
+    | PinChanged
+    | PinBound
+    | PinRefused
+    | LockedOut
+    | LoggedIn
+    | LoggedOut
 )
 
 
@@ -117,6 +138,9 @@ class Person(Struct):
     wrong_pins: list[datetime] = []
     locked_until: datetime | None = None
     logins: dict[str, datetime] = {}
+    confirmed: int = 0
+    """The position at which their word was last confirmed."""
+    confirmed_so_far: dict[str, Word] = {}
 
     def may_be(self, *roles: Role) -> bool:
         return fills(self.roles, roles)
@@ -162,6 +186,8 @@ def evolve(person: Person, entry: Entry[StaffEvent]) -> None:
                 person.logins[event.login] = event.until
             case LoggedOut():
                 person.logins.pop(event.login, None)
+            case WordConfirmed():
+                person.confirmed, person.confirmed_so_far = entry.position, event.so_far
             case StaffHired() | PinBound():
                 pass
             case _:

@@ -14,9 +14,9 @@ from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.money import Chips, value
 from engine.table import table_events as e
+from engine.table import tallying
 from engine.table.positions import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Seating, Stretch, Table
-from engine.table.tallies import correcting, settled
 
 _SHUFFLES = (ShoeShuffled, DiscardsShuffled)
 
@@ -115,7 +115,7 @@ def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
 
 def _settled(table: Table, number: int) -> None:
     deal, stretch = table.deal, table.stretches[number]
-    settled(table, number)
+    tallying.settled(table, number)
     deal.settled = True
     table.rounds += 1
     stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
@@ -138,7 +138,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
             _flowed(stretch, e.flow_of(event), event.amount)
             _positioned(_player(table, event.player), e.flow_of(event), event.amount, day)
-            _drew(table, event.player, e.flow_of(event), event.amount)
+            tallying.moved(table, entry, event.player, e.flow_of(event), event.amount)
         case e.FillReceived() | e.CreditSent() | e.CreditReturned():
             _flowed(stretch, e.flow_of(event), e.amount_of(event))
         case e.GuestIdentified():
@@ -151,6 +151,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             for seat in event.seats:
                 del table.seating.seats[seat]
             if event.player not in table.seating.seats.values():
+                tallying.leaving(table, event.player, event.seen)
                 del table.seating.players[event.player]
                 table.seating.kept.pop(event.player, None)
         case e.PlayerRated():
@@ -176,6 +177,8 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             _counted(table, entry, event)
         case e.TableClosed():
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
+            for name in () if event.rolled_to else table.seating.players:
+                tallying.leaving(table, name, None)
             table.seating.seats, table.seating.players = {}, {}
             table.tallies.swings_at_close = [
                 end.total - each.count.total - each.tray_change
@@ -193,6 +196,9 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
 def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
     ended = table.stretches[-1]
     ended.won -= event.won
+    if not ended.logged:
+        for name in table.seating.players:
+            table.tallies.purse(name).unknown = True
     for flow, amount in event.flows.items():
         _flowed(ended, flow, -amount)
     table.stretches.append(
@@ -202,7 +208,7 @@ def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
 
 
 def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
-    correcting(table, entry, event)
+    tallying.correcting(table, entry, event)
     match event:
         case e.RoundCorrection():
             _round_corrected(table, entry.round, event)
@@ -210,7 +216,7 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             stretch = table.stretches[event.stretch]
             _flowed(stretch, event.flow, -event.amount)
             _positioned(_player(table, event.player), event.flow, -event.amount, event.day)
-            _drew(table, event.player, event.flow, -event.amount)
+            tallying.moved(table, entry, event.player, event.flow, -event.amount)
             _after_the_fact(table, stretch, -INTO_TRAY.get(event.flow, 0) * event.amount)
             table.drop_box.corrected += event.amount * (event.flow in INTO_BOX)
             table.reversed.add(event.of)
@@ -314,12 +320,6 @@ def _after_the_fact(table: Table, stretch: Stretch, more: int, *, keyed_again: b
     stretch.corrected += more
     if keyed_again or table.closer or stretch is not table.stretches[-1]:
         stretch.afterthought += more
-
-
-def _drew(table: Table, player: str, flow: e.Flow, amount: int) -> None:
-    if flow.startswith("markers"):
-        drawn = table.tallies.drawn
-        drawn[player] = drawn.get(player, 0) + (amount if flow == "markers_issued" else -amount)
 
 
 def _flowed(stretch: Stretch, flow: e.Flow, amount: int) -> None:

@@ -14,6 +14,7 @@ from engine.log import Entry
 from engine.money import Chips, value
 from engine.table.positions import Player
 from engine.table.table_events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened
+from engine.table.tallies import Tallies
 
 INTO_TRAY: dict[Flow, int] = {
     "fills": 1,
@@ -68,27 +69,12 @@ class Stretch(Struct):
     last_round: int = 0
     stakes: dict[int, int] = {}
     """How many boxes had each bet, as first keyed. It is the measure of what a keying error could cost."""
+    idle: dict[int, int] = {}
+    """How many of those moved no chips, because they pushed or were taken back."""
 
     @property
     def tray_change(self) -> int:
         return self.won + sum(INTO_TRAY.get(flow, 0) * amount for flow, amount in self.flows.items())
-
-
-class Stint(Struct, gc=False):
-    """One dealer's run of rounds within a stretch."""
-
-    dealer: str
-    stretch: int
-    first_round: int
-    rounds: int = 0
-    won: int = 0
-
-
-class Mend(Struct, frozen=True, gc=False):
-    """A correction that was signed."""
-
-    people: tuple[str, ...]
-    moved: int
 
 
 class Limits(Struct, frozen=True):
@@ -167,26 +153,6 @@ class DropBox(Struct):
     """How much of its variance came from corrections."""
     coupons: int = 0
     counted_by: tuple[str, ...] = ()
-
-
-class Tallies(Struct):
-    """Sums over what has happened, for the books and the audit. No rule of play reads them."""
-
-    worked: set[str] = set()
-    stints: list[Stint] = []
-    mends: list[Mend] = []
-    played: set[str] = set()
-    drawn: dict[str, int] = {}
-    """What each patron drew here on markers, less what they repaid here."""
-    paid: int = 0
-    taken: int = 0
-    """What the hands won and lost, each in all. They are nearly all of a table's postings, so they are kept apart."""
-    posted: dict[str, tuple[int, int]] = {}
-    """Each account's debits and credits from all the others."""
-    costliest: list[tuple[int, int]] = []
-    """The loss and the number of the few worst rounds that someone else keyed, or that were over the first limit."""
-    swings_at_close: list[int] = []
-    """Of each stretch. No recount changes them, so neither does it change what a later shift learned from them."""
 
 
 class Table(Struct):
@@ -308,3 +274,8 @@ def label(stream: str) -> str:
     """A table's name, and which opening it is where it reopened within a shift."""
     opening = opening_of(stream)
     return table_of(stream) + (f" ({opening})" if opening > 1 else "")
+
+
+def label_in_a_day(stream: str) -> str:
+    """With its shift's own name, as in `BJ1 swing`."""
+    return f"{label(stream)} {stream.split('/')[3]}"

@@ -1,34 +1,100 @@
-"""What a table keeps of its rounds and corrections, so that judging it needs no replay of the hands."""
+"""Sums over what has happened at a table, so that judging it needs no replay. No rule of play reads them."""
 
-from engine.log import Entry
-from engine.table import table_events as e
-from engine.table.state import Mend, Stint, Table
+from typing import Literal
 
-MOST_COSTLY = 12
+from msgspec import Struct
 
+from engine.blackjack.side_bets import SideBet
 
-def settled(table: Table, stretch: int) -> None:
-    deal, stints, stakes = table.deal, table.tallies.stints, table.stretches[stretch].stakes
-    dealer, lost, highest = deal.dealer or table.dealer, 0, 0
-    for box in deal.round.spots.values():
-        stakes[box.bet] = stakes.get(box.bet, 0) + 1
-        lost, highest = lost + box.net, max(highest, box.bet)
-    if not stints or stints[-1].dealer != dealer or stints[-1].stretch != stretch:
-        stints.append(Stint(dealer, stretch, deal.number))
-    stints[-1].rounds += 1
-    stints[-1].won -= lost
-    table.tallies.played.update(deal.bettors.values())
-    if lost > 0 and (deal.calls[-1].by != dealer or highest > min(limits.maximum for limits in table.limits)):
-        table.tallies.costliest = sorted([*table.tallies.costliest, (lost, deal.number)], reverse=True)[:MOST_COSTLY]
+Outlay = Literal["results", "corrections", "tokes", "payments", "comps", "adjustments", "settlements"]
+"""What can leave the house on one person's word. The results are those with no cards, of riders and of side bets."""
+Word = dict[Outlay, int]
 
 
-def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
-    """Before the correction has changed the table."""
-    if entry.stamp.signers:
-        table.tallies.mends.append(Mend(entry.stamp.people, e.moved_by(event)))
-    if not isinstance(event, e.RoundCorrection) or not (table.deal.settled or entry.round < table.deal.number):
-        return
-    stint = next(stint for stint in reversed(table.tallies.stints) if stint.first_round <= entry.round)
-    reopens = isinstance(event, e.CallUndone)
-    stint.rounds -= reopens or isinstance(event, e.RoundVoided)
-    stint.won += sum(table.deal.round.net.values()) if reopens else -sum(change.net for change in event.changes)
+class Stint(Struct, gc=False):
+    """One dealer's run of rounds within a stretch."""
+
+    dealer: str
+    stretch: int
+    first_round: int
+    rounds: int = 0
+    won: int = 0
+
+
+class Mend(Struct, frozen=True, gc=False):
+    """A correction that was signed."""
+
+    people: tuple[str, ...]
+    moved: int
+
+
+class Hands(Struct, gc=False, omit_defaults=True):
+    """Bets whose odds are known, and what the players gained by them."""
+
+    rounds: int = 0
+    net: int = 0
+    bets: dict[int, int] = {}
+    sides: dict[SideBet, dict[int, int]] = {}
+    """Both say how many there were of each amount."""
+    together: int = 0
+    """The sum of the products of bets that met the same dealer's hand, and so tend to win together."""
+    best: tuple[int, int] = (0, 0)
+    """The largest gain of one round, and that round's number."""
+
+
+class Crew(Struct, gc=False):
+    """The rounds that one person keyed for one dealer, who is usually the same person."""
+
+    keyer: str
+    dealer: str
+    rounds: int = 0
+    together: int = 0
+    players: dict[str, Hands] = {}
+
+
+class Purse(Struct, gc=False, omit_defaults=True):
+    """How a player's chips fail to add up."""
+
+    unbacked: int = 0
+    """The most that they staked beyond the chips that they had."""
+    round: int = 0
+    """In which they did."""
+    missing: int = 0
+    """What they had by the log, and were not seen to leave with."""
+    unseen: int = 0
+    """What they had won when they left, if nobody said what they left with."""
+    unknown: bool = False
+    """They sat through play that was not logged."""
+
+
+class Tallies(Struct):
+    worked: set[str] = set()
+    stints: list[Stint] = []
+    mends: list[Mend] = []
+    crews: list[Crew] = []
+    purses: dict[str, Purse] = {}
+    word: dict[str, Word] = {}
+    drawn: dict[str, int] = {}
+    """What each patron drew here on markers, less what they repaid here."""
+    paid: int = 0
+    taken: int = 0
+    """What the hands won and lost, each in all. They are nearly all of a table's postings, so they are kept apart."""
+    posted: dict[str, tuple[int, int]] = {}
+    """Each account's debits and credits from all the others."""
+    swings_at_close: list[int] = []
+    """Of each stretch. No recount changes them, so neither does it change what a later shift learned from them."""
+
+    def crew(self, keyer: str, dealer: str) -> Crew:
+        for crew in reversed(self.crews):
+            if crew.keyer == keyer and crew.dealer == dealer:
+                return crew
+        self.crews.append(Crew(keyer, dealer))
+        return self.crews[-1]
+
+    def purse(self, player: str) -> Purse:
+        return self.purses.setdefault(player, Purse())
+
+    def on_the_word_of(self, name: str, outlay: Outlay, amount: int) -> None:
+        if amount:
+            word = self.word.setdefault(name, {})
+            word[outlay] = word.get(outlay, 0) + amount

@@ -80,6 +80,13 @@ class PlayedTable(Struct, frozen=True):
     """When a boss last rated each player who rolled in with a rating."""
 
 
+def rated_openings(pit: Snapshot, shift: Shift) -> Iterator[tuple[Table, PlayedTable]]:
+    """Those at which a boss rated someone by eye."""
+    rated = [table for table in map(pit.opening, shift.openings) if table.seating.rated]
+    identified = _identified(pit, [shift]) if rated else {}
+    return ((table, _opening(pit, table, shift, identified)) for table in rated)
+
+
 def openings(pit: Snapshot, shifts: Sequence[Shift], patron: str | None = None) -> Iterator[PlayedTable]:
     """One at a time, so that a long period is never in memory whole. With a patron, only those where they sat."""
     identified = _identified(pit, shifts)

@@ -13,7 +13,7 @@ from engine.blackjack.round_events import CardDealt
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.fold import fold
-from engine.log import Entry, Recorded
+from engine.log import Entry, Recorded, stream_kind
 from engine.refusal import Refusal, Status
 from engine.revisions import REVISIONS
 from engine.streams import casino, floor, slip
@@ -26,7 +26,7 @@ from ledger.audit.checks import BROKEN_STATE, Chain, difference, find
 from ledger.audit.strays import STRAY, strays
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.codec import to_command, to_entry_unchecked
-from ledger.log.lookups import SUMMARY, to_state
+from ledger.log.lookups import DIGESTS, to_state
 from ledger.state.past import Past
 from ledger.state.snapshot import Snapshot
 from ledger.state.view import LOOKUP_EVERY
@@ -224,7 +224,7 @@ class _Audit:
             if lookup.name not in due or not self._holds(lookup):
                 self._wrong_lookup(lookup.name, "differs from the log", row)
         for name in due:
-            if name.startswith(SUMMARY) and (
+            if stream_kind(name) in DIGESTS and (
                 (saved := self.store.lookup(name)) is None or saved.position < row.position
             ):
                 self._wrong_lookup(name, "is missing, or behind the log", row)

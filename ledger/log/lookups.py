@@ -1,33 +1,39 @@
 """The names of the lookups that are not a stream's own state, and the type that each lookup holds."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
 import msgspec
 
-from engine.accounting.summary import Summary
+from engine.accounting.summary import Summary, summary_of
 from engine.fold import KINDS
 from engine.log import stream_kind
 from engine.refusal import Refusal
 from engine.streams import floor
 from engine.streams.day import day_of
-from engine.table.state import shift_of
+from engine.table.keyed import Keyed, keyed_at
+from engine.table.state import Table, shift_of
 
-SUMMARY, CHECKPOINT = "summary/", "floor/"
+CHECKPOINT = "floor/"
 
-_TYPES: dict[str, Any] = {kind: each.state for kind, each in KINDS.items()} | {"floor": floor.Floor, "summary": Summary}
+DIGESTS: dict[str, Callable[[Table], object]] = {"summary": summary_of, "keyed": keyed_at}
+"""What is kept of an opening beside its state, for reports over many days."""
+
+_TYPES: dict[str, Any] = {kind: each.state for kind, each in KINDS.items()}
+_TYPES |= {"floor": floor.Floor, "summary": Summary, "keyed": Keyed}
 
 
-def summary(opening: str) -> str:
-    return f"{summaries_of(day_of(shift_of(opening)))}{opening}"
+def digest(kind: str, opening: str) -> str:
+    return f"{digests_of(kind, day_of(shift_of(opening)))}{opening}"
 
 
-def summaries_of(day: date) -> str:
+def digests_of(kind: str, day: date) -> str:
     """By day, so that a period's are one range of names."""
-    return f"{SUMMARY}{day}/"
+    return f"{kind}/{day}/"
 
 
-def summarised(name: str) -> str:
+def digested(name: str) -> str:
     return name.split("/", 2)[2]
 
 

@@ -11,7 +11,8 @@ from engine.streams import casino, day, patron, printings, slip, staff, terminal
 from engine.streams.casino import Settings
 from engine.table.state import label
 from ledger.api.results.shown_settings import ShownGame, ShownSettings
-from ledger.narration.phrases import arrived, because, entries, worded
+from ledger.narration.of_concerns import of_a_concern
+from ledger.narration.phrases import arrived, because, entries
 from ledger.state.clock import Calendar
 
 
@@ -115,7 +116,7 @@ def of_paper(event: printings.PaperPrinted) -> str:
     return f"{event.title} is printed" + (f" again: reprint {event.reprint}." if event.reprint else ".")
 
 
-def of_staff(event: staff.StaffEvent, calendar: Calendar) -> str:
+def of_staff(event: staff.StaffEvent, calendar: Calendar, currency: Currency) -> str:
     local = calendar.local
     match event:
         case staff.StaffHired():
@@ -128,6 +129,8 @@ def of_staff(event: staff.StaffEvent, calendar: Calendar) -> str:
             return f"{event.name} is dismissed.{because(event.reason)}"
         case staff.PinChanged():
             return f"{event.name}'s PIN is {event.how}."
+        case staff.WordConfirmed():
+            return f"{currency.show(event.amount)} on {event.name}'s word is confirmed."
         case staff.PinBound():
             return f"{event.name}'s PIN is bound to the log."
         case staff.PinRefused():
@@ -179,6 +182,8 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
             return f"Settings changed: {'; '.join(changes)}."
         case casino.ServerKeysSet():
             return f"The server's keys are set{' again' if event.reason else ''}.{because(event.reason)}"
+        case casino.GrantsReviewed():
+            return f"The grants of authority up to entry {event.through} are reviewed."
         case casino.SealKeyRecorded():
             return f"Seals by the key {event.signer} are the casino's."
         case casino.StrayEntriesFound():
@@ -220,7 +225,8 @@ def of_a_day(event: day.DayEvent, currency: Currency) -> str:
             return f"The concern {event.subject.partition(' ')[0]} of {event.shift} is answered: {event.note}"
         case day.DaySignedOff():
             shown = "".join(
-                f"\nA concern of {each.shift} was shown: {worded(each, currency)}" for each in event.concerns or ()
+                f"\nA concern of {each.shift} was shown: {of_a_concern(each, currency)}"
+                for each in event.concerns or ()
             )
             return f"Gaming day {event.day} is signed off.{shown}"
         case _:

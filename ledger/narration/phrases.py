@@ -1,7 +1,7 @@
 """Turns of phrase that several kinds of event share."""
 
 from engine.money import Currency
-from engine.streams.day import Concern, day_of
+from engine.streams.day import day_of
 
 
 def because(reason: str | None) -> str:
@@ -29,8 +29,3 @@ def left_open(shift: str) -> str:
 
 def entries(first: int, last: int) -> str:
     return f"entry {first}" if first == last else f"entries {first} to {last}"
-
-
-def worded(concern: Concern, currency: Currency) -> str:
-    worth = f", of {currency.show(concern.amount)}" if concern.amount else ""
-    return concern.detail or f"{concern.table or 'The floor'}: {concern.kind.replace('-', ' ')}{worth}."

@@ -43,7 +43,7 @@ def tell(event: AnyEvent, casino: Casino) -> str:
     if isinstance(event, PatronEvent):
         return of_a_patron(event, currency)
     if isinstance(event, StaffEvent):
-        return of_staff(event, Calendar.of(casino))
+        return of_staff(event, Calendar.of(casino), currency)
     if isinstance(event, TerminalEvent):
         return of_a_terminal(event, Calendar.of(casino))
     if isinstance(event, DayEvent):

@@ -7,22 +7,20 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from engine.controls.findings import Status
+from engine.controls.findings import Status, least_final
 from engine.streams.day import day_of
 from engine.table.state import by_game
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report
-from ledger.api.results.sheets import ConcernLine, FindingLine, SheetLine
+from ledger.api.results.sheets import ConcernLine, FindingLine, InViewLine, SheetLine
 from ledger.narration.telling import tell
 from ledger.reports.periods import reported
 from ledger.reports.sheets import Sheets
 from ledger.reports.shift import GameTotals, InFull, Totals, in_full, totals_of
 from ledger.reports.tape import TapeProof, since_the_sign_off, tape_proof
-from ledger.reports.verdict import concern_line, finding_lines, verdict
+from ledger.reports.verdict import concern_line, finding_lines, in_view_lines, verdict
 from ledger.state.periods import Period, read_days
 from ledger.state.snapshot import Snapshot
-
-_STATUSES: tuple[Status, ...] = ("open", "provisional", "final")
 
 
 class ShiftTotals(Totals):
@@ -79,6 +77,7 @@ class PeriodReport(Struct, tag_field="of", tag="period"):
     tables: list[SheetLine]
     findings: list[FindingLine]
     concerns: list[ConcernLine]
+    in_view: list[InViewLine]
     adjustments: list[AdjustmentLine]
     """Those for these days, and those booked on them."""
     win_adjusted: Decimal | None
@@ -96,7 +95,6 @@ class ReportDay(Query[Report[DayReport | PeriodReport]], frozen=True):
         pit, period = pit.over(self.day)
         if period.name != str(period.first) or not period.shifts:
             sheets = Sheets(pit, period.shifts)
-            sheets.judge()
             return reported(pit, period, _in_brief(pit, period, sheets), verdict(sheets))
         review, whole = in_full(pit, period.shifts)
         shifts = _shift_totals(review)
@@ -120,7 +118,7 @@ def _shift_totals(sheets: Sheets) -> list[ShiftTotals]:
 
 
 def _status(shifts: Sequence[ShiftTotals]) -> Status:
-    return min((each.status for each in shifts), key=_STATUSES.index, default="final")
+    return least_final(each.status for each in shifts)
 
 
 def _is_signed_off(shifts: Sequence[ShiftTotals]) -> bool:
@@ -157,6 +155,7 @@ def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
         tables=sheets.lines,
         findings=finding_lines(sheets),
         concerns=[concern_line(pit, concern) for concern in sheets.concerns],
+        in_view=in_view_lines(pit, sheets.in_view),
         adjustments=adjustments,
         win_adjusted=None if totals.win_counted is None else totals.win_counted + later,
         tape=tape_proof(pit.present, period),

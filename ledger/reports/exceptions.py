@@ -6,7 +6,7 @@ from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report, Verdict
 from ledger.reports.keying import TypoLine
 from ledger.reports.periods import by_day, reported
-from ledger.reports.review import Review
+from ledger.reports.review import review_of
 from ledger.reports.unusual import ExceptionLine, Exceptions, SignerLine
 from ledger.state.snapshot import Snapshot
 
@@ -26,7 +26,7 @@ class ReportExceptions(Query[Report[ExceptionList]], frozen=True):
         period = pit.period(self.period)
         exceptions = Exceptions(pit, period.first)
         for then, shifts in by_day(pit, period):
-            Review(then, shifts, exceptions=exceptions)
+            review_of(then, shifts, exceptions=exceptions)
         for each in () if period.one_shift else pit.casino.adjustments:
             days = (each.said.dated,) if period.first == period.last else (each.said.dated, each.said.day)
             if (within := [day for day in days if day in period.days]) and (entry := pit.entry(each.position)):

@@ -2,15 +2,15 @@
 
 from datetime import datetime
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from engine.commands.audit import shift_under_audit
-from engine.controls.findings import Status
+from engine.commands.audit import shifts_under_audit
+from engine.controls.findings import Status, least_final
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report
 from ledger.api.results.sheets import Judged, SheetLine
 from ledger.reports.periods import reported
-from ledger.reports.review import Review
+from ledger.reports.review import review_of
 from ledger.reports.verdict import judged, verdict
 from ledger.state.snapshot import Snapshot
 
@@ -28,15 +28,22 @@ class Reconciliation(Judged):
 class Reconcile(Query[Report[Reconciliation]], frozen=True):
     roles = AUDIT
     shift: str | None = None
+    """Or a gaming day."""
 
     def answer(self, pit: Snapshot) -> Report[Reconciliation]:
-        pit, period = pit.over(shift_under_audit(pit, self.shift).name)
-        review = Review(pit, period.shifts)
-        review.judge()
+        shifts = shifts_under_audit(pit, self.shift)
+        pit, period = pit.over(shifts[0].name if len(shifts) == 1 else self.shift)
+        review = review_of(pit, period.shifts)
+        lines = list(map(review.line_of, review.shifts))
+        whole = replace(
+            lines[-1],
+            shift=period.name,
+            status=least_final(line.status for line in lines),
+            opened=lines[0].opened,
+            closed=lines[-1].closed if all(line.closed for line in lines) else None,
+            signed_off_by=lines[-1].signed_off_by if all(line.signed_off_by for line in lines) else None,
+        )
         figures = Reconciliation(
-            **asdict(judged(review)),
-            **asdict(review.line_of(review.shifts[0])),
-            reconciled=not review.outstanding,
-            tables=review.lines,
+            **asdict(judged(review)), **asdict(whole), reconciled=not review.outstanding, tables=review.lines
         )
         return reported(pit, period, figures, verdict(review))

@@ -30,47 +30,27 @@ class Point(Struct):
 
 
 class Review(Sheets):
-    """Its tables are replayed from the hash-checked entries, one at a time. `also` is shown each with its rounds."""
+    """The sheets, with all that a replay of the shifts' tables adds to them."""
 
-    def __init__(
-        self,
-        pit: Snapshot,
-        shifts: Sequence[Shift],
-        also: Callable[[Table, list[History]], None] | None = None,
-        exceptions: Exceptions | None = None,
-    ) -> None:
-        """`exceptions` are those of earlier days, to be added to."""
-        day, _ = pit.replayed(days.stream(shifts[0].name))
-        self.pit, self.also, self.exceptions = pit, also, exceptions or Exceptions(pit, day.day)
-        self.exceptions.pit, self.exceptions.day = pit, day.day
+    def __init__(self, pit: Snapshot, shifts: Sequence[Shift], exceptions: Exceptions) -> None:
+        super().__init__(pit, shifts)
+        self.exceptions = exceptions
         self.markers: set[tuple[str, int]] = set()
         self._won_by_minute, self._by_result = Counter[datetime](), Counter[str]()
-        replayed = [day.shifts[shift.name] for shift in shifts]
-        for serial in dict.fromkeys(serial for shift in replayed for serial in shift.slips):
-            self.exceptions.add_slip(*pit.replayed(slips.stream(serial)))
-        for stream in (stream for shift in replayed for stream in shift.openings):
-            self._read(*pit.replayed(stream))
-        for _, entry in pit.elsewhere(replayed, "casino", "staff", "patron", "day", "paper", "terminal"):
-            if not isinstance(entry.events[0], Adjusted):
-                self.exceptions.add_entry(entry)
-        names = {each.name for each in shifts}
-        for _, entry in pit.dated(day.day, day.day):
-            if isinstance(entry.events[0], Adjusted) and pit.shift_then(day.day, entry) in names:
-                self.exceptions.add_entry(entry)
-        self.exceptions.add_overdue_markers(replayed)
-        super().__init__(pit, replayed)
-        for table, line in zip(self.tables, self.lines, strict=True):
-            line.hand_log = _hand_log(table, self._by_result[table.stream], line.logged_percent or Decimal("0.00"))
 
-    def _read(self, table: Table, entries: list[Entry]) -> None:
+    def hand_log(self, table: Table, logged: Decimal | None) -> HandLog:
+        logged, by_result = logged or Decimal("0.00"), self._by_result[table.stream]
+        share = (logged * by_result / (table.rounds or 1)).quantize(logged)
+        return HandLog(table.rounds - by_result, by_result, logged - share, share, 100 - logged)
+
+    def add(self, table: Table, entries: list[Entry]) -> list[History]:
         rounds = list(histories(entries).values())
         self.exceptions.add_table(table, entries, rounds)
         self._note_markers(entries)
         self._by_result[table.stream] = sum(each.by_result for each in rounds if each.settled and not each.void)
         for time, won in _wins(table, entries, rounds):
             self._won_by_minute[time.replace(second=0, microsecond=0)] += won
-        if self.also:
-            self.also(table, rounds)
+        return rounds
 
     def _note_markers(self, entries: Sequence[Entry]) -> None:
         for event in (event for entry in entries if not entry.round for event in entry.events):
@@ -90,6 +70,43 @@ class Review(Sheets):
         return [Point(self.pit.time(time), self.pit.money(amount)) for time, amount in thinned]
 
 
+def review_of(
+    pit: Snapshot,
+    shifts: Sequence[Shift],
+    also: Callable[[Table, list[History]], None] | None = None,
+    exceptions: Exceptions | None = None,
+) -> Review:
+    """Replays each table from its hash-checked entries, and shows it to `also` with its rounds.
+
+    `exceptions` are those of earlier days, to be added to.
+    """
+    day, _ = pit.replayed(days.stream(shifts[0].name))
+    exceptions = exceptions or Exceptions(pit, day.day)
+    exceptions.pit, exceptions.day = pit, day.day
+    review = Review(pit, [day.shifts[shift.name] for shift in shifts], exceptions)
+    for serial in dict.fromkeys(serial for shift in review.shifts for serial in shift.slips):
+        exceptions.add_slip(*pit.replayed(slips.stream(serial)))
+    for stream in (stream for shift in review.shifts for stream in shift.openings):
+        table, entries = pit.replayed(stream)
+        rounds = review.add(table, entries)
+        if also:
+            also(table, rounds)
+    for entry in _away_from_the_tables(pit, review.shifts):
+        exceptions.add_entry(entry)
+    exceptions.add_overdue_markers(review.shifts)
+    return review
+
+
+def _away_from_the_tables(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[Entry]:
+    day, names = days.day_of(shifts[0].name), {each.name for each in shifts}
+    for _, entry in pit.elsewhere(shifts, "casino", "staff", "patron", "day", "paper", "terminal"):
+        if not isinstance(entry.events[0], Adjusted):
+            yield entry
+    for _, entry in pit.dated(day, day):
+        if isinstance(entry.events[0], Adjusted) and pit.shift_then(day, entry) in names:
+            yield entry
+
+
 def _wins(table: Table, entries: Sequence[Entry], rounds: Sequence[History]) -> Iterator[tuple[datetime, int]]:
     for history in rounds:
         if history.settled:
@@ -99,8 +116,3 @@ def _wins(table: Table, entries: Sequence[Entry], rounds: Sequence[History]) -> 
             yield entry.stamp.time, -paid.amount
     for span in unlogged(table):
         yield span.end.time, span.swing
-
-
-def _hand_log(table: Table, by_result: int, logged: Decimal) -> HandLog:
-    share = (logged * by_result / (table.rounds or 1)).quantize(logged)
-    return HandLog(table.rounds - by_result, by_result, logged - share, share, 100 - logged)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
@@ -12,15 +13,16 @@ from engine.controls.findings import Finding, findings, opener_variance
 from engine.money import percent
 from engine.streams import day as days
 from engine.streams import slip as slips
-from engine.streams.day import Shift
+from engine.streams.day import Concern, Ground, Shift
 from engine.streams.slip import Slip
-from engine.table.state import Table, label, opening_of
-from ledger.analysis.concerns import concerns
-from ledger.api.results.sheets import Range, SheetLine, StretchLine, Suspect, Tape
+from engine.table.state import Table, label, label_in_a_day, opening_of
+from ledger.api.results.sheets import HandLog, Range, SheetLine, StretchLine, Suspect, Tape
 from ledger.reports.shifts import ShiftLine, shift_line
 from ledger.state.snapshot import Snapshot
 
+# The analysis is imported where it is used, because NumPy would slow every start.
 if TYPE_CHECKING:
+    from ledger.analysis.variances.judgement import Judged
     from ledger.analysis.variances.weighing import Lead
 
 MOST_TAPE = 3
@@ -28,36 +30,65 @@ _BEFORE, _AFTER = timedelta(minutes=2), timedelta(minutes=1)
 
 
 class Sheets:
-    """What the tables' saved states say, with no hand replayed."""
+    """What the tables' saved states say, with no hand replayed. Each part is worked out when it is first asked for."""
 
     def __init__(self, pit: Snapshot, shifts: Sequence[Shift]) -> None:
         self.pit, self.shifts = pit, list(shifts)
-        self.rounds_a_slip = 0
-        openings = [each for shift in shifts for each in shift.openings]
-        serials = [each for shift in shifts for each in shift.slips]
-        pit.prefetch([*openings, *map(slips.stream, serials)])
-        self.tables = list(map(pit.opening, openings))
-        self.slips = {serial: pit.slip(serial) for serial in serials}
-        in_transit = [slip for slip in self.slips.values() if slip.in_transit and not slip.closed_in]
-        self.lines = [
-            self._line(table, [slip for slip in in_transit if slip.opening == table.stream]) for table in self.tables
-        ]
-        self.line_at = dict(zip(openings, self.lines, strict=True))
-        self.findings: dict[str, list[Finding]] = {shift.name: findings(pit, shift) for shift in shifts}
-        self.concerns = [concern for shift in shifts for concern in concerns(pit, shift)]
 
-    def judge(self) -> None:
-        # NumPy would slow every start.
-        from ledger.analysis.variances.judgement import judged
+    @cached_property
+    def tables(self) -> list[Table]:
+        openings = [each for shift in self.shifts for each in shift.openings]
+        self.pit.prefetch(openings)
+        return list(map(self.pit.opening, openings))
+
+    @cached_property
+    def slips(self) -> dict[int, Slip]:
+        serials = [each for shift in self.shifts for each in shift.slips]
+        self.pit.prefetch(list(map(slips.stream, serials)))
+        return {serial: self.pit.slip(serial) for serial in serials}
+
+    @cached_property
+    def line_at(self) -> dict[str, SheetLine]:
+        in_transit = [slip for slip in self.slips.values() if slip.in_transit and not slip.closed_in]
+        return {
+            table.stream: self._line(table, [slip for slip in in_transit if slip.opening == table.stream])
+            for table in self.tables
+        }
+
+    @property
+    def lines(self) -> list[SheetLine]:
+        return list(self.line_at.values())
+
+    @cached_property
+    def findings(self) -> dict[str, list[Finding]]:
+        return {shift.name: findings(self.pit, shift) for shift in self.shifts}
+
+    @cached_property
+    def concerns(self) -> list[Concern]:
+        from ledger.analysis.concerns import concerns
+
+        return [concern for shift in self.shifts for concern in concerns(self.pit, shift)]
+
+    @cached_property
+    def in_view(self) -> tuple[Ground, ...]:
+        from ledger.analysis.concerns import in_view
+
+        return in_view(self.pit, self.shifts)
+
+    @property
+    def rounds_a_slip(self) -> int:
         from ledger.analysis.variances.weighing import about
 
-        for shift in self.shifts:
-            rate, judgements = judged(self.pit, shift)
-            self.rounds_a_slip = about(1 / rate.slips)
-            for stream, judgement in judgements.items():
-                line, reach = self.line_at[stream], judgement.reach
-                line.assessment, line.suspects = judgement.assessment, list(map(self._suspect, judgement.leads))
-                line.ordinary_range = None if reach is None else Range(self.pit.money(-reach), self.pit.money(reach))
+        return about(1 / self._judged(self.shifts[-1])[0].slips)
+
+    def _judged(self, shift: Shift) -> "Judged":
+        from ledger.analysis.variances.judgement import judged
+
+        return judged(self.pit, shift)
+
+    def hand_log(self, table: Table, logged: Decimal | None) -> HandLog | None:
+        """It takes a replay."""
+        return None
 
     def _suspect(self, lead: "Lead") -> Suspect:
         """A thing is keyed just after it happens, so most of its tape comes before."""
@@ -77,6 +108,8 @@ class Sheets:
 
     def _line(self, table: Table, paper: Sequence[Slip]) -> SheetLine:
         pit, sheet, logged = self.pit, reconcile(table), self._logged(table)
+        judgement = self._judged(pit.shift(table.opened.shift))[1].get(table.stream)
+        reach = judgement.reach if judgement else None
         stretches = [
             StretchLine(
                 began=pit.time(span.stretch.count.time),
@@ -93,7 +126,7 @@ class Sheets:
             day=days.day_of(table.opened.shift),
             table=table.name,
             opening=opening_of(table.stream),
-            label=label(table.stream) + (f" {days.name_of(table.opened.shift)}" if len(self.shifts) > 1 else ""),
+            label=label_in_a_day(table.stream) if len(self.shifts) > 1 else label(table.stream),
             shift=table.opened.shift,
             game=table.opened.game_name,
             money_only=table.money_only,
@@ -105,13 +138,13 @@ class Sheets:
             tokes=pit.money(table.flow("tokes")),
             promotions=pit.money(sheet.coupon_wins + sheet.goodwill),
             logged_percent=logged,
-            hand_log=None,
+            hand_log=self.hand_log(table, logged),
             opener_variance=pit.money(opener_variance(pit, table)),
             counted_by=table.drop_box.counted_by,
-            assessment=None,
-            ordinary_range=None,
+            assessment=judgement.assessment if judgement else None,
+            ordinary_range=None if reach is None else Range(pit.money(-reach), pit.money(reach)),
             stretches=stretches,
-            suspects=[],
+            suspects=list(map(self._suspect, judgement.leads)) if judgement else [],
         )
 
     def _logged(self, table: Table) -> Decimal | None:

@@ -21,7 +21,7 @@ from ledger.reports.keying import TypoLine
 from ledger.reports.markers import MarkerLine, marker_lines
 from ledger.reports.periods import reported
 from ledger.reports.pit_log import PitNoteLine, pit_notes
-from ledger.reports.review import Point, Review
+from ledger.reports.review import Point, Review, review_of
 from ledger.reports.slips import SlipLine, slip_lines
 from ledger.reports.unusual import ExceptionLine, SignerLine
 from ledger.reports.verdict import judged, verdict
@@ -123,8 +123,7 @@ class ReportShift(Query[Report[ShiftReport]], frozen=True):
 
 def in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
     luck = Luck()
-    review = Review(pit, shifts, luck.add)
-    review.judge()
+    review = review_of(pit, shifts, luck.add)
     markers = ((pit.patron(id), pit.patron(id).markers[serial]) for id, serial in review.markers)
     return review, InFull(
         totals=totals_of(pit, review.tables),

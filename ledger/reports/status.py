@@ -97,5 +97,5 @@ class ShowFloor(Query[Report[FloorView]], frozen=True):
             pit_log=pit_notes(pit, recent),
             unexplained={shift: count for shift, count in unexplained.items() if count},
         )
-        waiting = sorted({day_of(shift) for shift in floor.changes if shift and shift not in floor.shifts.open})
+        waiting = sorted({day_of(shift) for shift in floor.unsigned if shift not in floor.shifts.open})
         return replace(pit.report(view), not_signed_off=waiting)

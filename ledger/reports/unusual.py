@@ -373,6 +373,7 @@ def _kind(event: AnyEvent) -> str | None:
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.RotationSet()
             | sample.SampleDrawn() | sample.TapeRead() | tape.SampleListed()
+            | casino.GrantsReviewed() | staff.WordConfirmed()
         ):  # fmt: skip
             return None
         case _:

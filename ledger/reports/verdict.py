@@ -1,17 +1,24 @@
 """A review's findings in words, and the one sentence that goes on top."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.controls.findings import Finding
 from engine.controls.signatures import a
 from engine.pit import Pit
-from engine.streams.day import Concern, day_of
+from engine.streams.day import Concern, Ground, day_of
 from engine.table.state import label, shift_of, table_of
 from ledger.api.results.report import Verdict
-from ledger.api.results.sheets import ConcernLine, ExplanationLine, FindingLine, Judged, MorningLine, SheetLine
-from ledger.narration.phrases import off_by, worded
-from ledger.reports.review import Review
+from ledger.api.results.sheets import (
+    ConcernLine,
+    ExplanationLine,
+    FindingLine,
+    InViewLine,
+    Judged,
+    MorningLine,
+    SheetLine,
+)
+from ledger.narration.of_concerns import of_a_concern, of_a_ground
+from ledger.narration.phrases import off_by
 from ledger.reports.sheets import Sheets
 
 MOST_IN_A_VERDICT = 3
@@ -89,23 +96,40 @@ def verdict(review: Sheets) -> Verdict:
         return Verdict(unfinished.tone, unfinished.text + to_read)
     tolerated = [finding.amount for finding in found if not finding.explanation]
     said = "Reconciled." if found or to_read else "Reconciled: every count agrees with the log."
-    said += to_read + (f" {_so_many(review, tolerated, 'variance')} within the tolerance." if tolerated else "")
+    said += to_read + _the_largest(review, [])
+    if tolerated:
+        said += f" {_so_many(review, tolerated, 'variance')} within the tolerance."
     if unlogged := sum(line.tray_variance is None for line in review.lines):
         said += f" {unlogged} of {len(review.tables)} trays had no hand log to be checked against."
     signed = [shift.signed_off.by for shift in review.shifts if shift.signed_off]
     if len(signed) == len(review.shifts):
         said += f" Signed off by {signed[-1]}."
+    elif balances := [each.amount for each in review.in_view if each.kind != "grant"]:
+        said += f" {_so_many(review, balances, 'balance')} still to be counted."
     return Verdict("warn" if to_read else "good", said)
 
 
+def _unanswered(review: Sheets) -> list[Concern]:
+    waiting = [each for each in review.concerns if not review.pit.shift(each.shift).signed_off]
+    return [each for each in waiting if not review.pit.shift(each.shift).explanation(each.subject, each.amount)]
+
+
+def _the_largest(review: Sheets, findings: Sequence[Finding]) -> str:
+    """These findings and the concerns that wait, as one short list with the most money first."""
+    currency = review.pit.currency
+    matters = [(abs(each.amount or 0), _said(review, each)) for each in findings]
+    matters += [(each.amount, of_a_ground(each.grounds[0], currency, each.shift)) for each in _unanswered(review)]
+    matters.sort(key=lambda matter: -matter[0])
+    said = "".join(f" {sentence}" for _, sentence in matters[:MOST_IN_A_VERDICT])
+    return f"{said} And {len(matters) - MOST_IN_A_VERDICT} more." if len(matters) > MOST_IN_A_VERDICT else said
+
+
 def _unfinished(review: Sheets) -> Verdict | None:
-    outstanding = sorted(review.outstanding, key=lambda finding: -abs(finding.amount or 0))
+    outstanding = review.outstanding
     ordinary = [finding.amount for finding in outstanding if _is_ordinary(review, finding)]
     is_open = any(shift.closed is None for shift in review.shifts)
     shown = [each for each in outstanding if not _is_ordinary(review, each) and (each.amount or not is_open)]
-    said = "".join(f" {_said(review, finding)}" for finding in shown[:MOST_IN_A_VERDICT])
-    if len(shown) > MOST_IN_A_VERDICT:
-        said += f" And {len(shown) - MOST_IN_A_VERDICT} more."
+    said = _the_largest(review, shown)
     if ordinary:
         said += f" Keying errors account for {_so_many(review, ordinary, 'ordinary variance')}, not yet explained."
     if any(finding.amount for finding in shown):
@@ -114,31 +138,47 @@ def _unfinished(review: Sheets) -> Verdict | None:
         return Verdict(
             "warn", f"Still open: these figures are so far.{said or ' No count has disagreed with the log.'}"
         )
-    return Verdict("warn", f"{'Provisional' if shown else 'Nothing to investigate'}.{said}") if outstanding else None
+    if not outstanding:
+        return None
+    headline = (
+        "Provisional" if shown else "No variance to investigate" if _unanswered(review) else "Nothing to investigate"
+    )
+    return Verdict("warn", f"{headline}.{said}")
 
 
-def judged(review: Review) -> Judged:
-    concerns = [concern_line(review.pit, concern) for concern in review.concerns]
-    morning = [
-        *_worth_the_morning(review),
-        *(MorningLine(each.table, each.amount, each.detail, None) for each in concerns if not each.answer),
-    ]
-    morning.sort(key=lambda line: -line.amount)
-    return Judged(morning, finding_lines(review), concerns, list(_earlier_explanations(review)), review.rounds_a_slip)
+def judged(review: Sheets) -> Judged:
+    return Judged(
+        sorted(_worth_the_morning(review), key=lambda line: -line.amount),
+        finding_lines(review),
+        [concern_line(review.pit, concern) for concern in review.concerns],
+        in_view_lines(review.pit, review.in_view),
+        list(_earlier_explanations(review)),
+        review.rounds_a_slip,
+    )
 
 
 def _worth_the_morning(review: Sheets) -> Iterator[MorningLine]:
-    """A table's tray and box are one line, because one cause may have put both off."""
-    variances = [each for each in review.outstanding if each.amount and not _is_ordinary(review, each)]
-    for _, together in groupby(variances, key=lambda each: each.opening if _line_of(review, each) else each.subject):
-        its = list(together)
-        line = _line_of(review, its[0])
-        yield MorningLine(
-            table_of(its[0].opening),
-            review.pit.money(max(abs(finding.amount or 0) for finding in its)),
-            " ".join(_said(review, finding) for finding in its),
-            next((each for each in line.suspects if each.kind != "keying-slips"), None) if line else None,
-        )
+    """Each matter once. A table's tray, its box and its concern are one line, because one cause may be behind all."""
+    pit, matters = review.pit, dict[str, MorningLine]()
+
+    def add(about: str, line: MorningLine) -> None:
+        if before := matters.get(about):
+            line = MorningLine(
+                line.table, max(before.amount, line.amount), f"{before.detail} {line.detail}", before.lead
+            )
+        matters[about] = line
+
+    for each in review.outstanding:
+        if each.amount and not _is_ordinary(review, each):
+            sheet = _line_of(review, each)
+            lead = sheet.suspects[0] if sheet and sheet.suspects else None
+            line = MorningLine(table_of(each.opening), pit.money(abs(each.amount)), _said(review, each), lead)
+            add(each.opening if sheet else each.subject, line)
+    for concern in review.concerns:
+        if not (told := concern_line(pit, concern)).answer:
+            about = concern.about if concern.grounds else concern.subject
+            add(about, MorningLine(concern.table, told.amount, told.detail, None))
+    yield from matters.values()
 
 
 def concern_line(pit: Pit, concern: Concern) -> ConcernLine:
@@ -149,10 +189,20 @@ def concern_line(pit: Pit, concern: Concern) -> ConcernLine:
         concern.kind,
         concern.table,
         pit.casino.currency.decimal(concern.amount),
-        worded(concern, pit.casino.currency),
+        of_a_concern(concern, pit.casino.currency),
         answer.by if answer else None,
         answer.text if answer else None,
+        concern.about,
+        list(dict.fromkeys([concern.kind, *(each.kind for each in concern.grounds)])),
     )
+
+
+def in_view_lines(pit: Pit, grounds: Iterable[Ground]) -> list[InViewLine]:
+    currency = pit.casino.currency
+    return [
+        InViewLine(each.kind, each.table, currency.decimal(each.amount), of_a_ground(each, currency))
+        for each in grounds
+    ]
 
 
 def _earlier_explanations(review: Sheets) -> Iterator[ExplanationLine]:

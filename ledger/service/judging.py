@@ -5,11 +5,12 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.commands.audit import Explain, SignOff
+from engine.commands.audit import Confirm, Explain, SignOff
 from engine.commands.command import Command
 from engine.commands.tape import SampleTape
 from engine.givens import Givens
 from engine.refusal import Refusal
+from engine.streams import floor
 from ledger.state.present import Present
 from ledger.state.snapshot import Snapshot
 
@@ -22,11 +23,11 @@ class Judgement(Struct, frozen=True):
 
     def check_it_holds(self, pit: Present) -> None:
         if any(pit.slot(stream).position > self.position for stream in self.rests_on):
-            raise Refusal("database-busy", "One of these tables was corrected this very moment. Try again.")
+            raise Refusal("database-busy", "What this rests on changed this very moment. Try again.")
 
 
 def needs_judgement(command: Command) -> bool:
-    return isinstance(command, Explain | SignOff | SampleTape)
+    return isinstance(command, Explain | SignOff | Confirm | SampleTape)
 
 
 def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random) -> Judgement:
@@ -34,13 +35,21 @@ def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random)
         from ledger.analysis.tape.drawing import draw
 
         return Judgement(replace(givens, lot=draw(pit, command.shifts(pit), command.size, luck)))
-    if not isinstance(command, Explain | SignOff):
+    if not isinstance(command, Explain | SignOff | Confirm):
         return Judgement(givens)
-    from ledger.analysis.concerns import concerns
+    # NumPy would slow every start.
+    from ledger.analysis.concerns import concerns, in_view, reviews_through
+    from ledger.analysis.grounds.inquiry import Inquiry
+    from ledger.analysis.grounds.word import unconfirmed
 
-    shifts = command.shifts(pit)
-    found = [replace(each, detail="") for shift in shifts for each in concerns(pit, shift)]
+    if isinstance(command, Confirm):
+        word = unconfirmed(Inquiry(pit, pit.shift())).to_confirm(pit.person(command.name).name)
+        return Judgement(replace(givens, word=word), pit.position, (floor.NAME,))
+    shifts = [shift for shift in command.shifts(pit) if not shift.signed_off]
     if isinstance(command, Explain):
+        found = [each for shift in shifts if command.is_of_concerns for each in concerns(pit, shift)]
         return Judgement(replace(givens, concerns=tuple(each for each in found if command.means(each, pit))))
-    tables = tuple(stream for shift in shifts for stream in shift.openings)
-    return Judgement(replace(givens, concerns=tuple(found)), pit.position, tables)
+    if shifts:
+        shown = tuple(each for shift in shifts for each in concerns(pit, shift))
+        givens = replace(givens, concerns=shown, in_view=in_view(pit, shifts), reviewed=reviews_through(pit, shifts))
+    return Judgement(givens, pit.position, tuple(stream for shift in shifts for stream in shift.openings))

@@ -21,6 +21,7 @@ from engine.streams import patron as patrons
 from engine.streams.day import DaySignedOff, Shift, ShiftOpened, day_of
 from engine.streams.patron import Patron
 from engine.streams.staff import ROLES, Role, fills
+from engine.table.keyed import Keyed
 from engine.table.state import Table, table_of
 from engine.times import is_of_days
 from ledger.api.queries import AUDIT, SEES_NAMES
@@ -28,7 +29,7 @@ from ledger.api.results.log import News
 from ledger.api.results.report import Head, Report, Verdict
 from ledger.log.chain import StoredEntry
 from ledger.log.codec import instant, to_entry
-from ledger.log.lookups import summaries_of
+from ledger.log.lookups import digest, digests_of
 from ledger.state.clock import Calendar
 from ledger.state.periods import Period, read_days
 from ledger.state.present import Details, Present
@@ -268,7 +269,12 @@ class Snapshot(Present):
         )
 
     def summaries(self, first: date, last: date) -> list[Summary]:
-        return list(self._states(self.store.lookups_from(summaries_of(first), summaries_of(last + timedelta(days=1)))))
+        since, until = digests_of("summary", first), digests_of("summary", last + timedelta(days=1))
+        return list(self._states(self.store.lookups_from(since, until)))
+
+    def keyed_in(self, shift: Shift) -> list[Keyed]:
+        """An opening's is empty until it closes."""
+        return list(self._states(list(self.store.lookups_named([digest("keyed", each) for each in shift.openings]))))
 
     def debtors(self, changed_since: int) -> list[Patron]:
         """All who owed anything at any time from this position on."""

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from engine.accounting.summary import summary_of
 from engine.blackjack.virtual import at_random
 from engine.fold import fold
-from engine.log import Entry
+from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.streams import floor
 from engine.streams.day import ShiftOpened
@@ -65,9 +64,9 @@ class View(Pit):
 
     def saved(self, name: str) -> Slot:
         """What the lookup of this name holds, as of now."""
-        if name.startswith(lookups.SUMMARY):
-            table = self.slot(lookups.summarised(name))
-            return Slot(table.state and summary_of(table.state), table.position, table.version)
+        if digest_of := lookups.DIGESTS.get(stream_kind(name)):
+            table = self.slot(lookups.digested(name))
+            return Slot(table.state and digest_of(table.state), table.position, table.version)
         return self.slot(floor.NAME if name.startswith(lookups.CHECKPOINT) else name)
 
     def state(self, name: str) -> Any:
@@ -95,5 +94,5 @@ class View(Pit):
             if isinstance(entry.events[0], ShiftOpened):
                 due.append(lookups.checkpoint(entry.position))
         if the_floor and isinstance(slot.state, Table) and (slot.version == 1 or slot.state.closer):
-            due.append(lookups.summary(entry.stream))
+            due += [lookups.digest(kind, entry.stream) for kind in lookups.DIGESTS]
         return due

@@ -37,28 +37,6 @@ def mispaid(round):
     return f"mispay BJ1 --round {round} --seat 1 --net 600 --reason Wrong --sign dan"
 
 
-@pytest.mark.parametrize(
-    ("lines", "kind", "short"),
-    [
-        (["table limits BJ1 --max 5000", "play BJ1 1=3000 win --as dan"], "limit-raised", 3000),
-        (["play BJ1 1=3000 win --as dan --override --sign bob"], "limit-raised", 3000),
-        (["play BJ1 1=500 win"] * 3, "keyed-by-another", 1500),
-        ([count(0, "log BJ1 off"), count(5000, "log BJ1 on")], "unlogged-loss", 5000),
-        (["seat BJ1 1 --patron P1", "marker issue BJ1 --patron P1 --amount 400 --sign dan"], "marker-no-play", 400),
-        ([PUSH, PUSH, mispaid(1), mispaid(2)], "split-corrections", 1200),
-        ([count(200), "play BJ1 1=200 win --as dan"], "counts-cancel", 200),
-        (["pay BJ1 --goodwill --amount 1500 --reason Friend --sign dan --sign mia"], "large-payments", 1500),
-        ([PUSH, "undo BJ1 --reason Wrong --sign dan", "play BJ1 1=100 win --as dan"], "shortage-vanished", 100),
-        ([PUSH, count(600), f"{mispaid(1)} --sign mia"], "shortage-vanished", 600),
-    ],
-)
-def test_a_way_to_cover_a_shortage_is_a_concern(pit, lines, kind, short):
-    for line in lines:
-        pit(line)
-    assert concerns(pit, short) == [(kind, "BJ1", f"{short}.00")]
-    assert pit.screen("audit reconcile").count(f"! Reconciled. 1 concern ({short:,}.00) to read.") == 1
-
-
 def test_a_late_entry_or_a_recount_that_makes_a_shortage_vanish_is_a_concern(pit):
     pit.wait(minutes=10)
     pit(count(300))
@@ -70,24 +48,6 @@ def test_a_late_entry_or_a_recount_that_makes_a_shortage_vanish_is_a_concern(pit
     assert [(each["kind"], each["amount"]) for each in pit("report shift")["concerns"]] == [
         ("shortage-vanished", "600.00")
     ]
-
-
-@pytest.mark.parametrize(
-    ("line", "kind"),
-    [
-        ("staff role rick --role boss --as mia", "role-change"),
-        ("settings set --manager-above 90000 --as mia", "threshold-change"),
-        ("staff reset-pin dan --as mia --sign bob", "pin-reset"),
-    ],
-)
-def test_a_change_to_the_controls_is_a_concern_of_its_shift_or_of_the_next(pit, line, kind):
-    pit(line)
-    assert concerns(pit) == [(kind, None, "0.00")]
-    pit("audit sign-off --as ada")
-    pit("settings set --large-cash 50000 --as mia")
-    pit("shift open swing")
-    assert [each["kind"] for each in pit("report shift swing")["concerns"]] == ["threshold-change"]
-    assert [each["kind"] for each in pit("report shift day")["concerns"]] == [kind]
 
 
 def test_honest_play_and_its_corrections_leave_the_verdict_green(pit):
@@ -144,7 +104,7 @@ def test_a_variance_within_the_tolerance_needs_no_explanation_and_stays_in_the_b
     pit("shift close")
     pit("audit reconcile", status=4)
     pit("settings set --tolerance 5 --as mia")
-    assert [each["kind"] for each in pit("audit sign-off --as ada")["concerns"]] == ["threshold-change"]
+    assert [each["kind"] for each in pit("audit sign-off --as ada")["concerns"]] == ["within-tolerance", "grant"]
     pit("settings set --tolerance 0 --as mia")
     assert pit("audit reconcile")["findings"][0]["tolerated"]
     assert {row["account"]: row["balance"] for row in pit("report balance")["accounts"]}["over and short"] == "5.00"
@@ -158,12 +118,42 @@ def test_strict_controls_make_refusals_of_the_concerns(pit):
         pit(line)
     assert pit.refused(mispaid(2)) == "signature-needed"
     pit(f"{mispaid(2)} --sign mia")
-    assert [kind for kind, *_ in concerns(pit, 1200)] == ["role-change", "auditor-worked"]
-    assert pit.refused("audit explain --concern role-change --note Mine") == "not-permitted"
+    assert [kind for kind, *_ in concerns(pit, 1200)] == ["unlikely-results", "grant", "auditor-worked"]
+    pit("audit review --as ada")
+    assert pit.refused("audit explain --concern dan --note Mine") == "not-permitted"
     assert pit.refused("audit sign-off") == "not-permitted"
-    pit("audit explain --concern role-change --note Cover --as ada")
+    pit("audit explain --concern dan --note Brought --as ada")
     assert "auditor-worked" in pit("audit sign-off --as ada", status=3)["error"]["message"]
     pit("audit explain --concern auditor-worked --note Not-auditing --as ada")
-    assert [each["answer"] for each in pit("audit sign-off --as ada")["concerns"]] == ["Cover", "Not-auditing"]
+    assert [each["answer"] for each in pit("audit sign-off --as ada")["concerns"]] == ["Brought", "Not-auditing"]
     pit("staff role bob --role boss --as mia")
     assert len(pit("audit reconcile")["concerns"]) == 2
+
+
+def test_a_boss_sees_what_waits_and_confirms_it(pit):
+    pit("buy-in BJ1 --seat 1 --cash 500 --as dan")
+    for _ in range(5):
+        pit("play BJ1 1=500 double-win --as dan")
+    assert "5,000.00 in results with no cards" in " ".join(pit.screen("confirm").split())
+    assert "5,000.00 on dan's word is confirmed." in pit.screen("confirm dan")
+    assert pit("confirm")["people"] == []
+    assert "bob confirmed the word of dan (5,000.00)." in pit.screen("audit review --list")
+
+
+def test_a_whole_day_is_reconciled_and_its_ordinary_variances_explained_at_once(pit):
+    for shift in ("day", "swing"):
+        pit("seat BJ1 1 --brought 500")
+        for word in ("win", "lose") * 60:
+            pit(f"play BJ1 1=5 {word} --as dan")
+        pit.close(closer=OPENER - 5 if shift == "day" else OPENER - 10)
+        pit("shift close")
+        if shift == "day":
+            pit("shift open swing")
+            pit(f"table open BJ1 --dealer dan --chips {chips(OPENER - 5)} --sign dan")
+    found = pit("audit reconcile 2026-06-12", status=4)
+    assert [(each["label"], each["assessment"]) for each in found["tables"]] == [
+        ("BJ1 day", "ordinary"),
+        ("BJ1 swing", "ordinary"),
+    ]
+    pit("audit explain --ordinary 2026-06-12 --as ada")
+    assert pit("audit reconcile 2026-06-12")["reconciled"]

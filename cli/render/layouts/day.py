@@ -60,6 +60,7 @@ def period_report(report: Report[PeriodReport]) -> Outline:
             tab="Unexplained",
         ),
         Grid("Concerns", columns("day", "amount", detail="Concern", answer="Answer"), rows(period.concerns)),
+        *([judged.in_view(period.in_view)] if period.in_view else []),
     ]
     title = f"Period report, {period.period} ({standing(period.status, period.signed_off)})"
     return Outline(title, sections, ("Casino manager", "Auditor"))

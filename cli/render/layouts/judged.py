@@ -5,7 +5,7 @@ from decimal import Decimal
 from msgspec.structs import asdict
 
 from cli.render.document import Column, Grid, Ranges, Section, Spread, columns, rows
-from ledger.api.results.sheets import ConcernLine, FindingLine, Judged, MorningLine, SheetLine, Suspect
+from ledger.api.results.sheets import ConcernLine, FindingLine, InViewLine, Judged, MorningLine, SheetLine, Suspect
 
 TABLE = [Column("label", "Table")]
 _FLOOR = " Where a table is run for its money only, the box is its drop, and need only hold what was keyed."
@@ -71,8 +71,14 @@ def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: 
         ),
         *(grid for grid in (_counters(tables), _corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
         Grid("Findings", found, rows(judged.findings)),
-        *(grid for grid in (concerns, earlier) if grid.rows),
+        *(grid for grid in (concerns, in_view(judged.in_view), earlier) if grid.rows),
     ]
+
+
+def in_view(lines: list[InViewLine]) -> Grid:
+    note = "A balance stays here until it is counted or confirmed. The sign-off is the review of the grants."
+    shown = [{"amount": line.amount or "", "detail": line.detail} for line in lines]
+    return Grid("In view", columns("amount", detail="Balance or grant"), shown, note=note)
 
 
 def _counters(tables: list[SheetLine]) -> Grid:

@@ -13,7 +13,10 @@ def reconciliation(report: Report[Reconciliation], *, in_full: bool = True) -> O
     found = report.figures
     sections: list[Section] = [*judged.morning(found), *judged.picture(found, found.tables)]
     if in_full:
-        sections += [*judged.against_the_log(found, found.tables, several_shifts=False), *_sums(found.tables)]
+        sections += [
+            *judged.against_the_log(found, found.tables, several_shifts="/" not in found.shift),
+            *_sums(found.tables),
+        ]
     return Outline(f"Reconciliation, {found.shift} ({standing(found.status, found.signed_off_by)})", sections)
 
 

@@ -1,7 +1,7 @@
 """One closed table under judgement: its variances, and what the log can say of the time in which each arose."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -33,11 +33,20 @@ def legs_of(table: Table, *, at_the_close: bool = False) -> dict[int, Leg]:
     }
 
 
+def _without_padding(leg: Leg, idle: Mapping[int, int]) -> Leg:
+    """About one box in eleven pushes. More than one in five are not believed, since they cost nothing to invent."""
+    moved = {bet: boxes - idle.get(bet, 0) for bet, boxes in leg.stakes.items()}
+    stakes = {bet: boxes + min(idle.get(bet, 0), boxes // 4) for bet, boxes in moved.items() if boxes > 0}
+    return Leg(leg.swing, round(leg.rounds * sum(stakes.values()) / max(sum(leg.stakes.values()), 1)), stakes)
+
+
 class Case:
     def __init__(self, pit: Snapshot, table: Table) -> None:
         self.pit, self.table, self.show, self.word = pit, table, pit.currency.show, pit.currency.word
         self.shift, sheet = pit.shift(table.opened.shift), reconcile(table)
         self.tray, self.box, self.legs = sheet.tray_variance, sheet.box_variance, legs_of(table)
+        if pit.revision_of(self.shift).discounts_idle_bets:
+            self.legs = {at: _without_padding(leg, table.stretches[at].idle) for at, leg in self.legs.items()}
         self.opener_variance = opener_variance(pit, table)
         settings = pit.casino.settings_at(table.counts[0].position)
         self.chips, self.large, self.whole = settings.chips, settings.large, pit.currency.whole(1)

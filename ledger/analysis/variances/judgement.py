@@ -21,6 +21,8 @@ ORDINARY = 0.97
 """The share of honest tables that the ordinary range holds."""
 LEAST_LIKELY = 0.5
 """Within the range, a variance is still not ordinary if keying errors are less likely than this to explain it."""
+MOST_ORDINARY = 4
+"""Times a large amount. No stakes make a larger variance ordinary."""
 MOST_LEADS = 5
 
 _EVIDENCE: WeakKeyDictionary[Snapshot, dict[str, Floats]] = WeakKeyDictionary()
@@ -34,8 +36,19 @@ class Judgement(Struct):
     leads: list[Lead]
 
 
-def judged(pit: Snapshot, shift: Shift) -> tuple[Rate, dict[str, Judgement]]:
+Judged = tuple[Rate, dict[str, Judgement]]
+_JUDGED: WeakKeyDictionary[Snapshot, dict[str, Judged]] = WeakKeyDictionary()
+
+
+def judged(pit: Snapshot, shift: Shift) -> Judged:
     """The floor's rate, and by opening, each closed table's judgement. None is judged by its own variance."""
+    known = _JUDGED.setdefault(pit, {})
+    if shift.name not in known:
+        known[shift.name] = _judged(pit, shift)
+    return known[shift.name]
+
+
+def _judged(pit: Snapshot, shift: Shift) -> Judged:
     own = [table for table in map(pit.opening, shift.openings) if table.closer]
     evidence = {table.stream: _evidence(pit, table) for table in (*own, *islice(_earlier(pit, shift), RECENT_TABLES))}
     known = sum(evidence.values(), rates.evidence((), 1))
@@ -70,6 +83,8 @@ def _evidence(pit: Snapshot, table: Table) -> Floats:
 def _judgement(weighing: Weighing, leads: list[Lead], shift: Shift) -> Judgement:
     case = weighing.case
     reach = None if case.tray is None else weighing.noise(weighing.whole).reach(ORDINARY)
+    if reach and case.pit.revision_of(shift).discounts_idle_bets:
+        reach = min(reach, MOST_ORDINARY * case.large)
     if not (case.tray or case.box):
         return Judgement("exact", reach, [])
     slips = sum(lead.probability for lead in leads if lead.kind == "keying-slips")

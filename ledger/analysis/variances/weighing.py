@@ -153,8 +153,7 @@ class Weighing:
 
     def _story_of_slips(self) -> Story:
         rounds = sum(leg.rounds for leg in self.case.legs.values())
-        one_in = about(1 / self.rate.slips)
-        return Story(f"Errors in the keying of {rounds:,} rounds could come to this, at about 1 in {one_in:,}.")
+        return Story(f"Errors in the keying of {rounds:,} rounds could come to this.")
 
 
 def about(number: float) -> int:

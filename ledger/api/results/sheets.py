@@ -131,6 +131,19 @@ class ConcernLine(Struct):
     detail: str
     answered_by: str | None
     answer: str | None
+    about: str
+    """A person, a patron, an opening or a slip's serial."""
+    kinds: list[str]
+    """Of all its grounds."""
+
+
+class InViewLine(Struct):
+    """A balance that nobody has counted, or grants of authority that wait for an auditor's review."""
+
+    kind: str
+    table: str | None
+    amount: Decimal
+    detail: str
 
 
 class ExplanationLine(Struct):
@@ -159,6 +172,7 @@ class Judged(Struct):
     morning: list[MorningLine]
     findings: list[FindingLine]
     concerns: list[ConcernLine]
+    in_view: list[InViewLine]
     earlier_explanations: list[ExplanationLine]
     rounds_a_slip: int
     """About how many rounds are keyed for each keying error that nobody sees."""

@@ -1,0 +1,125 @@
+"""How rounds, corrections and departures change a table's tallies."""
+
+from engine.blackjack import spots
+from engine.blackjack.round import Box, Riding
+from engine.blackjack.round_events import SideBetSettled
+from engine.log import Entry
+from engine.table import table_events as e
+from engine.table.state import Deal, Table
+from engine.table.tallies import Hands, Mend, Stint
+
+_RIDES = 3
+"""A rider shares its box's cards too, which about triples their tendency to win together."""
+
+
+def settled(table: Table, stretch: int) -> None:
+    deal, stints = table.deal, table.tallies.stints
+    stakes, idle = table.stretches[stretch].stakes, table.stretches[stretch].idle
+    dealer, lost = deal.dealer or table.dealer, 0
+    for box in deal.round.spots.values():
+        stakes[box.bet] = stakes.get(box.bet, 0) + 1
+        lost += box.net
+        if not box.net:
+            idle[box.bet] = idle.get(box.bet, 0) + 1
+    if not stints or stints[-1].dealer != dealer or stints[-1].stretch != stretch:
+        stints.append(Stint(dealer, stretch, deal.number))
+    stints[-1].rounds += 1
+    stints[-1].won -= lost
+    for name, (staked, net) in _count_the_bets(table, deal, 1).items():
+        if (player := table.seating.players.get(name)) and player.in_for is None:
+            beyond = max(staked, -net) - (player.position - net)
+            if beyond > 0 and beyond > (purse := table.tallies.purse(name)).unbacked:
+                purse.unbacked, purse.round = beyond, deal.number
+
+
+def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int, int]]:
+    """Adds a round, or with a minus takes it away again. Answers with each player's own stakes and gain."""
+    keyer, tallies = deal.calls[-1].by, table.tallies
+    crew, stakes, so_far = tallies.crew(keyer, deal.dealer or table.dealer), dict[str, tuple[int, int]](), 0
+    crew.rounds += times
+    for spot, box in deal.round.spots.items():
+        name, bet, net, rider = deal.bettors[spot], box.bet, box.net, spots.RIDER_AT.get(spot)
+        if rider or deal.round.by_result or deal.round.boxes[spot].sides:
+            tallies.on_the_word_of(keyer, "results", times * _unchecked(box))
+        if rider == "match":
+            continue
+        if name not in crew.players:
+            crew.players[name] = Hands()
+        hands, (staked, gained) = crew.players[name], stakes.get(name, (0, 0))
+        hands.rounds += 0 if staked else times
+        hands.net += times * net
+        hands.bets[bet] = hands.bets.get(bet, 0) + times
+        hands.together += times * 2 * bet * staked
+        crew.together += times * 2 * bet * so_far
+        if net > hands.best[0]:
+            hands.best = net, deal.number
+        if isinstance(box, Riding):
+            crew.together += times * _RIDES * bet * deal.round.boxes[spots.box_of(spot)].bet
+            if rider == "toke" and box.settled:
+                tallies.on_the_word_of(keyer, "tokes", times * box.settled.boxed)
+        else:
+            for side, amount in box.sides.items():
+                amounts = hands.sides.setdefault(side, {})
+                amounts[amount] = amounts.get(amount, 0) + times
+        stakes[name], so_far = (staked + bet, gained + net), so_far + bet
+    return stakes
+
+
+def _unchecked(box: Box | Riding) -> int:
+    """The part of its gain that no cards back, or that a single card or word could have made many times larger."""
+    if isinstance(box, Riding) or box.resolved:
+        return box.net
+    return sum(payout.net for payout in box.payouts if isinstance(payout, SideBetSettled))
+
+
+def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
+    """Before the correction has changed the table."""
+    deal, tallies = table.deal, table.tallies
+    if entry.stamp.signers:
+        tallies.mends.append(Mend(entry.stamp.people, e.moved_by(event)))
+    if not isinstance(event, e.RoundCorrection) or not (deal.settled or entry.round < deal.number):
+        return
+    stint = next(stint for stint in reversed(tallies.stints) if stint.first_round <= entry.round)
+    for purse in tallies.purses.values():
+        if purse.round == entry.round:
+            purse.unbacked = 0
+    if isinstance(event, e.CallUndone):
+        _reopened(table, stint)
+        return
+    gained = sum(change.net for change in event.changes)
+    stint.rounds -= isinstance(event, e.RoundVoided)
+    stint.won -= gained
+    tallies.on_the_word_of(entry.stamp.actor, "corrections", gained)
+    for change in event.changes:
+        crews = [crew for crew in tallies.crews if crew.dealer == stint.dealer]
+        crew = next((crew for crew in reversed(crews) if change.player in crew.players), crews[-1])
+        crew.players.setdefault(change.player, Hands()).net += change.net
+
+
+def _reopened(table: Table, stint: Stint) -> None:
+    deal, idle = table.deal, table.stretches[stint.stretch].idle
+    stint.rounds -= 1
+    stint.won += sum(deal.round.net.values())
+    _count_the_bets(table, deal, -1)
+    for box in deal.round.spots.values():
+        if box.net:
+            idle[box.bet] = idle.get(box.bet, 0) + 1
+
+
+def moved(table: Table, entry: Entry, player: str, flow: e.Flow, amount: int) -> None:
+    """Chips passed between a player and the table outside a round, or with a minus, that was reversed."""
+    tallies = table.tallies
+    if flow.startswith("markers"):
+        tallies.drawn[player] = tallies.drawn.get(player, 0) + (amount if flow == "markers_issued" else -amount)
+    elif flow in ("tokes", "rulings", "goodwill"):
+        tallies.on_the_word_of(entry.stamp.actor, "tokes" if flow == "tokes" else "payments", amount)
+
+
+def leaving(table: Table, name: str, seen: int | None) -> None:
+    player = table.seating.players[name]
+    if not table.logged or player.in_for is not None:
+        return
+    if seen is None and player.won > 0:
+        table.tallies.purse(name).unseen += player.won
+    elif seen is not None and player.position > seen:
+        table.tallies.purse(name).missing += player.position - seen

@@ -1,0 +1,84 @@
+"""How much likelier keyed results are if they lean to the players than if they are fair: an e-value.
+
+For any λ, exp(λ * gain) over its own mean under fair play has a mean of 1, and so has a product of them over rounds,
+however the bets were chosen. So it ever reaches x with a chance of at most 1 in x, however often it is looked at. The
+same holds for an average, here over ten values of λ and over the shift in which the leaning began.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from msgspec import Struct
+
+from engine.blackjack.rules import Rules
+from engine.odds.side_bets import chances
+from engine.table.tallies import Hands
+from ledger.analysis.variances.keying_errors import Floats
+
+_TILTS = 2.0 ** np.arange(-5, 5)
+"""Each λ, times a large amount."""
+_BOX = {
+    -4: 0.0005, -3: 0.002, -2: 0.0415, -1: 0.431, 0: 0.088, 1: 0.3275, 1.5: 0.0453, 2: 0.0609, 3: 0.0024, 4: 0.0009,
+}  # fmt: skip
+"""The chance of each gain on a box, per unit bet: basic strategy, with more of an edge than any usual rules give."""
+_COVARIANCE = 0.5
+"""Between two boxes of one round."""
+
+
+def _log_mean(bets: Mapping[int, int], gains: Mapping[float, float] | Mapping[int, float], tilts: Floats) -> Floats:
+    """Of exp(λ * gain) for these bets under fair play, for each λ."""
+    stakes, counts = np.array(list(bets), dtype=float), np.array(list(bets.values()), dtype=float)
+    powers = np.multiply.outer(np.outer(stakes, tilts), list(gains)) + np.log(list(gains.values()))
+    found: Floats = counts @ np.logaddexp.reduce(powers, axis=2)
+    return found
+
+
+def log_ratios(hands: Hands, rules: Rules | None, large: int) -> Floats:
+    """For each λ. They add up over rounds."""
+    tilts = _TILTS / large
+    fair = _log_mean(hands.bets, _BOX, tilts) + tilts**2 / 2 * _COVARIANCE * hands.together
+    for side, amounts in hands.sides.items() if rules else ():
+        fair += _log_mean(amounts, chances(rules, side), tilts)
+    ratios: Floats = tilts * hands.net - fair
+    return ratios
+
+
+class Run(Struct, frozen=True):
+    """The shifts from one on."""
+
+    since: str
+    rounds: int
+    net: int
+
+
+class Evidence:
+    """Against one person's or one player's results, shift by shift. It keeps the same size however many are added."""
+
+    def __init__(self) -> None:
+        self._shifts = 0
+        self._latest = self._best = np.zeros(len(_TILTS))
+        self._earlier = np.full(len(_TILTS), -np.inf)
+        """Summed over each earlier shift in which the leaning could have begun."""
+        self._runs = [Run("", 0, 0)] * len(_TILTS)
+
+    def add(self, shift: Run, ratios: Floats) -> None:
+        if self._shifts:
+            self._earlier = np.logaddexp(self._earlier, self._latest) + ratios
+        self._runs = [
+            Run(run.since, run.rounds + shift.rounds, run.net + shift.net) if best > 0 else shift
+            for run, best in zip(self._runs, self._best, strict=True)
+        ]
+        self._best, self._latest, self._shifts = self._best.clip(0) + ratios, ratios, self._shifts + 1
+
+    @property
+    def value(self) -> float:
+        """Half of the weight is on the latest shift alone."""
+        logs = self._latest
+        if self._shifts > 1:
+            logs = np.logaddexp(logs, self._earlier - np.log(self._shifts - 1)) - np.log(2)
+        return float(np.exp(logs.clip(max=100)).mean())
+
+    @property
+    def run(self) -> Run:
+        """The one that tells most against them."""
+        return self._runs[int(self._best.argmax())]

@@ -1,0 +1,52 @@
+"""The e-value, against reasoning and against the exact odds."""
+
+from random import Random
+
+import pytest
+
+from engine.blackjack.rules import PRESETS
+from engine.table.tallies import Hands
+from ledger.analysis.evidence import _BOX, Evidence, Run, log_ratios
+from ledger.analysis.odds import odds_of
+
+LARGE = 1000
+
+
+def after(*shifts):
+    evidence = Evidence()
+    for number, hands in enumerate(shifts):
+        evidence.add(Run(str(number), hands.rounds, hands.net), log_ratios(hands, None, LARGE))
+    return evidence
+
+
+def test_a_fair_box_is_a_little_kinder_to_the_player_than_the_house_rules():
+    odds, mean = odds_of(PRESETS["house"]), sum(gain * chance for gain, chance in _BOX.items())
+    spread = (sum(gain**2 * chance for gain, chance in _BOX.items()) - mean**2) ** 0.5
+    assert (sum(_BOX.values()), -odds.edge < mean < 0.01) == (pytest.approx(1), True)
+    assert odds.deviation < spread < 1.1 * odds.deviation
+
+
+def test_its_mean_over_every_way_that_a_fair_bet_can_end_is_one():
+    mean = sum(chance * after(Hands(1, round(200 * gain), {200: 1})).value for gain, chance in _BOX.items())
+    assert mean == pytest.approx(1)
+
+
+def test_it_can_never_pass_one_over_the_chance_of_what_was_seen():
+    assert 100 < after(Hands(20, 20 * 500, {500: 20})).value < (1 / 0.3275) ** 20
+
+
+def test_looking_after_every_shift_seldom_finds_fair_play_unlikely():
+    luck, reached = Random(1), 0
+    for _ in range(200):
+        evidence, highest = Evidence(), 0
+        for shift in range(20):
+            net = round(100 * sum(luck.choices(list(_BOX), list(_BOX.values()), k=50)))
+            evidence.add(Run(str(shift), 50, net), log_ratios(Hands(50, net, {100: 50}), None, LARGE))
+            highest = max(highest, evidence.value)
+        reached += highest >= 20
+    assert reached <= 200 / 20
+
+
+def test_it_says_in_which_shift_the_leaning_began():
+    fair, leaning = Hands(50, -500, {100: 50}), Hands(50, 2000, {100: 50})
+    assert after(fair, fair, leaning, leaning).run == Run("2", 100, 4000)

@@ -175,18 +175,25 @@ Remedy = Literal[
     "keep-bets", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds",
     "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "list-terminals", "mend-opener",
     "mend-the-day", "review-grants", "mispay", "more-decimals", "name-actor", "name-box",
-    "name-card", "name-patron", "name-round", "name-seat",
+    "name-card", "name-patron", "name-round", "name-seat", "list-all-markers",
     "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
     "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",
     "rotate", "serve", "show-patron", "show-round", "show-settings", "show-table", "start-log", "store-rotation",
     "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",
+    "close-table", "count-drop", "explain-box", "explain-opener", "explain-ordinary", "explain-slip", "explain-tray",
+    "find-variances", "finish-slip", "import-again", "name-guest", "name-who-paid", "order-fill", "recount-cash",
+    "recount-coupons", "recount-opener", "recount-received", "recount-tray", "rekey-first", "set-terms", "sign-slip",
+    "check-disks", "copy", "copy-anew", "give-decimals", "list-lost", "listen-elsewhere", "mend-the-file",
+    "more-tables", "name-backup", "name-bundle", "name-database", "name-folder", "name-key", "name-or-found",
+    "name-seal", "new-key", "read-a-backup", "rebuild", "rebuild-if-sound", "repeat-later", "replace", "restore",
+    "restore-safely", "run-on-server", "serve-the-rest", "upgrade", "upgrade-the-copy", "verify-all",
 ]  # fmt: skip
-"""What would get past a refusal. Each door words it for its own users."""
+"""What would get past a refusal, or mend what a warning or a finding tells of. Each door words it for its own users."""
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):
-    """What a program needs to act on a refusal, so that none has to read its sentence."""
+    """What a program needs to act on a refusal or a warning, so that none has to read its sentence."""
 
     remedy: Remedy | None = None
     table: str | None = None
@@ -194,6 +201,9 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     seat: int | None = None
     shift: str | None = None
     patron: str | None = None
+    serial: int | None = None
+    position: int | None = None
+    file: str | None = None
     name: str | None = None
     """Whose signature, PIN or standing it is about."""
     roles: tuple[str, ...] = ()

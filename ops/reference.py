@@ -11,6 +11,7 @@ from cli.app import dispatch as shell
 from cli.app import registry as menu
 from engine.catalogue import EVENTS
 from engine.refusal import CODES
+from ledger.api.warning_codes import WARNINGS
 
 DOCS = Path(__file__).parents[1] / "docs"
 MADE = "<!-- Made by `make docs`. Change the code, not this page. -->"
@@ -60,16 +61,24 @@ def commands() -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _codes(codes: dict[str, str]) -> str:
+    return "\n".join(
+        ["| code | meaning |", "| --- | --- |", *(f"| `{code}` | {said} |" for code, said in codes.items())]
+    )
+
+
 def refusals() -> str:
-    parts = ["# Refusal codes", MADE, "A code and its exit status never change. The wording of a message may."]
+    parts = [
+        "# Codes of refusals and warnings",
+        MADE,
+        "A code and its exit status never change. The wording of a message may.",
+    ]
     for status, codes in CODES.items():
-        parts.append(f"## Status {status.value}: {status.name.lower().replace('_', ' ')}")
-        parts.append(
-            "\n".join(
-                ["| code | meaning |", "| --- | --- |", *(f"| `{code}` | {said} |" for code, said in codes.items())]
-            )
-        )
-    return "\n\n".join(parts) + "\n"
+        parts += [f"## Status {status.value}: {status.name.lower().replace('_', ' ')}", _codes(codes)]
+    about = (
+        "A warning comes with something that was done, so the status is 0. An answer has its code in `coded_warnings`."
+    )
+    return "\n\n".join([*parts, "## Warnings", about, _codes(WARNINGS)]) + "\n"
 
 
 def events() -> str:

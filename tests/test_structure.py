@@ -11,10 +11,11 @@ from typing import get_args
 import pytest
 
 from cli.app.registry import paths
-from cli.app.ways_on import WAYS_ON
+from cli.render.ways_on import WAYS_ON
 from engine.catalogue import EVENTS
 from engine.event import Event
 from engine.refusal import Remedy
+from ledger.api.warning_codes import WARNINGS
 
 ROOT = Path(__file__).parents[1]
 
@@ -52,14 +53,25 @@ def test_mypy_lists_every_place_that_must_answer_a_new_event(tmp_path):
     ]
 
 
-def test_the_engine_names_no_command_or_flag():
-    texts = [node.value for node in nodes("engine") if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+def test_only_a_door_names_a_command_or_an_option():
+    texts = [
+        node.value
+        for node in nodes("engine", "ledger")
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
     assert [text for text in texts if re.search(r"pitbook |--[a-z]", text)] == []
+
+
+def test_the_warnings_that_are_listed_are_those_that_are_given():
+    calls = [
+        node for node in nodes("ledger") if isinstance(node, ast.Call) and ast.unparse(node.func) == "CodedWarning"
+    ]
+    assert {call.args[0].value for call in calls} == WARNINGS.keys()
 
 
 def test_every_remedy_is_worded_with_real_commands():
     assert WAYS_ON.keys() == set(get_args(Remedy))
-    named = [command for text in WAYS_ON.values() for command in re.findall(r"`pitbook ([^`]+)`", text)]
+    named = [command for text in WAYS_ON.values() for command in re.findall(r"pitbook ([^`]+)", text)]
     assert [each for each in named if not any(f"{each} ".startswith(f"{path} ") for path in paths())] == []
 
 

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from cli.app.arguments import argument, flag, option
 from cli.app.reply import Reply
-from ledger.api.results.receipts import Receipt, RowBox
+from ledger.api.results.receipts import BoxReceipt, Receipt, RowBox
 
 File = Annotated[Path, argument("FILE", "A sheet: CSV, XLSX, XLS or ODS.")]
 DryRun = Annotated[bool, flag("--dry-run", "Show what would be recorded, and record nothing.")]
@@ -20,8 +23,11 @@ Worksheet = Annotated[str | None, option("--sheet", "NAME", "Which worksheet of 
 
 def imported(receipt: Receipt, rows: int, notes: Sequence[str], *, dry_run: bool) -> Reply:
     """Many rows have no one table or patron to answer with."""
-    receipt = Receipt(receipt.position, receipt.message, receipt.warnings, boxes=receipt.boxes, unknown=receipt.unknown)
-    notes = [*notes, *(_where(box) for box in receipt.boxes or () if dry_run or box.skipped)]
+    if isinstance(receipt, BoxReceipt):
+        notes = [*notes, *(_where(box) for box in receipt.boxes or () if dry_run or box.skipped)]
+        receipt = replace(receipt, table=None, shift=None, box=None, box_variance=UNSET)
+    else:
+        receipt = replace(receipt, patron=None)
     then = [*notes, "This was a dry run: nothing was recorded."] if dry_run else notes
     return Reply.recorded(receipt, "\n".join(then), rows=rows, dry_run=dry_run, notes=notes)
 

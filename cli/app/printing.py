@@ -1,7 +1,7 @@
 """`--out` on a slip, a marker or a count: a form to sign, whose printing goes on the record."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from cli.app.arguments import option
 from cli.app.reply import Reply
@@ -10,6 +10,7 @@ from cli.client.session import Session
 from engine.commands.printing import PrintPaper, Subject
 from engine.refusal import Refusal
 from ledger.api.queries import Query
+from ledger.api.results.receipts import PrintReceipt
 from ledger.api.results.report import Report
 from ledger.reports.forms import GetForm
 
@@ -38,7 +39,7 @@ def shown_or_printed(session: Session, query: Query[Report[F]], subject: Subject
 
 def _recorded(session: Session, subject: Subject) -> int | None:
     try:
-        return session.record(PrintPaper(subject)).reprint
+        return cast(PrintReceipt, session.record(PrintPaper(subject))).reprint
     except Refusal as refusal:
         if refusal.code != "no-actor":
             raise

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cli.app.output import aside, fitted
-from cli.app.ways_on import worded
+from cli.render.ways_on import worded, worded_answer
 from engine.refusal import Refusal, Status
 from ledger.api.results.felt import Felt
 from ledger.api.results.receipts import Answer, Played
@@ -43,6 +43,7 @@ class Reply(Struct, frozen=True):
     @classmethod
     def recorded(cls, answer: Answer, then: str = "", **more: object) -> "Reply":
         """`more` are further fields of the JSON."""
+        answer = worded_answer(answer)
         first, _, rest = (answer.message or "").partition("\n")
         entry = f" (entry {answer.position})" if answer.position and first else ""
         return cls(

@@ -12,6 +12,7 @@ from cli.client.session import Session
 from cli.render.cells import TRAINING, runs_of
 from cli.render.document import Document, Figures, Grid, Made, Outline, Section, columns
 from cli.render.layouts import laid_out
+from cli.render.ways_on import with_way_on
 from ledger.api.queries import Query
 from ledger.api.results.report import Heading, Report, Verdict
 from ledger.reports.overview import GetOverview
@@ -36,10 +37,14 @@ def document(report: Report[Any], made: Made, outline: Outline | None = None) ->
         sections=[*_not_signed_off(report), *outline.sections, *_added(report)],
         bare=outline.bare,
         missing=outline.missing,
-        verdict=Verdict(report.tone, report.verdict) if report.tone and report.verdict else None,
+        verdict=_verdict(report),
         signatures=outline.signatures,
         data=report.flat(),
     )
+
+
+def _verdict(report: Heading) -> Verdict | None:
+    return Verdict(report.tone, with_way_on(report.verdict, report.way_on)) if report.tone and report.verdict else None
 
 
 def _not_signed_off(report: Heading) -> list[Section]:
@@ -92,7 +97,7 @@ def presented(session: Session, report: Report[F], out: Path | None, **how: obje
     from cli.render.save import save
 
     save(document(report, made, laid_out(report, **how)), out)
-    verdict = f"{report.verdict}\n" if report.verdict else ""
+    verdict = f"{said.text}\n" if (said := _verdict(report)) else ""
     return Reply(report.flat() | {"file": str(out)}, f"{verdict}Saved {out}")
 
 

@@ -12,7 +12,7 @@ from itertools import count
 from engine.commands.corrections import Undo
 from engine.commands.play import Play
 from ledger.api.requests import Request, gist
-from ledger.api.results.receipts import UsedKey
+from ledger.reports.keys import UsedKey
 
 
 class Rerun:

@@ -24,8 +24,8 @@ from ledger.api.client import Client
 from ledger.api.credentials import Asker, Credential, Login, Name, Pin, Ticket
 from ledger.api.queries import Query, Subscription
 from ledger.api.requests import Private, Request
-from ledger.api.results.receipts import Answer, Played, Receipt, UsedKey
-from ledger.reports.keys import ListKeys
+from ledger.api.results.receipts import Answer, Played, Receipt
+from ledger.reports.keys import ListKeys, UsedKey
 from ledger.reports.overview import GetOverview
 
 R = TypeVar("R")

@@ -6,12 +6,14 @@ from cli.app.arguments import argument, flag
 from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
+from cli.render.ways_on import worded_warnings
 from ledger.admin import copies, restoring
 
 
-def _copied(done: str, copied: copies.Copied) -> Reply:
+def _copied(done: str, copied: copies.Copied, then: str = "", **more: str) -> Reply:
     text = f"{done} {copied.head.position:,} entries from {copied.source} to {copied.target}.\nHead: {copied.head}"
-    return Reply(copied, text, warnings=copied.warnings)
+    warnings = worded_warnings(copied.coded_warnings)
+    return Reply(asdict(copied) | {"warnings": warnings, **more}, text + then, warnings=warnings)
 
 
 @verb("backup /srv/backups/", "backup friday.db")
@@ -36,13 +38,10 @@ def restore(
 ) -> Reply:
     """Bring a backup back into --db, which must be new or empty. The chain is checked on the way."""
     restored = restoring.restore(file, session.address, session.now(), replacing=replace)
-    reply = _copied("Restored", restored.copied)
     if restored.kept is None:
-        return reply
-    then = f"The file that was there is now {restored.kept}. Start the server and any open console again."
-    return Reply(
-        asdict(restored.copied) | {"kept": str(restored.kept)}, f"{reply.text}\n{then}", warnings=reply.warnings
-    )
+        return _copied("Restored", restored.copied)
+    then = f"\nThe file that was there is now {restored.kept}. Start the server and any open console again."
+    return _copied("Restored", restored.copied, then, kept=str(restored.kept))
 
 
 @verb("copy postgresql://pitbook_owner@db.example/pitbook --db pit.db")

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from cli.app.arguments import argument
 from cli.app.options import KEYED
@@ -12,6 +12,11 @@ from ledger.api.credentials import Login
 from ledger.api.results.receipts import Receipt
 
 
+class LoginReceipt(Receipt, kw_only=True):
+    name: str | None = None
+    """Who is now logged in on this terminal."""
+
+
 @verb("login bob", takes=KEYED)
 def login(session: Session, name: Annotated[str | None, argument("NAME", "Who. Default: --as.")] = None) -> Reply:
     """Give your PIN once, and act on this terminal without --as until the login expires."""
@@ -20,7 +25,7 @@ def login(session: Session, name: Annotated[str | None, argument("NAME", "Who. D
     # A repeat of an earlier login has a token that was never recorded.
     if ticket := session.ticket_for(new):
         session.login_file.write(Login(ticket.name, new.token))
-    return Reply.recorded(replace(receipt, name=ticket.name if ticket else new.name))
+    return Reply.recorded(LoginReceipt(**asdict(receipt), name=ticket.name if ticket else new.name))
 
 
 @verb("logout", takes=KEYED)
@@ -28,7 +33,7 @@ def logout(session: Session) -> Reply:
     """End this terminal's login."""
     held = session.login_file.read()
     if held is None:
-        return Reply.recorded(Receipt(None, "Nobody is logged in on this terminal.", []))
+        return Reply.recorded(LoginReceipt(None, "Nobody is logged in on this terminal.", []))
     session.login_file.remove()
     session.forget_pins()
-    return Reply.recorded(session.record_in_person(LogOut(held.id), held.name, lambda: held))
+    return Reply.recorded(LoginReceipt(**asdict(session.record_in_person(LogOut(held.id), held.name, lambda: held))))

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, cast
 
 from cli.app.arguments import Reason, StaffName, option
 from cli.app.options import KEYED, SIGNED
@@ -11,6 +11,7 @@ from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverP
 from engine.refusal import Refusal, listed, quoted
 from engine.streams.staff import ROLES, Role
 from ledger.api.credentials import RecoveryCode
+from ledger.api.results.receipts import RecoveryReceipt
 from ledger.reports.staff import ListStaff, ShowStaff
 
 NEW_PIN = "PITBOOK_NEW_PIN"
@@ -74,7 +75,7 @@ def recover(session: Session, name: StaffName) -> Reply:
         return RecoveryCode(name, session.secret("The recovery code", "PITBOOK_RECOVERY_CODE"))
 
     receipt = session.record_in_person(RecoverPin(), name, code, new_pin=[NEW_PIN, pin_variable(name)])
-    return Reply.recorded(receipt, keep_the_code(receipt.recovery_code))
+    return Reply.recorded(receipt, keep_the_code(cast(RecoveryReceipt, receipt).recovery_code))
 
 
 @verb("staff list")

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, cast
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from cli.client.session import Session
 from cli.render.layouts.tape import checks_to_make
 from engine.commands.tape import MOST_CHECKS, CheckTape, SampleTape
 from engine.refusal import Refusal
+from ledger.api.results.receipts import SampleReceipt
 from ledger.reports.tape import ListChecks
 
 
@@ -23,7 +24,7 @@ def sample(
     size: Annotated[int, number("--size", "N", "How many rounds to draw.", most=MOST_CHECKS)] = 20,
 ) -> Reply:
     """Draw rounds of closed shifts at random, to be checked against the surveillance tape. The draw is recorded."""
-    drawn = session.record(SampleTape(size, period))
+    drawn = cast(SampleReceipt, session.record(SampleTape(size, period)))
     return replace(Reply.recorded(drawn), picture=lambda width: stacked([checks_to_make(drawn.checks or ())], width))
 
 

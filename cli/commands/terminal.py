@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from msgspec.structs import asdict
 
@@ -13,6 +13,7 @@ from cli.client.session import Session
 from engine.commands.terminals import AddTerminal, ReplaceServerKeys, RevokeTerminal
 from engine.refusal import Refusal
 from ledger.api.credentials import digest, new_secret
+from ledger.api.results.receipts import TokenReceipt
 from ledger.api.wire import Token
 from ledger.reports.terminals import ListTerminals
 
@@ -30,10 +31,11 @@ def add(
 ) -> Reply:
     """Get a token with which one machine can join the server, within an hour. For a manager."""
     secret, keys = new_secret(), _first_keys(session)
-    receipt = session.record(AddTerminal(name, digest(secret), read_only, keys.public if keys else None))
+    command = AddTerminal(name, digest(secret), read_only, keys.public if keys else None)
+    receipt = cast(TokenReceipt, session.record(command))
     if receipt.token_id != digest(secret):
         return Reply.recorded(receipt, "The token was shown the first time. Without --id, you get another.", token=None)
-    token = str(Token(str(receipt.terminal), str(receipt.fingerprint), secret))
+    token = str(Token(receipt.terminal, receipt.fingerprint, secret))
     then = [f"Token: {token}", "On that machine, run `pitbook terminal join https://HOST:PORT`, and give it the token."]
     if keys:
         then.append(f"The server's keys are in {keys.folder}. Run `pitbook serve` here, and keep a copy of them safe.")

@@ -10,7 +10,6 @@ import shlex
 from cli.app import script
 from cli.app.reply import Reply
 from cli.app.verbs import Call, Verb
-from cli.app.ways_on import worded
 from cli.commands.play import play
 from cli.console import dialogs, grammar, quick
 from cli.console.help import HELP
@@ -22,6 +21,7 @@ from cli.console.replay import step_through
 from cli.console.screen import Idle, Quit, Screen
 from cli.console.session import ConsoleSession
 from cli.reader.signals import CardRead
+from cli.render.ways_on import worded
 from engine.refusal import Refusal
 from engine.text import key as folded
 from ledger.api.results.receipts import Played

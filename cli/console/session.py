@@ -10,21 +10,22 @@ from functools import partial
 from cli.app.dispatch import execute
 from cli.app.reply import Reply
 from cli.app.verbs import Call
-from cli.app.ways_on import worded
 from cli.client.connecting import connect, is_a_server
 from cli.client.credentials import LoginFile
 from cli.client.session import Options, Session
+from cli.commands.login import LoginReceipt
 from cli.console import dialogs
 from cli.console.follower import Follower
 from cli.console.screen import Screen
 from cli.console.signing import gather_signers
+from cli.render.ways_on import worded
 from engine.commands.command import Command
 from engine.commands.play import Play
 from engine.refusal import Refusal, Status
 from engine.text import key
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private
-from ledger.api.results.receipts import Answer, Receipt
+from ledger.api.results.receipts import Answer
 from ledger.reports.live import WatchTable
 from ledger.reports.overview import GetOverview
 from ledger.reports.status import ShowFloor
@@ -54,7 +55,7 @@ class ConsoleSession(Session):
         finally:
             self.options = self.defaults
             self._forget_other_people()
-        if isinstance(reply.data, Receipt) and self.doing.command in ("pitbook login", "pitbook logout"):
+        if isinstance(reply.data, LoginReceipt):
             self._hand_over(reply.data.name)
         return reply if reply.data is not None else Reply(None, printed.getvalue())
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from cli.app.ways_on import worded
 from cli.client.session import Session
 from cli.console import dialogs
 from cli.console.screen import Screen
+from cli.render.ways_on import worded
 from engine.commands.command import Command
 from engine.refusal import Refusal
 from engine.text import key
-from ledger.api.results.receipts import Answer, Receipt
+from ledger.api.results.receipts import Answer, SlipReceipt
 from ledger.reports.overview import GetOverview
 
 _WRONG_PERSON = ("unknown-staff", "dismissed", "locked-out", "signature-needed")
@@ -30,7 +30,7 @@ def gather_signers(session: Session, screen: Screen, command: Command) -> None:
             session.options = session.options.under({"signers": before})
         else:
             outcome, error = after, ""
-    if isinstance(outcome, Receipt) and outcome.awaits and not named:
+    if isinstance(outcome, SlipReceipt) and outcome.awaits and not named:
         _rest_of_the_slip(session, screen, command, outcome)
 
 
@@ -38,9 +38,9 @@ def _gets_further(before: Refusal, after: Refusal) -> bool:
     return after.code == before.code and after.facts != before.facts
 
 
-def _rest_of_the_slip(session: Session, screen: Screen, command: Command, slip: Receipt) -> None:
+def _rest_of_the_slip(session: Session, screen: Screen, command: Command, slip: SlipReceipt) -> None:
     dealer, before, error = _dealer(session, slip.table), session.options.signers, ""
-    due = [(role, dealer if role == "dealer" else "") for role in slip.awaits or ()]
+    due = [(role, dealer if role == "dealer" else "") for role in slip.awaits]
     text = f"{slip.amount:,} for {slip.table}. From the first name left empty, the slip waits."
     while True:
         names = [*dialogs.signers(screen, text, due, error), ""]

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.admin import drafts
 from ledger.admin.links import checked_head, linked
 from ledger.api.results.report import Head
+from ledger.api.warning_codes import CodedWarning
 from ledger.store import bulk, health, schema
 from ledger.store.backend import Backend
 from ledger.store.database import backend_for, file_path
@@ -27,7 +28,7 @@ class Copied(Struct, frozen=True):
     head: Head
     rows: dict[str, int]
     """By table."""
-    warnings: list[str]
+    coded_warnings: list[CodedWarning]
 
 
 class _Snapshot(Struct, frozen=True):
@@ -38,15 +39,14 @@ class _Snapshot(Struct, frozen=True):
     def copied(self, target: str, rows: dict[str, int]) -> Copied:
         copied = Copied(self.store.backend.address, target, self.head, rows, [])
         if self.revision != schema.REVISIONS[-1]:
-            copied.warnings.append(
-                "It has an earlier release's schema, and needs `pitbook db upgrade` before it is used."
-            )
+            said = "It has an earlier release's schema."
+            copied.coded_warnings.append(CodedWarning("upgrade-needed", said, Facts("upgrade-the-copy")))
         return copied
 
 
 def backup(address: str, place: str, now: datetime) -> Copied:
     """The file is left out of WAL mode, so that it opens in a read-only folder."""
-    path = file_path(place, Refusal("usage", "A backup goes into a file or a folder. For a URL, use `pitbook copy`."))
+    path = file_path(place, Refusal("usage", "A backup goes into a file or a folder.", Facts("copy")))
     with _snapshot(backend_for(address)) as source:
         # os.path answers no where Path would raise, and the draft then says what is wrong with the place.
         if place.endswith("/") or os.path.isdir(path):  # noqa: PTH112
@@ -58,9 +58,8 @@ def copy(address: str, to: str) -> Copied:
     copied = copy_between(backend_for(address), backend_for(to, create=True))
     with _snapshot(backend_for(address)) as source:
         if late := source.head.position - copied.head.position:
-            copied.warnings.append(
-                f"The copy lacks the last {late} entries, recorded while it ran. Stop the terminals, and copy again."
-            )
+            said = f"The copy lacks the last {late} entries, recorded while it ran. Stop the terminals, and copy again."
+            copied.coded_warnings.append(CodedWarning("copy-behind", said))
     return copied
 
 
@@ -139,6 +138,6 @@ def _log(store: Store) -> Iterator[list[object]]:
 def _differs(target: Store, source: _Snapshot) -> Refusal:
     return Refusal(
         "database-damaged",
-        f"{target.backend.address} did not read back the same as {source.store.backend.address}, and was not kept. "
-        "Run `pitbook doctor`, and check both disks.",
+        f"{target.backend.address} did not read back the same as {source.store.backend.address}, and was not kept.",
+        Facts("check-disks"),
     )

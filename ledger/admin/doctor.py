@@ -57,8 +57,7 @@ def examine(address: str, now: Callable[[], datetime]) -> Checkup:
 
 def _guards(store: Store) -> Check:
     if broken := store.backend.broken_guards(store.connection):
-        advice = "Run `pitbook audit verify`. `pitbook copy` makes a database with the guards in place."
-        return check("guards", f"Missing, altered or switched off: {listed(broken)}.", problem=advice)
+        return check("guards", "", problem=f"Missing, altered or switched off: {listed(broken)}.", remedy="copy-anew")
     return check("guards", "The log refuses changes, deletions and gaps.")
 
 
@@ -67,7 +66,7 @@ def _clock(store: Store, now: Callable[[], datetime]) -> Check:
     try:
         behind = datetime.fromisoformat(store.tip().at) - here
     except (ValueError, TypeError):
-        return check("clock", "The newest entry's time cannot be read.", problem="Run `pitbook audit verify`.")
+        return check("clock", "", problem="The newest entry's time cannot be read.", remedy="verify")
     if behind > CLOCKS_MAY_DIFFER:
         return check("clock", f"This clock is {_span(behind)} behind the newest entry.", warning=advice)
     if server and abs(server - here) > CLOCKS_MAY_DIFFER:
@@ -98,8 +97,8 @@ def _log(store: Store, head: Head) -> Check:
         for row in store.scan(head.position):
             to_entry(row)
     except Refusal as refusal:
-        return check("log", "", problem=f"{refusal.message} Run `pitbook audit verify`.")
-    return check("log", f"The newest entry, {head.position}, matches its hash. `pitbook audit verify` checks the rest.")
+        return check("log", "", problem=refusal.message, remedy="verify")
+    return check("log", f"The newest entry, {head.position}, matches its hash.", remedy="verify-all")
 
 
 def _lookups(store: Store, head: Head) -> Check:
@@ -110,7 +109,7 @@ def _lookups(store: Store, head: Head) -> Check:
         wrong.update(name for name, position, _, state in batch if not _sound(name, position, state, head))
     if wrong:
         found = f"{len(wrong):,} missing, stale or unreadable, such as {min(wrong)[:60]}."
-        return check("lookups", found, problem="`pitbook rebuild` remakes them from the log.")
+        return check("lookups", "", problem=found, remedy="rebuild")
     return check("lookups", "All are there, readable and up to date.")
 
 

@@ -10,9 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.fold import fold
-from engine.refusal import Refusal, listed
+from engine.refusal import Facts, Refusal, listed
 from ledger.admin import drafts
 from ledger.admin.copies import Copied, copy_between
+from ledger.api.warning_codes import CodedWarning
 from ledger.log.codec import to_entry
 from ledger.store.backend import Backend
 from ledger.store.database import backend_for, file_path
@@ -29,18 +30,19 @@ class Restored(Struct, frozen=True):
 
 
 def restore(file: str, address: str, now: datetime, *, replacing: bool = False) -> Restored:
-    path = file_path(file, Refusal("usage", "A restore reads a file. For a URL, use `pitbook copy`."))
+    path = file_path(file, Refusal("usage", "A restore reads a file.", Facts("copy")))
     if not os.path.isfile(path):  # noqa: PTH113
-        raise Refusal("unreadable-file", f"There is no file {path}. Name one that `pitbook backup` made.")
+        raise Refusal("unreadable-file", f"There is no file {path}.", Facts("name-backup"))
     backup, target = SQLite(path), backend_for(address, create=True)
     restored = _replace(backup, target, now) if replacing else Restored(_fill(backup, target))
     if restored.kept:
-        restored.copied.warnings.extend(_left_behind(restored.kept, restored.copied))
+        restored.copied.coded_warnings.extend(_left_behind(restored.kept, restored.copied))
     if enrolled := _enrolled(backup):
-        restored.copied.warnings.append(
+        said = (
             f"In the backup these terminals may reach the server: {listed(enrolled)}. If one has been revoked since, "
             "revoke it again. The server keeps it out meanwhile, but only if its folder of keys has survived."
         )
+        restored.copied.coded_warnings.append(CodedWarning("terminals-restored", said))
     return restored
 
 
@@ -50,23 +52,21 @@ def _fill(backup: SQLite, target: Backend) -> Copied:
     except Refusal as refusal:
         if refusal.code != "already-exists" or not isinstance(target, SQLite):
             raise
-        raise Refusal(
-            refusal.code, f"{refusal.message} With --replace, what is there is moved aside and kept."
-        ) from None
+        raise Refusal(refusal.code, refusal.message, Facts("replace")) from None
 
 
 def _replace(backup: SQLite, target: Backend, now: datetime) -> Restored:
     if not isinstance(target, SQLite):
         raise Refusal(
             "usage",
-            "--replace is for an SQLite file. On PostgreSQL, restore into a new database, and give the server its "
+            "Only an SQLite file is replaced. On PostgreSQL, restore into a new database, and give the server its "
             "address. The old one then stays as it is.",
         )
     path = target.path
     if not any(os.path.lexists(f"{path}{end}") for end in _ONE_DATABASE):
         return Restored(copy_between(backup, target))
     if path == backup.path or path.is_dir():
-        raise Refusal("usage", f"{target.address} is the backup itself, or a folder. Name the casino's file with --db.")
+        raise Refusal("usage", f"{target.address} is the backup itself, or a folder.", Facts("name-database"))
     kept = path.with_stem(f"{path.stem}-replaced-{now.astimezone(UTC):%Y%m%dT%H%M%SZ}")
     with drafts.draft_in(path.parent) as draft, closing(target):
         copied = copy_between(backup, SQLite(draft, create=True))
@@ -89,18 +89,20 @@ def _give_the_same_rights(former: Path, new: Path) -> None:
         os.chown(new, -1 if os.geteuid() else former.stat().st_uid, former.stat().st_gid)
 
 
-def _left_behind(kept: Path, copied: Copied) -> list[str]:
+def _left_behind(kept: Path, copied: Copied) -> list[CodedWarning]:
     with suppress(Refusal), closing(Store(SQLite(kept))) as store, store.reading():
         common, head = store.row(copied.head.position), store.tip().head
         if head == copied.head:
             return []
         if common and common.hash == copied.head.hash:
-            return [
+            said = (
                 f"The entries from {common.position + 1} on are only in the file that was replaced. Key them "
-                "again, with any exclusion, dismissal, new PIN or erasure among them: "
-                f"`pitbook log --from {common.position + 1} --db {kept}` lists them."
-            ]
-    return ["The file that was replaced cannot be read, or has another history. Look in it for what to key again."]
+                "again, with any exclusion, dismissal, new PIN or erasure among them."
+            )
+            facts = Facts("list-lost", position=common.position + 1, file=str(kept))
+            return [CodedWarning("entries-left-behind", said, facts)]
+    said = "The file that was replaced cannot be read, or has another history. Look in it for what to key again."
+    return [CodedWarning("entries-left-behind", said, Facts(file=str(kept)))]
 
 
 def _enrolled(backup: SQLite) -> list[str]:

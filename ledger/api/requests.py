@@ -86,7 +86,7 @@ def gist(command: Command) -> str:
 
 def check_key(key: str) -> None:
     if not (0 < len(key) <= MAX_KEY and key.isprintable()):
-        raise Refusal("usage", f"An --id has 1 to {MAX_KEY} printable characters.")
+        raise Refusal("usage", f"A request's key has 1 to {MAX_KEY} printable characters.")
 
 
 def check_terminal(terminal: str) -> None:

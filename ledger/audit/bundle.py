@@ -16,7 +16,7 @@ from engine.blackjack.virtual import as_recorded
 from engine.commands.play import Play
 from engine.fold import fold
 from engine.log import Entry, stream_kind
-from engine.refusal import Refusal, quoted
+from engine.refusal import Facts, Refusal, quoted
 from engine.revisions import REVISIONS
 from engine.table.state import Table
 from engine.table.table_events import RoundSettled, TableClosed
@@ -82,9 +82,7 @@ def verify_bundle(path: Path, signer: str | None = None, kept: Iterable[Head] = 
             return _verify(bundle, signer, kept)
     except (OSError, BadZipFile, KeyError, ValueError, EOFError, RuntimeError, zlib.error) as error:
         raise Refusal(
-            "bad-bundle",
-            f"{quoted(path.name)} is not a whole bundle ({str(error)[:100]}). "
-            "Name a file made by `pitbook audit export`.",
+            "bad-bundle", f"{quoted(path.name)} is not a whole bundle ({str(error)[:100]}).", Facts("name-bundle")
         ) from None
 
 

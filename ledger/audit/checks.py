@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from engine.event import Event
 from engine.log import Entry, Write
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.table.state import table_of
 from ledger.api.results.log import Flaw, Verification
 from ledger.api.results.report import Head
@@ -18,17 +18,18 @@ BROKEN_STATE = (AssertionError, AttributeError, LookupError, TypeError, ValueErr
 """What deciding and evolving can raise when a damaged log has left a state that no real one could."""
 
 
-def find(found: Verification, kind: str, detail: str, row: StoredEntry | None = None) -> None:
+def find(
+    found: Verification, kind: str, detail: str, row: StoredEntry | None = None, way_on: Facts | None = None
+) -> None:
     if len(found.findings) >= MOST_LISTED:
         found.unlisted += 1
     elif row is None:
-        found.findings.append(Flaw(kind, detail))
+        found.findings.append(Flaw(kind, detail, way_on=way_on))
     else:
         at_a_table = isinstance(row.stream, str) and row.stream.startswith("table/")
         round = row.round if isinstance(row.round, int) else 0
-        found.findings.append(
-            Flaw(kind, detail, row.position, table_of(row.stream) if at_a_table else None, round or None)
-        )
+        table = table_of(row.stream) if at_a_table else None
+        found.findings.append(Flaw(kind, detail, row.position, table, round or None, way_on=way_on))
 
 
 class Chain:

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.api import live_files, private_files
 from ledger.api.results.report import Head
 from ledger.log.codec import instant
@@ -82,9 +82,7 @@ def read_seal(text: str | bytes, name: str) -> Seal:
     try:
         return msgspec.json.decode(text, type=Seal)
     except (ValueError, RecursionError) as error:
-        raise Refusal(
-            "bad-seal", f"{name} is not a seal ({str(error)[:100]}). Name a file made by `pitbook audit seal`."
-        ) from None
+        raise Refusal("bad-seal", f"{name} is not a seal ({str(error)[:100]}).", Facts("name-seal")) from None
 
 
 def signing_key(path: Path) -> tuple[Ed25519PrivateKey, bool]:
@@ -97,9 +95,9 @@ def signing_key(path: Path) -> tuple[Ed25519PrivateKey, bool]:
             key = serialization.load_pem_private_key(file.read(MAX_SEAL), None)
     except (OSError, ValueError, TypeError, UnsupportedAlgorithm) as error:
         why = error.strerror if isinstance(error, OSError) else "it is not a PEM key without a passphrase"
-        raise Refusal("bad-key", f"The signing key {path} cannot be used: {why}. Name another with --key.") from None
+        raise Refusal("bad-key", f"The signing key {path} cannot be used: {why}.", Facts("name-key")) from None
     if not isinstance(key, Ed25519PrivateKey):
-        raise Refusal("bad-key", f"{path} is not an Ed25519 key. Name a new file with --key, and one is made.")
+        raise Refusal("bad-key", f"{path} is not an Ed25519 key.", Facts("name-key"))
     return key, False
 
 

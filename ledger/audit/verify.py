@@ -14,7 +14,7 @@ from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.fold import fold
 from engine.log import Entry, Recorded, stream_kind
-from engine.refusal import Refusal, Status
+from engine.refusal import Facts, Refusal, Status
 from engine.revisions import REVISIONS
 from engine.streams import casino, floor, slip
 from engine.streams.day import Shift
@@ -58,7 +58,7 @@ def verifying(
         except Refusal as refusal:
             if refusal.code != "database-damaged":
                 raise
-            find(found, "damaged-database", refusal.message)
+            find(found, "damaged-database", refusal.message, way_on=refusal.facts)
     yield Progress(total, total, found)
 
 
@@ -260,12 +260,7 @@ class _Audit:
             return False
 
     def _wrong_lookup(self, name: str, how: str, row: StoredEntry | None = None) -> None:
-        find(
-            self.found,
-            "wrong-lookup",
-            f"The lookup {name} {how}. If the log is sound, `pitbook rebuild` mends it.",
-            row,
-        )
+        find(self.found, "wrong-lookup", f"The lookup {name} {how}.", row, Facts("rebuild-if-sound"))
 
     def _lookups_are_current(self) -> None:
         head = self.chain.position

@@ -9,7 +9,7 @@ import msgspec
 from engine.accounting.summary import Summary, summary_of
 from engine.fold import KINDS
 from engine.log import stream_kind
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import floor
 from engine.streams.day import day_of
 from engine.table.keyed import Keyed, keyed_at
@@ -46,6 +46,4 @@ def to_state(name: str, text: str) -> Any:
     try:
         return msgspec.json.decode(text, type=_TYPES[stream_kind(name)])
     except (msgspec.DecodeError, KeyError, TypeError):
-        raise Refusal(
-            "database-damaged", f"The lookup for {name} cannot be read. `pitbook rebuild` remakes it from the log."
-        ) from None
+        raise Refusal("database-damaged", f"The lookup for {name} cannot be read.", Facts("rebuild")) from None

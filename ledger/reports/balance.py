@@ -7,6 +7,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from engine.accounting import books
+from engine.refusal import Facts
 from engine.streams.casino import Adjusted
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report, Verdict
@@ -90,7 +91,7 @@ class ReportBalance(Query[Report[TrialBalance]], frozen=True):
         verdict = (
             Verdict("good", "Debits equal credits, and every counted tray and box is cleared.")
             if balanced
-            else Verdict("bad", "The books do not balance. Run `pitbook audit verify`.")
+            else Verdict("bad", "The books do not balance.", Facts("verify-all"))
         )
         figures = TrialBalance(
             period.name,

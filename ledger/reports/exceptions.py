@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from engine.refusal import Facts
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report, Verdict
 from ledger.reports.keying import TypoLine
@@ -36,7 +37,7 @@ class ReportExceptions(Query[Report[ExceptionList]], frozen=True):
         said = (
             Verdict("warn", f"{len(lines)} to read.")
             if lines
-            else Verdict("good", "No exceptions. Any variances are in `pitbook audit reconcile`.")
+            else Verdict("good", "No exceptions.", Facts("find-variances"))
         )
         return reported(
             pit,

@@ -9,7 +9,6 @@ from engine.streams.staff import ROLES
 from ledger.api.errors import Failure
 from ledger.api.queries import Query
 from ledger.api.requests import MAX_KEY, gist
-from ledger.api.results.receipts import UsedKey
 from ledger.state.present import Present
 from ledger.state.snapshot import Snapshot
 
@@ -32,8 +31,16 @@ class WasRecorded(Query[bool], frozen=True):
         return found is not None and msgspec.json.decode(found.answer, type=KeptAnswer).error is None
 
 
+class UsedKey(Struct):
+    key: str
+    fingerprint: str
+    position: int | None
+    gist: str | None
+    """Of the command that it recorded. None where that was refused, or had nothing to write."""
+
+
 class ListKeys(Query[list[UsedKey]], frozen=True):
-    """Those of one script. Its --id must be known, so nobody can leaf through them all."""
+    """Those of one script. Its key must be known, so nobody can leaf through them all."""
 
     roles = ROLES
     cost = "brief"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.commands.fields import Number
-from engine.refusal import Refusal, listed
+from engine.refusal import Facts, Refusal, listed
 from engine.streams import patron as patrons
 from engine.streams.patron import Marker, Patron
 from engine.table.state import table_of
@@ -156,7 +156,7 @@ def _on_overdue(lines: list[MarkerLine]) -> Verdict:
 def debtor_of(pit: Snapshot, serial: int) -> Patron:
     debtor: Patron | None = next((debtor for debtor in pit.saved_states("patron/") if serial in debtor.markers), None)
     if debtor is None:
-        raise Refusal("unknown-marker", f"There is no marker {serial}. `pitbook marker list --all` lists them.")
+        raise Refusal("unknown-marker", f"There is no marker {serial}.", Facts("list-all-markers"))
     return debtor
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.controls.findings import Finding
 from engine.controls.signatures import a
 from engine.pit import Pit
+from engine.refusal import Facts
 from engine.streams.day import Concern, Ground, day_of
 from engine.table.state import label, shift_of, table_of
 from ledger.api.results.report import Verdict
@@ -58,25 +59,23 @@ def _is_ordinary(review: Sheets, finding: Finding) -> bool:
     return line is not None and line.assessment == "ordinary"
 
 
-def _way_on(review: Sheets, finding: Finding) -> str:
+def _way_on(review: Sheets, finding: Finding) -> Facts:
     table, shift = table_of(finding.opening), shift_of(finding.opening)
     match finding.kind:
-        case "tray-variance" if _is_ordinary(review, finding):
-            return f"audit explain --ordinary --shift {shift} --as NAME"
-        case "opener-variance":
-            return f"audit explain {table} --tray --shift {shift} --note TEXT --as NAME, or table recount --opener"
-        case "tray-variance" | "box-variance" | "coupon-variance":
-            place = "tray" if finding.kind == "tray-variance" else "box"
-            recount = "table recount" if place == "tray" else "drop recount"
-            return (
-                f"audit explain {table} --{place} --shift {shift} --note TEXT --as NAME, or for a miscount, {recount}"
+        case "tray-variance":
+            return Facts(
+                "explain-ordinary" if _is_ordinary(review, finding) else "explain-tray", table=table, shift=shift
             )
+        case "opener-variance":
+            return Facts("explain-opener", table=table, shift=shift)
+        case "box-variance" | "coupon-variance":
+            return Facts("explain-box", table=table, shift=shift)
         case "transit-variance":
-            return f"audit explain --slip {finding.serial} --note TEXT --as NAME, or slip recount"
+            return Facts("explain-slip", serial=finding.serial)
         case "uncounted-box":
-            return f"drop count {table}" if review.pit.opening(finding.opening).closer else f"table close {table}"
+            return Facts("count-drop" if review.pit.opening(finding.opening).closer else "close-table", table=table)
         case "unfinished-slip":
-            return f"slip sign {finding.serial}, or slip void {finding.serial}"
+            return Facts("finish-slip", serial=finding.serial)
 
 
 def _so_many(review: Sheets, amounts: Sequence[int | None], thing: str) -> str:
@@ -219,10 +218,10 @@ def _earlier_explanations(review: Sheets) -> Iterator[ExplanationLine]:
                 )
 
 
-def _standing(review: Sheets, finding: Finding) -> str:
+def _standing(finding: Finding) -> str:
     if finding.explanation:
         return f"Explained by {finding.explanation.by}: {finding.explanation.text}"
-    return "Within the tolerance." if finding.tolerated else f"Open. Next: pitbook {_way_on(review, finding)}"
+    return "Within the tolerance." if finding.tolerated else "Open."
 
 
 def finding_lines(review: Sheets) -> list[FindingLine]:
@@ -237,8 +236,9 @@ def finding_lines(review: Sheets) -> list[FindingLine]:
             detail=_said(review, finding),
             explained_by=finding.explanation.by if finding.explanation else None,
             explanation=finding.explanation.text if finding.explanation else None,
-            standing=_standing(review, finding),
+            standing=_standing(finding),
             tolerated=finding.tolerated,
+            way_on=None if finding.explanation or finding.tolerated else _way_on(review, finding),
         )
         for shift, found in review.findings.items()
         for finding in found

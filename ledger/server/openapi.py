@@ -28,7 +28,7 @@ def _header(name: str, about: str) -> Json:
     return {"name": name, "in": "header", "description": about, "schema": {"type": "string"}}
 
 
-_KEY = _header(wire.KEY, "As --id. Write % and anything but ASCII as in a URL.")
+_KEY = _header(wire.KEY, "It makes a retry safe. Write % and anything but ASCII as in a URL.")
 _TICKET = _header(wire.TICKET, "Who asks: the JSON that /v1/tickets answered with, as it is or encoded as in a URL.")
 _SENDER = _header(wire.TICKET, "The actor's ticket, for a body of more than 1 MiB.")
 _RESUME = _header(

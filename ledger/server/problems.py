@@ -3,7 +3,7 @@
 import msgspec
 from starlette.responses import Response
 
-from engine.refusal import CODES, Refusal, Status
+from engine.refusal import CODES, Facts, Refusal, Status
 from ledger.api import telemetry
 from ledger.api.errors import a_bug, where
 from ledger.api.wire import Problem
@@ -47,7 +47,7 @@ def problem(refusal: Refusal, status: int | None = None) -> Problem:
         else refusal.message,
         code=code,
         exit_status=int(refusal.status),
-        facts=refusal.facts,
+        facts=Facts() if is_of_the_database else refusal.facts,
     )
 
 
@@ -62,5 +62,5 @@ def noted(error: Exception, route: str) -> Refusal:
         telemetry.error("bug", route=route, error=type(error).__name__, where=where(error))
         return a_bug(error)
     if error.status == Status.UNAVAILABLE and error.code not in ("too-many-requests", "other-release"):
-        telemetry.error("unavailable", route=route, outcome=error.code, cause=error.message)
+        telemetry.error("unavailable", route=route, outcome=error.code, cause=error.message, remedy=error.facts.remedy)
     return error

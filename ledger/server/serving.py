@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from engine.commands.terminals import RegisterServer
 from engine.log import SERVER
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.server.app import application
 from ledger.server.keys import keys_for
 from ledger.server.readers import Reader
@@ -130,7 +130,7 @@ def _listening(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError, TypeError) as error:
         why = getattr(error, "strerror", None) or "that is no address"
         raise Refusal(
-            "cannot-listen", f"The server cannot listen on port {port} of {host}: {why}. Give another with --listen."
+            "cannot-listen", f"The server cannot listen on port {port} of {host}: {why}.", Facts("listen-elsewhere")
         ) from None
     # Only the kernel can tell an answer that is read slowly from one that is not read at all.
     if hasattr(socket, "TCP_USER_TIMEOUT"):

@@ -10,11 +10,11 @@ from babel.numbers import get_currency_precision, is_currency
 from engine.commands.casino import FoundCasino
 from engine.givens import Givens
 from engine.money import Currency
-from engine.refusal import Refusal, quoted
+from engine.refusal import Facts, Refusal, quoted
 from ledger.admin.creating import check_the_address, create
 from ledger.api.credentials import Name
 from ledger.api.requests import Private, Request
-from ledger.api.results.receipts import Receipt
+from ledger.api.results.receipts import RecoveryReceipt
 from ledger.auth import pins
 from ledger.auth.private import Prepared
 from ledger.service.logging import Logged
@@ -33,7 +33,7 @@ def currency(code: str, digits: int | None = None) -> Currency:
         raise Refusal("bad-setting", f"{quoted(code)} is not a currency. Give its ISO 4217 code, such as EUR or USD.")
     digits = get_currency_precision(code.upper()) if digits is None else digits
     if not 0 <= digits <= MOST_DIGITS:
-        raise Refusal("bad-setting", f"A currency has 0 to {MOST_DIGITS} decimals. Say how many with --decimals.")
+        raise Refusal("bad-setting", f"A currency has 0 to {MOST_DIGITS} decimals.", Facts("give-decimals"))
     return Currency(code.upper(), digits)
 
 
@@ -54,7 +54,7 @@ def found(
     resumes: bool = False,
     now: Callable[[], datetime] = clock.now,
     strength: pins.Strength | None = None,
-) -> Receipt:
+) -> RecoveryReceipt:
     """Nobody can prove a PIN yet, so it is for whoever may create the database."""
     check(command, address)
     request = Request(
@@ -71,4 +71,4 @@ def found(
         create(address)
         with closing(Source(address)) as source:
             (outcome,) = record(source, [Job(request, (), private, logged)], OnlyWriter(), now)
-            return cast(Receipt, logged.answered(settled(outcome)))
+            return cast(RecoveryReceipt, logged.answered(settled(outcome)))

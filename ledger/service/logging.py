@@ -44,8 +44,8 @@ class Logged:
 
     def answered(self, answer: Answer) -> Answer:
         self._learned["position"] = answer.position
-        if answer.table:
-            self._learned["table"] = answer.table
+        if table := getattr(answer, "table", None):
+            self._learned["table"] = table
         return answer
 
     def __enter__(self) -> Self:

@@ -15,7 +15,7 @@ from engine.log import SERVER, Recorded, Stamp
 from engine.refusal import Refusal, Status
 from ledger.api.errors import InterruptedCommit
 from ledger.api.requests import BY_THE_SERVER, Request
-from ledger.api.results.receipts import Answer, Receipt
+from ledger.api.results.receipts import Answer, RecoveryReceipt
 from ledger.auth import binding, terminals
 from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
@@ -25,6 +25,7 @@ from ledger.service.judging import Judgement
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter, record_in_passing
 from ledger.service.receipts import answer
+from ledger.service.warnings import of_the_clock
 from ledger.state.clock import Calendar, zone
 from ledger.state.present import Present
 from ledger.state.source import Source
@@ -95,7 +96,7 @@ def _outcome(pit: Writer, job: Job, only_writer: OnlyWriter, now: datetime) -> O
             raise
         return refusal
     repeats.keep(pit, request, outcome, now)
-    if job.private.recovery_code and isinstance(outcome, Receipt):
+    if job.private.recovery_code and isinstance(outcome, RecoveryReceipt):
         outcome.recovery_code = job.private.recovery_code
     return outcome
 
@@ -119,10 +120,8 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
     for principal in job.principals:
         if writes and principal.unbound and not binding.logged_digest(pit, principal.name):
             record_in_passing(pit, BindPin(principal.name, principal.unbound), stamp.at)
-    said = answer(pit, command, lambda: pit.append(writes, stamp, to_json(command), request.terminal))
-    if pit.tip.at < previous_time:
-        said.warnings += _clock_warning(stamp.at, datetime.fromisoformat(previous_time))
-    return said
+    noticed = of_the_clock(stamp.at, previous_time) if writes else []
+    return answer(pit, command, lambda: pit.append(writes, stamp, to_json(command), request.terminal), noticed)
 
 
 def stamp_of(request: Request, pit: Present, now: datetime) -> Stamp:
@@ -135,12 +134,3 @@ def stamp_of(request: Request, pit: Present, now: datetime) -> Stamp:
     actor, *signers = dict.fromkeys(pit.person(each.name).name for each in request.people)
     happened = None if request.happened is None else calendar.read_past(request.happened, now)
     return Stamp(actor, tuple(signers), now, calendar.gaming_day(happened or now), happened)
-
-
-def _clock_warning(now: datetime, previous: datetime) -> list[str]:
-    """Terminals' clocks differ a little, and that is no news."""
-    minutes = int((previous - now).total_seconds() // 60)
-    warning = (
-        f"This terminal's clock is {minutes} minutes behind the entry before. The log's order holds; check the clock."
-    )
-    return [warning] if minutes else []

@@ -5,10 +5,10 @@ from datetime import datetime
 import msgspec
 
 from engine.commands.casino import FoundCasino
-from engine.refusal import Refusal, quoted
+from engine.refusal import Facts, Refusal, quoted
 from ledger.api.errors import Failure
 from ledger.api.requests import Request, gist
-from ledger.api.results.receipts import Answer, Receipt, answer_type
+from ledger.api.results.receipts import Answer, RecoveryReceipt, answer_type
 from ledger.auth.private import makes_a_recovery_code, names_another
 from ledger.log.codec import to_json
 from ledger.reports.keys import KeptAnswer, WasRecorded, gist_at
@@ -42,11 +42,11 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
     else:
         same = fingerprint == request.fingerprint and not names_another(request.private, pit, kept.position)
     if not same:
-        raise Refusal("id-reused", f"--id {quoted(request.key)} was used for another request. Use a new one.")
+        raise Refusal("id-reused", f"The key {quoted(request.key)} was used for another request.", Facts("new-key"))
     if kept.error:
         raise kept.error.refusal()
     first = msgspec.json.decode(said, type=answer_type(type(request.command)))
-    if isinstance(first, Receipt) and makes_a_recovery_code(request.command):
+    if isinstance(first, RecoveryReceipt) and makes_a_recovery_code(request.command):
         first.recovery_code = None
     return first
 

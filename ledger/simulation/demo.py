@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.reports.overview import GetOverview
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan, Planted
@@ -27,16 +27,14 @@ ROUNDS = PLAN.tables * PLAN.rounds
 def play(folder: Path, progress: Callable[[int], None]) -> tuple[Path, Planted]:
     database = folder / "demo.db"
     if os.path.lexists(database) and not _is_training(database):
-        raise Refusal(
-            "already-exists", f"{database} is not the demo's own, so it is left alone. Name another folder with --out."
-        )
+        raise Refusal("already-exists", f"{database} is not the demo's own, so it is left alone.", Facts("name-folder"))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for suffix in ("", "-wal", "-shm"):
             Path(f"{database}{suffix}").unlink(missing_ok=True)
     except OSError as error:
         raise Refusal(
-            "cannot-write", f"The demo cannot use {folder}: {error.strerror}. Name another folder with --out."
+            "cannot-write", f"The demo cannot use {folder}: {error.strerror}.", Facts("name-folder")
         ) from None
     return database, simulate(str(database), PLAN, progress)[0]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
 from random import Random
+from typing import cast
 
 from engine.commands.casino import ChangeSettings
 from engine.commands.drop import CountBoxes
@@ -12,7 +13,8 @@ from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.money import value
-from engine.refusal import Refusal, listed
+from engine.refusal import Facts, Refusal, listed
+from ledger.api.results.receipts import ShiftReceipt
 from ledger.simulation import faults
 from ledger.simulation.any_table import SimulatedTable
 from ledger.simulation.blackjack import ROUNDS_AN_HOUR, BlackjackTable
@@ -28,7 +30,7 @@ MOST_PLAY = timedelta(hours=7, minutes=30)
 
 def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda rounds: None) -> list[Planted]:
     if len(plan.faults) + plan.faults.count("wrong-table") > plan.tables:
-        raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two. Raise --tables.")
+        raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two.", Facts("more-tables"))
     if plan.skimmer not in (None, *(dealers := dealers_for(plan.tables + plan.roulette))):
         raise Refusal("usage", f"The skimmer is one of the dealers: {listed(dealers[:6], 'or')}.")
     day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
@@ -63,7 +65,7 @@ class _Floor:
 
     def _open_shift(self, number: int) -> str:
         self.crew.now = max(self.crew.now, self.start + number * SHIFT)
-        return str(self.crew.key(OpenShift(SHIFTS[number % len(SHIFTS)]), "bob").shift)
+        return cast(ShiftReceipt, self.crew.key(OpenShift(SHIFTS[number % len(SHIFTS)]), "bob")).shift
 
     def _choose_faults(self) -> None:
         free = self.luck.sample(self.tables[: self.plan.tables], self.plan.tables)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.commands.command import Command
 from engine.log import Entry, Stamp, Write, stream_kind
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from engine.streams import floor
 from engine.text import key
 from ledger.log.codec import to_command
@@ -43,7 +43,7 @@ class Present(View):
         if saved:
             slot = Slot(to_state(name, saved.state), saved.position, saved.version)
         elif name == floor.NAME and self.position:
-            raise Refusal("database-damaged", "The lookups are missing. `pitbook rebuild` remakes them from the log.")
+            raise Refusal("database-damaged", "The lookups are missing.", Facts("rebuild"))
         else:
             slot = Slot(floor.Floor() if name == floor.NAME else None)
         # No round follows a closer.

@@ -134,6 +134,7 @@ class Snapshot(Present):
             head=self.tip.head,
             verdict=verdict.text if verdict else UNSET,
             tone=verdict.tone if verdict else UNSET,
+            way_on=verdict.way_on if verdict else UNSET,
         )
 
     # The log

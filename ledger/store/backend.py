@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from sqlalchemy import Connection, Engine, Table
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 
 LONGEST_WAIT = 600
 """Seconds."""
@@ -86,13 +86,9 @@ class Backend(ABC):
         """Let go of whatever is held beside the connection."""
 
     def not_pitbook(self) -> Refusal:
-        return Refusal("not-pitbook", f"{self.address} is not a Pitbook database. Name the right one with --db.")
+        return Refusal("not-pitbook", f"{self.address} is not a Pitbook database.", Facts("name-database"))
 
     def no_database(self) -> Refusal:
         if re.fullmatch(r"[\w.-]+:[0-9]+", self.address):
             return Refusal("no-database", f"There is no file {self.address}. For a server, put https:// before it.")
-        return Refusal(
-            "no-database",
-            f"There is no casino at {self.address}. Name yours with --db or PITBOOK_DB, "
-            "start one with `pitbook init`, or try `pitbook demo`.",
-        )
+        return Refusal("no-database", f"There is no casino at {self.address}.", Facts("name-or-found"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.api import telemetry
 from ledger.store import schema
 from ledger.store.address import server_url, sqlite_url
@@ -20,8 +20,9 @@ def backend_for(address: str, *, create: bool = False) -> Backend:
     """A file's path, or a URL."""
     unreadable = Refusal(
         "usage",
-        "--db takes a file's path, sqlite:///PATH, https://HOST:PORT, or postgresql://USER@HOST:PORT,HOST:PORT/DATABASE"
-        " with one host or more. In a password or a socket's folder, write @ as %40 and / as %2F.",
+        "A database's address is a file's path, sqlite:///PATH, https://HOST:PORT, or "
+        "postgresql://USER@HOST:PORT,HOST:PORT/DATABASE with one host or more. "
+        "In a password or a socket's folder, write @ as %40 and / as %2F.",
     )
     if "\0" in address:
         raise unreadable
@@ -29,9 +30,7 @@ def backend_for(address: str, *, create: bool = False) -> Backend:
         return SQLite(file_path(address, unreadable), create=create)
     if address.lower().startswith(("https://", "http://")):
         raise Refusal(
-            "run-on-server",
-            "This works on the database itself, which a terminal cannot reach. "
-            "Run it on the server's machine, with the database's own address in --db.",
+            "run-on-server", "This works on the database itself, which a terminal cannot reach.", Facts("run-on-server")
         )
     if "%00" in address:
         raise unreadable
@@ -162,8 +161,8 @@ class Database:
             telemetry.warn("commit-unknown", database=self.backend.address)
             raise CommitUnknown(
                 "outcome-unknown",
-                f"The connection to {self.backend.address} was lost during the commit, so this may be recorded. "
-                "When the server is back, repeat the command with the same --id, or look at `pitbook log`.",
+                f"The connection to {self.backend.address} was lost during the commit, so this may be recorded.",
+                Facts("repeat-later"),
             ) from None
         try:
             self.backend.check_it_is_in_place()
@@ -211,10 +210,7 @@ class Database:
         return revision
 
     def outdated(self) -> Refusal:
-        return Refusal(
-            "upgrade-needed",
-            f"{self.backend.address} is from an earlier release. Back it up, then `pitbook db upgrade`.",
-        )
+        return Refusal("upgrade-needed", f"{self.backend.address} is from an earlier release.", Facts("upgrade"))
 
     def unknown(self, revision: str) -> Refusal:
         with self.reading():

@@ -13,6 +13,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from engine.refusal import Facts, Remedy
 from ledger.store import drives
 from ledger.store.database import Database
 from ledger.store.sqlite import SQLite
@@ -28,12 +29,13 @@ class Check(Struct, frozen=True):
     name: str
     result: Result
     detail: str
+    way_on: Facts | None = None
 
 
-def check(name: str, found: str, *, problem: object = "", warning: object = "") -> Check:
+def check(name: str, found: str, *, problem: object = "", warning: object = "", remedy: Remedy | None = None) -> Check:
     """What was found, followed by the advice that applies, if any does."""
     result: Result = "problem" if problem else "warning" if warning else "ok"
-    return Check(name, result, f"{found} {problem or warning or ''}".strip())
+    return Check(name, result, f"{found} {problem or warning or ''}".strip(), Facts(remedy) if remedy else None)
 
 
 def checks(database: Database) -> Iterator[Check]:
@@ -65,12 +67,10 @@ def _sqlite(connection: Connection) -> Iterator[Check]:
     yield check("database", f"SQLite {sqlite3.sqlite_version}.", problem=old and f"Pitbook needs {oldest} or later.")
     synced = _one(connection, "PRAGMA synchronous") >= 2
     yield check("durability", "Every commit is synced to the disk." * synced, problem=not synced and "Syncing is off.")
-    journal = _one(connection, "PRAGMA journal_mode")
-    yield check(
-        "journal",
-        f"The journal mode is {journal}.",
-        warning=journal != "wal" and "That suits a backup. To play on, `pitbook restore` it.",
-    )
+    if (journal := _one(connection, "PRAGMA journal_mode")) == "wal":
+        yield check("journal", "The journal mode is wal.")
+    else:
+        yield check("journal", f"The journal mode is {journal}.", warning="That suits a backup.", remedy="restore")
 
 
 def _files(path: Path) -> Iterator[Check]:
@@ -123,7 +123,7 @@ def _postgresql(connection: Connection) -> Iterator[Check]:
         problem=unsafe and "A power cut can lose or damage the log. Switch it on in postgresql.conf.",
     )
     if replica:
-        yield check("standbys", "Commits are made on the primary. Run `pitbook doctor` there too.")
+        yield check("standbys", "Commits are made on the primary. Check that too.")
     else:
         yield _standbys(connection, setting("synchronous_standby_names").strip(), setting("synchronous_commit"))
     checksums = setting("data_checksums")

@@ -8,7 +8,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, Table, create_engine, 
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.store.address import is_on_this_machine
 from ledger.store.backend import LONGEST_WAIT, Backend
 
@@ -189,7 +189,7 @@ class PostgreSQL(Backend):
                 "disk-full", f"The disk under {self.address} is full or failing ({said}). Make room, and try again."
             )
         if state[:2] in ("XX", "23", "P0", "58"):
-            return Refusal("database-damaged", f"{self.address} is damaged ({said}). Run `pitbook audit verify`.")
+            return Refusal("database-damaged", f"{self.address} is damaged ({said}).", Facts("verify"))
         if state[:2] == "08" and self._must_verify and ("SSL" in said or "certificate" in said):
             return Refusal(
                 "database-unreachable",

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Engine, NullPool, Table, create_engine
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import DBAPIError
 
-from engine.refusal import Refusal
+from engine.refusal import Facts, Refusal
 from ledger.api import live_files
 from ledger.store import drives, wal
 from ledger.store.backend import Backend
@@ -60,8 +60,8 @@ class SQLite(Backend):
         return Refusal(
             "unsafe-place",
             f"{self.address} is on a network drive ({kind}), where SQLite can lose entries. Keep the casino on a local "
-            "disk, and let other machines in with `pitbook serve`. To move one, stop all that uses it, and take its "
-            "-wal file along.",
+            "disk. To move one, stop all that uses it, and take its -wal file along.",
+            Facts("serve-the-rest"),
         )
 
     def _hard_linked(self) -> Refusal | None:
@@ -117,7 +117,8 @@ class SQLite(Backend):
                 "database-replaced",
                 f"{self.path}-wal belongs to a file that is no longer at {self.address}, and may hold its last "
                 "entries. Stop all that uses the casino. Then put that file back, or move the -wal and the -shm away "
-                "and keep them with it. `pitbook restore FILE --replace` is the safe way to go back to a backup.",
+                "and keep them with it.",
+                Facts("restore-safely"),
             )
 
     def _status(self) -> os.stat_result:
@@ -237,19 +238,15 @@ class SQLite(Backend):
         if cause in ("READONLY", "CANTOPEN", "PERM"):
             return Refusal(
                 "database-read-only",
-                f"{self.address} cannot be opened for this ({error}). Check who may write to the file and its folder. "
-                "A copy made by `pitbook backup` can be read anywhere.",
+                f"{self.address} cannot be opened for this ({error}). Check who may write to the file and its folder.",
+                Facts("read-a-backup"),
             )
         if cause in ("CORRUPT", "CONSTRAINT") or str(error).startswith(("Could not decode", "unsupported file format")):
             return self._damaged(str(error)[:80])
         return None
 
     def _damaged(self, how: str) -> Refusal:
-        return Refusal(
-            "database-damaged",
-            f"{self.address} is damaged ({how}). Keep the file, and run `pitbook audit verify`. "
-            "`pitbook rebuild` mends the lookups, and `pitbook restore --replace` brings back a backup.",
-        )
+        return Refusal("database-damaged", f"{self.address} is damaged ({how}).", Facts("mend-the-file"))
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

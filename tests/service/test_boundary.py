@@ -17,7 +17,7 @@ from engine.refusal import Facts, Refusal
 from ledger.api import wire
 from ledger.api.credentials import Name
 from ledger.api.errors import Failure
-from ledger.api.queries import Query, result_type
+from ledger.api.queries import Query, Subscription, result_type
 from ledger.api.requests import Request
 from ledger.api.results.receipts import answer_type
 from ledger.reports.catalogue import AnyQuestion
@@ -67,7 +67,7 @@ def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp
         assert next(tour.service.subscribe(q.FollowNews(), TERMINAL)).position == tour.head
         assert tour.service.query(q.FindPatrons("arta"), TERMINAL)[0].patron == "P1"
     assert asked == {*q.QUERIES.values(), *get_args(q.AnySubscription)}
-    assert asked == {*Query.__subclasses__(), *q.Subscription.__subclasses__()}
+    assert asked == {*Query.__subclasses__(), *Subscription.__subclasses__()}
 
 
 @pytest.mark.parametrize(

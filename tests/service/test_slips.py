@@ -105,7 +105,7 @@ def test_a_warning_when_the_tray_runs_low(pit):
 
 
 def test_a_mis_keyed_delivery_is_recounted(pit):
-    assert "slip recount 1" in pit(RaiseSlip("fill", "BJ1", stack(25, 20), stack(25, 2)), *EVERYONE).warnings[0]
+    assert "Slip 1 arrived" in pit(RaiseSlip("fill", "BJ1", stack(25, 20), stack(25, 2)), *EVERYONE).warnings[0]
     pit(RaiseSlip("credit", "BJ1", chips(500), received=chips(400)), *EVERYONE)
     assert pit.close().tray_variance == 450
     fill, credit = RecountSlip(1, stack(25, 20), "Typo"), RecountSlip(2, chips(500), "Typo")

@@ -56,7 +56,7 @@ def period_report(report: Report[PeriodReport]) -> Outline:
         Grid(
             "Variances not yet explained",
             findings,
-            rows(each for each in period.findings if not (each.explanation or each.tolerated)),
+            judged.finding_rows(each for each in period.findings if each.way_on),
             tab="Unexplained",
         ),
         Grid("Concerns", columns("day", "amount", detail="Concern", answer="Answer"), rows(period.concerns)),

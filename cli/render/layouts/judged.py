@@ -1,10 +1,12 @@
 """The counts against the log: what deserves the morning, the likely causes and the concerns."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from msgspec.structs import asdict
 
 from cli.render.document import Column, Grid, Ranges, Section, Spread, columns, rows
+from cli.render.ways_on import with_way_on
 from ledger.api.results.sheets import ConcernLine, FindingLine, InViewLine, Judged, MorningLine, SheetLine, Suspect
 
 TABLE = [Column("label", "Table")]
@@ -70,7 +72,7 @@ def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: 
             + (_FLOOR if any(line.money_only for line in tables) else ""),
         ),
         *(grid for grid in (_counters(tables), _corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
-        Grid("Findings", found, rows(judged.findings)),
+        Grid("Findings", found, finding_rows(judged.findings)),
         *(grid for grid in (concerns, in_view(judged.in_view), earlier) if grid.rows),
     ]
 
@@ -79,6 +81,10 @@ def in_view(lines: list[InViewLine]) -> Grid:
     note = "A balance stays here until it is counted or confirmed. The sign-off is the review of the grants."
     shown = [{"amount": line.amount or "", "detail": line.detail} for line in lines]
     return Grid("In view", columns("amount", detail="Balance or grant"), shown, note=note)
+
+
+def finding_rows(findings: Iterable[FindingLine]) -> list[dict[str, object]]:
+    return [asdict(each) | {"standing": with_way_on(each.standing, each.way_on)} for each in findings]
 
 
 def _counters(tables: list[SheetLine]) -> Grid:

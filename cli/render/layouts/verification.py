@@ -1,13 +1,17 @@
 """A verification."""
 
-from cli.render.document import Figures, Grid, Outline, columns, rows
+from msgspec.structs import asdict
+
+from cli.render.document import Figures, Grid, Outline, columns
+from cli.render.ways_on import with_way_on
 from ledger.api.results.log import Verification
 from ledger.api.results.report import Report
 
 
 def flaws(found: Verification) -> Grid:
     shown = columns(position="Entry") + columns("table", "round", "kind", "detail")
-    return Grid("Findings", shown, rows(found.findings), note=f"And {found.unlisted:,} more." if found.unlisted else "")
+    lines = [asdict(flaw) | {"detail": with_way_on(flaw.detail, flaw.way_on)} for flaw in found.findings]
+    return Grid("Findings", shown, lines, note=f"And {found.unlisted:,} more." if found.unlisted else "")
 
 
 def verification(report: Report[Verification], *, signers: list[str]) -> Outline:

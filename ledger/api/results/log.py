@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from engine.any_event import AnyEvent
+from engine.refusal import Facts
 from ledger.api.results.report import Head
 
 
@@ -47,6 +48,7 @@ class Flaw(Struct, frozen=True):
     round: int | None = None
     last: Head | None = None
     """Of a run of stray entries, by which it can be named as known."""
+    way_on: Facts | None = None
 
 
 class Verification(Struct):

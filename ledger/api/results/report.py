@@ -8,6 +8,8 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
+from engine.refusal import Facts
+
 F = TypeVar("F", covariant=True)
 Tone = Literal["good", "warn", "bad"]
 
@@ -25,6 +27,7 @@ class Head(Struct, frozen=True):
 class Verdict(Struct, frozen=True):
     tone: Tone
     text: str
+    way_on: Facts | UnsetType = UNSET
 
 
 class Added(Struct, frozen=True):
@@ -50,6 +53,7 @@ class Heading(Struct, frozen=True, kw_only=True):
     head: Head
     verdict: str | UnsetType = UNSET
     tone: Tone | UnsetType = UNSET
+    way_on: Facts | UnsetType = UNSET
     covers: tuple[date, date] | UnsetType = UNSET
     """The first and the last gaming day, of a report on a period."""
     not_signed_off: list[date] | UnsetType = UNSET

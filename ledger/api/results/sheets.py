@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from engine.refusal import Facts
+
 Assessment = Literal["exact", "ordinary", "investigate"]
 
 
@@ -120,6 +122,7 @@ class FindingLine(Struct):
     explanation: str | None
     standing: str
     tolerated: bool
+    way_on: Facts | None
 
 
 class ConcernLine(Struct):
@@ -131,10 +134,10 @@ class ConcernLine(Struct):
     detail: str
     answered_by: str | None
     answer: str | None
-    about: str
+    about: str = ""
     """A person, a patron, an opening or a slip's serial."""
-    kinds: list[str]
-    """Of all its grounds."""
+    kinds: list[str] = []
+    """Of all its grounds. A sign-off's answer that an earlier release kept has neither."""
 
 
 class InViewLine(Struct):

@@ -1,9 +1,14 @@
-"""A refusal in words. The service says what is wrong, and this adds the command or the option that gets past it."""
+"""Remedies as the command line words them. The service says what is wrong, and this adds the command or the option."""
 
-from msgspec.structs import asdict
+from collections.abc import Sequence
+
+from msgspec import UnsetType
+from msgspec.structs import asdict, replace
 
 from engine.blackjack import spots
 from engine.refusal import Facts, Refusal, Remedy, listed
+from ledger.api.results.receipts import Answer, Receipt
+from ledger.api.warning_codes import CodedWarning
 
 WAYS_ON: dict[Remedy, str] = {
     "add-patron": "`pitbook patron list NAME` finds an id, and `pitbook patron add` makes one.",
@@ -45,6 +50,7 @@ WAYS_ON: dict[Remedy, str] = {
     "key-late": "--happened is for what is keyed late, from paper.",
     "leave": "If they have gone, `pitbook leave {table} {seat}`.",
     "list-checks": "`pitbook tape list` shows those that wait.",
+    "list-all-markers": "`pitbook marker list --all` lists them.",
     "list-counts": "`pitbook table counts {table}` lists them.",
     "list-entries": "`pitbook log` lists them.",
     "list-findings": "`pitbook audit reconcile {shift}` lists its findings, and --shift names another shift.",
@@ -102,6 +108,61 @@ WAYS_ON: dict[Remedy, str] = {
     "void-or-mispay": "Use `pitbook void` or `pitbook mispay`.",
     "waive": "If it happened and it stands, a boss adds --override and --reason.",
     "whole-net": "--net is the whole of what the seat really gained.",
+    # After something that was recorded or found
+    "close-table": "Next: pitbook table close {table}",
+    "count-drop": "Next: pitbook drop count {table}",
+    "explain-box": "Next: pitbook audit explain {table} --box --shift {shift} --note TEXT --as NAME, or for a "
+    "miscount, drop recount",
+    "explain-opener": "Next: pitbook audit explain {table} --tray --shift {shift} --note TEXT --as NAME, or table "
+    "recount --opener",
+    "explain-ordinary": "Next: pitbook audit explain --ordinary --shift {shift} --as NAME",
+    "explain-slip": "Next: pitbook audit explain --slip {serial} --note TEXT --as NAME, or slip recount",
+    "explain-tray": "Next: pitbook audit explain {table} --tray --shift {shift} --note TEXT --as NAME, or for a "
+    "miscount, table recount",
+    "find-variances": "Any variances are in `pitbook audit reconcile`.",
+    "finish-slip": "Next: pitbook slip sign {serial}, or slip void {serial}",
+    "import-again": "If that holds the same amount, import the sheet again with its --shift.",
+    "name-guest": "To name them: pitbook seat {table} SEAT --patron ID",
+    "name-who-paid": "If one person brought it: pitbook reverse {position}, and key it with --patron or --seat.",
+    "order-fill": "`pitbook fill {table} --chips …` asks for more.",
+    "recount-cash": "If that is a miscount: pitbook drop recount {table} --shift {shift}",
+    "recount-coupons": "If that is a miscount: pitbook drop recount {table} --shift {shift} --coupons AMOUNT",
+    "recount-opener": "If it is a miscount: pitbook table recount {table} --opener",
+    "recount-received": "If that is mis-keyed: pitbook slip recount {serial}",
+    "recount-tray": "If that is a miscount: pitbook table recount {table}",
+    "rekey-first": "To add one, first `pitbook terminal rekey` on the server.",
+    "set-terms": "A manager gives them: pitbook settings set --game --pace --edge",
+    "sign-slip": "Next: pitbook slip sign {serial} --as {name}",
+    # About a database, a file or the machine
+    "check-disks": "Run `pitbook doctor`, and check both disks.",
+    "copy": "For a URL, use `pitbook copy`.",
+    "copy-anew": "Run `pitbook audit verify`. `pitbook copy` makes a database with the guards in place.",
+    "give-decimals": "Say how many with --decimals.",
+    "list-lost": "`pitbook log --from {position} --db {file}` lists them.",
+    "listen-elsewhere": "Give another with --listen.",
+    "mend-the-file": "Keep the file, and run `pitbook audit verify`. `pitbook rebuild` mends the lookups, and "
+    "`pitbook restore --replace` brings back a backup.",
+    "more-tables": "Raise --tables.",
+    "name-backup": "Name one that `pitbook backup` made.",
+    "name-bundle": "Name a file made by `pitbook audit export`.",
+    "name-database": "Name the right one with --db.",
+    "name-folder": "Name another folder with --out.",
+    "name-key": "Name another with --key. For a new file, a key is made.",
+    "name-or-found": "Name yours with --db or PITBOOK_DB, start one with `pitbook init`, or try `pitbook demo`.",
+    "name-seal": "Name a file made by `pitbook audit seal`.",
+    "new-key": "Give another --id.",
+    "read-a-backup": "A copy made by `pitbook backup` can be read anywhere.",
+    "rebuild": "`pitbook rebuild` remakes the lookups from the log.",
+    "rebuild-if-sound": "If the log is sound, `pitbook rebuild` mends it.",
+    "repeat-later": "When the server is back, repeat the command with the same --id, or look at `pitbook log`.",
+    "replace": "With --replace, what is there is moved aside and kept.",
+    "restore": "To play on, `pitbook restore` it.",
+    "restore-safely": "`pitbook restore FILE --replace` is the safe way to go back to a backup.",
+    "run-on-server": "Run it on the server's machine, with the database's own address in --db.",
+    "serve-the-rest": "`pitbook serve` lets other machines in.",
+    "upgrade": "Back it up, then `pitbook db upgrade`.",
+    "upgrade-the-copy": "It needs `pitbook db upgrade` before it is used.",
+    "verify-all": "`pitbook audit verify` checks the whole log.",
 }
 _MAY_HAVE_RECORDED = ("outcome-unknown", "cannot-write")
 
@@ -109,8 +170,7 @@ _MAY_HAVE_RECORDED = ("outcome-unknown", "cannot-write")
 def worded(refusal: Refusal, *, records: bool = False, prompt_in_view: str | None = None) -> str:
     """`records` is whether the command was meant to record something."""
     facts = refusal.facts
-    way_on = _way_on(facts)
-    text = refusal.message + (way_on if way_on[:1] in ("", "\n") else f" {way_on}")
+    text = with_way_on(refusal.message, facts)
     if facts.prompt not in (None, prompt_in_view):
         text += f"\n{facts.prompt}"
     if facts.words_lost:
@@ -120,9 +180,26 @@ def worded(refusal: Refusal, *, records: bool = False, prompt_in_view: str | Non
     return text
 
 
-def _way_on(facts: Facts) -> str:
-    if facts.remedy is None:
-        return ""
+def with_way_on(text: str, facts: Facts | UnsetType | None) -> str:
+    if not facts or facts.remedy is None:
+        return text
     early = f", or leave out {listed(facts.early)} for now" if facts.early else ""
     worded_facts = {"name": facts.name or "NAME", "early": early, "seat": spots.name(facts.seat or 0)}
-    return WAYS_ON[facts.remedy].format_map(asdict(facts) | worded_facts)
+    way_on = WAYS_ON[facts.remedy].format_map(asdict(facts) | worded_facts)
+    return text + (way_on if way_on[:1] in ("", "\n") else f" {way_on}")
+
+
+def worded_warnings(warnings: Sequence[CodedWarning]) -> list[str]:
+    return [with_way_on(warning.message, warning.facts) for warning in warnings]
+
+
+def worded_answer(answer: Answer) -> Answer:
+    """One that an earlier release kept has its ways on in its sentences."""
+    if answer.coded_warnings:
+        answer = replace(answer, warnings=worded_warnings(answer.coded_warnings))
+    if isinstance(answer, Receipt) and answer.ways_on:
+        lines = (
+            with_way_on(line, answer.ways_on.get(number)) for number, line in enumerate(answer.message.split("\n"))
+        )
+        return replace(answer, message="\n".join(lines))
+    return answer

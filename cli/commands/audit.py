@@ -193,7 +193,7 @@ def review(session: Session, only_list: Annotated[bool, flag("--list", "Only sho
         return listing(session, ListGrants())
     found = session.ask(ListGrants())
     receipt = session.record(ReviewGrants(found.head.position))
-    return Reply.recorded(receipt, *(line.detail for line in found.figures.grants), grants=found.figures.grants)
+    return Reply.recorded(receipt, "\n".join(line.detail for line in found.figures.grants), grants=found.figures.grants)
 
 
 @verb("confirm", "confirm dan --as bob", takes=SIGNED)

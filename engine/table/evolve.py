@@ -151,7 +151,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             for seat in event.seats:
                 del table.seating.seats[seat]
             if event.player not in table.seating.seats.values():
-                tallying.leaving(table, event.player, event.seen)
+                tallying.leaving(table, event.player, event.seen, entry.stamp.actor)
                 del table.seating.players[event.player]
                 table.seating.kept.pop(event.player, None)
         case e.PlayerRated():

@@ -29,7 +29,7 @@ class Mend(Struct, frozen=True, gc=False):
 
 
 class Hands(Struct, gc=False, omit_defaults=True):
-    """Bets whose odds are known, and what the players gained by them."""
+    """Bets whose odds are known, and what the players gained by them. A push is left out: it is free to invent."""
 
     rounds: int = 0
     net: int = 0
@@ -62,7 +62,7 @@ class Purse(Struct, gc=False, omit_defaults=True):
     missing: int = 0
     """What they had by the log, and were not seen to leave with."""
     unseen: int = 0
-    """What they had won when they left, if nobody said what they left with."""
+    """What they had won when they left, if no second person saw them go."""
     unknown: bool = False
     """They sat through play that was not logged."""
 

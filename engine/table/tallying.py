@@ -5,6 +5,7 @@ from engine.blackjack.round import Box, Riding
 from engine.blackjack.round_events import SideBetSettled
 from engine.log import Entry
 from engine.table import table_events as e
+from engine.table.positions import is_guest
 from engine.table.state import Deal, Table
 from engine.table.tallies import Hands, Mend, Stint
 
@@ -47,10 +48,14 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
             crew.players[name] = Hands()
         hands, (staked, gained) = crew.players[name], stakes.get(name, (0, 0))
         hands.rounds += 0 if staked else times
+        stakes[name] = staked + bet, gained + net
+        if not net:
+            continue
         hands.net += times * net
         hands.bets[bet] = hands.bets.get(bet, 0) + times
         hands.together += times * 2 * bet * staked
         crew.together += times * 2 * bet * so_far
+        so_far += bet
         if net > hands.best[0]:
             hands.best = net, deal.number
         if isinstance(box, Riding):
@@ -61,7 +66,6 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
             for side, amount in box.sides.items():
                 amounts = hands.sides.setdefault(side, {})
                 amounts[amount] = amounts.get(amount, 0) + times
-        stakes[name], so_far = (staked + bet, gained + net), so_far + bet
     return stakes
 
 
@@ -115,11 +119,16 @@ def moved(table: Table, entry: Entry, player: str, flow: e.Flow, amount: int) ->
         tallies.on_the_word_of(entry.stamp.actor, "tokes" if flow == "tokes" else "payments", amount)
 
 
-def leaving(table: Table, name: str, seen: int | None) -> None:
-    player = table.seating.players[name]
+def leaving(table: Table, name: str, seen: int | None, by: str | None = None) -> None:
+    """With no `by`, the table closed with them still seated."""
+    player, tallies = table.seating.players[name], table.tallies
     if not table.logged or player.in_for is not None:
         return
-    if seen is None and player.won > 0:
-        table.tallies.purse(name).unseen += player.won
-    elif seen is not None and player.position > seen:
-        table.tallies.purse(name).missing += player.position - seen
+    if seen is not None and player.position > seen:
+        tallies.purse(name).missing += player.position - seen
+    if player.won > 0:
+        # The box vouches for a buy-in. Chips that were brought are only the keyer's word.
+        keyers = [crew.keyer for crew in tallies.crews if name in crew.players]
+        is_one_persons = player.brought > player.bought and by in (None, *keyers)
+        if is_one_persons or (seen is None and is_guest(name)):
+            tallies.purse(name).unseen += player.won

@@ -17,12 +17,10 @@ from ledger.analysis.variances.keying_errors import Floats
 
 _TILTS = 2.0 ** np.arange(-5, 5)
 """Each λ, times a large amount."""
-_BOX = {
-    -4: 0.0005, -3: 0.002, -2: 0.0415, -1: 0.431, 0: 0.088, 1: 0.3275, 1.5: 0.0453, 2: 0.0609, 3: 0.0024, 4: 0.0009,
-}  # fmt: skip
-"""The chance of each gain on a box, per unit bet: basic strategy, with more of an edge than any usual rules give."""
-_COVARIANCE = 0.5
-"""Between two boxes of one round."""
+_BOX = {-4: 0.0006, -3: 0.0022, -2: 0.0455, -1: 0.4726, 1: 0.3591, 1.5: 0.0497, 2: 0.0667, 3: 0.0026, 4: 0.001}
+"""The chance of each gain per unit bet, on a box that does not push. It is basic strategy, with a small edge added."""
+_COVARIANCE = 0.6
+"""Between two such boxes of one round."""
 
 
 def _log_mean(bets: Mapping[int, int], gains: Mapping[float, float] | Mapping[int, float], tilts: Floats) -> Floats:

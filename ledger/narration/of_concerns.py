@@ -18,7 +18,7 @@ _SAID = {
     "players-chips missing": "At {table}, {names} left with {amount} less than the log gives them. {about} keyed it.",
     "players-chips unbacked": "At {table}, {amount} rests on bets by {names} of chips that the log never saw them get. "
     "{about} keyed them.",
-    "players-chips unseen": "At {table}, {names} won {amount}, and nobody recorded what they left with. "
+    "players-chips unseen": "At {table}, {names} won {amount}, and no second person saw what they left with. "
     "{about} keyed it.",
     "players-chips marker": "The {about} drew {amount} on markers at {table}, and staked {staked} in all.",
     "one-word": "{amount} left the house on the word of {about} alone, and nobody has confirmed it: {outlays}.",

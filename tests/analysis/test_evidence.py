@@ -9,7 +9,7 @@ from engine.table.tallies import Hands
 from ledger.analysis.evidence import _BOX, Evidence, Run, log_ratios
 from ledger.analysis.odds import odds_of
 
-LARGE = 1000
+LARGE, PUSHES = 1000, 0.088
 
 
 def after(*shifts):
@@ -23,7 +23,7 @@ def test_a_fair_box_is_a_little_kinder_to_the_player_than_the_house_rules():
     odds, mean = odds_of(PRESETS["house"]), sum(gain * chance for gain, chance in _BOX.items())
     spread = (sum(gain**2 * chance for gain, chance in _BOX.items()) - mean**2) ** 0.5
     assert (sum(_BOX.values()), -odds.edge < mean < 0.01) == (pytest.approx(1), True)
-    assert odds.deviation < spread < 1.1 * odds.deviation
+    assert odds.deviation < spread * (1 - PUSHES) ** 0.5 < 1.1 * odds.deviation
 
 
 def test_its_mean_over_every_way_that_a_fair_bet_can_end_is_one():
@@ -32,7 +32,7 @@ def test_its_mean_over_every_way_that_a_fair_bet_can_end_is_one():
 
 
 def test_it_can_never_pass_one_over_the_chance_of_what_was_seen():
-    assert 100 < after(Hands(20, 20 * 500, {500: 20})).value < (1 / 0.3275) ** 20
+    assert 50 < after(Hands(20, 20 * 500, {500: 20})).value < (1 / 0.3591) ** 20
 
 
 def test_looking_after_every_shift_seldom_finds_fair_play_unlikely():

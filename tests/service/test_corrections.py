@@ -203,7 +203,6 @@ def test_recounts_end_with_the_sign_off(pit):
     pit(RecountBox("BJ1", eur(100), "Stuck"), "cora", "cole")
     assert (pit.sheet().box_variance_before, pit.sheet().box_variance) == (-50, 0)
     pit(CloseShift())
-    pit(Explain("Seen on tape", "BJ1"), "ada")
     pit(SignOff(), "ada")
     assert pit.refused(RecountBox("BJ1", eur(90), "Again"), "cora", "cole") == "too-late"
     assert pit.refused(RecountTray("BJ1", chips(OPENER), WHY), "bob", "dan") == "too-late"

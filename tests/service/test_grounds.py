@@ -51,7 +51,7 @@ def sits_and_plays(pit, lines, *, gains, keyer="dan", patron=None):
     pit(Seat("BJ1", 1, patron, eur(20_000)), "dan")
     for line in lines:
         pit.play(line, keyer)
-    pit(Leave("BJ1", 1, eur(20_000 + gains)), "dan")
+    pit(Leave("BJ1", 1, eur(20_000 + gains)), "bea")
 
 
 def hire(pit, name, role):
@@ -67,10 +67,10 @@ def verdict(pit):
 
 @pytest.mark.parametrize("keyer", ["dan", "bob"])
 def test_too_many_wins_name_whoever_keyed_them(pit, keyer):
-    sits_and_plays(pit, [f"1=300 {WIN}"] * 12, gains=3600, keyer=keyer)
+    sits_and_plays(pit, [f"1=300 {WIN}"] * 12 + [f"1=500 {PUSH}"] * 20, gains=3600, keyer=keyer)
     assert told(end(pit, OPENER - 3600)) == [(keyer, ["unlikely-results"], 3600)]
     report = verdict(pit)
-    assert (report.tone, f"3,600.00 in 12 rounds keyed by {keyer}" in report.verdict) == ("warn", True)
+    assert (report.tone, f"3,600.00 in 32 rounds keyed by {keyer}" in report.verdict) == ("warn", True)
 
 
 def test_one_side_bet_is_held_to_its_own_odds(pit):
@@ -132,6 +132,15 @@ def test_guests_who_bet_chips_that_they_never_had_are_added_up(pit):
     assert told(end(pit, OPENER - 1200)) == [("dan", ["players-chips"], 1200)]
 
 
+@pytest.mark.parametrize(("sees", "concerns"), [("dan", [("dan", ["players-chips"], 5000)]), ("bob", [])])
+def test_a_big_win_on_chips_that_were_only_brought_needs_a_second_person_to_see_it_go(pit, sees, concerns):
+    pit(ChangeLimits("BJ1", maximum=eur(5000)))
+    pit(Seat("BJ1", 1, "P1", eur(5000)), "dan")
+    pit.play(f"1=5000 {WIN}", "dan")
+    pit(Leave("BJ1", 1, eur(10_000)), sees)
+    assert told(end(pit, OPENER - 5000)) == concerns
+
+
 def test_nobody_knows_the_chips_of_a_player_who_sat_through_unlogged_play(pit):
     pit(Seat("BJ1", 1, brought=eur(3000)), "dan")
     pit(CountTray("BJ1", chips(OPENER), logged=False), "bob", "dan")
@@ -152,8 +161,8 @@ def test_a_marker_that_was_hardly_played_is_shown_with_the_credit_that_allowed_i
 
 
 def padded(wins):
-    """So many pushes that the luck is ordinary."""
-    return ["1=500 win"] * wins + ["1=500 push"] * 60
+    """Among so many other rounds, the luck is ordinary."""
+    return ["1=500 win"] * wins + ["1=500 win", "1=500 lose"] * 20
 
 
 def test_results_with_no_cards_add_up_across_openings_and_days(pit):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from engine.refusal import listed
 from engine.streams.day import Ground
-from engine.table.positions import is_guest
 from engine.table.state import Table
 from ledger.analysis.grounds.inquiry import Inquiry
 
@@ -30,7 +29,7 @@ def _purses(inquiry: Inquiry) -> Iterator[Ground]:
                 amounts = {
                     "missing": purse.missing,
                     "unbacked": purse.unbacked and max(purse.unbacked, won),
-                    "unseen": purse.unseen if is_guest(table.known_as(name)) else 0,
+                    "unseen": purse.unseen,
                 }
                 for case, amount in amounts.items():
                     if amount >= (inquiry.limit if case == "unseen" else inquiry.large / 4):
@@ -74,6 +73,6 @@ def _markers(inquiry: Inquiry) -> Iterator[Ground]:
         if not all(stretch.logged for stretch in table.stretches):
             excused.update(table.seating.sat)
     for name, amount in drawn.items():
-        is_idle = amount >= inquiry.large and _PLAYED_THROUGH * staked[name] < amount
-        if name not in excused and (is_idle or (amount > 0 and not staked[name])):
+        is_idle = amount > inquiry.limit and _PLAYED_THROUGH * staked[name] < amount
+        if name not in excused and (is_idle or (amount > 0 and name not in staked)):
             yield Ground(KIND, "marker", f"patron {name}", amount, where[name].name, {"staked": staked[name]})

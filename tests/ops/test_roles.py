@@ -105,6 +105,7 @@ def test_an_auditor_reads_all_but_the_pins_and_signs_at_a_terminal(server, termi
             [sql(auditor.database, f"TABLE {name}") for name in ("entries", "requests", "lookups")]
         )
     terminal("audit note Seen --as ada")
+    terminal("audit review --as ada")
     terminal("audit sign-off --as ada")
 
 

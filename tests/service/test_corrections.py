@@ -1,7 +1,7 @@
 import pytest
 
 from engine.commands.amendments import Amend
-from engine.commands.audit import Explain, SignOff
+from engine.commands.audit import SignOff
 from engine.commands.corrections import Mispay, Undo, Void
 from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, TransferMarkers

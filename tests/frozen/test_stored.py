@@ -1,7 +1,9 @@
 """What an earlier release stored opens, verifies and reports alike in this one."""
 
 import json
+import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -32,18 +34,36 @@ def kept(release, database, request):
         yield floor
 
 
-def as_before(now, then):
-    """This release's answer, less the fields that it has added and the sentences that it may have reworded."""
+def figures(sentence):
+    """Its amounts with their signs, its times, and its other numbers."""
+    return Counter(re.findall(r"[-+]?\d(?:[\d,.:]*\d)?", sentence))
+
+
+def as_before(now, then, *, is_wording=False):
+    """This release's answer, less the fields that it has added. A sentence may be reworded if it keeps its figures."""
     if isinstance(now, dict) and isinstance(then, dict):
         if then.get("closer") and then.get("assessment", "") is None:
             # A period's report once left these out.
             now = now | {name: then[name] for name in ("assessment", "ordinary_range", "suspects")}
         return {
-            name: then[name] if name in WORDING else as_before(now[name], then[name]) for name in then if name in now
+            name: as_before(now[name], then[name], is_wording=is_wording or name in WORDING)
+            for name in then
+            if name in now
         }
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(as_before, now, then))
+        return [as_before(*pair, is_wording=is_wording) for pair in zip(now, then, strict=True)]
+    if is_wording and isinstance(now, str) and isinstance(then, str) and figures(then) <= figures(now):
+        return then
     return now
+
+
+@pytest.mark.parametrize(
+    ("now", "is_alike"),
+    [("The tray of BJ1 was -1,250.00 at 10:05.", True), ("BJ1: +1,250.00", False), ("BJ1: -1,205.00", False)],
+)
+def test_a_sentence_may_change_its_words_but_not_its_figures(now, is_alike):
+    then = {"detail": "BJ1: -1,250.00."}
+    assert (as_before({"detail": now}, then) == then) == is_alike
 
 
 def test_it_reports_alike_from_its_own_lookups_and_from_rebuilt_ones(release, kept):

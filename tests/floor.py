@@ -26,7 +26,6 @@ STAFF = {
 }  # fmt: skip
 OPENER = 32_000
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
-SHARED = Path(__file__).parents[2] / "shared"
 
 
 def chips(total):

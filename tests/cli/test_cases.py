@@ -2,15 +2,16 @@
 
 import csv
 import json
+import os
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
-from tests.floor import OPENER, SHARED, Floor, process
+from tests.floor import OPENER, Floor, process
 
 CASES = Path(__file__).parents[1] / "cases"
-RECORDED = SHARED / "cases" / "recorded-rounds.tsv"
+RECORDED = os.environ.get("PITBOOK_TEST_ROUNDS")
 
 
 def rows(path):
@@ -55,11 +56,9 @@ def test_the_worked_shift_from_a_folder_with_packages_of_the_same_names(tmp_path
     assert {name: report["tables"][0][name] for name in figures} == figures
 
 
-@pytest.mark.skipif(
-    not RECORDED.exists(), reason="Dennis Ho's recorded rounds have no licence, so they are not in the project"
-)
+@pytest.mark.skipif(not RECORDED, reason="These rounds have no licence. docs/rules.md says how to bring them.")
 def test_ten_thousand_rounds_that_another_program_settled(database, tmp_path):
-    recorded, rules, script = rows(RECORDED), tmp_path / "rules.toml", tmp_path / "rounds.pit"
+    recorded, rules, script = rows(Path(RECORDED)), tmp_path / "rules.toml", tmp_path / "rounds.pit"
     rules.write_text('extends = "atlantic-city"\ndealer_hits_soft_17 = true')
     script.write_text("\n".join(f"play BJ1 {row['words']}" for row in recorded))
     with Floor(database) as pit:

@@ -1,39 +1,19 @@
-"""Every stored event and command, by its stored name."""
+"""Every stored event and command, by its stored name. A module that is added to `commands` is found."""
 
 from collections.abc import Iterator
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import get_args
 
 from msgspec import Struct
 
+from engine import commands
 from engine.any_event import AnyEvent
-
-# Importing these defines every command.
-from engine.commands import (
-    adjustments,  # noqa: F401
-    amendments,  # noqa: F401
-    audit,  # noqa: F401
-    casino,  # noqa: F401
-    corrections,  # noqa: F401
-    dealers,  # noqa: F401
-    drop,  # noqa: F401
-    markers,  # noqa: F401
-    patrons,  # noqa: F401
-    pit_log,  # noqa: F401
-    play,  # noqa: F401
-    printing,  # noqa: F401
-    ratings,  # noqa: F401
-    recounts,  # noqa: F401
-    reversals,  # noqa: F401
-    seating,  # noqa: F401
-    shifts,  # noqa: F401
-    slips,  # noqa: F401
-    staff,  # noqa: F401
-    tables,  # noqa: F401
-    tape,  # noqa: F401
-    terminals,  # noqa: F401
-)
 from engine.commands.command import Command
 from engine.event import Event
+
+for module in iter_modules(commands.__path__):
+    import_module(f"{commands.__name__}.{module.name}")
 
 
 def _leaves(base: type[Command]) -> Iterator[type[Command]]:

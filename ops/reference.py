@@ -27,15 +27,16 @@ def _cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
-def _command(path: str, place: str) -> list[str]:
-    command, verb = built(path), menu.verb(place)
+def _command(path: str) -> list[str]:
+    command, verb = built(path), menu.verb(path)
     about = re.sub(r"\x08\n(.*?)\n\n", r"```text\n\1\n```\n\n", inspect.cleandoc(command.help), flags=re.DOTALL)
     rows = []
     for each in command.params:
         if each.name not in _SHARED:
             typed = each.metavar if each.param_type_name == "argument" else f"{each.opts[0]} {each.metavar}".strip()
             default = "" if each.default in (None, False) else f" Default: {each.default}."
-            rows.append(f"| `{_cell(typed)}` | {_cell(each.help)}{' Required.' * each.required}{default} |")
+            required = " Required." if each.required else ""
+            rows.append(f"| `{_cell(typed)}` | {_cell(each.help)}{required}{default} |")
     flags = [f"`{each.opts[0]}`" for each in command.params if each.name in _SHARED[4:]]
     return [
         f"### pitbook {path}",
@@ -55,9 +56,7 @@ def commands() -> str:
     ]
     for panel, items in menu.MENU.items():
         parts.append(f"## {panel}")
-        parts += [
-            part for path, place in menu.paths().items() if path.split()[0] in items for part in _command(path, place)
-        ]
+        parts += [part for path in menu.paths() if path.split()[0] in items for part in _command(path)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -14,9 +14,10 @@ from pathlib import Path
 from cli.app.dispatch import execute
 from cli.app.reply import show, to_json
 from cli.app.script import split
-from cli.client.connecting import connect, is_a_server
+from cli.client.connecting import connect
 from cli.client.session import Options, Session
 from engine.refusal import Refusal
+from ledger.api.wire import is_a_server
 from ledger.service.service import Service
 
 PIN = "730195"

@@ -1,48 +1,23 @@
 """The options that commands share."""
 
+from functools import partial
 from typing import Annotated, Literal
 
-import typer
+from cli.app.arguments import option
 
-_PANEL = "Common options"
+_common = partial(option, rich_help_panel="Common options")
+
 Database = Annotated[
-    str | None,
-    typer.Option(
-        "--db",
-        metavar="FILE|URL",
-        help="The database or the server. Default: PITBOOK_DB, or your data folder's.",
-        rich_help_panel=_PANEL,
-    ),
+    str | None, _common("--db", "FILE|URL", "The database or the server. Default: PITBOOK_DB, or your data folder's.")
 ]
-Actor = Annotated[
-    str | None,
-    typer.Option("--as", metavar="NAME", help="Who acts. Default: PITBOOK_AS, or the login.", rich_help_panel=_PANEL),
-]
-AsJson = Annotated[
-    bool, typer.Option("--json", metavar="", help="Answer with one line of JSON.", rich_help_panel=_PANEL)
-]
+Actor = Annotated[str | None, _common("--as", "NAME", "Who acts. Default: PITBOOK_AS, or the login.")]
+AsJson = Annotated[bool, _common("--json", "", "Answer with one line of JSON.")]
 Logs = Annotated[
-    Literal["json", "plain"] | None,
-    typer.Option(
-        "--logs", metavar="json|plain", help="Log to standard error. Default: PITBOOK_LOGS.", rich_help_panel=_PANEL
-    ),
+    Literal["json", "plain"] | None, _common("--logs", "json|plain", "Log to standard error. Default: PITBOOK_LOGS.")
 ]
-Key = Annotated[
-    str | None,
-    typer.Option(
-        "--id", metavar="KEY", help="Makes a retry safe: the same key is never recorded twice.", rich_help_panel=_PANEL
-    ),
-]
-Signers = Annotated[
-    list[str] | None, typer.Option("--sign", metavar="NAME", help="Another signer. Repeat it for each.")
-]
-Happened = Annotated[
-    str | None,
-    typer.Option(
-        "--happened", metavar="TIME", help="Keyed late, from paper: when it really was.", rich_help_panel=_PANEL
-    ),
-]
-
+Key = Annotated[str | None, _common("--id", "KEY", "Makes a retry safe: the same key is never recorded twice.")]
+Signers = Annotated[list[str] | None, option("--sign", "NAME", "Another signer. Repeat it for each.")]
+Happened = Annotated[str | None, _common("--happened", "TIME", "Keyed late, from paper: when it really was.")]
 
 PLAIN = ("db", "actor", "as_json", "logs")
 KEYED = (*PLAIN, "key")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cli.app.registry import verb
 from cli.app.verbs import Call
-from cli.commands.play import play
 
 _SHARED = {"--as": "actor", "--db": "db", "--id": "key", "--happened": "happened"}
 
@@ -32,4 +32,6 @@ def parse(arguments: Sequence[str]) -> Call | None:
             own["reason"] = value
         else:
             return None
-    return Call("pitbook play", play, own | {"table": words[0], "words": words[1:]}, shared) if len(words) > 1 else None
+    if len(words) < 2:
+        return None
+    return Call("pitbook play", verb("play"), own | {"table": words[0], "words": words[1:]}, shared)

@@ -1,6 +1,7 @@
 """Every command, by name. A command's module is imported only when it is run or listed."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -9,215 +10,122 @@ from cli.app.verbs import CommandGroup, Verb
 
 class Group(NamedTuple):
     help: str
-    verbs: dict[str, str]
+    words: str
+    """Its commands, which are in the module that has the group's name."""
 
 
+# A command that is in no group names its module, in `cli.commands` unless the name is given in full.
 MENU: dict[str, dict[str, str | Group]] = {
     "Starting": {
-        "demo": "demo.demo",
-        "init": "init.init",
-        "login": "login.login",
-        "logout": "login.logout",
-        "status": "status.status",
-        "console": "console.console",
-        "run": "run.run",
+        "demo": "demo",
+        "init": "init",
+        "login": "login",
+        "logout": "login",
+        "status": "status",
+        "console": "cli.console.launch",
+        "run": "run",
     },
     "At a table": {
-        "play": "play.play",
-        "buy-in": "seats.buy_in",
-        "seat": "seats.seat",
-        "move": "seats.move",
-        "leave": "seats.leave",
-        "toke": "seats.toke",
-        "rate": "rate.rate",
-        "note": "pit_log.note",
-        "fill": "slip.fill",
-        "credit": "slip.credit",
+        "play": "play",
+        "buy-in": "seats",
+        "seat": "seats",
+        "move": "seats",
+        "leave": "seats",
+        "toke": "seats",
+        "rate": "rate",
+        "note": "pit_log",
+        "fill": "slip",
+        "credit": "slip",
     },
     "Putting it right": {
-        "undo": "corrections.undo",
-        "amend": "corrections.amend",
-        "flag": "corrections.flag_round",
-        "void": "corrections.void",
-        "mispay": "corrections.mispay",
-        "reverse": "corrections.reverse",
-        "pay": "pit_log.pay",
-        "confirm": "audit.confirm",
+        "undo": "corrections",
+        "amend": "corrections",
+        "flag": "corrections",
+        "void": "corrections",
+        "mispay": "corrections",
+        "reverse": "corrections",
+        "pay": "pit_log",
+        "confirm": "audit",
     },
     "Running the pit": {
-        "shift": Group(
-            "Open, close and list shifts.",
-            {
-                "open": "shift.open_shift",
-                "close": "shift.close",
-                "list": "shift.list_shifts",
-                "show": "shift.show",
-            },
-        ),
+        "shift": Group("Open, close and list shifts.", "open close list show"),
         "table": Group(
             "Open, count, recount, roll and close tables; limits; the hand log.",
-            {
-                "open": "table.open_table",
-                "show": "table.show",
-                "list": "table.list_tables",
-                "count": "table.count",
-                "counts": "table.counts",
-                "recount": "table.recount",
-                "limits": "table.limits",
-                "log": "table.log",
-                "roll": "table.roll",
-                "close": "table.close",
-            },
+            "open show list count counts recount limits log roll close",
         ),
-        "dealer": Group("Rotate dealers: a break is a rotation.", {"rotate": "dealer.rotate"}),
-        "slip": Group(
-            "Sign, void, recount and find fills and credits.",
-            {
-                "sign": "slip.sign",
-                "void": "slip.void",
-                "recount": "slip.recount",
-                "list": "slip.list_slips",
-                "show": "slip.show",
-            },
-        ),
-        "marker": Group(
-            "Chips on a patron's credit.",
-            {
-                "issue": "marker.issue",
-                "repay": "marker.repay",
-                "transfer": "marker.transfer",
-                "settle": "marker.settle",
-                "list": "marker.list_markers",
-                "show": "marker.show",
-            },
-        ),
+        "dealer": Group("Rotate dealers: a break is a rotation.", "rotate"),
+        "slip": Group("Sign, void, recount and find fills and credits.", "sign void recount list show"),
+        "marker": Group("Chips on a patron's credit.", "issue repay transfer settle list show"),
         "patron": Group(
             "Known players: credit, exclusion, personal details.",
-            {
-                "add": "patron.add",
-                "import": "patron.import_sheet",
-                "credit": "patron.credit",
-                "rename": "patron.rename",
-                "exclude": "patron.exclude",
-                "reinstate": "patron.reinstate",
-                "erase": "patron.erase",
-                "list": "patron.list_patrons",
-                "show": "patron.show",
-            },
+            "add import credit rename exclude reinstate erase list show",
         ),
-        "drop": Group(
-            "Count the drop boxes.", {"count": "drop.count", "recount": "drop.recount", "import": "drop.import_sheet"}
-        ),
+        "drop": Group("Count the drop boxes.", "count recount import"),
     },
     "Auditing": {
-        "rounds": "rounds.rounds",
-        "replay": "replay.replay",
-        "log": "log.log",
+        "rounds": "rounds",
+        "replay": "replay",
+        "log": "log",
         "report": Group(
             "The shift, the day, and every other report.",
-            {
-                "shift": "report.shift",
-                "day": "report.day",
-                "hold": "report.hold",
-                "exceptions": "report.exceptions",
-                "slips": "report.slips",
-                "markers": "report.markers",
-                "cash": "report.cash",
-                "balance": "report.balance",
-                "journal": "report.journal",
-                "staff": "report.staff",
-                "ratings": "report.ratings",
-                "watch": "report.watch",
-                "variances": "report.variances",
-            },
+            "shift day hold exceptions slips markers cash balance journal staff ratings watch variances",
         ),
-        "tape": Group(
-            "Check a random sample of rounds against the surveillance tape.",
-            {"sample": "tape.sample", "list": "tape.list_checks", "check": "tape.check"},
-        ),
+        "tape": Group("Check a random sample of rounds against the surveillance tape.", "sample list check"),
         "audit": Group(
             "Reconcile, prove, explain and sign off.",
-            {
-                "reconcile": "audit.reconcile",
-                "verify": "audit.verify",
-                "explain": "audit.explain",
-                "note": "audit.note",
-                "review": "audit.review",
-                "sign-off": "audit.sign_off",
-                "adjust": "audit.adjust",
-                "seal": "audit.seal",
-                "export": "audit.export",
-            },
+            "reconcile verify explain note review sign-off adjust seal export",
         ),
     },
     "Administering": {
-        "staff": Group(
-            "Hiring, roles and PINs.",
-            {
-                "add": "staff.add",
-                "role": "staff.role",
-                "dismiss": "staff.dismiss",
-                "pin": "staff.pin",
-                "reset-pin": "staff.reset_pin",
-                "recover": "staff.recover",
-                "list": "staff.list_staff",
-                "show": "staff.show",
-            },
-        ),
-        "settings": Group("Thresholds, chips and lock-outs.", {"show": "settings.show", "set": "settings.change"}),
-        "rules": Group(
-            "Rule sets, their house edge and their strategy.",
-            {"list": "rules.list_rules", "show": "rules.show", "edge": "rules.edge", "strategy": "rules.strategy"},
-        ),
-        "serve": "serve.serve",
-        "terminal": Group(
-            "The machines that may reach the server.",
-            {
-                "add": "terminal.add",
-                "join": "terminal.join",
-                "list": "terminal.list_terminals",
-                "revoke": "terminal.revoke",
-                "rekey": "terminal.rekey",
-            },
-        ),
-        "simulate": "simulate.simulate",
-        "backup": "backup.backup",
-        "restore": "backup.restore",
-        "copy": "backup.copy",
-        "db": Group("The database's schema.", {"upgrade": "db.upgrade"}),
-        "rebuild": "db.rebuild",
-        "doctor": "doctor.doctor",
+        "staff": Group("Hiring, roles and PINs.", "add role dismiss pin reset-pin recover list show"),
+        "settings": Group("Thresholds, chips and lock-outs.", "show set"),
+        "rules": Group("Rule sets, their house edge and their strategy.", "list show edge strategy"),
+        "serve": "serve",
+        "terminal": Group("The machines that may reach the server.", "add join list revoke rekey"),
+        "simulate": "simulate",
+        "backup": "db",
+        "restore": "db",
+        "copy": "db",
+        "db": Group("The database's schema.", "upgrade"),
+        "rebuild": "db",
+        "doctor": "db",
     },
 }
 
 
-def verb(place: str) -> Verb:
-    module, _, name = place.partition(".")
-    found: Verb = getattr(import_module(f"cli.commands.{module}"), name)
-    return found
-
-
+@cache
 def paths() -> dict[str, str]:
-    """Each command as it is typed, and where its verb is."""
+    """Each command as it is typed, and its module."""
     found: dict[str, str] = {}
     for name, item in (entry for panel in MENU.values() for entry in panel.items()):
-        found |= (
-            {f"{name} {word}": place for word, place in item.verbs.items()} if isinstance(item, Group) else {name: item}
-        )
+        if isinstance(item, Group):
+            found |= {f"{name} {word}": f"cli.commands.{name}" for word in item.words.split()}
+        else:
+            found[name] = item if "." in item else f"cli.commands.{item}"
     return found
+
+
+@cache
+def verb(path: str) -> Verb:
+    """A verb is known by how its first example begins."""
+    verbs = (each for each in vars(import_module(paths()[path])).values() if isinstance(each, Verb))
+    return next(each for each in verbs if f"{each.examples[0]} ".startswith(f"{path} "))
 
 
 class Commands(Mapping[str, Any]):
     """Typer's table of a group's commands, which builds each on first use."""
 
-    def __init__(self, panels: Mapping[str, Mapping[str, str | Group]]) -> None:
+    def __init__(self, panels: Mapping[str, Mapping[str, str | Group]], within: str = "") -> None:
         self.listed = {name: (item, panel or None) for panel, items in panels.items() for name, item in items.items()}
+        self.within = within
         self.built: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:
         if name not in self.built:
             item, panel = self.listed[name]
-            self.built[name] = _group(name, item, panel) if isinstance(item, Group) else verb(item).command(name, panel)
+            self.built[name] = (
+                _group(name, item, panel) if isinstance(item, Group) else verb(self.within + name).command(name, panel)
+            )
         return self.built[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -228,5 +136,5 @@ class Commands(Mapping[str, Any]):
 
 
 def _group(name: str, group: Group, panel: str | None) -> CommandGroup:
-    commands: Any = Commands({"": group.verbs})
+    commands: Any = Commands({"": dict.fromkeys(group.words.split(), name)}, f"{name} ")
     return CommandGroup(name=name, commands=commands, help=group.help, rich_help_panel=panel)

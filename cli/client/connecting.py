@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from ledger.api.client import Client
+from ledger.api.wire import is_a_server
 from ledger.state import clock
 
+if TYPE_CHECKING:
+    from ledger.server.keys import Keys
+
 now = clock.now
-
-
-def is_a_server(address: str) -> bool:
-    return address.lower().startswith(("https://", "http://"))
 
 
 def connect(address: str, now: Callable[[], datetime], patience: float | None = None) -> Client:
@@ -21,3 +22,15 @@ def connect(address: str, now: Callable[[], datetime], patience: float | None = 
     from ledger.service.service import Service
 
     return Service(address, now=now, open_to_readers=True)
+
+
+def server_keys(address: str, *, anew: bool = False) -> "Keys":
+    from ledger.server.keys import keys_for
+
+    return keys_for(address, anew=anew)
+
+
+def connect_as_the_server(address: str, now: Callable[[], datetime], keys: "Keys") -> Client:
+    from ledger.service.service import Service
+
+    return Service(address, now=now, open_to_readers=True, signing_key=keys.signing)

@@ -77,7 +77,7 @@ def verify(
 
     Only a head or a seal kept elsewhere can show a cut-off tail or a wholly rewritten log. Status 4 on any finding.
     """
-    from cli.client import evidence
+    from cli.app import evidence
     from cli.render import save
 
     heads = [evidence.read_head(each) for each in head or ()]
@@ -253,7 +253,7 @@ def seal(
 
     A seal counts only if its key was recorded, or if `audit verify --signer` names it.
     """
-    from cli.client import evidence
+    from cli.app import evidence
 
     if out.endswith("/") and not os.path.isdir(out):  # noqa: PTH112 (never raises)
         raise Refusal("cannot-write", f"There is no folder {quoted(out, 200)}. Make it first.")
@@ -271,7 +271,7 @@ def export(
 
     It has no PIN hash and no patron's name, and `audit verify --bundle` checks it with no database.
     """
-    from cli.client import evidence
+    from cli.app import evidence
     from cli.render.cells import runs_of
 
     if out and out.suffix.lower() != ".zip":

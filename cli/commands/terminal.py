@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 from msgspec.structs import asdict
 
@@ -8,17 +8,14 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client import enrolments
-from cli.client.connecting import is_a_server
+from cli.client.connecting import connect_as_the_server, server_keys
 from cli.client.session import Session
 from engine.commands.terminals import AddTerminal, ReplaceServerKeys, RevokeTerminal
 from engine.refusal import Refusal
 from ledger.api.credentials import digest, new_secret
 from ledger.api.results.receipts import TokenReceipt
-from ledger.api.wire import Token
+from ledger.api.wire import Token, is_a_server
 from ledger.reports.terminals import ListTerminals
-
-if TYPE_CHECKING:
-    from ledger.server.keys import Keys
 
 TerminalName = Annotated[str, argument("NAME", "The terminal's name, such as podium1. It goes on each of its entries.")]
 
@@ -30,7 +27,8 @@ def add(
     read_only: Annotated[bool, flag("--read-only", "It may ask and follow, and never record.")] = False,
 ) -> Reply:
     """Get a token with which one machine can join the server, within an hour. For a manager."""
-    secret, keys = new_secret(), _first_keys(session)
+    has_keys = is_a_server(session.address) or session.ask(ListTerminals()).figures.fingerprint
+    secret, keys = new_secret(), None if has_keys else server_keys(session.address)
     command = AddTerminal(name, digest(secret), read_only, keys.public if keys else None)
     receipt = cast(TokenReceipt, session.record(command))
     if receipt.token_id != digest(secret):
@@ -40,14 +38,6 @@ def add(
     if keys:
         then.append(f"The server's keys are in {keys.folder}. Run `pitbook serve` here, and keep a copy of them safe.")
     return Reply.recorded(receipt, "\n".join(then), token=token)
-
-
-def _first_keys(session: Session) -> "Keys | None":
-    if is_a_server(session.address) or session.ask(ListTerminals()).figures.fingerprint:
-        return None
-    from ledger.server.keys import keys_for
-
-    return keys_for(session.address)
 
 
 @verb("terminal join https://pit.example:8443")
@@ -89,11 +79,8 @@ def rekey(session: Session, reason: Reason) -> Reply:
     """
     if session.nested:
         raise Refusal("bad-script", "`terminal rekey` cannot be run from a script or the console.")
-    from ledger.server.keys import keys_for
-    from ledger.service.service import Service
-
-    keys = keys_for(session.address, anew=True)
-    session.use(Service(session.address, now=session.now, open_to_readers=True, signing_key=keys.signing))
+    keys = server_keys(session.address, anew=True)
+    session.use(connect_as_the_server(session.address, session.now, keys))
     try:
         receipt = session.record(ReplaceServerKeys(keys.public, reason))
     finally:

@@ -14,7 +14,6 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.drivers import linux_driver
 from textual.geometry import Region
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -35,20 +34,6 @@ _MODIFIER = re.compile(r"(left|right|iso)_\w+|.*_lock")
 
 # Textual decodes the terminal's bytes strictly, so one stray byte would end the console. It has no setting for that.
 vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(codecs.getincrementaldecoder(name), "replace")
-
-
-class Drawn(Message):
-    def __init__(self, rows: list[Strip]) -> None:
-        super().__init__()
-        self.rows = rows
-
-
-class Rung(Message):
-    pass
-
-
-class Left(Message):
-    pass
 
 
 class Rows(Widget):
@@ -78,7 +63,9 @@ class Console(App[None], inherit_bindings=False):
         self.keys, self.drawn = Keys(), Rows()
         self.scene = Scene(table=setup.table, quick=setup.quick, letters=setup.letters)
         self.scene.reader = CardQueue(setup.table) if setup.reader and setup.table else None
-        self.worker_screen = Screen(self.scene, self.keys, self._drawn, self._rung, setup.lock_after)
+        # The worker's thread calls these, and `call_later` hands them over to Textual's.
+        show, ring = partial(self.call_later, self.drawn.show), partial(self.call_later, self.bell)
+        self.worker_screen = Screen(self.scene, self.keys, show, ring, setup.lock_after)
         self.session = ConsoleSession(self.worker_screen, options, now)
         self.failure: Exception | None = None
         # A daemon, so that a database that never answers cannot keep the program from ending.
@@ -135,15 +122,6 @@ class Console(App[None], inherit_bindings=False):
         if self._is_slow and self.drawn.rows:
             self.drawn.show([*self.drawn.rows[:-1], waiting(len(self.keys), self.size.width)])
 
-    def on_drawn(self, message: Drawn) -> None:
-        self.drawn.show(message.rows)
-
-    def on_rung(self) -> None:
-        self.bell()
-
-    def on_left(self) -> None:
-        self.exit()
-
     # On the reader's thread
 
     def read(self, signal: Signal) -> None:
@@ -152,12 +130,6 @@ class Console(App[None], inherit_bindings=False):
             self.keys.put(READER)
 
     # On the worker's thread
-
-    def _drawn(self, rows: list[Strip]) -> None:
-        self.post_message(Drawn(rows))
-
-    def _rung(self) -> None:
-        self.post_message(Rung())
 
     def _attend(self) -> None:
         try:
@@ -171,4 +143,4 @@ class Console(App[None], inherit_bindings=False):
             self.session.close()
             if self.session.follower:
                 self.session.follower.stop()
-            self.post_message(Left())
+            self.call_later(self.exit)

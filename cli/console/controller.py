@@ -9,22 +9,19 @@ import shlex
 
 from cli.app import script
 from cli.app.reply import Reply
-from cli.app.verbs import Call, Verb
-from cli.commands.play import play
-from cli.console import dialogs, grammar, quick
+from cli.console import dialogs, grammar
 from cli.console.help import HELP
 from cli.console.keys import READER, RETURN, keys_of
 from cli.console.line import History
-from cli.console.notices import present, warn
+from cli.console.notices import present
 from cli.console.quick_mode import QuickMode
 from cli.console.replay import step_through
 from cli.console.screen import Idle, Quit, Screen
+from cli.console.sender import Sender
 from cli.console.session import ConsoleSession
-from cli.reader.signals import CardRead
 from cli.render.ways_on import worded
 from engine.refusal import Refusal
 from engine.text import key as folded
-from ledger.api.results.receipts import Played
 from ledger.reports.overview import GetOverview, ListNames
 
 _OWN_KEYS = {"f1": "help", "f2": "quick", "f3": "replay", "f4": "floor", "f5": "lock", "f6": "take-over"}
@@ -36,11 +33,8 @@ class Controller:
     def __init__(self, screen: Screen, session: ConsoleSession) -> None:
         self.screen, self.session, self.scene, self.line = screen, session, screen.scene, screen.scene.line
         self.history = History()
-        self.typed = ""
-        """What to put back in the line, if the work in hand is refused."""
-        self.made_21: int | None = None
-        """The seat that the last card took to 21."""
-        self.quick_mode = QuickMode(self)
+        self.sender = Sender(screen, session)
+        self.quick_mode = QuickMode(self.sender)
 
     def attend(self) -> None:
         """Until Quit is raised."""
@@ -57,7 +51,7 @@ class Controller:
             step = self._next_key
 
     def _next_key(self) -> None:
-        self.typed, self.screen.unforeseen = "", False
+        self.sender.typed, self.screen.unforeseen = "", False
         if self._deal_from_the_reader():
             return
         key, scene, line = self.screen.key(self.session.glance, or_a_card=True), self.scene, self.line
@@ -119,7 +113,7 @@ class Controller:
     def _line(self, text: str) -> None:
         slash = self.scene.slash
         self._wipe()
-        self.typed = f"{slash}{text} "
+        self.sender.typed = f"{slash}{text} "
         if "\ufffd" in text:
             raise Refusal("bad-text", "The line has bytes that are not text. Check that the terminal is set to UTF-8.")
         words = script.split(text)
@@ -130,7 +124,7 @@ class Controller:
                     self.screen, f"Chips: {grammar.title(arguments)}", self.session.ask(GetOverview())
                 )
                 arguments += ["--chips", chips]
-                self.typed = f"{slash}{shlex.join(words)} --chips {chips} "
+                self.sender.typed = f"{slash}{shlex.join(words)} --chips {chips} "
             self._command(arguments, words[0])
         if words:
             self.history.add(text)
@@ -140,10 +134,10 @@ class Controller:
         tables = {folded(name): name for name in self.scene.table_names}
         match [folded(word) for word in words]:
             case [word] if word in (*grammar.OWN, "replay"):
-                self.typed = ""
+                self.sender.typed = ""
                 self._own(word)
             case ["burn"] if self.scene.cards:
-                self.play("burn")
+                self.sender.play("burn")
             case ["console", name] if name in tables:
                 self._go_to(tables[name])
             case [name] if self.scene.table is None and name in tables:
@@ -161,43 +155,25 @@ class Controller:
         if arguments[0] != "play":
             # It may be slow, and keys that were typed ahead of it have not been drawn yet.
             self.screen.paint()
-        self._run(arguments, first_word)
-
-    def _run(self, call: list[str] | Call, first_word: str = "") -> None:
-        before, reply = self.scene.felt, self.session.run(call)
-        self.session.look()
-        warn(self.scene, reply)
-        if reply.refusal:
-            refusal, felt = grammar.as_a_misspelt_command(reply.refusal, first_word), self.scene.felt
-            records = self.session.doing.records and refusal is reply.refusal
-            text = worded(refusal, records=records, prompt_in_view=felt.prompt if felt else None)
-            raise dialogs.Cancelled(text) if isinstance(refusal, dialogs.Cancelled) else Refusal(refusal.code, text)
-        present(self.scene, reply)
-        if isinstance(reply.data, Played):
-            self.made_21 = quick.hit_to_21(before, self.scene.felt)
-            if (queue := self.scene.cards) and self.scene.felt:
-                queue.follow(self.scene.felt, fed=isinstance(call, Call) and bool(call.own.get("read")))
-                queue.paused = queue.paused and self.session.doing.command == "pitbook undo"
-        if self.screen.set_aside:
-            self.line.set(self.screen.set_aside)
-            self.screen.set_aside = ""
-            self.scene.say("These keys were typed before the dialog opened. Enter sends them.", "warn")
+        self.sender.run(arguments, first_word)
 
     def _keep(self, refusal: Refusal) -> None:
         cancelled = isinstance(refusal, dialogs.Cancelled)
         later, self.screen.set_aside, message = self.screen.set_aside, "", worded(refusal)
-        if cancelled and self.scene.in_quick and not self.typed.startswith("/"):
-            self.typed = ""
+        if cancelled and self.scene.in_quick and not self.sender.typed.startswith("/"):
+            self.sender.typed = ""
             self.line.set(later)
-        if self.typed and not cancelled:
+        if self.sender.typed and not cancelled:
             ahead = self.screen.keys.take_text()
-            if ahead and (refusal.code == "wrong-pin" or "--sign" in self.typed):
+            if ahead and (refusal.code == "wrong-pin" or "--sign" in self.sender.typed):
                 message += f" {len(ahead)} keys typed ahead were dropped, because they may hold a PIN."
             else:
                 later += ahead
-        if self.typed:
-            is_a_line = not self.scene.in_quick or self.typed.startswith("/")
-            self.line.set(self.typed.rstrip() + RETURN + later if later and is_a_line else self.typed + later)
+        if self.sender.typed:
+            is_a_line = not self.scene.in_quick or self.sender.typed.startswith("/")
+            self.line.set(
+                self.sender.typed.rstrip() + RETURN + later if later and is_a_line else self.sender.typed + later
+            )
         self.scene.say(message, "warn" if cancelled else "bad")
         if not cancelled:
             self.screen.ring()
@@ -217,22 +193,7 @@ class Controller:
                 line.edit(key)
         self.scene.say("  ".join(found) if len(found) > 1 else "")
 
-    # Single words
-
-    def play(self, *words: str) -> None:
-        """A burn takes the card that waits, if one does."""
-        queue = self.scene.cards
-        waiting = queue.waiting[0] if queue and queue.waiting and words == ("burn",) else None
-        if isinstance(waiting, CardRead):
-            self.pressed("play", play, words=[f"burn={waiting.card}"], read=True)
-        else:
-            self.pressed("play", play, words=list(words))
-        if queue and waiting:
-            queue.drop()
-
-    def pressed(self, name: str, verb: Verb, **own: object) -> None:
-        self.screen.unforeseen = True
-        self._run(Call(f"pitbook {name}", verb, own | {"table": self.scene.table}, {}))
+    # The reader
 
     def _deal_from_the_reader(self) -> bool:
         """Not while a line is being typed or held, because that may be a bet or a decision that comes first."""
@@ -244,7 +205,7 @@ class Controller:
         if word is None:
             return False
         queue.paused = True
-        self.pressed("play", play, words=[word], read=True)
+        self.sender.pressed("play", words=[word], read=True)
         if word.startswith("burn"):
             queue.drop()
         return True

@@ -46,7 +46,7 @@ def lacks_chips(arguments: Sequence[str]) -> bool:
     path = _path(arguments)
     if not path or any(word.partition("=")[0] in ("--chips", "--help") for word in arguments):
         return False
-    parameters = signature(verb(_PATHS[" ".join(path)]).function).parameters
+    parameters = signature(verb(" ".join(path)).function).parameters
     return "chips" in parameters and parameters["chips"].annotation is ChipsOption
 
 

@@ -1,41 +1,36 @@
 """What a key does in quick mode, and the one or two more that some keys ask for."""
 
-from typing import TYPE_CHECKING
-
-from cli.commands.corrections import undo
 from cli.console import dialogs, quick
+from cli.console.sender import Sender
 from engine.blackjack.turn import MOVES
 from engine.refusal import Refusal
 from ledger.api.results.felt import Felt
-
-if TYPE_CHECKING:
-    from cli.console.controller import Controller
 
 _BACK = ("escape", "backspace", "ctrl+c")
 
 
 class QuickMode:
-    def __init__(self, controller: "Controller") -> None:
-        self.controller, self.scene, self.screen = controller, controller.scene, controller.screen
+    def __init__(self, sender: Sender) -> None:
+        self.sender, self.scene, self.screen = sender, sender.scene, sender.screen
 
     def press(self, key: str) -> None:
-        controller, felt = self.controller, self.scene.felt
-        controller.typed, key = key, key.lower()
+        sender, felt = self.sender, self.scene.felt
+        sender.typed, key = key, key.lower()
         if key == "/" or (felt and quick.starts_a_line(key, felt)):
             self.scene.line.set("/" + key.removeprefix("/"))
         elif felt is None:
             raise Refusal("database-unreachable", "The table cannot be read. Nothing was recorded.")
         elif key == quick.UNDO:
-            controller.pressed("undo", undo, reason=quick.UNDO_REASON)
+            sender.pressed("undo", reason=quick.UNDO_REASON)
         elif key == quick.RESULTS:
-            controller.play(*self._results(felt))
+            sender.play(*self._results(felt))
         elif key == quick.FLAG:
             self.scene.line.set(f"/flag --round {self._latest_round} ")
         elif key in quick.LINES:
             what, line = quick.LINES[key]
             self.scene.line.set("/" + line.format(seat=self._seat(what), round=self._latest_round))
         elif key in quick.FOR_A_SEAT:
-            controller.play(f"{self._seat(f'`{quick.FOR_A_SEAT[key]}`')}.{quick.FOR_A_SEAT[key]}")
+            sender.play(f"{self._seat(f'`{quick.FOR_A_SEAT[key]}`')}.{quick.FOR_A_SEAT[key]}")
         elif quick.is_a_seat_or_a_card(key, felt) and self._begins_a_bet(key):
             self.scene.line.set(f"/{key}")
         elif word := quick.word(key, felt):
@@ -48,9 +43,9 @@ class QuickMode:
         return self.scene.live.last_number if self.scene.live else 0
 
     def _word(self, word: str, felt: Felt) -> None:
-        controller = self.controller
-        if word == "stand" and felt.turn and (seat := controller.made_21):
-            controller.made_21 = None
+        sender = self.sender
+        if word == "stand" and felt.turn and (seat := sender.made_21):
+            sender.made_21 = None
             raise Refusal(
                 "out-of-turn",
                 f"Seat {seat} has 21, and stands by itself. If that s was for it, press Esc. "
@@ -58,16 +53,16 @@ class QuickMode:
             )
         if word in MOVES and self.scene.cards and felt.awaiting == "insurance" and felt.dealer.hole_card:
             # The reader has the hole card, and answers any peek between these two.
-            controller.play("go")
-            self.screen.keys.put_first(controller.typed)
+            sender.play("go")
+            self.screen.keys.put_first(sender.typed)
             return
         try:
-            controller.play(word)
+            sender.play(word)
         except Refusal as refusal:
             if refusal.code != "suit-needed":
                 raise
             suit = self._another_key(f"A side bet looks at this {word}. Its suit: s, h, d or c.", quick.SUITS)
-            controller.play(word + suit.upper())
+            sender.play(word + suit.upper())
 
     def _begins_a_bet(self, digit: str) -> bool:
         """Only the next key can tell. A deal has at least three cards, so a first card never waits for long."""
@@ -99,13 +94,13 @@ class QuickMode:
         if len(key) > 1 or key.lower() not in allowed:
             self.screen.keys.put_first(key)
             raise Refusal("bad-word", f"{question} Nothing was recorded.")
-        self.controller.typed += key
+        self.sender.typed += key
         return key.lower()
 
     def _asked(self, question: str) -> str:
         self.scene.question = question
         try:
-            key = self.screen.key(self.controller.session.glance)
+            key = self.screen.key(self.sender.session.glance)
         finally:
             self.scene.question = ""
         if key in _BACK:

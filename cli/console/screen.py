@@ -23,7 +23,12 @@ class Idle(BaseException):
 
 class Screen:
     def __init__(
-        self, scene: Scene, keys: Keys, show: Callable[[list[Strip]], None], ring: Callable[[], None], lock_after: float
+        self,
+        scene: Scene,
+        keys: Keys,
+        show: Callable[[list[Strip]], object],
+        ring: Callable[[], object],
+        lock_after: float,
     ) -> None:
         self.scene, self.keys, self.ring, self.lock_after = scene, keys, ring, lock_after
         self._show = show

@@ -10,7 +10,7 @@ from functools import partial
 from cli.app.dispatch import execute
 from cli.app.reply import Reply
 from cli.app.verbs import Call
-from cli.client.connecting import connect, is_a_server
+from cli.client.connecting import connect
 from cli.client.credentials import LoginFile
 from cli.client.session import Options, Session
 from cli.commands.login import LoginReceipt
@@ -26,6 +26,7 @@ from engine.text import key
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private
 from ledger.api.results.receipts import Answer
+from ledger.api.wire import is_a_server
 from ledger.reports.live import WatchTable
 from ledger.reports.overview import GetOverview
 from ledger.reports.status import ShowFloor

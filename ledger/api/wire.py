@@ -123,3 +123,7 @@ def decode(text: bytes, kind: Any) -> Any:
         return msgspec.json.decode(text, type=kind)
     heading = msgspec.json.decode(text, type=Heading)
     return Report(figures=msgspec.json.decode(text, type=get_args(kind)[0]), **asdict(heading))
+
+
+def is_a_server(address: str) -> bool:
+    return address.lower().startswith(("https://", "http://"))

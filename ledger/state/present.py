@@ -16,6 +16,9 @@ from ledger.store.rows import Kept, Lookup, Tip
 if TYPE_CHECKING:
     from ledger.store.store import Store
 
+MOST_NEWS = 1000
+"""How many entries are read to learn what has changed. After more, anything may have."""
+
 
 class Details(NamedTuple):
     """What is kept of a patron outside the log."""

@@ -32,7 +32,7 @@ from ledger.log.codec import instant, to_entry
 from ledger.log.lookups import digest, digests_of
 from ledger.state.clock import Calendar
 from ledger.state.periods import Period, read_days
-from ledger.state.present import Details, Present
+from ledger.state.present import MOST_NEWS, Details, Present
 from ledger.state.view import Slot
 from ledger.store.rows import Only, Tip
 
@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F")
 
-MOST_NEWS = 1000
 _OF_ACCESS = {"staff", "terminal"}
 
 

@@ -11,15 +11,13 @@ from engine.streams import floor
 from ledger.api import telemetry
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.codec import instant, to_row
-from ledger.state.present import Present
+from ledger.state.present import MOST_NEWS, Present
 from ledger.store.database import CommitUnknown
 from ledger.store.rows import Kept, Lookup, Tip
 from ledger.store.store import Store
 
-MOST_NEWS = 1000
-"""A writer that is further behind than this starts again from the lookups."""
 MOST_KEPT = 4000
-"""So does one that holds more states than this."""
+"""A writer that holds more states than this starts again from the lookups. So does one that is far behind."""
 
 _NO_ENTRY = Tip(0, GENESIS, "")
 

@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.refusal import Facts, Refusal
 from ledger.api import telemetry
+from ledger.api.wire import is_a_server
 from ledger.store import schema
 from ledger.store.address import server_url, sqlite_url
 from ledger.store.backend import Backend
@@ -28,7 +29,7 @@ def backend_for(address: str, *, create: bool = False) -> Backend:
         raise unreadable
     if "://" not in address:
         return SQLite(file_path(address, unreadable), create=create)
-    if address.lower().startswith(("https://", "http://")):
+    if is_a_server(address):
         raise Refusal(
             "run-on-server", "This works on the database itself, which a terminal cannot reach.", Facts("run-on-server")
         )

@@ -26,14 +26,14 @@ def command(path):
     return found.commands[path.split()[1]] if " " in path else found
 
 
-@pytest.mark.parametrize(("path", "place"), menu.paths().items())
-def test_every_command_has_help_and_an_example_that_parses(path, place, capsys):
+@pytest.mark.parametrize("path", menu.paths())
+def test_every_command_has_help_and_an_example_that_parses(path, capsys):
     assert main([*path.split(), "--help"]) == 0
     printed = capsys.readouterr().out
     assert f"pitbook {path}" in printed.partition("Example:")[2]
     assert not re.search(r"<(bool|str|int|path|list)", printed)
     assert all(parameter.help for parameter in command(path).params)
-    for example in menu.verb(place).examples:
+    for example in menu.verb(path).examples:
         command(path).make_context(path, script.split(example)[len(path.split()) :])
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from platformdirs import user_config_path
 
+from cli.app.bundled import reports_of
 from cli.app.reply import progress
-from cli.client.bundled import reports_of
 from cli.client.session import Session
 from cli.importers.file_text import read_text
 from cli.render import save

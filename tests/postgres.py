@@ -78,6 +78,5 @@ def drop_guard(address, name):
     sql(address, f"DROP TRIGGER {name}" + " ON entries" * ("://" in address))
 
 
-def contents(address):
-    tables = ("entries", "lookups", "requests", "pins", "patron_details", "alembic_version")
-    return {table: sql(address, f"SELECT * FROM {table} ORDER BY 1") for table in tables}
+def contents(address, tables=("entries", "lookups", "requests", "pins", "details", "alembic_version")):
+    return {table: sorted(sql(address, f"SELECT * FROM {table}")) for table in tables}

@@ -269,7 +269,8 @@ class Session:
             if refusal.facts.remedy != "choose-pin":
                 raise
             name = str(refusal.facts.name)
-        return self._recorded(replace(request, private=Private(new_pin=self.new_pin(name, *new_pin))))
+        private = replace(request.private, new_pin=self.new_pin(name, *new_pin))
+        return self._recorded(replace(request, private=private))
 
     def _recorded(self, request: Request) -> Answer:
         answer = self.client.execute(request)

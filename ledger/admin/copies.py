@@ -109,7 +109,7 @@ def _fill(target: Store, source: _Snapshot) -> dict[str, int]:
     """The schema and the rows in one transaction, which commits only if the chain reads back whole."""
     revision = target.revision()
     # Counting a long log can take longer than the target's server lets a writer be idle.
-    ours = [table for table in bulk.tables(source.store) if table.name in schema.metadata.tables]
+    ours = [table for table in bulk.tables(source.store) if table.name in schema.EVER_OURS]
     expected = {table.name: bulk.count(source.store, table) for table in ours}
     with target.writing_at_length():
         if revision not in (None, source.revision) or any(bulk.count(target, each) for each in bulk.tables(target)):

@@ -15,6 +15,7 @@ from engine.commands.staff import BindPin, LogIn, RefusePin
 from engine.commands.terminals import AddTerminal, JoinTerminal, NoteStrays, RegisterServer
 from engine.refusal import Refusal
 from ledger.api.credentials import Credential
+from ledger.api.details import Details
 
 MAX_KEY = 200
 MAX_TERMINAL = 64
@@ -36,6 +37,8 @@ class Private(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     names: dict[str, str] = {}
     reasons: dict[str, str] = {}
     """Why each is excluded or reinstated. Both are by the patron's id."""
+    details: dict[str, Details] = {}
+    """By a patron's id, or by a staff name."""
 
     def __repr__(self) -> str:
         return "Private(...)"

@@ -8,14 +8,14 @@ from msgspec.structs import asdict
 
 from engine.blackjack import spots
 from engine.refusal import Facts, Refusal, quoted
-from engine.streams.patron import Patron
+from engine.streams.patron import Patron, stream
 from engine.text import key
+from ledger.api.details import Details
 from ledger.api.queries import PERSONAL, SEES_NAMES, Days, Query
 from ledger.api.results.report import Report
 from ledger.reports.markers import MarkerLine, marker_lines
 from ledger.reports.pit_log import PitNoteLine, pit_notes
 from ledger.reports.ratings import VisitRating, visits_of
-from ledger.state.present import Details
 from ledger.state.snapshot import Snapshot
 
 MOST_FOUND = 10
@@ -65,9 +65,9 @@ class ListPatrons(Query[Report[PatronList]], frozen=True):
     excluded: bool = False
 
     def answer(self, pit: Snapshot) -> Report[PatronList]:
-        details = pit.all_details()
+        details = pit.all_details("patron")
         lines = [
-            _patron(pit, patron, details.get(key(patron.id), Details()))
+            _patron(pit, patron, details[stream(patron.id)])
             for patron in pit.saved_states("patron/")
             if patron.excluded or not self.excluded
         ]

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
-from engine.commands.patrons import ImportPatrons
+from engine.commands.patrons import EraseDetails, ImportPatrons
 from engine.commands.staff import BindPin
 from engine.controls.signatures import check_role
 from engine.log import SERVER, Recorded, Stamp
@@ -20,7 +20,7 @@ from ledger.auth import binding, terminals
 from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
-from ledger.service import repeats
+from ledger.service import details, repeats
 from ledger.service.judging import Judgement
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter, record_in_passing
@@ -44,6 +44,7 @@ class Job(Struct, frozen=True):
     enrolled: bool = False
     """It came through a server, so its terminal must be in good standing."""
     judgement: Judgement | None = None
+    offered: details.Offered = {}
     asked: float = field(default_factory=time.perf_counter)
 
 
@@ -116,7 +117,9 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
         if not request.key or refusal.status != Status.REFUSED or refusal.code == "locked-out":
             raise
         return refusal
+    changed = details.changes(pit, job.offered, writes)
     job.private.save(pit, writes)
+    pit.keep_details(changed, erases=isinstance(command, EraseDetails))
     for principal in job.principals:
         if writes and principal.unbound and not binding.logged_digest(pit, principal.name):
             record_in_passing(pit, BindPin(principal.name, principal.unbound), stamp.at)

@@ -9,9 +9,10 @@ from engine.refusal import Facts, Refusal, quoted
 from ledger.api.errors import Failure
 from ledger.api.requests import Request, gist
 from ledger.api.results.receipts import Answer, RecoveryReceipt, answer_type
-from ledger.auth.private import makes_a_recovery_code, names_another
+from ledger.auth.private import makes_a_recovery_code
 from ledger.log.codec import to_json
 from ledger.reports.keys import KeptAnswer, WasRecorded, gist_at
+from ledger.service.details import offers_others
 from ledger.state.present import Present
 from ledger.state.writer import Writer
 
@@ -40,7 +41,7 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
         founded = kept.position and pit.command_at(kept.position)
         same = isinstance(founded, FoundCasino) and founded.as_typed == request.command.as_typed
     else:
-        same = fingerprint == request.fingerprint and not names_another(request.private, pit, kept.position)
+        same = fingerprint == request.fingerprint and not offers_others(request.private, pit, kept.position)
     if not same:
         raise Refusal("id-reused", f"The key {quoted(request.key)} was used for another request.", Facts("new-key"))
     if kept.error:

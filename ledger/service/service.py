@@ -21,7 +21,7 @@ from ledger.api.results.receipts import Answer
 from ledger.auth import pins, terminals
 from ledger.auth.identity import Authenticator, WrongSecret
 from ledger.auth.private import Prepared
-from ledger.service import repeats
+from ledger.service import details, repeats
 from ledger.service.judging import judgement_for, needs_judgement
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter
@@ -105,7 +105,7 @@ class Service:
         if needs_judgement(request.command):
             with self.snapshot() as pit:
                 judgement = judgement_for(pit, request.command, private.givens, self._luck)
-        return Job(request, principals, private, logged, self._served, judgement)
+        return Job(request, principals, private, logged, self._served, judgement, details.offered_in(request.private))
 
     def _repeats_unproved(self, request: Request) -> bool:
         """A repeat needs no PIN, and its people may have gone since.

@@ -1,13 +1,17 @@
 """The pit as it is now. It starts from the lookups, so no command's cost grows with the casino's age."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from engine.commands.command import Command
 from engine.log import Entry, Stamp, Write, stream_kind
 from engine.refusal import Facts, Refusal
-from engine.streams import floor
+from engine.streams import floor, patron
 from engine.text import key
+from ledger.api.details import Detail, Details
 from ledger.log.codec import to_command
 from ledger.log.lookups import to_state
 from ledger.state.view import Slot, View
@@ -18,13 +22,6 @@ if TYPE_CHECKING:
 
 MOST_NEWS = 1000
 """How many entries are read to learn what has changed. After more, anything may have."""
-
-
-class Details(NamedTuple):
-    """What is kept of a patron outside the log."""
-
-    name: str | None = None
-    exclusion: str | None = None
 
 
 class Present(View):
@@ -77,12 +74,16 @@ class Present(View):
 
     # Outside the log
 
-    def details(self, patron: str) -> Details:
-        return Details(*self.store.details(key(patron)).get(key(patron), ()))
+    def details_of(self, subjects: Sequence[str]) -> dict[str, Details]:
+        """A subject is named as its stream is. One that has no details gets blank ones."""
+        return _gathered(self.store.details(subjects))
 
-    def all_details(self) -> dict[str, Details]:
-        """By the key of each patron's id."""
-        return {patron: Details(*details) for patron, details in self.store.details().items()}
+    def all_details(self, kind: str) -> dict[str, Details]:
+        return _gathered(self.store.details_of(f"{kind}/"))
+
+    def details(self, player: str) -> Details:
+        """Of a patron or a guest."""
+        return self.details_of([patron.stream(player)])[patron.stream(player)]
 
     def pin_hash(self, name: str) -> str | None:
         return self.store.pin_hash(key(name))
@@ -98,3 +99,10 @@ class Present(View):
         """That of a command's last entry."""
         row = self.store.row(position)
         return to_command(row.command) if row and row.command else None
+
+
+def _gathered(rows: Iterable[Detail]) -> dict[str, Details]:
+    values = defaultdict[str, dict[str, str | None]](dict)
+    for subject, kind, value in rows:
+        values[subject][kind] = value
+    return defaultdict(Details, msgspec.convert(values, dict[str, Details]))

@@ -24,6 +24,7 @@ from engine.streams.staff import ROLES, Role, fills
 from engine.table.keyed import Keyed
 from engine.table.state import Table, table_of
 from engine.times import is_of_days
+from ledger.api.details import Details
 from ledger.api.queries import AUDIT, SEES_NAMES
 from ledger.api.results.log import News
 from ledger.api.results.report import Head, Report, Verdict
@@ -32,7 +33,7 @@ from ledger.log.codec import instant, to_entry
 from ledger.log.lookups import digest, digests_of
 from ledger.state.clock import Calendar
 from ledger.state.periods import Period, read_days
-from ledger.state.present import MOST_NEWS, Details, Present
+from ledger.state.present import MOST_NEWS, Present
 from ledger.state.view import Slot
 from ledger.store.rows import Only, Tip
 
@@ -73,8 +74,8 @@ class Snapshot(Present):
         self.now, self.present = now, self
         self.viewer = Viewer(ROLES, proved=True)
 
-    def details(self, patron: str) -> Details:
-        return super().details(patron) if self.viewer.may_be(*SEES_NAMES) else Details()
+    def details(self, player: str) -> Details:
+        return super().details(player) if self.viewer.may_be(*SEES_NAMES) else Details()
 
     def as_signed(self, shifts: Sequence[Shift]) -> "Snapshot":
         """If they are all signed off, the pit as it was then, with its clock, its settings and its markers.

@@ -9,6 +9,7 @@ from engine.log import Entry, Stamp, Write
 from engine.refusal import Refusal
 from engine.streams import floor
 from ledger.api import telemetry
+from ledger.api.details import Detail
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.codec import instant, to_row
 from ledger.state.present import MOST_NEWS, Present
@@ -154,7 +155,7 @@ class Writer(Present):
     def keep_pin_hashes(self, hashes: Mapping[str, str]) -> None:
         self.store.save_pin_hashes(dict(hashes))
 
-    def keep_details(self, names: dict[str, str | None], exclusions: dict[str, str | None], *, erases: bool) -> None:
-        self.store.save_details("name", names)
-        self.store.save_details("exclusion", exclusions)
-        self._erased |= erases
+    def keep_details(self, details: Sequence[Detail], *, erases: bool = False) -> None:
+        if details:
+            self.store.save_details(details)
+            self._erased |= erases

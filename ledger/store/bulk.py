@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import MetaData, Table, func, select
+from sqlalchemy import MetaData, Table, func, select, tuple_
 
 from ledger.store import schema
 from ledger.store.database import Database
@@ -22,14 +22,14 @@ def count(database: Database, table: Table) -> int:
 
 
 def batches(database: Database, table: Table) -> Iterator[Sequence[Any]]:
-    """In the order of the first column, which is the key."""
-    key = table.c[0]
-    query = first = select(table).order_by(key).limit(BATCH)
+    """In the order of the first columns, which are the key."""
+    key = list(table.primary_key)
+    query = first = select(table).order_by(*key).limit(BATCH)
     # The caller may be inside another database's transaction, which would take this one's failure for its own.
     with database.explained():
         while batch := database.connection.execute(query).all():
             yield batch
-            query = first.where(key > batch[-1][0])
+            query = first.where(tuple_(*key) > batch[-1][: len(key)])
 
 
 def insert(database: Database, table: Table, batch: Sequence[Any]) -> None:

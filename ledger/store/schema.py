@@ -41,11 +41,14 @@ signed_heads = Table(
     Column("signature", Text),
 )
 pins = Table("pins", metadata, Column("name", Text, primary_key=True), Column("hash", Text))
-patron_details = Table(
-    "patron_details",
+details = Table(
+    "details",
     metadata,
-    Column("patron", Text, primary_key=True),
-    Column("name", Text),
-    Column("exclusion", Text),
+    Column("subject", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("value", Text),
 )
 alembic_version = Table("alembic_version", metadata, Column("version_num", Text))
+
+EVER_OURS = {*metadata.tables, "patron_details"}
+"""An earlier release's backup is copied as it is."""

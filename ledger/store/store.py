@@ -8,11 +8,12 @@ from typing import Any, cast
 from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select, union_all
 
 from engine.log import MAX_POSITION
+from ledger.api.details import Detail
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.signing import SignedHead
 from ledger.store.database import Database, backend_for
 from ledger.store.rows import Kept, Lookup, Only, Tip
-from ledger.store.schema import alembic_version, entries, lookups, patron_details, pins, requests, retries, signed_heads
+from ledger.store.schema import alembic_version, details, entries, lookups, pins, requests, retries, signed_heads
 
 BATCH = 1000
 LAST = MAX_POSITION
@@ -49,6 +50,8 @@ _LOOKUP = select(lookups).where(lookups.c.name == bindparam("name"))
 _KEPT = union_all(
     *(select(*table.c[:3]).where(table.c.key.in_(bindparam("keys", expanding=True))) for table in (requests, retries))
 )
+_DETAILS = select(details).where(details.c.value.is_not(None))
+_DATES = _DETAILS.where(literal_column("kind IN ('born', 'excluded_until')"))
 
 
 def _sifted(only: Only) -> ColumnElement[bool]:
@@ -244,17 +247,25 @@ class Store(Database):
     def save_pin_hashes(self, hashes: dict[str, str]) -> None:
         self._upsert(pins, [{"name": name, "hash": hash} for name, hash in hashes.items()])
 
-    def details(self, patron: str | None = None) -> dict[str, tuple[str | None, str | None]]:
-        """Each patron's name and the reason for their exclusion, by the key of their id."""
-        query = (
-            select(patron_details)
-            if patron is None
-            else select(patron_details).where(patron_details.c.patron == patron)
-        )
-        return {row.patron: (row.name, row.exclusion) for row in self.connection.execute(query)}
+    def details(self, subjects: Sequence[str]) -> Iterator[Detail]:
+        for start in range(0, len(subjects), BATCH):
+            query = _DETAILS.where(details.c.subject.in_(subjects[start : start + BATCH]))
+            yield from map(Detail._make, self.connection.execute(query).all())
 
-    def save_details(self, column: str, values: dict[str, str | None]) -> None:
-        self._upsert(patron_details, [{"patron": patron, column: value} for patron, value in values.items()])
+    def details_of(self, prefix: str) -> Iterator[Detail]:
+        return map(Detail._make, self.connection.execute(_DETAILS.where(_starts_with(details.c.subject, prefix))).all())
+
+    def born_on(self, days: Sequence[str]) -> Iterator[Detail]:
+        for start in range(0, len(days), BATCH):
+            query = _DATES.where(details.c.kind == "born", details.c.value.in_(days[start : start + BATCH]))
+            yield from map(Detail._make, self.connection.execute(query).all())
+
+    def exclusions_over_by(self, day: str) -> list[Detail]:
+        query = _DATES.where(details.c.kind == "excluded_until", details.c.value < day)
+        return sorted(map(Detail._make, self.connection.execute(query)))
+
+    def save_details(self, saved: Sequence[Detail]) -> None:
+        self._upsert(details, [each._asdict() for each in saved])
 
     def _upsert(self, table: Table, rows: list[dict[str, Any]]) -> None:
         if rows:
@@ -263,11 +274,11 @@ class Store(Database):
 
 @cache
 def _insert(backend: Any, table: Table, replacing: tuple[str, ...], many: bool) -> Any:
-    """`replacing` is the key, and then the columns to write over where it is taken."""
+    """`replacing` is the key's columns, and then those to write over where it is taken."""
     insert: Any = table.insert()
     if replacing:
-        insert = backend.insert(table)
+        insert, key = backend.insert(table), len(table.primary_key)
         insert = insert.on_conflict_do_update(
-            index_elements=replacing[:1], set_={column: insert.excluded[column] for column in replacing[1:]}
+            index_elements=replacing[:key], set_={column: insert.excluded[column] for column in replacing[key:]}
         )
     return backend.for_many_rows(insert) if many else insert

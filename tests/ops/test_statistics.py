@@ -75,7 +75,7 @@ def test_no_name_reason_or_pin_hash_is_sampled(server, name, owner, casino, tmp_
     owner("patron erase P1 --as mia")
     for reader in (server.url(name, "ada"), server.url(name)):
         sampled = statistics(reader)
-        assert "patron_details" in sampled
+        assert "details" in sampled
         assert [secret for secret in ("Zebedee", "Insolvent", "argon2") if secret in sampled] == []
 
 
@@ -85,7 +85,8 @@ def test_an_upgrade_clears_the_samples_and_keeps_the_rows_and_the_grants(server,
     sql(terminal, "INSERT INTO patron_details SELECT n, 'Zebedee', 'Insolvent' FROM generate_series(1, 2) AS n")
     server.sql("ANALYZE", name)
     sql(terminal, "UPDATE patron_details SET name = NULL, exclusion = NULL WHERE name = 'Zebedee'")
-    secrets, before = ("Zebedee", "Insolvent", "argon2"), contents(owner.database)
+    secrets, kept = ("Zebedee", "Insolvent", "argon2"), ("entries", "requests", "pins")
+    before, patrons = contents(owner.database, kept), sql(owner.database, "TABLE patron_details")
     assert [secret for secret in secrets if secret in statistics(auditor)] == ["Zebedee", "Insolvent"]
     assert "argon2" in statistics(terminal)
 
@@ -93,8 +94,11 @@ def test_an_upgrade_clears_the_samples_and_keeps_the_rows_and_the_grants(server,
     assert owner("db upgrade")["revision"] == schema.REVISIONS[-1]
 
     assert [secret for secret in secrets if secret in statistics(server.url(name))] == []
-    after = contents(owner.database)
-    assert all(after[table] == before[table] for table in ("entries", "requests", "pins", "patron_details"))
+    assert contents(owner.database, kept) == before
+    names = {(f"patron/{id}", "name", name) for id, name, _ in patrons if name}
+    reasons = {(f"patron/{id}", "exclusion", reason) for id, _, reason in patrons if reason}
+    assert names
+    assert set(sql(owner.database, "TABLE details")) == names | reasons
     assert owner(f"audit verify {sealed_by(FIRST_RELEASE / 'head.seal')} --db {auditor}")["verified"]
     owner(f"patron add P99 --name Newcomer --as mia --db {terminal}")
     assert "Newcomer" in owner.screen(f"patron list --db {auditor}")

@@ -1,0 +1,35 @@
+"""Personal details. They are kept outside the log, so that they can be erased. A new kind needs no migration."""
+
+from datetime import date
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Details(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Of a patron, a guest or one of the staff."""
+
+    name: str | None = None
+    born: date | None = None
+    document: str | None = None
+    """What proved who they are, such as a passport and its number."""
+    exclusion: str | None = None
+    """Why they were excluded or reinstated."""
+    excluded_until: date | None = None
+    """The exclusion's last gaming day."""
+    licence: str | None = None
+    licence_expires: date | None = None
+    """Its last day."""
+    description: str | None = None
+    """How the floor knows a guest."""
+
+    def __repr__(self) -> str:
+        return "Details(...)"
+
+
+class Detail(NamedTuple):
+    """One of them as it is stored. `subject` is its owner's stream, and an erased one has no `value`."""
+
+    subject: str
+    kind: str
+    value: str | None

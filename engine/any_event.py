@@ -1,5 +1,6 @@
 """The closed set of events. Only these can be written, and whatever matches on them must answer each."""
 
+from engine.streams.alerts import AlertEvent
 from engine.streams.casino import CasinoEvent
 from engine.streams.day import DayEvent
 from engine.streams.patron import PatronEvent
@@ -12,7 +13,8 @@ from engine.streams.terminal import TerminalEvent
 from engine.table.table_events import TableEvent
 
 AnyEvent = (
-    TableEvent
+    AlertEvent
+    | TableEvent
     | CasinoEvent
     | DayEvent
     | PatronEvent

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.accounting.summary import post
 from engine.log import Entry, stream_kind
-from engine.streams import casino, day, patron, printings, sample, slip, staff, tape, terminal
+from engine.streams import alerts, casino, day, patron, printings, sample, slip, staff, tape, terminal
 from engine.table import evolve as table
 from engine.table.state import Table
 from engine.table.table_events import Correction
@@ -25,6 +25,7 @@ def _evolve_a_table(state: Table, entry: Entry) -> None:
 
 
 KINDS = {
+    "alerts": Kind(alerts.Alerts, alerts.begin, alerts.evolve),
     "casino": Kind(casino.Casino, casino.begin, casino.evolve),
     "staff": Kind(staff.Person, staff.begin, staff.evolve),
     "terminal": Kind(terminal.Terminal, terminal.begin, terminal.evolve),

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from engine.event import Event
 from engine.streams import staff
+from engine.streams.alerts import Alert, AlertAnswered
 from engine.streams.day import Concern, ConcernAnswered, DaySignedOff, Ground
 from engine.streams.sample import Lot, SampleDrawn
 
@@ -19,6 +20,7 @@ class Givens(Struct):
     lot: Lot | None = None
     in_view: tuple[Ground, ...] = ()
     reviewed: int | None = None
+    alert: Alert | None = None
     word: staff.WordConfirmed | None = None
 
 
@@ -29,6 +31,8 @@ def as_recorded(events: Iterable[Event]) -> Givens:
             givens.pin, givens.recovery = event.pin, event.recovery
         elif isinstance(event, DaySignedOff):
             givens.concerns, givens.in_view, givens.reviewed = event.concerns or (), event.in_view, event.reviewed
+        elif isinstance(event, AlertAnswered):
+            givens.alert = event.alert
         elif isinstance(event, staff.WordConfirmed):
             givens.word = event
         elif isinstance(event, ConcernAnswered):

@@ -11,7 +11,8 @@ from engine.givens import Givens
 from engine.log import Entry
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
 from engine.revisions import CURRENT, REVISIONS, Revision
-from engine.streams import casino, day, floor, patron, slip, staff, terminal
+from engine.streams import alerts, casino, day, floor, patron, slip, staff, terminal
+from engine.streams.alerts import Alerts
 from engine.streams.casino import Casino, Settings
 from engine.streams.day import Day, Shift
 from engine.streams.floor import Floor, Shifts
@@ -54,6 +55,10 @@ class Pit(ABC):
     @property
     def floor(self) -> Floor:
         return cast(Floor, self.state(floor.NAME))
+
+    @property
+    def alerts(self) -> Alerts:
+        return self.state(alerts.STREAM) or Alerts()
 
     @property
     def shifts(self) -> Shifts:

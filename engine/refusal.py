@@ -107,6 +107,7 @@ CODES: dict[Status, dict[str, str]] = {
         "unknown-check": "No tape check has this number.",
         "check-keyed": "The tape check is already keyed.",
         # Slips, patrons and markers
+        "unknown-alert": "No open alert has this number.",
         "unknown-slip": "No slip has this serial number.",
         "slip-finished": "The slip is finished or void.",
         "unknown-patron": "No patron has this id.",
@@ -172,7 +173,9 @@ Remedy = Literal[
     "adjust-how", "amend", "amend-how", "amend-or-void", "amend-whole", "another-auditor", "change-role", "choose-box",
     "choose-pin", "close-shift", "close-tables", "correct-otherwise", "count-box", "erase-with-a-reason", "explain",
     "finish-round", "give-both-limits", "give-limits", "give-pin", "give-reason", "give-terms", "install-newer", "join",
-    "keep-bets", "key-late", "leave", "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds",
+    "keep-bets", "key-late", "leave",
+    "list-alerts", "transfer-markers",
+    "list-counts", "list-entries", "list-findings", "list-markers", "list-rounds",
     "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "list-terminals", "mend-opener",
     "mend-the-day", "review-grants", "mispay", "more-decimals", "name-actor", "name-box",
     "name-card", "name-patron", "name-round", "name-seat", "list-all-markers",

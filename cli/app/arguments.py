@@ -95,3 +95,4 @@ Override = Annotated[
     bool, flag("--override", "A boss lets stand a bet outside the limits or, with --reason, play outside the rules.")
 ]
 Denominations = option("--chips", "LIST", "The denominations: 0.5,1,2.5,5,25,100.")
+ShiftOrDay = Annotated[str | None, argument("SHIFT|DAY", "A shift, such as swing, or a whole gaming day.")]

@@ -53,6 +53,7 @@ MENU: dict[str, dict[str, str | Group]] = {
             "Open, count, recount, roll and close tables; limits; the hand log.",
             "open show list count counts recount limits log roll close",
         ),
+        "alert": Group("What needs a boss, until it is answered.", "list ack"),
         "dealer": Group("Rotate dealers: a break is a rotation.", "rotate"),
         "slip": Group("Sign, void, recount and find fills and credits.", "sign void recount list show"),
         "marker": Group("Chips on a patron's credit.", "issue repay transfer settle list show"),
@@ -68,7 +69,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "log": "log",
         "report": Group(
             "The shift, the day, and every other report.",
-            "shift day hold exceptions slips markers cash balance journal staff ratings watch variances",
+            "floor shift day hold exceptions slips markers cash balance journal staff ratings watch variances",
         ),
         "tape": Group("Check a random sample of rounds against the surveillance tape.", "sample list check"),
         "audit": Group(

@@ -12,6 +12,7 @@ from cli.app.arguments import (
     Out,
     Reason,
     ShiftOption,
+    ShiftOrDay,
     argument,
     flag,
     number,
@@ -38,8 +39,6 @@ from ledger.reports.waiting import ListGrants, ListUnconfirmed
 Key = Annotated[
     Path | None, option("--key", "FILE", "The signing key, made on first use. Default: PITBOOK_SEAL_KEY, or your own.")
 ]
-
-ShiftOrDay = Annotated[str | None, argument("SHIFT|DAY", "A shift, such as swing, or a whole gaming day.")]
 
 
 @verb("audit reconcile", "audit reconcile 2026-12-25/swing", "audit reconcile 2026-12-25")

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from cli.app.arguments import Days, Out, Period, ShiftName, TableFilter, argument, flag, number, option
+from cli.app.arguments import Days, Out, Period, ShiftName, ShiftOrDay, TableFilter, argument, flag, number, option
 from cli.app.reply import Reply
 from cli.app.showing import report
 from cli.app.verbs import verb
@@ -10,6 +10,7 @@ from ledger.reports.balance import ReportBalance
 from ledger.reports.cash import ReportCash
 from ledger.reports.day import ReportDay
 from ledger.reports.exceptions import ReportExceptions
+from ledger.reports.floor import ReportFloor
 from ledger.reports.hold import ReportHold
 from ledger.reports.journal import ReportJournal, SummariseJournal
 from ledger.reports.markers import ListMarkers, ReportMarkers
@@ -21,6 +22,15 @@ from ledger.reports.variances import ReportVariances
 from ledger.reports.watch import ReportWatch
 
 DaysBack = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
+
+
+@verb("report floor", "report floor swing --as bob")
+def floor(session: Session, shift: ShiftOrDay = None, out: Out = None) -> Reply:
+    """How the floor is doing: drop, win and hold by table, game and hour. Default: the newest shift.
+
+    Until a box is counted its figures are rounded estimates, for a boss or an auditor who gives their PIN.
+    """
+    return report(session, ReportFloor(shift), out)
 
 
 @verb("report shift", "report shift 2026-12-25/swing --out swing.pdf")

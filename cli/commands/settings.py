@@ -42,6 +42,14 @@ def change(
     low_tray_percent: Annotated[
         int | None, number("--low-tray-percent", "N", "Warn below this share of the opener.", 0)
     ] = None,
+    alert_result: Annotated[
+        str | None, option("--alert-result", "AMOUNT", "A visit's win or loss that raises an alert.")
+    ] = None,
+    alert_shortage: Annotated[
+        str | None, option("--alert-shortage", "AMOUNT", "A shortage at a count that raises an alert.")
+    ] = None,
+    wait_minutes: Annotated[int | None, number("--wait-minutes", "N", "How long a slip or a flag may wait.")] = None,
+    break_minutes: Annotated[int | None, number("--break-minutes", "N", "How long a dealer may deal.")] = None,
     comp_percent: Annotated[
         int | None, number("--comp-percent", "N", "Comps, as a share of theoretical win.", 0)
     ] = None,
@@ -74,6 +82,10 @@ def change(
         "large_cash_when": large_cash_when,
         "large_win": session.maybe_amount(large_win),
         "low_tray_percent": low_tray_percent,
+        "alert_result": session.maybe_amount(alert_result),
+        "alert_shortage": session.maybe_amount(alert_shortage),
+        "wait_minutes": wait_minutes,
+        "break_minutes": break_minutes,
         "comp_percent": comp_percent,
         "pin_tries": pin_tries,
         "lock_minutes": lock_minutes,

@@ -51,6 +51,8 @@ WAYS_ON: dict[Remedy, str] = {
     "leave": "If they have gone, `pitbook leave {table} {seat}`.",
     "list-checks": "`pitbook tape list` shows those that wait.",
     "list-all-markers": "`pitbook marker list --all` lists them.",
+    "transfer-markers": "Hand them over, or take them to the cage: `pitbook marker transfer --patron {patron}`.",
+    "list-alerts": "`pitbook alert list` has those that wait.",
     "list-counts": "`pitbook table counts {table}` lists them.",
     "list-entries": "`pitbook log` lists them.",
     "list-findings": "`pitbook audit reconcile {shift}` lists its findings, and --shift names another shift.",

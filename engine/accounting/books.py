@@ -8,7 +8,7 @@ from engine.any_event import AnyEvent
 from engine.blackjack import round_events as felt
 from engine.blackjack.spots import RIDER_AT
 from engine.money import value
-from engine.streams import casino, day, patron, printings, sample, slip, staff, tape, terminal
+from engine.streams import alerts, casino, day, patron, printings, sample, slip, staff, tape, terminal
 from engine.table import table_events as table
 
 TRAY, BOX, WIN = "tray", "drop box", "win"
@@ -161,6 +161,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
             | terminal.TerminalJoined() | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal()
             | sample.SampleDrawn() | sample.TapeRead() | tape.SampleListed()
+            | alerts.AlertRaised() | alerts.AlertAnswered()
             | staff.PinBound() | staff.WordConfirmed() | casino.SealKeyRecorded() | casino.GrantsReviewed()
         ):  # fmt: skip
             return []

@@ -133,7 +133,7 @@ def reconcile(table: Table) -> GameSheet:
 
 
 def tray_is_low(table: Table, share: int) -> bool:
-    """By the log since the latest count, as a percentage of the opener. With the log off nobody can tell."""
+    """By the log since the latest count, as a percentage of the opener. With no hands logged, it is a guess."""
     stretch = table.stretches[-1]
     holds = stretch.count.total + stretch.tray_change
-    return not table.closer and stretch.logged and 100 * holds < share * table.counts[0].total
+    return not table.closer and 100 * holds < share * table.counts[0].total

@@ -30,6 +30,8 @@ RANGES = {
     "lock_minutes": (1, 10_080),
     "login_minutes": (1, 10_080),
     "typo_seconds": (0, 600),
+    "wait_minutes": (1, 1440),
+    "break_minutes": (1, 1440),
 }
 
 
@@ -139,6 +141,8 @@ def _sound(settings: Settings) -> Settings:
             "bad-setting",
             f"The chips are up to {MAX_DENOMINATIONS} different denominations above zero, like 1,5,25,100.",
         )
+    if 0 in (settings.alert_result, settings.alert_shortage):
+        raise Refusal("bad-setting", "An alert's amount is more than nothing.")
     for setting, (least, most) in RANGES.items():
         if not least <= getattr(settings, setting) <= most:
             raise Refusal("bad-setting", f"The setting {setting.replace('_', '-')} goes from {least} to {most}.")

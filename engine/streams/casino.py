@@ -41,6 +41,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     accounts: tuple[tuple[str, str], ...] = ()
     """The casino's own code for each account that has one."""
     writers: Literal["any", "server"] = "any"
+    alert_result: int | None = None
+    alert_shortage: int | None = None
+    """Until a manager sets them, these follow `large`."""
+    wait_minutes: int = 15
+    break_minutes: int = 60
 
     @classmethod
     def usual(cls, currency: Currency, chips: tuple[int, ...]) -> "Settings":
@@ -50,6 +55,14 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     def large(self) -> int:
         """What this casino calls a large amount, even if it has a manager sign for everything."""
         return max(self.manager_above, 200 * self.chips[0])
+
+    @property
+    def result_to_alert(self) -> int:
+        return self.alert_result or 5 * self.large
+
+    @property
+    def shortage_to_alert(self) -> int:
+        return self.alert_shortage or self.large // 5
 
     def terms_of(self, game: str) -> GameTerms | None:
         return next((terms for terms in self.games if terms.game == game), None)

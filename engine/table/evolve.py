@@ -41,6 +41,7 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
             rated=any(player.average for player in carried.players.values()),
             kept=dict(carried.kept),
         ),
+        dealer_from=entry.position,
     )
 
 
@@ -92,7 +93,7 @@ def _played(table: Table, entry: Entry) -> None:
             elif not round.boxes:
                 deal.dealer = ""
         elif isinstance(event, e.RoundSettled):
-            _settled(table, number)
+            _settled(table, entry, number)
         else:
             _happened(table, entry, event)
     stretch.won -= paid
@@ -113,9 +114,9 @@ def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
         _flowed(stretch, "coupon_wins", result.net)
 
 
-def _settled(table: Table, number: int) -> None:
+def _settled(table: Table, entry: Entry, number: int) -> None:
     deal, stretch = table.deal, table.stretches[number]
-    tallying.settled(table, number)
+    tallying.settled(table, entry, number)
     deal.settled = True
     table.rounds += 1
     stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
@@ -160,7 +161,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.VisitMended():
             table.seating.rated = True
         case e.DealerChanged():
-            table.dealer, table.dealer_since = event.dealer, entry.stamp.time
+            table.dealer, table.dealer_since, table.dealer_from = event.dealer, entry.stamp.time, entry.position
             table.tallies.worked.add(event.dealer)
             if event.dealer not in stretch.dealers:
                 stretch.dealers.append(event.dealer)
@@ -168,11 +169,11 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             table.limits.append(Limits(entry.position, event.minimum, event.maximum, event.kept))
             table.seating.kept = dict(event.kept)
         case e.RoundFlagged():
-            table.flags[event.round] = Flag(entry.stamp.actor, event.note)
+            table.flags[event.round] = Flag(entry.stamp.actor, event.note, entry.position, entry.stamp.time)
         case e.FlagCleared():
             del table.flags[event.round]
         case e.RoundSettled():
-            _settled(table, table.stretch_of(entry))
+            _settled(table, entry, table.stretch_of(entry))
         case e.TrayCounted():
             _counted(table, entry, event)
         case e.TableClosed():
@@ -191,6 +192,8 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             pass
         case _:
             assert_never(event)
+    if isinstance(event, e.PlayerSeated | e.PlayerLeft | e.TableOpened):
+        tallying.count_heads(table, entry)
 
 
 def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:

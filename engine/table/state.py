@@ -128,6 +128,8 @@ class Deal(Struct, gc=False):
 class Flag(Struct, frozen=True):
     by: str
     note: str | None
+    position: int
+    time: datetime
 
 
 class Seating(Struct):
@@ -168,6 +170,8 @@ class Table(Struct):
     seating: Seating
     drop_box: DropBox = field(default_factory=DropBox)
     tallies: Tallies = field(default_factory=Tallies)
+    dealer_from: int = 0
+    """The position at which the dealer took this opening."""
     rounds: int = 0
     shuffled_in: int = 0
     """The round in which the shoe was last shuffled."""

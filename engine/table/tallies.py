@@ -1,5 +1,6 @@
 """Sums over what has happened at a table, so that judging it needs no replay. No rule of play reads them."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -67,10 +68,27 @@ class Purse(Struct, gc=False, omit_defaults=True):
     """They sat through play that was not logged."""
 
 
+class Hour(Struct, gc=False, array_like=True):
+    """What the log has for one hour of the clock. `won` is the house's, and `staked` leaves out side bets."""
+
+    staked: int = 0
+    won: int = 0
+    drop: int = 0
+    heads: int = 0
+    """The most who were seated at once."""
+    seated: int = 0
+    """How many were at its last entry."""
+
+
+def hour_of(time: datetime) -> int:
+    return int(time.timestamp()) // 3600
+
+
 class Tallies(Struct):
     worked: set[str] = set()
     stints: list[Stint] = []
     mends: list[Mend] = []
+    hours: dict[int, Hour] = {}
     crews: list[Crew] = []
     purses: dict[str, Purse] = {}
     word: dict[str, Word] = {}
@@ -90,6 +108,12 @@ class Tallies(Struct):
                 return crew
         self.crews.append(Crew(keyer, dealer))
         return self.crews[-1]
+
+    def hour(self, time: datetime) -> Hour:
+        if (number := hour_of(time)) not in self.hours:
+            seated = self.hours[max(self.hours)].seated if self.hours else 0
+            self.hours[number] = Hour(heads=seated, seated=seated)
+        return self.hours[number]
 
     def purse(self, player: str) -> Purse:
         return self.purses.setdefault(player, Purse())

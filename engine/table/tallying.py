@@ -13,12 +13,13 @@ _RIDES = 3
 """A rider shares its box's cards too, which about triples their tendency to win together."""
 
 
-def settled(table: Table, stretch: int) -> None:
+def settled(table: Table, entry: Entry, stretch: int) -> None:
     deal, stints = table.deal, table.tallies.stints
     stakes, idle = table.stretches[stretch].stakes, table.stretches[stretch].idle
-    dealer, lost = deal.dealer or table.dealer, 0
+    dealer, hour, lost = deal.dealer or table.dealer, table.tallies.hour(entry.stamp.time), 0
     for box in deal.round.spots.values():
         stakes[box.bet] = stakes.get(box.bet, 0) + 1
+        hour.staked += box.bet
         lost += box.net
         if not box.net:
             idle[box.bet] = idle.get(box.bet, 0) + 1
@@ -26,6 +27,7 @@ def settled(table: Table, stretch: int) -> None:
         stints.append(Stint(dealer, stretch, deal.number))
     stints[-1].rounds += 1
     stints[-1].won -= lost
+    hour.won -= lost
     for name, (staked, net) in _count_the_bets(table, deal, 1).items():
         if (player := table.seating.players.get(name)) and player.in_for is None:
             beyond = max(staked, -net) - (player.position - net)
@@ -88,11 +90,12 @@ def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         if purse.round == entry.round:
             purse.unbacked = 0
     if isinstance(event, e.CallUndone):
-        _reopened(table, stint)
+        _reopened(table, entry, stint)
         return
     gained = sum(change.net for change in event.changes)
     stint.rounds -= isinstance(event, e.RoundVoided)
     stint.won -= gained
+    tallies.hour(entry.stamp.time).won -= gained
     tallies.on_the_word_of(entry.stamp.actor, "corrections", gained)
     for change in event.changes:
         crews = [crew for crew in tallies.crews if crew.dealer == stint.dealer]
@@ -100,12 +103,15 @@ def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         crew.players.setdefault(change.player, Hands()).net += change.net
 
 
-def _reopened(table: Table, stint: Stint) -> None:
+def _reopened(table: Table, entry: Entry, stint: Stint) -> None:
     deal, idle = table.deal, table.stretches[stint.stretch].idle
     stint.rounds -= 1
     stint.won += sum(deal.round.net.values())
     _count_the_bets(table, deal, -1)
+    hour = table.tallies.hour(entry.stamp.time)
     for box in deal.round.spots.values():
+        hour.staked -= box.bet
+        hour.won += box.net
         if box.net:
             idle[box.bet] = idle.get(box.bet, 0) + 1
 
@@ -113,10 +119,20 @@ def _reopened(table: Table, stint: Stint) -> None:
 def moved(table: Table, entry: Entry, player: str, flow: e.Flow, amount: int) -> None:
     """Chips passed between a player and the table outside a round, or with a minus, that was reversed."""
     tallies = table.tallies
+    if flow in ("buy_ins", "markers_issued"):
+        tallies.hour(entry.stamp.time).drop += amount
+    elif flow in ("rulings", "goodwill"):
+        tallies.hour(entry.stamp.time).won -= amount
     if flow.startswith("markers"):
         tallies.drawn[player] = tallies.drawn.get(player, 0) + (amount if flow == "markers_issued" else -amount)
     elif flow in ("tokes", "rulings", "goodwill"):
         tallies.on_the_word_of(entry.stamp.actor, "tokes" if flow == "tokes" else "payments", amount)
+
+
+def count_heads(table: Table, entry: Entry) -> None:
+    hour = table.tallies.hour(entry.stamp.time)
+    hour.seated = len(table.seating.players)
+    hour.heads = max(hour.heads, hour.seated)
 
 
 def leaving(table: Table, name: str, seen: int | None, by: str | None = None) -> None:

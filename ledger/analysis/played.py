@@ -80,6 +80,11 @@ class PlayedTable(Struct, frozen=True):
     """When a boss last rated each player who rolled in with a rating."""
 
 
+def as_played(pit: Snapshot, table: Table) -> PlayedTable:
+    """With only the names that were given at this opening."""
+    return _opening(pit, table, pit.shift(table.opened.shift), table.seating.identified)
+
+
 def rated_openings(pit: Snapshot, shift: Shift) -> Iterator[tuple[Table, PlayedTable]]:
     """Those at which a boss rated someone by eye."""
     rated = [table for table in map(pit.opening, shift.openings) if table.seating.rated]

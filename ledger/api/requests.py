@@ -9,6 +9,7 @@ from msgspec import Struct
 from engine import text
 from engine.blackjack.words import spelled_out
 from engine.catalogue import COMMANDS
+from engine.commands.alerts import EndAlert, RaiseAlert
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
 from engine.commands.staff import BindPin, LogIn, RefusePin
@@ -20,7 +21,7 @@ from ledger.api.details import Details
 MAX_KEY = 200
 MAX_TERMINAL = 64
 
-BY_THE_SERVER = (BindPin, JoinTerminal, NoteStrays, RegisterServer)
+BY_THE_SERVER = (BindPin, EndAlert, RaiseAlert, JoinTerminal, NoteStrays, RegisterServer)
 PUBLIC_COMMANDS = frozenset(COMMANDS.values()) - {FoundCasino, RefusePin, *BY_THE_SERVER}
 """Only the service itself founds a casino, records a wrong PIN, or writes in the server's name."""
 

@@ -24,6 +24,7 @@ WARNINGS = {
     "day-reopened": "A shift opened on a day that was signed off.",
     "slip-variance": "What arrived differs from what was sent.",
     "slip-unfinished": "A shift closed with a slip that waits for a signature.",
+    "marker-in-pit": "A shift closed while a marker was still in the pit.",
     "row-skipped": "A row of a count sheet was skipped, and may be a new count.",
     "excluded-seated": "An excluded patron is still in a seat.",
     "excluded-paid": "An excluded patron was paid.",

@@ -21,6 +21,8 @@ def shown_settings(settings: Settings, currency: Currency) -> ShownSettings:
         name: currency.decimal(getattr(settings, name))
         for name in ("manager_above", "large_cash", "large_win", "tolerance")
     }
+    amounts["alert_result"] = currency.decimal(settings.result_to_alert)
+    amounts["alert_shortage"] = currency.decimal(settings.shortage_to_alert)
     amounts["chips"] = [currency.decimal(chip) for chip in settings.chips]
     amounts["games"] = [
         ShownGame(each.game, each.pace, None if each.edge is None else Decimal(each.edge) / 1000)

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from engine.any_event import AnyEvent
 from engine.blackjack.round_events import RoundEvent
+from engine.streams.alerts import AlertEvent
 from engine.streams.casino import Casino, CasinoEvent
 from engine.streams.day import DayEvent
 from engine.streams.patron import PatronEvent
@@ -14,6 +15,7 @@ from engine.streams.staff import StaffEvent
 from engine.streams.tape import SampleListed
 from engine.streams.terminal import TerminalEvent
 from engine.table.table_events import Correction, Happening
+from ledger.narration.of_alerts import of_alerts
 from ledger.narration.of_rounds import of_a_round
 from ledger.narration.of_tables import of_a_correction, of_a_table
 from ledger.narration.of_the_pit import (
@@ -50,6 +52,8 @@ def tell(event: AnyEvent, casino: Casino) -> str:
         return of_a_day(event, currency)
     if isinstance(event, CasinoEvent):
         return of_the_casino(event, currency)
+    if isinstance(event, AlertEvent):
+        return of_alerts(event, currency)
     if isinstance(event, PaperPrinted):
         return of_paper(event)
     if isinstance(event, SampleEvent | SampleListed):

@@ -13,9 +13,9 @@ from engine.table.positions import is_guest
 from engine.table.state import Table
 from ledger.api.queries import Query
 from ledger.api.results.felt import Felt, Nets
+from ledger.reports.alerts import AlertLine, alerts_and_notices
 from ledger.reports.felt import nets, table_felt
 from ledger.reports.replay import RoundStatus, status_of
-from ledger.reports.status import Alert, alerts
 from ledger.reports.tables import TableLine, shows_chips, table_line
 from ledger.state.snapshot import Snapshot
 
@@ -48,7 +48,7 @@ class LiveTable(Struct):
     rounds: list[RecentRound]
     """Those of the last few that have changed since the position that was asked from."""
     last_number: int
-    alerts: list[Alert]
+    alerts: list[AlertLine]
 
 
 class WatchTable(Query[LiveTable], frozen=True):
@@ -71,7 +71,7 @@ class WatchTable(Query[LiveTable], frozen=True):
             seats={seat: _sitter(pit, table, player) for seat, player in table.seating.seats.items()},
             rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, self.since)],
             last_number=table.deal.number - (not table.deal.round.boxes),
-            alerts=list(alerts(pit, table)),
+            alerts=alerts_and_notices(pit, table, most=3),
         )
 
 

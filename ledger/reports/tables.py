@@ -18,6 +18,7 @@ from ledger.api.queries import AUDIT, ON_THE_FLOOR, Query
 from ledger.api.results.felt import Felt
 from ledger.api.results.report import Report
 from ledger.reports.felt import table_felt
+from ledger.reports.takings import roughly
 from ledger.state.snapshot import Snapshot
 
 
@@ -99,11 +100,6 @@ class CountList(Struct):
     counts: list[CountLine]
 
 
-def _roughly(amount: int) -> int:
-    """To two figures: enough to run a pit by, and nothing to copy onto a count sheet."""
-    return round(amount, 2 - len(str(abs(amount))))
-
-
 def _box_waits(pit: Snapshot, table: Table) -> bool:
     """Whatever moment the table is shown at."""
     return table.stream in pit.floor.uncounted
@@ -134,7 +130,7 @@ def table_line(pit: Snapshot, table: Table, at: datetime | None = None) -> Table
         pace=round(table.rounds / hours),
         drop_estimate=None
         if table.closer or _box_waits(pit, table) or not pit.viewer.sees_estimates
-        else pit.money(_roughly(table.flow("buy_ins") + table.flow("markers_issued"))),
+        else pit.money(roughly(table.flow("buy_ins") + table.flow("markers_issued"))),
         win_logged=pit.money(reconcile(table).win_logged) if pit.viewer.may_be(*AUDIT) else None,
     )
 

@@ -16,7 +16,7 @@ from engine.cards import face
 from engine.controls.signatures import a
 from engine.log import Entry, stream_kind
 from engine.money import value
-from engine.streams import casino, day, patron, sample, slip, staff, tape, terminal
+from engine.streams import alerts, casino, day, patron, sample, slip, staff, tape, terminal
 from engine.streams.day import day_of
 from engine.streams.printings import PaperPrinted
 from engine.table import table_events as e
@@ -373,6 +373,7 @@ def _kind(event: AnyEvent) -> str | None:
             | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
             | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.RotationSet()
             | sample.SampleDrawn() | sample.TapeRead() | tape.SampleListed()
+            | alerts.AlertRaised() | alerts.AlertAnswered()
             | casino.GrantsReviewed() | staff.WordConfirmed()
         ):  # fmt: skip
             return None

@@ -5,12 +5,14 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.commands.alerts import AnswerAlert
 from engine.commands.audit import Confirm, Explain, SignOff
 from engine.commands.command import Command
 from engine.commands.tape import SampleTape
 from engine.givens import Givens
 from engine.refusal import Refusal
 from engine.streams import floor
+from ledger.reports.alerts import open_alerts
 from ledger.state.present import Present
 from ledger.state.snapshot import Snapshot
 
@@ -27,10 +29,13 @@ class Judgement(Struct, frozen=True):
 
 
 def needs_judgement(command: Command) -> bool:
-    return isinstance(command, Explain | SignOff | Confirm | SampleTape)
+    return isinstance(command, Explain | SignOff | Confirm | SampleTape | AnswerAlert)
 
 
 def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random) -> Judgement:
+    if isinstance(command, AnswerAlert):
+        found = next((each.alert for each in open_alerts(pit) if each.number == command.alert), None)
+        return Judgement(replace(givens, alert=found))
     if isinstance(command, SampleTape):
         from ledger.analysis.tape.drawing import draw
 
@@ -47,8 +52,8 @@ def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random)
         return Judgement(replace(givens, word=word), pit.position, (floor.NAME,))
     shifts = [shift for shift in command.shifts(pit) if not shift.signed_off]
     if isinstance(command, Explain):
-        found = [each for shift in shifts if command.is_of_concerns for each in concerns(pit, shift)]
-        return Judgement(replace(givens, concerns=tuple(each for each in found if command.means(each, pit))))
+        every = [each for shift in shifts if command.is_of_concerns for each in concerns(pit, shift)]
+        return Judgement(replace(givens, concerns=tuple(each for each in every if command.means(each, pit))))
     if shifts:
         shown = tuple(each for shift in shifts for each in concerns(pit, shift))
         givens = replace(givens, concerns=shown, in_view=in_view(pit, shifts), reviewed=reviews_through(pit, shifts))

@@ -11,7 +11,7 @@ from engine.commands.command import decide
 from engine.commands.patrons import EraseDetails, ImportPatrons
 from engine.commands.staff import BindPin
 from engine.controls.signatures import check_role
-from engine.log import SERVER, Recorded, Stamp
+from engine.log import SERVER, Entry, Recorded, Stamp, Write
 from engine.refusal import Refusal, Status
 from ledger.api.errors import InterruptedCommit
 from ledger.api.requests import BY_THE_SERVER, Request
@@ -26,6 +26,7 @@ from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter, record_in_passing
 from ledger.service.receipts import answer
 from ledger.service.warnings import of_the_clock
+from ledger.service.watching import watch
 from ledger.state.clock import Calendar, zone
 from ledger.state.present import Present
 from ledger.state.source import Source
@@ -111,7 +112,7 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
     try:
         writes = decide(command, pit, stamp)
     except Recorded as refusal:
-        pit.append(refusal.writes, stamp, to_json(command), request.terminal)
+        _append(pit, refusal.writes, stamp, request)
         return refusal
     except Refusal as refusal:
         if not request.key or refusal.status != Status.REFUSED or refusal.code == "locked-out":
@@ -124,7 +125,13 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
         if writes and principal.unbound and not binding.logged_digest(pit, principal.name):
             record_in_passing(pit, BindPin(principal.name, principal.unbound), stamp.at)
     noticed = of_the_clock(stamp.at, previous_time) if writes else []
-    return answer(pit, command, lambda: pit.append(writes, stamp, to_json(command), request.terminal), noticed)
+    return answer(pit, command, lambda: _append(pit, writes, stamp, request), noticed)
+
+
+def _append(pit: Writer, writes: Sequence[Write], stamp: Stamp, request: Request) -> list[Entry]:
+    entries = pit.append(writes, stamp, to_json(request.command), request.terminal)
+    watch(pit, entries)
+    return entries
 
 
 def stamp_of(request: Request, pit: Present, now: datetime) -> Stamp:

@@ -71,6 +71,10 @@ def _in_the_pit(pit: Pit, entry: Entry, event: Event) -> Iterator[CodedWarning]:
         case terminal.TerminalRevoked() if pit.casino.server_only_since and not _a_terminal_writes(pit):
             yield CodedWarning("no-terminal-left", "No terminal is left that can record.", Facts("rekey-first"))
         case day.ShiftClosed():
+            for debtor in map(pit.patron, sorted(pit.floor.borrowers)):
+                if owed := sum(marker.in_pit for marker in debtor.markers.values()):
+                    said = f"{debtor.id} still owes {pit.casino.currency.show(owed)} on markers in the pit."
+                    yield CodedWarning("marker-in-pit", said, Facts("transfer-markers", patron=debtor.id))
             for paper in map(pit.slip, pit.shift(event.shift).slips):
                 if paper.awaits:
                     said = f"Slip {paper.serial} is not finished: it waits for {a(paper.awaits[0])}."

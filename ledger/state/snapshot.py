@@ -273,9 +273,15 @@ class Snapshot(Present):
         since, until = digests_of("summary", first), digests_of("summary", last + timedelta(days=1))
         return list(self._states(self.store.lookups_from(since, until)))
 
+    def summaries_in(self, shift: Shift) -> list[Summary]:
+        return self._digests("summary", shift)
+
     def keyed_in(self, shift: Shift) -> list[Keyed]:
         """An opening's is empty until it closes."""
-        return list(self._states(list(self.store.lookups_named([digest("keyed", each) for each in shift.openings]))))
+        return self._digests("keyed", shift)
+
+    def _digests(self, kind: str, shift: Shift) -> list[Any]:
+        return list(self._states(list(self.store.lookups_named([digest(kind, each) for each in shift.openings]))))
 
     def debtors(self, changed_since: int) -> list[Patron]:
         """All who owed anything at any time from this position on."""

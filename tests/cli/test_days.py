@@ -75,7 +75,7 @@ def test_a_patron_who_is_barred_while_seated_plays_the_hand_out_and_cannot_bet_a
         "patron-excluded"
     ] * 3
     pit("play BJ1 2=10 win")
-    assert alerts(pit) == ["excluded-patron"]
+    assert alerts(pit) == ["turned-away", "excluded-patron"]
     assert "P1, who was excluded, played round 2." in exceptions(pit, "excluded-patron")
 
 

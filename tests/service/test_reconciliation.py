@@ -129,9 +129,9 @@ def test_a_low_tray_is_judged_from_the_latest_count(pit):
     assert pit(BuyIn("BJ1", 1, eur(0.5))).warnings != []
 
 
-def test_nobody_can_tell_that_a_tray_is_low_with_the_log_off(pit):
+def test_with_the_log_off_a_tray_is_low_by_what_was_bought_from_it(pit):
     pit.open("BJ2", "eve", logged=False)
-    assert [pit(BuyIn("BJ2", seat, eur(9000))).warnings for seat in (1, 2, 3)] == [[], [], []]
+    assert [len(pit(BuyIn("BJ2", seat, eur(9000))).warnings) for seat in (1, 2, 3)] == [0, 0, 1]
 
 
 def test_the_logged_win_takes_in_every_box_and_every_round(pit):

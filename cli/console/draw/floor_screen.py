@@ -19,10 +19,12 @@ from cli.console.draw.styles import (
     right,
     styled,
 )
-from ledger.reports.status import Alert, FloorView
+from cli.render.layouts.floor import in_a_line
+from ledger.reports.alerts import AlertLine
+from ledger.reports.status import FloorView
 from ledger.reports.tables import TableLine
 
-_HEADINGS = ("Table", "Dealer", "Players", "Limits", "Rounds", "An hour", "Drop, about", "Win")
+_HEADINGS = ("Table", "Dealer", "Players", "Limits", "Rounds", "An hour", "Drop, about", "Win by log")
 _NAMES = 2
 
 
@@ -36,7 +38,8 @@ def draw_floor(floor: FloorView, chosen: int, width: int, height: int) -> list[S
     rows = _grid(tables[top : top + room], chosen - top, {alert.table for alert in alerts}, width)
     if not tables:
         rows = [styled("  No table is open. `table open --help` shows how to open one.")]
-    felt = [*padded([BLANK, *rows], height - below - 1), styled((more, CHALK))]
+    totals = styled((f"    {in_a_line(floor.totals).capitalize()}", BOLD)) if floor.totals else BLANK
+    felt = [*padded([totals, *rows], height - below - 1), styled((more, CHALK))]
     first = tables[chosen].table if tables and len(alerts) > below - 2 else ""
     return on(FELT, felt, width) + on(ROOM, padded(_alerts(alerts, first, below - 2), below), width)
 
@@ -68,12 +71,19 @@ def _cells(table: TableLine) -> list[Strip]:
     ]
 
 
-def _alerts(alerts: list[Alert], first: str, room: int) -> list[Strip]:
+def _alerts(alerts: list[AlertLine], first: str, room: int) -> list[Strip]:
     """Where they do not all fit, those of the chosen table come first."""
     shown = sorted(alerts, key=lambda alert: alert.table != first)[: max(room, 0)]
-    more = f": {len(shown)} of {len(alerts)}. `status` lists them all." if len(shown) < len(alerts) else ""
+    more = f": {len(shown)} of {len(alerts)}. `alert list` has them all." if len(shown) < len(alerts) else ""
     return [
         BLANK,
         styled((f" Alerts{more}", MUTED)),
-        *(styled((f" ! {alert.table}  ", TONES["warn"] + BOLD), alert.detail) for alert in shown),
+        *(
+            styled((f" ! {alert.table}  ", TONES["warn"] + BOLD), alert.detail, (_number(alert), MUTED))
+            for alert in shown
+        ),
     ]
+
+
+def _number(alert: AlertLine) -> str:
+    return f"  alert ack {alert.alert}" if alert.alert else ""

@@ -25,7 +25,7 @@ def table_view(report: Report[TableView]) -> Outline:
     if view.log != "money":
         figures.items.append(("Shoe", depth if view.log == "hands" else "the hand log is off"))
         figures.items.append(("Rounds", str(view.rounds)))
-        figures.items.append(("Logged win", "unknown" if view.win_logged is None else f"{view.win_logged:,}"))
+        figures.items.append(("Win by the log", "unknown" if view.win_logged is None else f"{view.win_logged:,}"))
     shown = columns("seats", "player", "brought", "bought", "won", "tipped", "repaid", position="Chips, by the log")
     if any(player.average for player in view.players):
         shown += columns(average="Rated at", paused="Paused")

@@ -36,3 +36,7 @@ class ShownSettings(Struct):
     accounts: list[str]
     """Each as NAME=CODE."""
     writers: str
+    alert_result: Decimal
+    alert_shortage: Decimal
+    wait_minutes: int
+    break_minutes: int

@@ -123,7 +123,8 @@ def test_results_go_to_standard_output_and_all_else_to_standard_error(pit):
     )
     log, warning = ran.stderr.splitlines()
     assert ("buys in for 10,001.00" in ran.stdout, warning.startswith("Warning: Large cash")) == (True, True)
-    logged = {"command": "buy-in", "actor": "dan", "table": "BJ1", "position": pit.head, "outcome": "done"}
+    # The alert follows it.
+    logged = {"command": "buy-in", "actor": "dan", "table": "BJ1", "position": pit.head - 1, "outcome": "done"}
     assert json.loads(log).items() >= logged.items()
     assert json.loads(log).keys() >= {"timestamp", "level", "status", "ms", "request", "terminal", "waited_ms"}
 

@@ -30,6 +30,7 @@ KINDS = {
     "staff": Kind(staff.Person, staff.begin, staff.evolve),
     "terminal": Kind(terminal.Terminal, terminal.begin, terminal.evolve),
     "patron": Kind(patron.Patron, patron.begin, patron.evolve),
+    "guest": Kind(patron.Patron, patron.begin, patron.evolve),
     "day": Kind(day.Day, day.begin, day.evolve),
     "slip": Kind(slip.Slip, slip.begin, slip.evolve),
     "paper": Kind(printings.Printings, printings.begin, printings.evolve),

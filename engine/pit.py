@@ -21,6 +21,7 @@ from engine.streams.slip import Slip
 from engine.streams.staff import Person
 from engine.streams.terminal import Terminal
 from engine.table.history import History, histories
+from engine.table.positions import is_guest
 from engine.table.state import Table, table_of
 from engine.text import key
 
@@ -97,7 +98,7 @@ class Pit(ABC):
         return found
 
     def patron(self, id: str) -> Patron:
-        found: Patron | None = self.state(patron.stream(id))
+        found = None if is_guest(id) else self.record(id)
         if found is None:
             hint = did_you_mean(id, self.names("patron"))
             raise Refusal(
@@ -106,6 +107,15 @@ class Pit(ABC):
                 Facts("add-patron"),
             )
         return found
+
+    def record(self, player: str) -> Patron | None:
+        """A patron's own stream, or that of a guest who is followed from table to table."""
+        return cast(Patron | None, self.state(patron.stream(player)))
+
+    def known_as(self, player: str) -> str:
+        """A guest may have given a name at another table."""
+        record = self.record(player) if is_guest(player) else None
+        return self.known_as(record.named) if record and record.named else player
 
     def slip(self, serial: int) -> Slip:
         found: Slip | None = self.state(slip.stream(serial))

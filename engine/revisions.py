@@ -47,6 +47,8 @@ class Revision(Struct, frozen=True):
     alerts_on_anyones_cash: bool = True
     refuses_stale_shifts: bool = True
     bounds_payments: bool = True
+    follows_visits: bool = True
+    """A sitting's totals go to its player's own stream when it ends."""
     reviews_grants: bool = True
     """Only an established auditor vouches for anything."""
     discounts_idle_bets: bool = True

@@ -144,6 +144,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             # The table's own event posts these.
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
+            | patron.SittingTotalled() | patron.SittingWithdrawn() | patron.GuestNamed()
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned()
             | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.RuleWaived()
             | table.RoundFlagged() | table.FlagCleared()

@@ -13,6 +13,7 @@ from engine.streams.day import day_of
 from engine.streams.staff import Role
 from engine.table.state import Table
 from engine.table.table_events import TableClosed, TrayCounted
+from engine.visits import with_the_sittings
 
 _FIGURES = frozenset(("chips", "received", "seat", "to_seat", "same_as"))
 
@@ -42,7 +43,7 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
             _check_late(pit, table, write, stamp)
     if command.roles and pit.settings.controls == "strict":
         check_the_sum_of_corrections(pit, writes, stamp)
-    return writes
+    return with_the_sittings(pit, writes, stamp) if pit.revision.follows_visits else writes
 
 
 def _check_the_figures(command: Command, pit: Pit) -> None:

@@ -109,7 +109,10 @@ class Seat(Command, frozen=True, tag="Seat"):
             days = [cash_in(pit, table, player, day, amount) for day, amount in cash if amount]
             tallied = [event for tally, _ in days for write in tally for event in write.events]
             alerts = [event for _, alert in days for event in alert]
+            if record := pit.record(sitter):
+                tallied += [patron.SittingTotalled(player, sitting) for sitting in record.sittings]
             return [
+                *([Write(patron.stream(sitter), [patron.GuestNamed(sitter, player)])] if record else []),
                 *([Write(patron.stream(player), tallied)] if tallied else []),
                 Write(table.stream, [e.GuestIdentified(sitter, player, brought), *alerts]),
             ]

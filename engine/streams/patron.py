@@ -1,7 +1,11 @@
-"""A known player: credit, markers, exclusion and the day's cash. Personal details stay outside the log."""
+"""A known player: credit, markers, exclusion, the day's cash and the latest visit.
+
+Personal details stay outside the log. A guest who is followed from table to table has such a stream too,
+with only the cash and the visit.
+"""
 
 from bisect import bisect
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal, assert_never
 
 from msgspec import Struct
@@ -9,9 +13,12 @@ from msgspec.structs import replace
 
 from engine.event import Event
 from engine.log import Entry
+from engine.table.positions import is_guest
+from engine.table.stays import Totals, last_visit
 from engine.text import key
 
 DAYS_OF_CASH = 31
+MOST_SITTINGS = 100
 
 Attempt = Literal["seat", "bet", "buy-in", "marker"]
 
@@ -81,6 +88,31 @@ class CashTallied(Event, frozen=True, tag="CashTallied"):
     amount: int
 
 
+class GuestNamed(Event, frozen=True, tag="GuestNamed"):
+    """A guest who was followed turned out to be someone else, whose stream takes over the cash and the visit."""
+
+    patron: str
+    really: str
+
+
+class SittingTotalled(Event, frozen=True, tag="SittingTotalled"):
+    """The totals of a sitting that has ended. After a correction they come again, and replace the earlier ones."""
+
+    patron: str
+    sitting: Totals
+
+
+class SittingWithdrawn(Event, frozen=True, tag="SittingWithdrawn"):
+    """A sitting that was totalled here belongs under another name."""
+
+    patron: str
+    opening: str
+    number: int
+
+
+SittingEvent = SittingTotalled | SittingWithdrawn
+
+
 class MarkerEvent(Event, frozen=True):
     """`owed` is what the patron owes afterwards, on all markers."""
 
@@ -140,6 +172,8 @@ PatronEvent = (
     | PatronReinstated
     | PatronTurnedAway
     | CashTallied
+    | GuestNamed
+    | SittingEvent
     | AnyMarkerEvent
 )
 
@@ -180,6 +214,10 @@ class Patron(Struct):
     reversed: set[int] = set()
     exclusions: list[int] = []
     """The positions at which each exclusion began and ended, by turns."""
+    sittings: list[Totals] = []
+    """Those that have ended, of the latest visit and of the day before its end."""
+    named: str | None = None
+    """Whom a guest turned out to be."""
 
     def credit_on(self, day: date) -> int:
         return self.extended.get(day, self.credit)
@@ -193,11 +231,11 @@ class Patron(Struct):
 
 
 def stream(patron: str) -> str:
-    return f"patron/{key(patron)}"
+    return f"{'guest' if is_guest(patron) else 'patron'}/{key(patron)}"
 
 
-def begin(entry: Entry, event: PatronRegistered) -> Patron:
-    return Patron(event.patron, event.credit)
+def begin(entry: Entry, event: PatronEvent) -> Patron:
+    return Patron(event.patron, event.credit if isinstance(event, PatronRegistered) else 0)
 
 
 def evolve(patron: Patron, entry: Entry[PatronEvent]) -> None:
@@ -217,12 +255,29 @@ def evolve(patron: Patron, entry: Entry[PatronEvent]) -> None:
                 days = sorted(patron.cash.items())
                 patron.most_cash = max([patron.most_cash, *(cash for _, cash in days[:-DAYS_OF_CASH])])
                 patron.cash = dict(days[-DAYS_OF_CASH:])
+            case SittingTotalled(sitting=sitting):
+                patron.sittings = _recent([*_without(patron, sitting.opening, sitting.number), sitting])
+            case GuestNamed():
+                patron.named, patron.sittings, patron.cash = event.really, [], {}
+            case SittingWithdrawn():
+                patron.sittings = _without(patron, event.opening, event.number)
             case MarkerEvent():
                 _evolve_marker(patron, entry, event)
             case PatronRegistered() | PatronTurnedAway():
                 pass
             case _:
                 assert_never(event)
+
+
+def _without(patron: Patron, opening: str, number: int) -> list[Totals]:
+    return [each for each in patron.sittings if (each.opening, each.number) != (opening, number)]
+
+
+def _recent(sittings: list[Totals]) -> list[Totals]:
+    """A sitting that is still running somewhere may yet join an earlier visit to the last one."""
+    visit = last_visit(sittings)
+    since = min(visit[0].began, visit[-1].began - timedelta(days=1))
+    return sorted((each for each in sittings if each.began >= since), key=lambda each: each.began)[-MOST_SITTINGS:]
 
 
 def _evolve_marker(patron: Patron, entry: Entry, event: AnyMarkerEvent) -> None:

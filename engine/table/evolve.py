@@ -13,8 +13,8 @@ from engine.blackjack.round_events import BetPlaced, DiscardsShuffled, Payout, R
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.money import Chips, value
+from engine.table import staying, tallying
 from engine.table import table_events as e
-from engine.table import tallying
 from engine.table.positions import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Seating, Stretch, Table
 
@@ -78,8 +78,11 @@ def _played(table: Table, entry: Entry) -> None:
             if isinstance(event, Payout):
                 paid += event.net
                 if type(event) is RiderSettled:
-                    _gained(table, stretch, e.Result(event.seat, deal.bettors[event.seat], event.net, event.boxed))
+                    result = e.Result(event.seat, deal.bettors[event.seat], event.net, event.boxed)
+                    staying.gained(table.stays, table, deal.number, result)
+                    _gained(table, stretch, result)
                 else:
+                    staying.paid(table, deal.bettors[event.seat], event.net)
                     _player(table, deal.bettors[event.seat]).won += event.net
                     if event.net > 0:
                         table.tallies.paid += event.net
@@ -117,6 +120,7 @@ def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:
 def _settled(table: Table, entry: Entry, number: int) -> None:
     deal, stretch = table.deal, table.stretches[number]
     tallying.settled(table, entry, number)
+    staying.settled(table)
     deal.settled = True
     table.rounds += 1
     stretch.first_round, stretch.last_round = stretch.first_round or deal.number, deal.number
@@ -124,6 +128,7 @@ def _settled(table: Table, entry: Entry, number: int) -> None:
 
 def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
+    staying.evolve(table.stays, table, entry, event)
     # What is keyed after the count that it came before mends that count's variance, as a correction would.
     if stretch is not table.stretches[-1] and isinstance(event, e.Movement | e.SlipMovement):
         _after_the_fact(table, stretch, INTO_TRAY.get(e.flow_of(event), 0) * e.amount_of(event))
@@ -212,6 +217,7 @@ def _counted(table: Table, entry: Entry, event: e.TrayCounted) -> None:
 
 def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
     tallying.correcting(table, entry, event)
+    staying.evolve(table.stays, table, entry, event)
     match event:
         case e.RoundCorrection():
             _round_corrected(table, entry.round, event)

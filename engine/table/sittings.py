@@ -10,9 +10,7 @@ from engine.blackjack.round_events import RoundEvent
 from engine.log import Entry
 from engine.table import table_events as e
 from engine.table.state import Table
-
-_STAKED: dict[e.Flow, int] = {"buy_ins": 1, "markers_issued": 1, "tokes": -1, "markers_repaid_chips": -1, "goodwill": 1}
-"""What changes a player's chips, and is neither a win nor a loss."""
+from engine.table.staying import PUT_IN
 
 
 class Sitting(Struct):
@@ -89,9 +87,9 @@ class _Book:
                 for sitting in self.seated.values():
                     sitting.end(entry, "rolled" if event.rolled_to else "closed", None)
             case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
-                self._staked(event.player, entry.position, _STAKED.get(e.flow_of(event), 0) * event.amount)
+                self._staked(event.player, entry.position, PUT_IN.get(e.flow_of(event), 0) * event.amount)
             case e.EntryReversed():
-                self._staked(event.player, event.of, -_STAKED.get(event.flow, 0) * event.amount)
+                self._staked(event.player, event.of, -PUT_IN.get(event.flow, 0) * event.amount)
             case e.VisitMended():
                 self._mended(event)
 

@@ -13,6 +13,7 @@ from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.money import Chips, value
 from engine.table.positions import Player
+from engine.table.stays import Stays
 from engine.table.table_events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened
 from engine.table.tallies import Tallies
 
@@ -172,6 +173,7 @@ class Table(Struct):
     tallies: Tallies = field(default_factory=Tallies)
     dealer_from: int = 0
     """The position at which the dealer took this opening."""
+    stays: Stays = field(default_factory=Stays)
     rounds: int = 0
     shuffled_in: int = 0
     """The round in which the shoe was last shuffled."""

@@ -10,6 +10,7 @@ from engine.blackjack import spots
 from engine.blackjack.round import Round, evolve
 from engine.blackjack.rules import Rules
 from engine.table.positions import is_guest
+from engine.table.stays import ABSENCE
 from ledger.analysis.odds import odds_of
 from ledger.analysis.played import Played, PlayedTable
 from ledger.analysis.strategy import departure
@@ -17,8 +18,6 @@ from ledger.analysis.theory import action_of, wagers
 
 PAUSE = timedelta(minutes=15)
 """A longer wait between bets is not time played."""
-ABSENCE = timedelta(hours=4)
-"""A longer one ends the visit."""
 
 
 class Visit(Struct):

@@ -9,7 +9,7 @@ from engine.controls.signatures import titles
 from engine.money import Currency, value
 from engine.streams import casino, day, patron, printings, slip, staff, terminal
 from engine.streams.casino import Settings
-from engine.table.state import label
+from engine.table.state import label, table_of
 from ledger.api.results.shown_settings import ShownGame, ShownSettings
 from ledger.narration.of_concerns import of_a_concern
 from ledger.narration.phrases import arrived, because, entries
@@ -108,6 +108,12 @@ def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
             return f"{event.patron} is no longer excluded."
         case patron.PatronTurnedAway():
             return f"{event.patron}, who is excluded, is refused a {event.attempt} at {event.table}."
+        case patron.SittingTotalled(sitting=sitting):
+            return f"{event.patron}'s sitting at {table_of(sitting.opening)} is added to their visit."
+        case patron.SittingWithdrawn():
+            return f"A sitting at {table_of(event.opening)} is taken out of {event.patron}'s visit."
+        case patron.GuestNamed():
+            return f"{event.patron}'s visit goes on as {event.really}'s."
         case patron.CashTallied():
             return f"{event.patron}'s cash in for {event.day}: {currency.signed(event.amount)}."
         case _:

@@ -10,9 +10,10 @@ from msgspec.structs import asdict, replace
 
 from engine.money import total
 from engine.streams.day import Shift
+from engine.table.stays import ABSENCE
 from ledger.analysis.estimates import estimated
 from ledger.analysis.played import openings
-from ledger.analysis.visits import ABSENCE, Visit, joined, measured
+from ledger.analysis.visits import Visit, joined, measured
 from ledger.api.queries import AUDIT, Days, Query
 from ledger.api.results.report import Report
 from ledger.reports.periods import reported

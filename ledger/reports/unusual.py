@@ -363,6 +363,7 @@ def _kind(event: AnyEvent) -> str | None:
             | e.TableOpened() | e.TrayCounted() | e.TableClosed() | e.BoxCounted() | e.DealerChanged()
             | e.PlayerSeated() | e.GuestIdentified() | e.PlayerMoved() | e.PlayerLeft() | e.GuestCashTallied()
             | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid()
+            | patron.SittingTotalled() | patron.SittingWithdrawn() | patron.GuestNamed()
             | e.FillReceived() | e.CreditSent() | e.CreditReturned()
             | slip.SlipRaised() | slip.SlipSigned() | slip.FillSent() | slip.CreditReceived() | slip.SlipFinished()
             | patron.PatronRegistered() | patron.CreditLimitSet() | patron.DetailsChanged() | patron.DetailsErased()

@@ -182,6 +182,7 @@ Remedy = Literal[
     "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
     "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",
     "rotate", "serve", "show-patron", "show-round", "show-settings", "show-table", "start-log", "store-rotation",
+    "end-rotation", "name-rotation", "rotate-or-store",
     "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",
     "close-table", "count-drop", "explain-box", "explain-opener", "explain-ordinary", "explain-slip", "explain-tray",

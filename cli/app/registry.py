@@ -54,7 +54,7 @@ MENU: dict[str, dict[str, str | Group]] = {
             "open show list count counts recount limits log roll close",
         ),
         "alert": Group("What needs a boss, until it is answered.", "list ack"),
-        "dealer": Group("Rotate dealers: a break is a rotation.", "rotate"),
+        "dealer": Group("Rotate dealers, and see who is next and who is on a break.", "rotate list"),
         "slip": Group("Sign, void, recount and find fills and credits.", "sign void recount list show"),
         "marker": Group("Chips on a patron's credit.", "issue repay transfer settle list show"),
         "patron": Group(

@@ -3,33 +3,53 @@ from typing import Annotated
 from cli.app.arguments import argument, flag
 from cli.app.options import LATE
 from cli.app.reply import Reply
+from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.commands.dealers import RotateDealers, StoreRotation
+from engine.commands.dealers import EndRotation, RotateDealers, StoreRotation
 from engine.refusal import Facts, Refusal, quoted
 from engine.streams.casino import Stop
+from ledger.reports.rotations import ShowRotations
 
 
 @verb(
     "dealer rotate BJ1=eve BJ2=dan --as bob",
     "dealer rotate --store BJ1 BJ2 break=fay --as bob",
-    "dealer rotate --as bob",
+    "dealer rotate BJ1 --as bob",
     takes=LATE,
 )
 def rotate(
     session: Session,
-    posts: Annotated[list[str] | None, argument("TABLE=DEALER...", "Each table's next dealer.")] = None,
+    posts: Annotated[
+        list[str] | None, argument("TABLE[=DEALER]...", "Each table's next dealer, or a table of each rotation.")
+    ] = None,
     store: Annotated[
-        bool, flag("--store", "Store the rotation instead: its tables in order, and break=NAME for who rests now.")
+        bool, flag("--store", "Store a rotation instead: its tables in order, and break=NAME for who rests now.")
     ] = False,
+    end: Annotated[bool, flag("--end", "Forget this table's rotation instead.")] = False,
 ) -> Reply:
     """Change the dealers of one table or several, in one step. Whoever is left without a table is on a break.
 
-    With no tables, everyone moves on to the next stop of the stored rotation.
+    With no dealer named, everyone in that table's stored rotation moves on. If there is only one, it needs no table.
     """
+    typed = posts or []
+    if store and end:
+        raise Refusal("usage", "Give --store or --end, and not both.")
     if store:
-        return Reply.recorded(session.record(StoreRotation(tuple(map(_stop, posts or ())))))
-    return Reply.recorded(session.record(RotateDealers(tuple(map(_post, posts or ())))))
+        return Reply.recorded(session.record(StoreRotation(tuple(map(_stop, typed)))))
+    if end:
+        return Reply.recorded(session.record(EndRotation(tuple(typed))))
+    pairs = tuple(_post(each) for each in typed if "=" in each)
+    return Reply.recorded(session.record(RotateDealers(pairs, tuple(each for each in typed if "=" not in each))))
+
+
+@verb("dealer list")
+def list_dealers(session: Session) -> Reply:
+    """Show each rotation: who deals where, who is on a break, and who is next.
+
+    A dealer's minutes run on from table to table, until they have had a break.
+    """
+    return listing(session, ShowRotations())
 
 
 def _post(typed: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from ledger.api.results.felt import Felt
 from ledger.reports.live import LiveTable, RecentRound
 from ledger.reports.overview import Overview
 from ledger.reports.replay import Replay
+from ledger.reports.rotations import RotationBoard
 from ledger.reports.status import FloorView
 from ledger.reports.tables import TableLine
 
@@ -70,8 +71,9 @@ class Scene(Struct, kw_only=True):
     operator: str | None = None
     overview: Overview | None = None
     floor: FloorView | None = None
+    board: RotationBoard | None = None
     live: LiveTable | None = None
-    """These three are as last read. Only the floor or the table is, whichever is shown."""
+    """These four are as last read. Only the floor or the table is, whichever is shown."""
     recent: dict[int, RecentRound] = {}
     lost: str = ""
     """Why the database cannot be read."""

@@ -29,6 +29,7 @@ from ledger.api.results.receipts import Answer
 from ledger.api.wire import is_a_server
 from ledger.reports.live import WatchTable
 from ledger.reports.overview import GetOverview
+from ledger.reports.rotations import ShowRotations
 from ledger.reports.status import ShowFloor
 
 ROUNDS_SHOWN = 13
@@ -97,7 +98,7 @@ class ConsoleSession(Session):
         moment = scene.table, overview.head, overview.time.replace(second=0, microsecond=0), set(self._tickets)
         if moment != self._moment or not (scene.floor or scene.live):
             if scene.table is None:
-                scene.floor = self.ask(ShowFloor()).figures
+                scene.floor, scene.board = self.ask(ShowFloor()).figures, self.ask(ShowRotations()).figures
             else:
                 self._read_the_table(scene.table, overview.head.position)
         self._moment, scene.overview = moment, overview

@@ -101,6 +101,9 @@ WAYS_ON: dict[Remedy, str] = {
     "show-settings": "`pitbook settings show` lists them.",
     "show-table": "`pitbook table show {table}` shows who is where.",
     "start-log": "`pitbook table log {table} on` starts it, with a count.",
+    "end-rotation": "A table is in one only. First store the other without it, or `pitbook dealer rotate --end TABLE`.",
+    "name-rotation": "Name a table of each that moves on: `pitbook dealer rotate TABLE`.",
+    "rotate-or-store": "Name its next dealer, as in {table}=NAME, or store one with `pitbook dealer rotate --store`.",
     "store-rotation": "Store one like this: `pitbook dealer rotate --store BJ1 BJ2 break=NAME`.",
     "undo": "Play it out, or `pitbook undo {table}`.",
     "use-server": "Give its address: --db https://HOST:PORT. If no terminal is left, `pitbook terminal rekey` on the "

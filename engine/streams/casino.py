@@ -96,10 +96,15 @@ class Stop(Struct, frozen=True, omit_defaults=True):
     resting: str | None = None
 
 
-class RotationSet(Event, frozen=True, tag="RotationSet"):
-    """The order in which dealers go round, stored or brought up to date. The last stop leads to the first."""
+Rotation = tuple[Stop, ...]
 
-    stops: tuple[Stop, ...]
+
+class RotationSet(Event, frozen=True, tag="RotationSet"):
+    """An order in which dealers go round. The last stop leads to the first, and with no stops it has ended."""
+
+    stops: Rotation
+    number: int = 1
+    was: Rotation = ()
 
 
 class Adjusted(Event, frozen=True, tag="Adjusted"):
@@ -180,7 +185,7 @@ class Casino(Struct):
     settings: Settings
     as_recorded: Settings
     """They differ in a casino from before controls were strict by default, until a manager changes one."""
-    rotation: tuple[Stop, ...] = ()
+    rotations: dict[int, Rotation] = {}
     adjustments: list[Adjustment] = []
     earlier: list[tuple[int, Settings]] = []
     """The position of each change, and the settings until then."""
@@ -218,8 +223,10 @@ def evolve(casino: Casino, entry: Entry[CasinoEvent]) -> None:
                 casino.server = event.keys
             case Adjusted():
                 casino.adjustments.append(Adjustment(entry.position, entry.stamp.at, entry.stamp.people, event))
+            case RotationSet() if event.stops:
+                casino.rotations[event.number] = event.stops
             case RotationSet():
-                casino.rotation = event.stops
+                del casino.rotations[event.number]
             case CasinoFounded() | StrayEntriesFound() | GrantsReviewed():
                 pass
             case _:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from engine.event import Event
 from engine.log import Entry
 from engine.money import value
-from engine.streams import casino, day, patron, slip, staff
+from engine.streams import casino, day, duties, patron, slip, staff
+from engine.streams.duties import Duties
 from engine.table import table_events as table
 from engine.table.state import table_of
 from engine.text import key
@@ -72,6 +73,8 @@ class Floor(Struct):
     last_closed: str | None = None
     last_signed: date = date.min
     tables: dict[str, Post] = {}
+    duties: Duties = {}
+    """By dealer. Each open table's is here."""
     uncounted: list[str] = []
     """The closed openings whose boxes wait, oldest first."""
     sheets: list[str] = []
@@ -117,6 +120,7 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
             floor.shifts_as_keyed.add(event.shift, stamp.time, late=False)
             floor.unsigned.append(event.shift)
             floor.began = floor.began or entry.position
+            floor.duties = duties.still_at_work(floor.duties, stamp.time)
         case day.DaySignedOff():
             _signed_off(floor, entry, event)
         case casino.GrantsReviewed():
@@ -133,9 +137,9 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
             floor.shifts_as_keyed.open.remove(event.shift)
             floor.last_closed = event.shift
         case table.TableOpened() | table.DealerChanged():
-            floor.tables[key(table_of(stream))] = Post(stream, event.dealer)
+            _posted(floor, entry, Post(stream, event.dealer))
         case table.TableClosed():
-            floor.tables[key(table_of(stream))] = Post(stream, None, closer=value(event.chips), closed=stamp.time)
+            _posted(floor, entry, Post(stream, None, closer=value(event.chips), closed=stamp.time))
             floor.uncounted.append(stream)
         case table.BoxCounted():
             floor.uncounted.remove(stream)
@@ -163,6 +167,16 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
         case _:
             return False
     return True
+
+
+def _posted(floor: Floor, entry: Entry, post: Post) -> None:
+    name = key(table_of(entry.stream))
+    before, floor.tables[name] = floor.tables.get(name), post
+    if post.dealer:
+        duties.begin(floor.duties, post.dealer, entry)
+    # A step is an entry for each table, so they may be at their next one already.
+    if before and before.dealer and not floor.table_dealt_by(before.dealer):
+        duties.end(floor.duties, before.dealer, entry.stamp.time)
 
 
 def _signed_off(floor: Floor, entry: Entry, event: day.DaySignedOff) -> None:

@@ -41,7 +41,6 @@ def begin(entry: Entry, opening: e.TableOpened) -> Table:
             rated=any(player.average for player in carried.players.values()),
             kept=dict(carried.kept),
         ),
-        dealer_from=entry.position,
     )
 
 
@@ -166,7 +165,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.VisitMended():
             table.seating.rated = True
         case e.DealerChanged():
-            table.dealer, table.dealer_since, table.dealer_from = event.dealer, entry.stamp.time, entry.position
+            table.dealer, table.dealer_since = event.dealer, entry.stamp.time
             table.tallies.worked.add(event.dealer)
             if event.dealer not in stretch.dealers:
                 stretch.dealers.append(event.dealer)

@@ -171,8 +171,6 @@ class Table(Struct):
     seating: Seating
     drop_box: DropBox = field(default_factory=DropBox)
     tallies: Tallies = field(default_factory=Tallies)
-    dealer_from: int = 0
-    """The position at which the dealer took this opening."""
     stays: Stays = field(default_factory=Stays)
     rounds: int = 0
     shuffled_in: int = 0

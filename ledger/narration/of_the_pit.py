@@ -36,6 +36,15 @@ def spelled_rotation(stops: tuple[casino.Stop, ...]) -> str:
     return ", then ".join(stop.table or f"a break ({stop.resting})" for stop in stops)
 
 
+def _of_a_rotation(event: casino.RotationSet) -> str:
+    name = "The rotation" if event.number == 1 else f"Rotation {event.number}"
+    if not event.stops:
+        return f"{name} has ended. It was {spelled_rotation(event.was)}."
+    same_order = [stop.table for stop in event.stops] == [stop.table for stop in event.was]
+    replaced = f" It replaces {spelled_rotation(event.was)}." if event.was and not same_order else ""
+    return f"{name} is {spelled_rotation(event.stops)}.{replaced}"
+
+
 def of_a_slip(event: slip.SlipEvent, currency: Currency) -> str:
     show = currency.show
     match event:
@@ -205,7 +214,7 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
             adjusted = f"{event.day} is adjusted by {currency.signed(event.amount)} {what}, booked on {event.dated}."
             return adjusted + because(event.reason)
         case casino.RotationSet():
-            return f"The rotation is {spelled_rotation(event.stops)}."
+            return _of_a_rotation(event)
         case _:
             assert_never(event)
 

@@ -73,8 +73,9 @@ def _waits(pit: Snapshot, only: Table | None) -> Iterator[Raised]:
         for number, flag in table.flags.items():
             flagged = Alert("flag", f"{table.stream} {number}", table.name, flag.by, of=str(number))
             yield Raised(flag.position, flag.time + wait, flagged)
-        if (due := table.dealer_since + stint) <= pit.now:
-            yield Raised(table.dealer_from, due, Alert("break-due", table.stream, table.name, table.dealer))
+        duty = pit.floor.duties[table.dealer]
+        if (due := duty.since + stint) <= pit.now:
+            yield Raised(duty.position, due, Alert("break-due", table.stream, table.name, table.dealer))
     for slip in map(pit.slip, pit.floor.unfinished):
         if only is None or slip.table == only.name:
             paper = f"{slip.kind.capitalize()} {slip.serial}"

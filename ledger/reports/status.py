@@ -54,7 +54,7 @@ class ShowFloor(Query[Report[FloorView]], frozen=True):
             tables=[table_line(pit, table) for table in pit.open_tables()],
             alerts=alerts_and_notices(pit, most=MOST_ALERTS),
             alerts_waiting=len(open_alerts(pit)),
-            rotation=spelled_rotation(pit.casino.rotation) or None,
+            rotation="; ".join(map(spelled_rotation, pit.casino.rotations.values())) or None,
             pit_log=pit_notes(pit, recent),
             unexplained={shift: count for shift, count in unexplained.items() if count},
         )

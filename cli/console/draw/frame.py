@@ -8,6 +8,7 @@ from rich.console import Console
 from textual.strip import Strip
 
 from cli.app.reply import Picture
+from cli.console.draw.board import draw_board
 from cli.console.draw.floor_screen import draw_floor
 from cli.console.draw.form import typing, with_form
 from cli.console.draw.reader import reader_rows
@@ -94,7 +95,10 @@ def _body(scene: Scene, width: int, height: int) -> list[Strip]:
         return _pager(scene.pager, width, height)
     if scene.live:
         return draw_table(scene.live, scene.last_rounds, width, height, scene.letters)
-    return draw_floor(scene.floor, scene.chosen, width, height) if scene.floor else []
+    if not (scene.floor and scene.board):
+        return []
+    board = draw_board(scene.board, width, height // 4)
+    return [*draw_floor(scene.floor, scene.chosen, width, height - len(board)), *board]
 
 
 def _replay(replay: Stepping, width: int, height: int, letters: bool) -> list[Strip]:

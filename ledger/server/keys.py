@@ -5,6 +5,7 @@ import socket
 import ssl
 from contextlib import closing
 from datetime import timedelta
+from ipaddress import ip_address
 from pathlib import Path
 
 from cryptography import x509
@@ -45,22 +46,33 @@ class Keys:
         self.public = ServerKeys(
             fingerprint(first.public_bytes(Encoding.DER)), self.signing.public_key().public_bytes_raw().hex()
         )
+        self.names = _names_in(first)
+        """The hosts and addresses that the served certificate is for, in lower case. A wildcard stays `*.example`."""
+        self.authority: Path | None = None
+        """The certificate to install on each tablet, if one is needed."""
 
     def _make_a_certificate(self) -> None:
         """Terminals pin its key, so neither its names nor its dates matter to them."""
         key, now = ec.generate_private_key(ec.SECP256R1()), clock.now()
         name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Pitbook")])
         hosts = [x509.DNSName(host) for host in {"localhost", socket.gethostname()} if host.isascii()]
+        addresses = [x509.IPAddress(ip_address(each)) for each in ("127.0.0.1", "::1")]
         certificate = (
             x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
             .not_valid_before(now - timedelta(days=1))
             .not_valid_after(now + timedelta(days=36_500))
-            .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
+            .add_extension(x509.SubjectAlternativeName([*hosts, *addresses]), critical=False)
             .sign(key, hashes.SHA256())
         )
         pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
         private_files.write(self.tls_key, pem, replace=False)
         private_files.write(self.certificate, certificate.public_bytes(Encoding.PEM), replace=False)
+
+
+def _names_in(certificate: x509.Certificate) -> tuple[str, ...]:
+    listed = (each.value for each in certificate.extensions if isinstance(each.value, x509.SubjectAlternativeName))
+    hosts = (name for name in next(listed, ()) if isinstance(name, x509.DNSName | x509.IPAddress))
+    return tuple(str(host.value).lower() for host in hosts)
 
 
 def keys_for(address: str, *, anew: bool = False) -> Keys:

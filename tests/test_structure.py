@@ -34,23 +34,20 @@ def test_every_event_is_in_the_closed_set():
 
 
 @pytest.mark.long
-def test_mypy_lists_every_place_that_must_answer_a_new_event(tmp_path):
+@pytest.mark.parametrize(
+    ("base", "more"), [("Quiet", []), ("Event", ["engine/accounting/books.py", "ledger/reports/unusual.py"])]
+)
+def test_mypy_lists_every_place_that_must_answer_a_new_event(tmp_path, base, more):
     shutil.copytree(ROOT / "engine", tmp_path / "engine")
     shutil.copytree(ROOT / "ledger", tmp_path / "ledger")
-    events = tmp_path / "engine/table/events.py"
-    new = (
-        'class TrayDropped(Event, frozen=True, tag="TrayDropped"):\n    pass\n\n\nHappening = (\n    TrayDropped\n    |'
-    )
+    events = tmp_path / "engine/table/table_events.py"
+    new = f'class TrayDropped({base}, frozen=True, tag="TrayDropped"):\n    pass\n\n\nHappening = (\n    TrayDropped |'
     events.write_text(events.read_text().replace("Happening = (\n", new))
-    checked = ["engine", "ledger/narration", "ledger/reports/exceptions.py"]
+    checked = ["engine", "ledger/narration", "ledger/reports/unusual.py"]
     command = [sys.executable, "-m", "mypy", "--follow-imports=skip", "--ignore-missing-imports", *checked]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
-    assert sorted(re.findall(r'^(\S+):\d+: error: .*"assert_never".*"TrayDropped"', said, re.MULTILINE)) == [
-        "engine/accounting/books.py",
-        "engine/table/evolve.py",
-        "ledger/narration/table.py",
-        "ledger/reports/exceptions.py",
-    ]
+    named = re.findall(r'^(\S+):\d+: error: .*"assert_never".*"TrayDropped"', said, re.MULTILINE)
+    assert set(named) == {"engine/table/evolve.py", "ledger/narration/of_tables.py", *more}
 
 
 def test_only_a_door_names_a_command_or_an_option():

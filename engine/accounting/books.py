@@ -7,8 +7,9 @@ from engine.accounting.reconcile import GameSheet
 from engine.any_event import AnyEvent
 from engine.blackjack import round_events as felt
 from engine.blackjack.spots import RIDER_AT
+from engine.event import Quiet
 from engine.money import value
-from engine.streams import alerts, casino, day, patron, printings, sample, slip, staff, tape, terminal
+from engine.streams import casino, patron, printings, slip, staff, terminal
 from engine.table import table_events as table
 
 TRAY, BOX, WIN = "tray", "drop box", "win"
@@ -144,26 +145,13 @@ def postings(event: AnyEvent) -> list[Posting]:
             # The table's own event posts these.
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
-            | patron.SittingTotalled() | patron.SittingWithdrawn() | patron.GuestNamed()
-            | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned()
-            | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.RuleWaived()
-            | table.RoundFlagged() | table.FlagCleared()
-            | table.TrayCounted() | table.DealerChanged() | table.LimitsChanged() | table.LimitOverridden()
-            | table.PlayerSeated() | table.GuestIdentified() | table.PlayerMoved() | table.PlayerLeft()
-            | table.LargeCashAlerted() | slip.SlipRaised() | slip.SlipSigned() | slip.SlipFinished()
-            | patron.PatronRegistered() | patron.CreditLimitSet() | patron.DetailsChanged() | patron.DetailsErased()
-            | patron.PatronExcluded() | patron.PatronReinstated() | patron.PatronTurnedAway()
-            | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinChanged()
-            | staff.PinRefused() | staff.LockedOut() | staff.LoggedIn() | staff.LoggedOut()
-            | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
-            | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.SettingsChanged()
-            | day.PitNoted() | table.PlayerRated() | table.VisitMended() | printings.PaperPrinted()
-            | day.ConcernAnswered() | casino.RotationSet() | patron.CreditExtended()
-            | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
-            | terminal.TerminalJoined() | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal()
-            | sample.SampleDrawn() | sample.TapeRead() | tape.SampleListed()
-            | alerts.AlertRaised() | alerts.AlertAnswered()
-            | staff.PinBound() | staff.WordConfirmed() | casino.SealKeyRecorded() | casino.GrantsReviewed()
+            | Quiet()
+            | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned() | felt.ShoeShuffled()
+            | felt.DiscardsShuffled() | felt.RuleWaived() | table.FlagCleared() | table.LimitsChanged()
+            | table.LimitOverridden() | table.LargeCashAlerted() | patron.PatronTurnedAway() | staff.PinChanged()
+            | staff.LockedOut() | casino.SettingsChanged() | table.VisitMended() | printings.PaperPrinted()
+            | patron.CreditExtended() | casino.ServerKeysSet() | casino.StrayEntriesFound() | terminal.TerminalAdded()
+            | terminal.TerminalRevoked() | terminal.WrongPinAtTerminal() | casino.SealKeyRecorded()
         ):  # fmt: skip
             return []
         case _:

@@ -5,7 +5,7 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Quiet
 from engine.log import Entry
 
 STREAM = "alerts"
@@ -35,13 +35,13 @@ class Alert(Struct, frozen=True, omit_defaults=True):
         return f"{self.kind} {self.subject}"
 
 
-class AlertRaised(Event, frozen=True, tag="AlertRaised"):
+class AlertRaised(Quiet, frozen=True, tag="AlertRaised"):
     """It takes the place of an open one about the same thing."""
 
     alert: Alert
 
 
-class AlertAnswered(Event, frozen=True, tag="AlertAnswered"):
+class AlertAnswered(Quiet, frozen=True, tag="AlertAnswered"):
     """Someone saw an alert, and `note` is what they did. The service answers one whose cause has been put right."""
 
     number: int

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, assert_never
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from engine.event import Event
+from engine.event import Event, Quiet
 from engine.log import Entry
 from engine.money import Currency
 from engine.refusal import Refusal
@@ -71,7 +71,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         return cash > self.large_cash or (cash == self.large_cash and self.large_cash_when == "at-least")
 
 
-class CasinoFounded(Event, frozen=True, tag="CasinoFounded"):
+class CasinoFounded(Quiet, frozen=True, tag="CasinoFounded"):
     """The first event of every log."""
 
     name: str
@@ -99,7 +99,7 @@ class Stop(Struct, frozen=True, omit_defaults=True):
 Rotation = tuple[Stop, ...]
 
 
-class RotationSet(Event, frozen=True, tag="RotationSet"):
+class RotationSet(Quiet, frozen=True, tag="RotationSet"):
     """An order in which dealers go round. The last stop leads to the first, and with no stops it has ended."""
 
     stops: Rotation
@@ -151,7 +151,7 @@ class SealKeyRecorded(Event, frozen=True, tag="SealKeyRecorded"):
     signer: str
 
 
-class GrantsReviewed(Event, frozen=True, tag="GrantsReviewed"):
+class GrantsReviewed(Quiet, frozen=True, tag="GrantsReviewed"):
     """An established auditor reviewed every grant of authority up to the position `through`."""
 
     through: int

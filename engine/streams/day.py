@@ -5,39 +5,39 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Quiet
 from engine.log import Entry
 
 LONGEST_SHIFT = timedelta(hours=12)
 
 
-class ShiftOpened(Event, frozen=True, tag="ShiftOpened"):
+class ShiftOpened(Quiet, frozen=True, tag="ShiftOpened"):
     """A shift opened. Its name starts with its gaming day."""
 
     shift: str
 
 
-class TableJoined(Event, frozen=True, tag="TableJoined"):
+class TableJoined(Quiet, frozen=True, tag="TableJoined"):
     """A table opened in a shift, or rolled into it. `opening` is its stream."""
 
     shift: str
     opening: str
 
 
-class SlipListed(Event, frozen=True, tag="SlipListed"):
+class SlipListed(Quiet, frozen=True, tag="SlipListed"):
     """A slip was raised in a shift, or moved one of its trays."""
 
     shift: str
     serial: int
 
 
-class ShiftClosed(Event, frozen=True, tag="ShiftClosed"):
+class ShiftClosed(Quiet, frozen=True, tag="ShiftClosed"):
     """A shift closed."""
 
     shift: str
 
 
-class VarianceExplained(Event, frozen=True, tag="VarianceExplained"):
+class VarianceExplained(Quiet, frozen=True, tag="VarianceExplained"):
     """An auditor's explanation. It holds for this amount only."""
 
     shift: str
@@ -46,14 +46,14 @@ class VarianceExplained(Event, frozen=True, tag="VarianceExplained"):
     note: str
 
 
-class NoteAdded(Event, frozen=True, tag="NoteAdded"):
+class NoteAdded(Quiet, frozen=True, tag="NoteAdded"):
     """An auditor's note, which may come after the sign-off."""
 
     shift: str
     note: str
 
 
-class PitNoted(Event, frozen=True, tag="PitNoted"):
+class PitNoted(Quiet, frozen=True, tag="PitNoted"):
     """A line of the pit log. One about an earlier shift's round is filed under both shifts.
 
     `paid` is what a ruling paid that round's `seat`. The money itself moves in a table's stream.
@@ -103,7 +103,7 @@ class Concern(Struct, frozen=True, omit_defaults=True):
         return f"{self.kind} {self.about}"
 
 
-class ConcernAnswered(Event, frozen=True, tag="ConcernAnswered"):
+class ConcernAnswered(Quiet, frozen=True, tag="ConcernAnswered"):
     """An auditor's answer to a concern. It holds for this amount only."""
 
     shift: str
@@ -112,7 +112,7 @@ class ConcernAnswered(Event, frozen=True, tag="ConcernAnswered"):
     note: str
 
 
-class DaySignedOff(Event, frozen=True, tag="DaySignedOff"):
+class DaySignedOff(Quiet, frozen=True, tag="DaySignedOff"):
     """An auditor signed off these shifts, and was shown these concerns. Release 1.0.0 looked for none.
 
     The grants up to the position `reviewed` were `in_view`, with the balances that nobody had counted.

@@ -11,7 +11,7 @@ from typing import Literal, assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.event import Event
+from engine.event import Event, Quiet
 from engine.log import Entry
 from engine.table.positions import is_guest
 from engine.table.stays import Totals, last_visit
@@ -23,14 +23,14 @@ MOST_SITTINGS = 100
 Attempt = Literal["seat", "bet", "buy-in", "marker"]
 
 
-class PatronRegistered(Event, frozen=True, tag="PatronRegistered"):
+class PatronRegistered(Quiet, frozen=True, tag="PatronRegistered"):
     """An id was given to a patron."""
 
     patron: str
     credit: int
 
 
-class CreditLimitSet(Event, frozen=True, tag="CreditLimitSet"):
+class CreditLimitSet(Quiet, frozen=True, tag="CreditLimitSet"):
     """The most that a patron may owe."""
 
     patron: str
@@ -47,26 +47,26 @@ class CreditExtended(Event, frozen=True, tag="CreditExtended"):
     was: int
 
 
-class DetailsChanged(Event, frozen=True, tag="DetailsChanged"):
+class DetailsChanged(Quiet, frozen=True, tag="DetailsChanged"):
     """The personal details kept outside the log were replaced."""
 
     patron: str
 
 
-class DetailsErased(Event, frozen=True, tag="DetailsErased"):
+class DetailsErased(Quiet, frozen=True, tag="DetailsErased"):
     """The personal details kept outside the log were erased."""
 
     patron: str
     reason: str | None = None
 
 
-class PatronExcluded(Event, frozen=True, tag="PatronExcluded"):
+class PatronExcluded(Quiet, frozen=True, tag="PatronExcluded"):
     """The patron may not sit, bet, buy in or draw credit. Why is a personal detail."""
 
     patron: str
 
 
-class PatronReinstated(Event, frozen=True, tag="PatronReinstated"):
+class PatronReinstated(Quiet, frozen=True, tag="PatronReinstated"):
     """An exclusion was lifted. Why is a personal detail."""
 
     patron: str
@@ -88,21 +88,21 @@ class CashTallied(Event, frozen=True, tag="CashTallied"):
     amount: int
 
 
-class GuestNamed(Event, frozen=True, tag="GuestNamed"):
+class GuestNamed(Quiet, frozen=True, tag="GuestNamed"):
     """A guest who was followed turned out to be someone else, whose stream takes over the cash and the visit."""
 
     patron: str
     really: str
 
 
-class SittingTotalled(Event, frozen=True, tag="SittingTotalled"):
+class SittingTotalled(Quiet, frozen=True, tag="SittingTotalled"):
     """The totals of a sitting that has ended. After a correction they come again, and replace the earlier ones."""
 
     patron: str
     sitting: Totals
 
 
-class SittingWithdrawn(Event, frozen=True, tag="SittingWithdrawn"):
+class SittingWithdrawn(Quiet, frozen=True, tag="SittingWithdrawn"):
     """A sitting that was totalled here belongs under another name."""
 
     patron: str

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Quiet
 from engine.log import Entry
 
 
@@ -40,7 +40,7 @@ class Lot(Struct, frozen=True):
     weight: int
 
 
-class SampleDrawn(Event, frozen=True, tag="SampleDrawn"):
+class SampleDrawn(Quiet, frozen=True, tag="SampleDrawn"):
     """Windows were drawn as checks, numbered from `first`. `keyed` is the players' net that the log had for each."""
 
     day: date
@@ -49,7 +49,7 @@ class SampleDrawn(Event, frozen=True, tag="SampleDrawn"):
     keyed: tuple[int, ...]
 
 
-class TapeRead(Event, frozen=True, tag="TapeRead"):
+class TapeRead(Quiet, frozen=True, tag="TapeRead"):
     """The players' net that the tape shows for a check, or none with no tape. A later reading has a reason."""
 
     check: int

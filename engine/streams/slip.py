@@ -5,7 +5,7 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Event, Quiet
 from engine.log import Entry
 from engine.money import Chips, value
 from engine.streams.staff import Role
@@ -19,7 +19,7 @@ ROUTE: dict[Kind, tuple[Role, ...]] = {
 }
 
 
-class SlipRaised(Event, frozen=True, tag="SlipRaised"):
+class SlipRaised(Quiet, frozen=True, tag="SlipRaised"):
     """A fill or a credit was asked for. `opening` is the table's stream.
 
     One for the float of a closed table belongs to the shift `closed_in`.
@@ -33,7 +33,7 @@ class SlipRaised(Event, frozen=True, tag="SlipRaised"):
     closed_in: str | None = None
 
 
-class SlipSigned(Event, frozen=True, tag="SlipSigned"):
+class SlipSigned(Quiet, frozen=True, tag="SlipSigned"):
     """One signature. The dealer's names the opening whose tray moved."""
 
     serial: int
@@ -66,7 +66,7 @@ class FloatMoved(Event, frozen=True, tag="FloatMoved"):
     sent: int
 
 
-class SlipFinished(Event, frozen=True, tag="SlipFinished"):
+class SlipFinished(Quiet, frozen=True, tag="SlipFinished"):
     """The receiver signed for these chips."""
 
     serial: int

@@ -5,7 +5,7 @@ from typing import Literal, assert_never, get_args
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Event, Quiet
 from engine.log import Entry
 from engine.table.tallies import Word
 from engine.text import key
@@ -28,7 +28,7 @@ DUTIES: dict[Role, str] = {
 }
 
 
-class StaffHired(Event, frozen=True, tag="StaffHired"):
+class StaffHired(Quiet, frozen=True, tag="StaffHired"):
     """Someone joined the staff. `also` is their further roles.
 
     `pin` is the SHA-256 of the salted hash of their PIN, which is kept outside the log. `recovery` is the same for a
@@ -42,7 +42,7 @@ class StaffHired(Event, frozen=True, tag="StaffHired"):
     recovery: str | None = None
 
 
-class RoleChanged(Event, frozen=True, tag="RoleChanged"):
+class RoleChanged(Quiet, frozen=True, tag="RoleChanged"):
     """Someone's roles changed."""
 
     name: str
@@ -52,7 +52,7 @@ class RoleChanged(Event, frozen=True, tag="RoleChanged"):
     was_also: tuple[Role, ...] = ()
 
 
-class StaffDismissed(Event, frozen=True, tag="StaffDismissed"):
+class StaffDismissed(Quiet, frozen=True, tag="StaffDismissed"):
     """A name may no longer act or sign. It is never given to anyone else."""
 
     name: str
@@ -68,14 +68,14 @@ class PinChanged(Event, frozen=True, tag="PinChanged"):
     recovery: str | None = None
 
 
-class PinBound(Event, frozen=True, tag="PinBound"):
+class PinBound(Quiet, frozen=True, tag="PinBound"):
     """The digest of a PIN that was set before the log kept one, as it was first used."""
 
     name: str
     pin: str
 
 
-class PinRefused(Event, frozen=True, tag="PinRefused"):
+class PinRefused(Quiet, frozen=True, tag="PinRefused"):
     """A wrong PIN or recovery code. Wrong ones before `forgiven` no longer count."""
 
     name: str
@@ -89,7 +89,7 @@ class LockedOut(Event, frozen=True, tag="LockedOut"):
     until: datetime
 
 
-class LoggedIn(Event, frozen=True, tag="LoggedIn"):
+class LoggedIn(Quiet, frozen=True, tag="LoggedIn"):
     """A terminal may act in this name. `login` is the SHA-256 of a random token that the terminal keeps."""
 
     name: str
@@ -97,14 +97,14 @@ class LoggedIn(Event, frozen=True, tag="LoggedIn"):
     until: datetime
 
 
-class LoggedOut(Event, frozen=True, tag="LoggedOut"):
+class LoggedOut(Quiet, frozen=True, tag="LoggedOut"):
     """A login ended before its time."""
 
     name: str
     login: str
 
 
-class WordConfirmed(Event, frozen=True, tag="WordConfirmed"):
+class WordConfirmed(Quiet, frozen=True, tag="WordConfirmed"):
     """A second person vouched for `amount`, which is all that had left the house on this person's word.
 
     `so_far` is what they had keyed in each shift that was not signed off, so that only what is added counts again.

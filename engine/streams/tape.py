@@ -4,13 +4,13 @@ from datetime import date
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Quiet
 from engine.log import Entry
 
 STREAM = "tape"
 
 
-class SampleListed(Event, frozen=True, tag="SampleListed"):
+class SampleListed(Quiet, frozen=True, tag="SampleListed"):
     """A day's sample has checks that wait, or no longer has. `checks` is how many the casino has drawn in all."""
 
     day: date

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from engine.event import Event
+from engine.event import Event, Quiet
 from engine.log import Entry
 from engine.text import key
 
@@ -19,7 +19,7 @@ class TerminalAdded(Event, frozen=True, tag="TerminalAdded"):
     read_only: bool = False
 
 
-class TerminalJoined(Event, frozen=True, tag="TerminalJoined"):
+class TerminalJoined(Quiet, frozen=True, tag="TerminalJoined"):
     """It has used its token. `secret` is the SHA-256 of what it shows from now on, and `server` the key it pinned."""
 
     name: str

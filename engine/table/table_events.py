@@ -9,7 +9,7 @@ from engine.blackjack import spots
 from engine.blackjack.round_events import AnyRoundEvent, BetPlaced, SideBetPlaced
 from engine.blackjack.settlement import Game
 from engine.cards import Card
-from engine.event import Event
+from engine.event import Event, Quiet
 from engine.money import Chips, value
 from engine.table.positions import Player
 
@@ -73,7 +73,7 @@ class TableOpened(Event, frozen=True, tag="TableOpened"):
     float_moved: int = 0
 
 
-class TrayCounted(Event, frozen=True, tag="TrayCounted"):
+class TrayCounted(Quiet, frozen=True, tag="TrayCounted"):
     """A spot count. `logged` is whether hands are logged from here on.
 
     A count that is keyed late takes `flows` and `won` over from the stretch before: they were keyed first, and
@@ -103,7 +103,7 @@ class BoxCounted(Event, frozen=True, tag="BoxCounted"):
     coupons: int = 0
 
 
-class DealerChanged(Event, frozen=True, tag="DealerChanged"):
+class DealerChanged(Quiet, frozen=True, tag="DealerChanged"):
     """A rotation. A running round stays with the dealer who began it."""
 
     dealer: str
@@ -127,7 +127,7 @@ class LimitOverridden(Event, frozen=True, tag="LimitOverridden"):
     reason: str | None = None
 
 
-class PlayerSeated(Event, frozen=True, tag="PlayerSeated"):
+class PlayerSeated(Quiet, frozen=True, tag="PlayerSeated"):
     """A patron or a guest took a box. `new_guest` used up a guest number; `cash` came with a guest who moved."""
 
     seat: int
@@ -138,7 +138,7 @@ class PlayerSeated(Event, frozen=True, tag="PlayerSeated"):
     in_for: int | None = None
 
 
-class GuestIdentified(Event, frozen=True, tag="GuestIdentified"):
+class GuestIdentified(Quiet, frozen=True, tag="GuestIdentified"):
     """A guest turned out to be a patron, who takes over the guest's boxes, position and cash."""
 
     guest: str
@@ -146,7 +146,7 @@ class GuestIdentified(Event, frozen=True, tag="GuestIdentified"):
     brought: int = 0
 
 
-class PlayerMoved(Event, frozen=True, tag="PlayerMoved"):
+class PlayerMoved(Quiet, frozen=True, tag="PlayerMoved"):
     """A player changed seats at one table."""
 
     player: str
@@ -154,7 +154,7 @@ class PlayerMoved(Event, frozen=True, tag="PlayerMoved"):
     was: int
 
 
-class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
+class PlayerLeft(Quiet, frozen=True, tag="PlayerLeft"):
     """A player gave up boxes. `position` is by the log, `seen` is the chips seen leaving, and `to` another table.
 
     Where nobody knows what they carried there, `in_for` is what their visit has put in so far.
@@ -168,7 +168,7 @@ class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
     in_for: int | None = None
 
 
-class PlayerRated(Event, frozen=True, tag="PlayerRated"):
+class PlayerRated(Quiet, frozen=True, tag="PlayerRated"):
     """A boss's estimate of a player's bet. A sitting's first one holds from its start, and a later one from now on."""
 
     player: str
@@ -276,7 +276,7 @@ class RoundSettled(Event, frozen=True, tag="RoundSettled"):
     results: tuple[Result, ...]
 
 
-class RoundFlagged(Event, frozen=True, tag="RoundFlagged"):
+class RoundFlagged(Quiet, frozen=True, tag="RoundFlagged"):
     """Someone asks a boss to look at a round, and play goes on."""
 
     round: int

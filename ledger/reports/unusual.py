@@ -14,9 +14,10 @@ from engine.blackjack import round_events as felt
 from engine.blackjack.round_events import CardBurned, CardDealt
 from engine.cards import face
 from engine.controls.signatures import a
+from engine.event import Quiet
 from engine.log import Entry, stream_kind
 from engine.money import value
-from engine.streams import alerts, casino, day, patron, sample, slip, staff, tape, terminal
+from engine.streams import casino, day, patron, slip, staff, terminal
 from engine.streams.day import day_of
 from engine.streams.printings import PaperPrinted
 from engine.table import table_events as e
@@ -352,30 +353,18 @@ def _kind(event: AnyEvent) -> str | None:
         case terminal.WrongPinAtTerminal():
             return "lock-out" if event.locked_until else None
         case (
-            felt.CardDealt() | felt.BetPlaced() | felt.HandSettled() | felt.HandStood() | felt.HandHit()
-            | e.RoundSettled()
-            | felt.SideBetPlaced() | felt.BettingClosed() | felt.InsuranceTaken() | felt.EvenMoneyTaken()
-            | felt.InsuranceClosed() | felt.PeekCleared() | felt.HandDoubled() | felt.HandSplit()
-            | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled() | felt.StakesReturned()
-            | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned() | felt.BetWithdrawn()
-            | felt.BoxResolved() | felt.BetFollowed() | felt.BetDeclined() | felt.RiderSettled()
-            | e.RoundFlagged() | e.PlayerRated() | day.PitNoted() | day.ConcernAnswered() | slip.FloatMoved()
-            | e.TableOpened() | e.TrayCounted() | e.TableClosed() | e.BoxCounted() | e.DealerChanged()
-            | e.PlayerSeated() | e.GuestIdentified() | e.PlayerMoved() | e.PlayerLeft() | e.GuestCashTallied()
-            | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid()
-            | patron.SittingTotalled() | patron.SittingWithdrawn() | patron.GuestNamed()
-            | e.FillReceived() | e.CreditSent() | e.CreditReturned()
-            | slip.SlipRaised() | slip.SlipSigned() | slip.FillSent() | slip.CreditReceived() | slip.SlipFinished()
-            | patron.PatronRegistered() | patron.CreditLimitSet() | patron.DetailsChanged() | patron.DetailsErased()
-            | patron.PatronExcluded() | patron.PatronReinstated() | patron.CashTallied() | patron.MarkerSigned()
-            | patron.MarkerReduced() | patron.MarkerTransferred() | patron.MarkerSettled() | patron.MarkerCancelled()
-            | staff.StaffHired() | staff.RoleChanged() | staff.StaffDismissed() | staff.PinRefused() | staff.PinBound()
-            | staff.LoggedIn() | staff.LoggedOut() | terminal.TerminalJoined()
-            | day.ShiftOpened() | day.TableJoined() | day.SlipListed() | day.ShiftClosed() | day.VarianceExplained()
-            | day.NoteAdded() | day.DaySignedOff() | casino.CasinoFounded() | casino.RotationSet()
-            | sample.SampleDrawn() | sample.TapeRead() | tape.SampleListed()
-            | alerts.AlertRaised() | alerts.AlertAnswered()
-            | casino.GrantsReviewed() | staff.WordConfirmed()
+            Quiet()
+            | felt.CardDealt() | felt.BetPlaced() | felt.HandSettled() | felt.HandStood() | felt.HandHit()
+            | e.RoundSettled() | felt.SideBetPlaced() | felt.BettingClosed() | felt.InsuranceTaken()
+            | felt.EvenMoneyTaken() | felt.InsuranceClosed() | felt.PeekCleared() | felt.HandDoubled()
+            | felt.HandSplit() | felt.HandSurrendered() | felt.SideBetSettled() | felt.InsuranceSettled()
+            | felt.StakesReturned() | felt.ShoeShuffled() | felt.DiscardsShuffled() | felt.CardBurned()
+            | felt.BetWithdrawn() | felt.BoxResolved() | felt.BetFollowed() | felt.BetDeclined() | felt.RiderSettled()
+            | slip.FloatMoved() | e.TableOpened() | e.TableClosed() | e.BoxCounted() | e.GuestCashTallied()
+            | e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.FillReceived() | e.CreditSent()
+            | e.CreditReturned() | slip.FillSent() | slip.CreditReceived() | patron.CashTallied()
+            | patron.MarkerSigned() | patron.MarkerReduced() | patron.MarkerTransferred() | patron.MarkerSettled()
+            | patron.MarkerCancelled()
         ):  # fmt: skip
             return None
         case _:

@@ -1,20 +1,23 @@
 """What a command is told from outside the log. Its events record it, so the audit gives it again unquestioned."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from msgspec import Struct
 
 from engine.event import Event
-from engine.streams import staff
+from engine.streams import patron, staff
 from engine.streams.alerts import Alert, AlertAnswered
 from engine.streams.day import Concern, ConcernAnswered, DaySignedOff, Ground
 from engine.streams.sample import Lot, SampleDrawn
+from engine.text import key
 
 
 class Givens(Struct):
     pin: str | None = None
     recovery: str | None = None
     """The digests of the hashes of a new PIN and of a new recovery code."""
+    fuller: Set[str] = frozenset()
+    """The keys of the patrons whose personal details a sheet adds to."""
     concerns: tuple[Concern, ...] = ()
     """Those that a sign-off was shown, or that an explanation is meant to answer."""
     lot: Lot | None = None
@@ -25,7 +28,8 @@ class Givens(Struct):
 
 
 def as_recorded(events: Iterable[Event]) -> Givens:
-    givens = Givens()
+    fuller = set[str]()
+    givens = Givens(fuller=fuller)
     for event in events:
         if isinstance(event, staff.StaffHired | staff.PinChanged):
             givens.pin, givens.recovery = event.pin, event.recovery
@@ -38,6 +42,8 @@ def as_recorded(events: Iterable[Event]) -> Givens:
         elif isinstance(event, ConcernAnswered):
             kind, _, about = event.subject.partition(" ")
             givens.concerns += (Concern(event.shift, kind, about, event.amount),)
+        elif isinstance(event, patron.DetailsChanged):
+            fuller.add(key(event.patron))
         elif isinstance(event, SampleDrawn):
             givens.lot = event.lot
     return givens

@@ -59,7 +59,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "marker": Group("Chips on a patron's credit.", "issue repay transfer settle list show"),
         "patron": Group(
             "Known players: credit, exclusion, personal details.",
-            "add import credit rename exclude reinstate erase list show",
+            "add import credit edit rename exclude reinstate erase list show",
         ),
         "drop": Group("Count the drop boxes.", "count recount import"),
     },
@@ -78,7 +78,9 @@ MENU: dict[str, dict[str, str | Group]] = {
         ),
     },
     "Administering": {
-        "staff": Group("Hiring, roles and PINs.", "add role dismiss pin reset-pin recover list show"),
+        "staff": Group(
+            "Hiring, roles, licences and PINs.", "add edit role dismiss erase pin reset-pin recover list show"
+        ),
         "settings": Group("Thresholds, chips and lock-outs.", "show set"),
         "rules": Group("Rule sets, their house edge and their strategy.", "list show edge strategy"),
         "serve": "serve",

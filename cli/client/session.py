@@ -188,8 +188,8 @@ class Session:
         first = self._before_asking(request, self.client.preview, must_ask=pin_variable(name) not in os.environ)
         return cast(Receipt, first or self._execute(replace(request, actor=offer()), new_pin))
 
-    def preview(self, command: Command) -> Receipt:
-        return cast(Receipt, self._previewed(self._request(command, [Name(name) for name in self._people])))
+    def preview(self, command: Command, private: Private = _NOTHING_PRIVATE) -> Receipt:
+        return cast(Receipt, self._previewed(self._request(command, [Name(name) for name in self._people], private)))
 
     def _previewed(self, request: Request) -> Answer:
         return self._signed_in(lambda ticket: self.client.preview(replace(request, actor=ticket or request.actor)))

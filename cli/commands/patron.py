@@ -7,6 +7,7 @@ from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
+from cli.importers.dates import AN_END, BIRTH, read_date
 from engine.commands.patrons import (
     ChangeDetails,
     EraseDetails,
@@ -17,24 +18,34 @@ from engine.commands.patrons import (
     Reinstate,
     SetCredit,
 )
+from engine.refusal import Refusal
+from ledger.api.details import Details
 from ledger.api.requests import Private
+from ledger.reports.overview import GetOverview
 from ledger.reports.patrons import ListPatrons, ShowPatron
 
-Name = Annotated[str, option("--name", "NAME", "The person's name. It is kept outside the log, and can be erased.")]
-
-
+_NAME = option("--name", "NAME", "The person's name. It is kept outside the log, and can be erased.")
+Name = Annotated[str, _NAME]
+Born = Annotated[str | None, option("--born", "DATE", "Their birth date, such as 1980-05-17 or 17 May 1980.")]
+Document = Annotated[str | None, option("--document", "TEXT", "Their identity document and its number.")]
 Why = Annotated[str, option("--reason", "TEXT", "Why. It is a personal detail: kept outside the log, and erasable.")]
 
 
-@verb('patron add P1 --name "Example Patron" --credit 5000 --as mia', takes=SIGNED)
+@verb(
+    'patron add P1 --name "Example Patron" --credit 5000 --as mia',
+    'patron add P2 --name "Example Visitor" --born 1980-05-17 --document "Passport X1234567" --as bob',
+    takes=SIGNED,
+)
 def add(
     session: Session,
     patron: PatronId,
     name: Name,
     credit: Annotated[str, option("--credit", "AMOUNT", "Their credit limit, which needs a manager.")] = "0",
+    born: Born = None,
+    document: Document = None,
 ) -> Reply:
     """Register a patron. The id stays in the log for good, so do not make it their name."""
-    private = Private(names={patron: name})
+    private = Private(details={patron: Details(name=name, born=read_date(born, BIRTH), document=document)})
     return Reply.recorded(session.record(Register(patron, session.amount(credit)), private))
 
 
@@ -55,19 +66,26 @@ def import_sheet(
 ) -> Reply:
     """Register patrons, set credit limits or exclude, from a sheet: all of it or none. For a manager.
 
-    Its columns are `id`, and any of `name`, `credit`, `excluded` and `reason`. It never lifts an exclusion, and never
-    changes a known patron's name.
+    Its columns are `id`, and any of `name`, `born`, `document`, `credit`, `excluded`, `excluded until` and `reason`.
+    It never lifts or shortens an exclusion. For a known patron it adds details, and replaces none.
     """
-    from cli.importers.patron_sheet import read_patron_sheet
+    from cli.importers.patron_sheet import read_patron_sheet, without_ended_exclusions
 
     read = read_patron_sheet(file, session.currency, exclude=exclude, decimal=decimal, encoding=encoding, sheet=sheet)
-    command = ImportPatrons(tuple(Listing(row.patron, row.credit, bool(row.excluded)) for row in read.rows))
-    private = Private(
-        names={row.patron: row.name for row in read.rows if row.name},
-        reasons={row.patron: row.reason or reason for row in read.rows},
-    )
-    answer = session.preview(command) if dry_run else session.record(command, private)
-    return imported(answer, len(read.rows), read.notes, dry_run=dry_run)
+    rows = without_ended_exclusions(read, session.ask(GetOverview()).day)
+    command = ImportPatrons(tuple(Listing(row.patron, row.credit, bool(row.excluded), bool(row.until)) for row in rows))
+    details = {
+        row.patron: Details(
+            name=row.name,
+            born=row.born,
+            document=row.document,
+            exclusion=row.reason or reason,
+            excluded_until=row.until,
+        )
+        for row in rows
+    }
+    answer = (session.preview if dry_run else session.record)(command, Private(details=details))
+    return imported(answer, len(rows), read.notes, dry_run=dry_run)
 
 
 @verb("patron credit P1 10000 --as mia", "patron credit P1 12000 --today --as mia", takes=SIGNED)
@@ -81,22 +99,40 @@ def credit(
     return Reply.recorded(session.record(SetCredit(patron, session.amount(limit), today)))
 
 
+@verb("patron edit P1 --born 1980-05-17 --as bob", takes=SIGNED)
+def edit(
+    session: Session,
+    patron: PatronId,
+    name: Annotated[str | None, _NAME] = None,
+    born: Born = None,
+    document: Document = None,
+) -> Reply:
+    """Add or correct a patron's personal details. Those that you leave out stay as they are."""
+    details = Details(name=name, born=read_date(born, BIRTH), document=document)
+    if details == Details():
+        raise Refusal("usage", "Give --name, --born or --document.")
+    return Reply.recorded(session.record(ChangeDetails(patron), Private(details={patron: details})))
+
+
 @verb('patron rename P1 --name "Example Patron" --as bob', takes=SIGNED)
 def rename(session: Session, patron: PatronId, name: Name) -> Reply:
     """Correct a patron's name."""
-    private = Private(names={patron: name})
-    return Reply.recorded(session.record(ChangeDetails(patron), private))
+    return Reply.recorded(session.record(ChangeDetails(patron), Private(names={patron: name})))
 
 
-@verb('patron exclude P1 --reason "Self-exclusion" --as mia', takes=SIGNED)
+@verb('patron exclude P1 --reason "Self-exclusion" --until 2031-12-31 --as mia', takes=SIGNED)
 def exclude(
     session: Session,
     patron: PatronId,
     reason: Why,
+    until: Annotated[str | None, option("--until", "DATE", "Its last gaming day. They may play from the next.")] = None,
 ) -> Reply:
-    """Bar a patron from sitting, buying in and drawing credit."""
-    private = Private(reasons={patron: reason})
-    return Reply.recorded(session.record(Exclude(patron), private))
+    """Bar a patron from sitting, buying in and drawing credit.
+
+    Given again, it takes the place of the exclusion that stands. A new end then needs a manager.
+    """
+    private = Private(details={patron: Details(exclusion=reason, excluded_until=read_date(until, AN_END))})
+    return Reply.recorded(session.record(Exclude(patron, for_a_term=until is not None), private))
 
 
 @verb('patron reinstate P1 --reason "The term has ended" --as mia', takes=SIGNED)

@@ -56,6 +56,7 @@ def change(
     pin_tries: Annotated[int | None, number("--pin-tries", "N", "Wrong PINs that lock a name.")] = None,
     lock_minutes: Annotated[int | None, number("--lock-minutes", "N", "How long a lock-out lasts.")] = None,
     login_minutes: Annotated[int | None, number("--login-minutes", "N", "How long a login lasts.")] = None,
+    minimum_age: Annotated[int | None, number("--minimum-age", "N", "Nobody younger can be registered.")] = None,
     typo_seconds: Annotated[int | None, number("--typo-seconds", "N", "How long a keyer may undo alone.", 0)] = None,
     tolerance: Annotated[
         str | None, option("--tolerance", "AMOUNT", "A variance up to this needs no explanation.")
@@ -90,6 +91,7 @@ def change(
         "pin_tries": pin_tries,
         "lock_minutes": lock_minutes,
         "login_minutes": login_minutes,
+        "minimum_age": minimum_age,
         "typo_seconds": typo_seconds,
         "tolerance": session.maybe_amount(tolerance),
         "controls": controls,

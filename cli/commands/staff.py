@@ -7,10 +7,22 @@ from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.credentials import pin_variable
 from cli.client.session import Session
-from engine.commands.staff import ChangePin, ChangeRole, Dismiss, Hire, RecoverPin, ResetPin
+from cli.importers.dates import AN_END, read_date
+from engine.commands.staff import (
+    ChangePin,
+    ChangeRole,
+    ChangeStaffDetails,
+    Dismiss,
+    EraseStaffDetails,
+    Hire,
+    RecoverPin,
+    ResetPin,
+)
 from engine.refusal import Refusal, listed, quoted
 from engine.streams.staff import ROLES, Role
 from ledger.api.credentials import RecoveryCode
+from ledger.api.details import Details
+from ledger.api.requests import Private
 from ledger.api.results.receipts import RecoveryReceipt
 from ledger.reports.staff import ListStaff, ShowStaff
 
@@ -18,6 +30,13 @@ NEW_PIN = "PITBOOK_NEW_PIN"
 
 
 Roles = Annotated[list[str], option("--role", "ROLE", f"{', '.join(ROLES)}. Repeat it for someone with several.")]
+FullName = Annotated[str | None, option("--full-name", "NAME", "Their full name, for paper. It can be erased.")]
+Licence = Annotated[str | None, option("--licence", "NUMBER", "Their gaming licence's number.")]
+Expires = Annotated[str | None, option("--expires", "DATE", "The licence's last day, such as 2031-12-31.")]
+
+
+def _details(name: str, full_name: str | None, licence: str | None, expires: str | None) -> Private:
+    return Private(details={name: Details(name=full_name, licence=licence, licence_expires=read_date(expires, AN_END))})
 
 
 def _roles(typed: list[str]) -> tuple[Role, tuple[Role, ...]]:
@@ -34,9 +53,27 @@ def _role(typed: str) -> Role:
 
 
 @verb("staff add bob --role boss --as mia", "staff add bea --role boss --role dealer --as mia", takes=SIGNED)
-def add(session: Session, name: StaffName, roles: Roles) -> Reply:
+def add(
+    session: Session,
+    name: StaffName,
+    roles: Roles,
+    full_name: FullName = None,
+    licence: Licence = None,
+    expires: Expires = None,
+) -> Reply:
     """Add someone to the staff. For a manager; the newcomer chooses a PIN."""
-    return Reply.recorded(session.record(Hire(name, *_roles(roles)), new_pin=[pin_variable(name)]))
+    private = _details(name, full_name, licence, expires)
+    return Reply.recorded(session.record(Hire(name, *_roles(roles)), private, new_pin=[pin_variable(name)]))
+
+
+@verb('staff edit dan --full-name "Dan Example" --licence D-1042 --expires 2031-12-31 --as mia', takes=SIGNED)
+def edit(
+    session: Session, name: StaffName, full_name: FullName = None, licence: Licence = None, expires: Expires = None
+) -> Reply:
+    """Record someone's full name, or a new licence. For a manager. What you leave out stays as it is."""
+    if (full_name, licence, expires) == (None, None, None):
+        raise Refusal("usage", "Give --full-name, --licence or --expires.")
+    return Reply.recorded(session.record(ChangeStaffDetails(name), _details(name, full_name, licence, expires)))
 
 
 @verb("staff role dan --role boss --as mia", "staff role bob --role boss --role runner --as mia", takes=SIGNED)
@@ -49,6 +86,12 @@ def role(session: Session, name: StaffName, roles: Roles) -> Reply:
 def dismiss(session: Session, name: StaffName, reason: Reason) -> Reply:
     """End someone's right to act and sign, at once and on every terminal. For a manager."""
     return Reply.recorded(session.record(Dismiss(name, reason)))
+
+
+@verb("staff erase dan --as mia", takes=SIGNED)
+def erase(session: Session, name: StaffName) -> Reply:
+    """Erase for good the full name and the licence of someone who was dismissed. For a manager."""
+    return Reply.recorded(session.record(EraseStaffDetails(name)))
 
 
 @verb("staff pin --as bob", takes=KEYED)

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cli.importers.amounts import DASHES, Mark, amount, minor
+from cli.importers.dates import AN_END, BIRTH, Dated, read_dates
 from cli.importers.decimal_mark import check_totals, settle, totals_note
 from cli.importers.entry_rows import is_summary, is_total, summaries_refusal
 from cli.importers.headings import Layout
 from cli.importers.page import Page, Sheet, read_sheet
 from cli.importers.sheet_cells import Cell, Row
 from engine.money import Currency
-from engine.refusal import Refusal, quoted
+from engine.refusal import Refusal, listed, quoted
 from engine.text import key
 
 _HEADINGS = {
@@ -24,6 +27,12 @@ _HEADINGS = {
     "first name": "first name, given name, forename",
     "middle name": "middle name",
     "last name": "last name, family name, surname",
+    "birth date": "born, born on, birth date, date of birth, dob, birthday, birth",
+    "document": "document, identity document, id document, document no, document number, id document no, "
+    "id document number, doc no",
+    "document type": "document type, id type, id document type, doc type",
+    "exclusion end": "excluded until, exclusion end, exclusion ends, exclusion end date, end of exclusion, "
+    "exclusion until, exclusion expires, exclusion expiry, self excluded until, banned until, barred until",
     "credit": "credit, credit limit, credit line",
     "excluded": "excluded, exclude, exclusion, is excluded, self excluded, self exclusion, banned, barred",
     "reason": "reason, exclusion reason, reason for exclusion",
@@ -34,7 +43,12 @@ _LOOSE_HEADINGS = {
     "first name": "first",
     "last name": "last",
     "credit": "limit",
+    "document": "passport, passport no, passport number, id card, id card no, id card number, national id",
 }
+# On any other sheet these could be a membership's end, or a passport's.
+_ON_AN_EXCLUSION_LIST = {"exclusion end": "until, end, ends, end date"}
+_BLANK = {"", *DASHES, "n/a", "none", "null", "unknown"}
+_NO_END = {"never", "indefinite", "indefinitely", "permanent", "life", "lifetime", "for life"}
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "excluded", "banned", "barred"}
 _YES |= {"po", "ja", "oui", "si", "sí", "sì", "да", "wahr", "vrai", "vero", "verdadero"}
 _NO = {"no", "n", "false", "f", "0", *DASHES, "jo", "nein", "non", "нет", "falsch", "faux", "falso"}
@@ -53,6 +67,9 @@ class PatronRow(Struct, frozen=True):
     credit: int | None
     excluded: bool | None
     reason: str | None
+    born: date | None = None
+    document: str | None = None
+    until: date | None = None
 
 
 def read_patron_sheet(
@@ -65,8 +82,22 @@ def read_patron_sheet(
     sheet: str | None = None,
 ) -> Sheet[PatronRow]:
     """With `exclude`, the sheet is an exclusion list."""
-    layout = Layout(_HEADINGS, _LOOSE_HEADINGS, "credit", currency)
+    layout = Layout(
+        _HEADINGS, (_LOOSE_HEADINGS | _ON_AN_EXCLUSION_LIST) if exclude else _LOOSE_HEADINGS, "credit", currency
+    )
     return read_sheet(path, layout, encoding, sheet, lambda page: _patrons(page, exclude, decimal))
+
+
+def without_ended_exclusions(sheet: Sheet[PatronRow], today: date) -> list[PatronRow]:
+    """A list from elsewhere keeps those whose term is over, and they may play."""
+    ended = {row.row for row in sheet.rows if row.until and row.until < today}
+    if doubtful := next((row for row in sheet.rows if row.until and row.until >= today and not row.excluded), None):
+        said = "it says that the patron is not excluded, but their exclusion has not ended. Correct one or the other."
+        raise Refusal("bad-sheet", f"Row {doubtful.row}: {said}")
+    if passed := [str(row.row) for row in sheet.rows if row.row in ended and row.excluded]:
+        more = [f"{len(passed) - 20:,} more"] if passed[20:] else []
+        sheet.notes.append(f"The exclusion has already ended in row {listed([*passed[:20], *more])}, and bars nobody.")
+    return [replace(row, excluded=False, until=None) if row.row in ended else row for row in sheet.rows]
 
 
 def _patrons(page: Page, exclude: bool, decimal: Mark | None) -> Sheet[PatronRow]:
@@ -80,6 +111,8 @@ def _patrons(page: Page, exclude: bool, decimal: Mark | None) -> Sheet[PatronRow
         _check_no_exclusions(page, people)
     ids = _ids(page, people)
     credits = _credits(page, totals, decimal)
+    born = _dates(page, people, "birth date", BIRTH, _BLANK)
+    until = _dates(page, people, "exclusion end", AN_END, _BLANK | _NO_END)
     rows = [
         PatronRow(
             row.number,
@@ -88,13 +121,16 @@ def _patrons(page: Page, exclude: bool, decimal: Mark | None) -> Sheet[PatronRow
             minor(credits[row.number], page.cell(row, "credit"), page.layout.currency)
             if row.number in credits
             else None,
-            _excluded(page.cell(row, "excluded"), exclude=exclude),
+            _excluded(page.cell(row, "excluded"), page.cell(row, "exclusion end"), exclude=exclude),
             page.cell(row, "reason").prose("The reason"),
+            born.get(row.number),
+            _document(page, row),
+            until.get(row.number),
         )
         for row, id in zip(people, ids, strict=True)
     ]
     page.notes.extend(totals_note(row, row in credits) for row in sorted(totals))
-    # Names and reasons stay out: a digest outlives their erasure, and could confirm a guess at them.
+    # Personal details stay out: a digest outlives their erasure, and could confirm a guess at them.
     return Sheet(
         rows, page.digest("patrons", ((key(row.patron), row.credit, row.excluded) for row in rows)), page.notes
     )
@@ -187,7 +223,22 @@ def _name(page: Page, row: Row) -> str | None:
     return parts[0]._replace(text=" ".join(cell.text for cell in parts)).prose("The name") if parts else None
 
 
-def _excluded(cell: Cell, *, exclude: bool) -> bool | None:
+def _dates(page: Page, people: list[Row], field: str, of: Dated, none: set[str]) -> dict[int, date]:
+    cells = [cell for row in people if (cell := page.cell(row, field)).text.casefold() not in none]
+    return {cell.row: day for cell, day in zip(cells, read_dates(cells, of, page.notes), strict=True)}
+
+
+def _document(page: Page, row: Row) -> str | None:
+    kind, cell = page.cell(row, "document type"), page.cell(row, "document")
+    if cell.text.casefold() in _BLANK:
+        return None
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell.text):
+        raise cell.refusal("the spreadsheet has cut the document's number short. Format it as text and type it again.")
+    number = cell.text if cell.kind == "text" else cell.identifier("a document's number")
+    return cell._replace(text=f"{kind.text} {number}").prose("The document")
+
+
+def _excluded(cell: Cell, end: Cell, *, exclude: bool) -> bool | None:
     word = cell.text.casefold().removesuffix(".0")
     if word and word not in _YES and word not in _NO:
         raise cell.refusal(f"{quoted(cell.text)} does not say whether the patron is excluded. Write yes or no.")
@@ -198,4 +249,9 @@ def _excluded(cell: Cell, *, exclude: bool) -> bool | None:
         )
     if exclude:
         return True
+    if not word and end.text.casefold() not in _BLANK:
+        raise end.refusal(
+            "this is the end of an exclusion, but the row would exclude nobody. "
+            "Give --exclude if the sheet is an exclusion list, or write yes or no in a column headed excluded."
+        )
     return word in _YES if word else None

@@ -159,6 +159,7 @@ WAYS_ON: dict[Remedy, str] = {
     "read-a-backup": "A copy made by `pitbook backup` can be read anywhere.",
     "rebuild": "`pitbook rebuild` remakes the lookups from the log.",
     "rebuild-if-sound": "If the log is sound, `pitbook rebuild` mends it.",
+    "renew-licence": "A manager records a new one with `pitbook staff edit {name} --expires DATE`.",
     "repeat-later": "When the server is back, repeat the command with the same --id, or look at `pitbook log`.",
     "replace": "With --replace, what is there is moved aside and kept.",
     "restore": "To play on, `pitbook restore` it.",

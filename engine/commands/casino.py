@@ -26,6 +26,7 @@ MAX_GAMES = 100
 RANGES = {
     "low_tray_percent": (0, 100),
     "comp_percent": (0, 100),
+    "minimum_age": (16, 30),
     "pin_tries": (1, 100),
     "lock_minutes": (1, 10_080),
     "login_minutes": (1, 10_080),

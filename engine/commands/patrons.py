@@ -95,14 +95,20 @@ def why_to_keep(pit: Pit, found: Patron) -> str:
 
 
 class Exclude(Command, frozen=True, tag="Exclude"):
+    """It can also give an exclusion another end, or none."""
+
     roles = ("boss",)
     patron: str
+    for_a_term: bool = False
+    """Its last day is among the request's personal details."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         found = pit.patron(self.patron)
-        if found.excluded:
+        if found.excluded and self.for_a_term:
+            need(pit, stamp, "manager", f"{found.id} is already excluded, so a new end")
+        elif found.excluded and not found.for_a_term:
             raise Refusal("no-change", f"{found.id} is already excluded.")
-        return _about(found.id, patron.PatronExcluded(found.id))
+        return _about(found.id, patron.PatronExcluded(found.id, self.for_a_term))
 
 
 class Reinstate(Command, frozen=True, tag="Reinstate"):
@@ -116,14 +122,28 @@ class Reinstate(Command, frozen=True, tag="Reinstate"):
         return _about(found.id, patron.PatronReinstated(found.id))
 
 
+class EndExclusion(Command, frozen=True, tag="EndExclusion"):
+    """The service has seen that its last day has passed."""
+
+    roles = ()
+    patron: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        found = pit.patron(self.patron)
+        if not found.for_a_term:
+            raise Refusal("no-change", f"{found.id} is not excluded for a term.")
+        return _about(found.id, patron.PatronReinstated(found.id, lapsed=True))
+
+
 class Listing(Struct, frozen=True, omit_defaults=True):
     patron: str
     credit: Amount | None = None
     excluded: bool = False
+    for_a_term: bool = False
 
 
 class ImportPatrons(Command, frozen=True, tag="ImportPatrons"):
-    """Writes only what differs, so a second import of one sheet writes nothing. It never lifts an exclusion."""
+    """Writes only what differs, so a second import writes nothing. It never lifts or shortens an exclusion."""
 
     roles = ("manager",)
     listings: tuple[Listing, ...]
@@ -164,8 +184,10 @@ def _listed(pit: Pit, listing: Listing) -> list[Write]:
     if known is None:
         known = Patron(id, listing.credit or 0)
         events.append(patron.PatronRegistered(id, known.credit))
+    elif text.key(id) in pit.givens.fuller and not known.erased:
+        events.append(patron.DetailsChanged(known.id))
     if listing.credit is not None and listing.credit != known.credit:
         events.append(patron.CreditLimitSet(known.id, listing.credit, known.credit))
-    if listing.excluded and not known.excluded:
-        events.append(patron.PatronExcluded(known.id))
+    if listing.excluded and (not known.excluded or (known.for_a_term and not listing.for_a_term)):
+        events.append(patron.PatronExcluded(known.id, listing.for_a_term))
     return _about(id, *events)

@@ -85,6 +85,26 @@ class Dismiss(Command, frozen=True, tag="Dismiss"):
         return _about(person, staff.StaffDismissed(person.name, text.prose(self.reason, "The reason")))
 
 
+class ChangeStaffDetails(Command, frozen=True, tag="ChangeStaffDetails"):
+    roles = ("manager",)
+    name: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = _employed(pit, self.name)
+        return _about(person, staff.StaffDetailsChanged(person.name))
+
+
+class EraseStaffDetails(Command, frozen=True, tag="EraseStaffDetails"):
+    roles = ("manager",)
+    name: str
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        person = pit.person(self.name)
+        if not person.dismissed:
+            raise Refusal("still-employed", f"{person.name} is still on the staff. Erase their details once dismissed.")
+        return _about(person, staff.StaffDetailsErased(person.name))
+
+
 class ChangePin(Command, frozen=True, tag="ChangePin"):
     roles = ROLES
 

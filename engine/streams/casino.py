@@ -35,6 +35,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     lock_minutes: int = 15
     login_minutes: int = 480
     typo_seconds: int = 20
+    minimum_age: int = 18
     games: tuple[GameTerms, ...] = ()
     tolerance: int = 0
     controls: Literal["usual", "strict"] = "usual"

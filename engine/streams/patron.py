@@ -48,7 +48,7 @@ class CreditExtended(Event, frozen=True, tag="CreditExtended"):
 
 
 class DetailsChanged(Quiet, frozen=True, tag="DetailsChanged"):
-    """The personal details kept outside the log were replaced."""
+    """The personal details kept outside the log were changed."""
 
     patron: str
 
@@ -61,15 +61,20 @@ class DetailsErased(Quiet, frozen=True, tag="DetailsErased"):
 
 
 class PatronExcluded(Quiet, frozen=True, tag="PatronExcluded"):
-    """The patron may not sit, bet, buy in or draw credit. Why is a personal detail."""
+    """The patron may not sit, bet, buy in or draw credit. It takes the place of any exclusion that stands.
+
+    Why, and the last day of one `for_a_term`, are personal details.
+    """
 
     patron: str
+    for_a_term: bool = False
 
 
 class PatronReinstated(Quiet, frozen=True, tag="PatronReinstated"):
-    """An exclusion was lifted. Why is a personal detail."""
+    """An exclusion was lifted, or it `lapsed` at the end of its term. Why is a personal detail."""
 
     patron: str
+    lapsed: bool = False
 
 
 class PatronTurnedAway(Event, frozen=True, tag="PatronTurnedAway"):
@@ -205,6 +210,7 @@ class Patron(Struct):
     id: str
     credit: int
     excluded: bool = False
+    for_a_term: bool = False
     erased: bool = False
     markers: dict[int, Marker] = {}
     cash: dict[date, int] = {}
@@ -248,8 +254,10 @@ def evolve(patron: Patron, entry: Entry[PatronEvent]) -> None:
             case DetailsChanged() | DetailsErased():
                 patron.erased = isinstance(event, DetailsErased)
             case PatronExcluded() | PatronReinstated():
+                if patron.excluded != isinstance(event, PatronExcluded):
+                    patron.exclusions.append(entry.position)
                 patron.excluded = isinstance(event, PatronExcluded)
-                patron.exclusions.append(entry.position)
+                patron.for_a_term = isinstance(event, PatronExcluded) and event.for_a_term
             case CashTallied():
                 patron.cash[event.day] = patron.cash.get(event.day, 0) + event.amount
                 days = sorted(patron.cash.items())

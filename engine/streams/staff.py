@@ -1,4 +1,4 @@
-"""One member of the staff: their roles, and whether their name may be used. PINs stay outside the log."""
+"""One of the staff: their roles, and whether their name may be used. PINs and details stay outside the log."""
 
 from datetime import datetime
 from typing import Literal, assert_never, get_args
@@ -57,6 +57,18 @@ class StaffDismissed(Quiet, frozen=True, tag="StaffDismissed"):
 
     name: str
     reason: str
+
+
+class StaffDetailsChanged(Quiet, frozen=True, tag="StaffDetailsChanged"):
+    """Someone's full name or licence, which are kept outside the log, was changed."""
+
+    name: str
+
+
+class StaffDetailsErased(Quiet, frozen=True, tag="StaffDetailsErased"):
+    """The full name and the licence of someone who was dismissed were erased."""
+
+    name: str
 
 
 class PinChanged(Event, frozen=True, tag="PinChanged"):
@@ -120,6 +132,8 @@ StaffEvent = (
     | StaffHired
     | RoleChanged
     | StaffDismissed
+    | StaffDetailsChanged
+    | StaffDetailsErased
     | PinChanged
     | PinBound
     | PinRefused
@@ -188,7 +202,7 @@ def evolve(person: Person, entry: Entry[StaffEvent]) -> None:
                 person.logins.pop(event.login, None)
             case WordConfirmed():
                 person.confirmed, person.confirmed_so_far = entry.position, event.so_far
-            case StaffHired() | PinBound():
+            case StaffHired() | PinBound() | StaffDetailsChanged() | StaffDetailsErased():
                 pass
             case _:
                 assert_never(event)

@@ -12,6 +12,7 @@ from engine.catalogue import COMMANDS
 from engine.commands.alerts import EndAlert, RaiseAlert
 from engine.commands.casino import FoundCasino
 from engine.commands.command import Command
+from engine.commands.patrons import EndExclusion
 from engine.commands.staff import BindPin, LogIn, RefusePin
 from engine.commands.terminals import AddTerminal, JoinTerminal, NoteStrays, RegisterServer
 from engine.refusal import Refusal
@@ -21,7 +22,7 @@ from ledger.api.details import Details
 MAX_KEY = 200
 MAX_TERMINAL = 64
 
-BY_THE_SERVER = (BindPin, EndAlert, RaiseAlert, JoinTerminal, NoteStrays, RegisterServer)
+BY_THE_SERVER = (BindPin, EndAlert, EndExclusion, RaiseAlert, JoinTerminal, NoteStrays, RegisterServer)
 PUBLIC_COMMANDS = frozenset(COMMANDS.values()) - {FoundCasino, RefusePin, *BY_THE_SERVER}
 """Only the service itself founds a casino, records a wrong PIN, or writes in the server's name."""
 

@@ -112,7 +112,9 @@ def of_a_patron(event: patron.PatronEvent, currency: Currency) -> str:
         case patron.DetailsErased():
             return f"{event.patron}'s personal details are erased.{because(event.reason)}"
         case patron.PatronExcluded():
-            return f"{event.patron} is excluded."
+            return f"{event.patron} is excluded{' for a term' if event.for_a_term else ''}."
+        case patron.PatronReinstated(lapsed=True):
+            return f"{event.patron}'s exclusion has run its term, and they may play again."
         case patron.PatronReinstated():
             return f"{event.patron} is no longer excluded."
         case patron.PatronTurnedAway():
@@ -144,6 +146,10 @@ def of_staff(event: staff.StaffEvent, calendar: Calendar, currency: Currency) ->
             return f"{event.name} is now {titles(now)}" + (f", no longer {titles(lost)}." if lost else ".")
         case staff.StaffDismissed():
             return f"{event.name} is dismissed.{because(event.reason)}"
+        case staff.StaffDetailsChanged():
+            return f"{event.name}'s personal details are changed."
+        case staff.StaffDetailsErased():
+            return f"{event.name}'s personal details are erased."
         case staff.PinChanged():
             return f"{event.name}'s PIN is {event.how}."
         case staff.WordConfirmed():

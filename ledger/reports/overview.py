@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ class Overview(Struct):
     time: datetime
     zone: str
     """What the casino's clocks are called now, such as CEST. JSON keeps only a time's offset."""
+    day: date
     head: Head
     tables: dict[str, str | None]
     """Each table's dealer, or None while it is closed."""
@@ -40,6 +41,7 @@ class GetOverview(Query[Overview], frozen=True):
             casino.training,
             pit.time(pit.now),
             f"{pit.time(pit.now):%Z}",
+            pit.calendar.gaming_day(pit.now),
             pit.tip.head,
             dealers,
             went_back=self.seen is not None and not pit.holds(self.seen),

@@ -1,5 +1,6 @@
 """The patrons."""
 
+from datetime import date
 from decimal import Decimal
 
 from anyascii import anyascii
@@ -31,10 +32,13 @@ class PatronLine(NamedPatron):
     owed: Decimal
     excluded: bool
     exclusion_reason: str | None
+    excluded_until: date | None
     erased: bool
 
 
 class PatronView(PatronLine):
+    born: date | None
+    document: str | None
     credit_today: Decimal
     available: Decimal
     seated: list[str]
@@ -55,6 +59,7 @@ def _patron(pit: Snapshot, patron: Patron, details: Details) -> PatronLine:
         owed=pit.money(patron.owed),
         excluded=patron.excluded,
         exclusion_reason=details.exclusion,
+        excluded_until=details.excluded_until,
         erased=patron.erased,
     )
 
@@ -109,10 +114,12 @@ class ShowPatron(Query[Report[PatronView]], frozen=True):
 
     def answer(self, pit: Snapshot) -> Report[PatronView]:
         shifts = pit.period(None, self.days).shifts if pit.shifts.newest else []
-        patron = pit.patron(self.patron)
+        patron, details = pit.patron(self.patron), pit.details(self.patron)
         credit = patron.credit_on(pit.calendar.gaming_day(pit.now))
         view = PatronView(
-            **asdict(_patron(pit, patron, pit.details(self.patron))),
+            **asdict(_patron(pit, patron, details)),
+            born=details.born,
+            document=details.document,
             credit_today=pit.money(credit),
             available=pit.money(max(credit - patron.owed, 0)),
             seated=[

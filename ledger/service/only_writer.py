@@ -30,10 +30,12 @@ class OnlyWriter:
         casino = pit.casino
         return casino.server_only_since if casino and casino.server and casino.server.signing == self._public else None
 
+    def may_write(self, pit: Pit) -> bool:
+        return not (pit.casino and pit.casino.server_only_since) or bool(self._signs_for(pit))
+
     def check(self, pit: Pit, command: Command) -> None:
         """Replacing a lost key is the way back. Nothing signs that entry, so the audit finds it."""
-        has_only_writer = pit.casino and pit.casino.server_only_since
-        if has_only_writer and not self._signs_for(pit) and not isinstance(command, ReplaceServerKeys):
+        if not self.may_write(pit) and not isinstance(command, ReplaceServerKeys):
             raise Refusal("server-only", "In this casino only the server may record.", Facts("use-server"))
 
     def begin(self, pit: Writer, now: datetime) -> None:

@@ -26,12 +26,13 @@ from ledger.reports.tape import to_make
 from ledger.reports.verdict import concern_line
 from ledger.service.imports import row_boxes, unknown_and_excluded
 from ledger.service.messages import message
-from ledger.service.warnings import of_new_patrons, warnings
+from ledger.service.warnings import of_licences, of_namesakes, of_new_patrons, warnings
 from ledger.state.clock import Calendar
+from ledger.state.present import Present
 
 
 def answer(
-    pit: Pit,
+    pit: Present,
     command: Command,
     apply: Callable[[], Sequence[Entry]],
     noticed: Sequence[CodedWarning] = (),
@@ -47,6 +48,7 @@ def answer(
     if isinstance(command, ImportPatrons):
         said["unknown"] = unknown_and_excluded(entries)
     warned += dict.fromkeys(warning for entry in entries for warning in warnings(pit, entry, blind=blind))
+    warned += [*of_licences(pit, entries), *of_namesakes(pit, entries)]
     warned += [*of_new_patrons(pit, command, said.get("unknown", ())), *noticed]
     position = entries[-1].position if entries else None
     said.update(position=position, warnings=[warning.message for warning in warned], coded_warnings=warned)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
 from engine.commands.patrons import EraseDetails, ImportPatrons
-from engine.commands.staff import BindPin
+from engine.commands.staff import BindPin, EraseStaffDetails
 from engine.controls.signatures import check_role
 from engine.log import SERVER, Entry, Recorded, Stamp, Write
 from engine.refusal import Refusal, Status
@@ -20,7 +21,7 @@ from ledger.auth import binding, terminals
 from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
-from ledger.service import details, repeats
+from ledger.service import details, exclusions, repeats
 from ledger.service.judging import Judgement
 from ledger.service.logging import Logged
 from ledger.service.only_writer import OnlyWriter, record_in_passing
@@ -63,7 +64,10 @@ def record(source: Source, jobs: Sequence[Job], only_writer: OnlyWriter, now: Ca
     try:
         with source.writing(founding=founding, at_length=at_length) as pit:
             pit.prefetch_answers([key for job in jobs for key in repeats.keys_of(job.request)])
+            is_a_new_day = not founding and exclusions.is_a_new_day(pit, now())
             only_writer.begin(pit, now())
+            if is_a_new_day and only_writer.may_write(pit):
+                exclusions.end_those_that_are_over(pit, now())
             outcomes = []
             for job in jobs:
                 outcomes.append(_outcome(pit, job, only_writer, now()))
@@ -109,6 +113,8 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
     command, pit.givens = request.command, job.judgement.givens if job.judgement else job.private.givens
     if job.judgement:
         job.judgement.check_it_holds(pit)
+    offer = details.Offer(pit, command, job.offered)
+    pit.givens = replace(pit.givens, fuller=offer.fuller)
     try:
         writes = decide(command, pit, stamp)
     except Recorded as refusal:
@@ -118,9 +124,9 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
         if not request.key or refusal.status != Status.REFUSED or refusal.code == "locked-out":
             raise
         return refusal
-    changed = details.changes(pit, job.offered, writes)
+    changed = offer.changes(writes, stamp.at)
     job.private.save(pit, writes)
-    pit.keep_details(changed, erases=isinstance(command, EraseDetails))
+    pit.keep_details(changed, erases=isinstance(command, EraseDetails | EraseStaffDetails))
     for principal in job.principals:
         if writes and principal.unbound and not binding.logged_digest(pit, principal.name):
             record_in_passing(pit, BindPin(principal.name, principal.unbound), stamp.at)

@@ -41,7 +41,7 @@ def first_answer(pit: Present, request: Request) -> Answer | None:
         founded = kept.position and pit.command_at(kept.position)
         same = isinstance(founded, FoundCasino) and founded.as_typed == request.command.as_typed
     else:
-        same = fingerprint == request.fingerprint and not offers_others(request.private, pit, kept.position)
+        same = fingerprint == request.fingerprint and not offers_others(request, pit, kept.position)
     if not same:
         raise Refusal("id-reused", f"The key {quoted(request.key)} was used for another request.", Facts("new-key"))
     if kept.error:

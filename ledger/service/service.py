@@ -11,6 +11,7 @@ from engine.blackjack.virtual import Draw
 from engine.commands.command import Command, decide
 from engine.commands.staff import ChangePin, LogOut, RecoverPin, RefusePin
 from engine.controls.signatures import a, check_role, in_good_standing
+from engine.givens import Givens
 from engine.log import SERVER
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.staff import ROLES, Person
@@ -176,8 +177,10 @@ class Service:
             if self._served:
                 # A refusal can tell what a patron owes, or that they are excluded.
                 self._signed_in(pit, request.actor, request.terminal)
-            pit.givens = judgement_for(pit, request.command, pit.givens, SystemRandom()).givens
+            offer = details.Offer(pit, request.command, details.offered_in(request.private))
+            pit.givens = judgement_for(pit, request.command, Givens(fuller=offer.fuller), SystemRandom()).givens
             writes = decide(request.command, pit, stamp)
+            offer.changes(writes, stamp.at)
             said = answer(pit, request.command, lambda: pit.evolve(writes, stamp)[0], blind=True)
         said.position = None
         return said

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
 from engine.accounting.reconcile import tray_is_low
 from engine.blackjack import spots
@@ -15,15 +16,19 @@ from engine.event import Event
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.refusal import Facts, did_you_mean, listed
-from engine.streams import day, patron, slip, terminal
+from engine.streams import day, patron, slip, staff, terminal
 from engine.table import table_events as e
 from engine.table.positions import ANYONE, is_guest
 from engine.table.state import Table
+from ledger.api.details import Details
 from ledger.api.warning_codes import CodedWarning
 from ledger.log.codec import instant
 from ledger.narration.phrases import left_open, off_by
 from ledger.narration.telling import tell
+from ledger.reports import licences
+from ledger.service.namesakes import namesakes
 from ledger.state.clock import Calendar
+from ledger.state.present import Present
 
 _MOST_NAMED = 50
 _A_LONG_IMPORT = 1000
@@ -105,6 +110,33 @@ def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterat
             if twin.excluded:
                 said = f"{twin.id} is excluded, and differs from this id only by leading zeros. Is it the same person?"
                 yield CodedWarning("excluded-twin", said, Facts(patron=twin.id))
+
+
+def of_namesakes(pit: Present, entries: Sequence[Entry]) -> Iterator[CodedWarning]:
+    for id, barred in islice(namesakes(pit, entries), _MOST_NAMED):
+        said = f"{id} has the name and the birth date of {barred}, who is excluded. Is it the same person?"
+        yield CodedWarning("excluded-twin", said, Facts(patron=barred))
+
+
+def of_licences(pit: Present, entries: Sequence[Entry]) -> Iterator[CodedWarning]:
+    """Whoever opens a shift hears of everyone's, and whoever puts a dealer on a table hears if theirs has expired."""
+    for entry in entries:
+        for event in () if entry.round else entry.events:
+            match event:
+                case day.ShiftOpened():
+                    yield from _licences(pit, entry, pit.all_details("staff"), "expired", "expires soon")
+                case e.TableOpened(dealer=name) | e.DealerChanged(dealer=name):
+                    yield from _licences(pit, entry, pit.details_of([staff.stream(name)]), "expired")
+                case staff.StaffHired() | staff.StaffDetailsChanged():
+                    yield from _licences(pit, entry, pit.details_of([entry.stream]), "expired")
+
+
+def _licences(pit: Pit, entry: Entry, details: dict[str, Details], *told: licences.Standing) -> Iterator[CodedWarning]:
+    for stream, its in sorted(details.items()):
+        standing = licences.standing(pit, its.licence_expires, entry.stamp.at)
+        if standing and standing in told and not (person := pit.state(stream)).dismissed:
+            said, facts = licences.told(person.name, standing), Facts("renew-licence", name=person.name)
+            yield CodedWarning("licence", said, facts)
 
 
 def of_the_clock(now: datetime, previous: str) -> list[CodedWarning]:

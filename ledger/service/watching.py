@@ -14,12 +14,16 @@ from engine.streams.alerts import Alert
 from engine.table import table_events as e
 from engine.table.positions import is_guest
 from engine.table.state import Table
+from ledger.service.namesakes import namesakes
 from ledger.service.only_writer import record_in_passing
 from ledger.state.writer import Writer
 
 
 def watch(pit: Writer, entries: Sequence[Entry]) -> None:
     """After a command's entries, and in the same transaction."""
+    for id, barred in list(namesakes(pit, entries)):
+        if _is_news(pit, alert := Alert("excluded-twin", f"{id} {barred}", who=id, of=barred)):
+            record_in_passing(pit, RaiseAlert(alert), entries[0].stamp.at)
     for entry in entries:
         for alert in list(_alerts(pit, entry)):
             if _is_news(pit, alert):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -84,6 +85,12 @@ class Present(View):
     def details(self, player: str) -> Details:
         """Of a patron or a guest."""
         return self.details_of([patron.stream(player)])[patron.stream(player)]
+
+    def born_on(self, days: Iterable[date]) -> list[str]:
+        return [each.subject for each in self.store.born_on(sorted(map(str, days)))]
+
+    def excluded_until_before(self, day: date) -> list[str]:
+        return [each.subject for each in self.store.exclusions_over_by(str(day))]
 
     def pin_hash(self, name: str) -> str | None:
         return self.store.pin_hash(key(name))

@@ -25,7 +25,7 @@ from engine.table.keyed import Keyed
 from engine.table.state import Table, table_of
 from engine.times import is_of_days
 from ledger.api.details import Details
-from ledger.api.queries import AUDIT, SEES_NAMES
+from ledger.api.queries import AUDIT, PERSONAL, SEES_NAMES
 from ledger.api.results.log import News
 from ledger.api.results.report import Head, Report, Verdict
 from ledger.log.chain import StoredEntry
@@ -75,7 +75,11 @@ class Snapshot(Present):
         self.viewer = Viewer(ROLES, proved=True)
 
     def details(self, player: str) -> Details:
-        return super().details(player) if self.viewer.may_be(*SEES_NAMES) else Details()
+        """A dealer needs only to know who is in a seat."""
+        if not self.viewer.may_be(*SEES_NAMES):
+            return Details()
+        kept = super().details(player)
+        return kept if self.viewer.may_be(*PERSONAL) else Details(name=kept.name, description=kept.description)
 
     def as_signed(self, shifts: Sequence[Shift]) -> "Snapshot":
         """If they are all signed off, the pit as it was then, with its clock, its settings and its markers.

@@ -10,12 +10,16 @@ from ledger.reports.patrons import PatronList, PatronView
 
 def patron_list(report: Report[PatronList]) -> Outline:
     shown = columns("patron", "name", "credit", "owed", "excluded")
+    if any(line.excluded_until for line in report.figures.patrons):
+        shown += columns(excluded_until="Until")
     return Outline("Patrons", [Grid("Patrons", shown, rows(report.figures.patrons))])
 
 
 def patron_view(report: Report[PatronView]) -> Outline:
     patron = report.figures
     left_out = ["markers", "visits", "pit_log", *(["credit_today"] if patron.credit_today == patron.credit else [])]
+    if not patron.excluded_until:
+        left_out.append("excluded_until")
     return Outline(
         patron.patron,
         [

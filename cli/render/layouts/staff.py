@@ -7,7 +7,10 @@ from ledger.reports.staff import PersonView, StaffDuties, StaffList
 
 
 def _staff(staff: StaffList) -> Grid:
-    return Grid("Staff", columns("name", "roles", "status", table="Dealing"), rows(staff.staff))
+    personal = columns("full_name", "licence", licence_expires="Expires", licence_standing="Standing")
+    shown = columns("name", "roles", "status", table="Dealing")
+    shown += [column for column in personal if any(getattr(line, column.key) for line in staff.staff)]
+    return Grid("Staff", shown, rows(staff.staff))
 
 
 def staff_list(report: Report[StaffList]) -> Outline:

@@ -65,7 +65,7 @@ def _granted(event: Event, currency: Currency) -> Iterator[tuple[str, str, str, 
         case patron.CreditLimitSet() | patron.CreditExtended() if event.credit > event.was:
             yield "credit", event.patron, currency.show(event.credit), event.credit - event.was
         case patron.PatronReinstated():
-            yield "patron", event.patron, "", 0
+            yield "patron", event.patron, "at the end of the term" if event.lapsed else "", 0
         case casino.SettingsChanged():
             for name, terms in _loosened(event.settings, event.was, currency):
                 yield "setting", name.replace("_", "-"), terms, 0
@@ -83,8 +83,9 @@ def _loosened(now: Settings, was: Settings, currency: Currency) -> Iterator[tupl
     for name, looser in _LOOSER.items():
         if getattr(was, name) != getattr(now, name) == looser:
             yield name, f"to {looser}"
-    if now.lock_minutes < was.lock_minutes:
-        yield "lock_minutes", f"from {was.lock_minutes} to {now.lock_minutes}"
+    for name in ("lock_minutes", "minimum_age"):
+        if getattr(now, name) < getattr(was, name):
+            yield name, f"from {getattr(was, name)} to {getattr(now, name)}"
     if now.chips[0] > was.chips[0]:
         yield "chips", f"the lowest to {currency.show(now.chips[0])}"
     for terms in set(now.games) - set(was.games):

@@ -30,6 +30,7 @@ class ShownSettings(Struct):
     lock_minutes: int
     login_minutes: int
     typo_seconds: int
+    minimum_age: int
     games: list[ShownGame]
     tolerance: Decimal
     controls: str

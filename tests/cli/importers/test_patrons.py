@@ -1,6 +1,9 @@
+from datetime import date
+
 import pytest
 
-from cli.importers.patron_sheet import PatronRow, read_patron_sheet
+from cli.importers.dates import BIRTH, read_date
+from cli.importers.patron_sheet import PatronRow, read_patron_sheet, without_ended_exclusions
 from engine.money import Currency
 from engine.refusal import Refusal
 
@@ -149,3 +152,33 @@ def test_a_refusal_names_the_row(rows, text, code, message):
     with pytest.raises(Refusal, match=message) as caught:
         rows(text)
     assert caught.value.code == code
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1965-05-17", "17/05/1965", "5/17/1965", "17.5.65", "17-May-65", "17MAY1965", "May 17th, 1965", "19650517"],
+)
+def test_a_birth_date_as_people_write_it(rows, typed):
+    assert rows(f'id,Date of birth\nP1,"{typed}"\nP2,')[0].born == read_date(typed, BIRTH) == date(1965, 5, 17)
+
+
+def test_a_day_and_a_month_are_never_guessed(rows):
+    with pytest.raises(Refusal, match=r"Row 2, column B: .* can be 1980-05-06 or 1980-06-05"):
+        rows("id,dob,excluded,barred until\nP1,05/06/1980,yes,25/12/2040")
+    with pytest.raises(Refusal, match="can be 1980-05-06 or 1980-06-05"):
+        read_date("05/06/1980", BIRTH)
+    assert rows("id,dob\nP1,05/06/1980\nP2,25/12/1970")[0].born == date(1980, 6, 5)
+
+
+def test_an_exclusion_list_has_ends_and_one_that_has_passed_bars_nobody(saved):
+    text = (
+        "id,doc type,document no,end date\nP1,Passport,007,31/12/99\nP2,,,Indefinite\nP3,,,2026-06-11\nP4,,,2026-06-12"
+    )
+    sheet = read_patron_sheet(saved(text), EUR, exclude=True)
+    assert [(row.document, row.excluded, row.until) for row in without_ended_exclusions(sheet, date(2026, 6, 12))] == [
+        ("Passport 007", True, date(2099, 12, 31)),
+        (None, True, None),
+        (None, False, None),
+        (None, True, date(2026, 6, 12)),
+    ]
+    assert sheet.notes == ["The exclusion has already ended in row 4, and bars nobody."]

@@ -146,7 +146,10 @@ class Pit(ABC):
         return [self.opening(post.opening) for post in self.floor.tables.values() if post.dealer]
 
     def history(self, table: Table, number: int) -> History | None:
-        return histories(self.entries(table.stream, number)).get(number)
+        history = histories(self.entries(table.stream, number)).get(number)
+        if history:
+            history.dealer = table.reassigned.get(number, history.dealer)
+        return history
 
     def openings_backwards(self, table: str) -> Iterator[Table]:
         opening = self.table(table)

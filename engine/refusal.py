@@ -184,6 +184,8 @@ Remedy = Literal[
     "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
     "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",
     "rotate", "serve", "show-patron", "show-round", "show-settings", "show-table", "start-log", "store-rotation",
+    "close-and-open", "give-real-terms", "name-dealer", "note-in-the-log", "open-and-recount", "retime-rotation",
+    "say-what-was-paid", "void-or-stop-log",
     "end-rotation", "name-rotation", "rotate-or-store",
     "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",

@@ -121,28 +121,33 @@ def _bets(sitting: Totals, now: datetime) -> Iterator[tuple[float, timedelta]]:
 
 def with_the_sittings(pit: Pit, writes: list[Write], stamp: Stamp) -> list[Write]:
     """Whatever ends a sitting, or corrects one that has ended, also tells the player's own stream."""
+    by_table: dict[str, list[Write]] = {}
+    for write in writes:
+        if stream_kind(write.stream) == "table" and (not write.round or isinstance(write.events[0], Correction)):
+            by_table.setdefault(write.stream, []).append(write)
     told = [
         event
-        for write in writes
-        if stream_kind(write.stream) == "table" and (not write.round or isinstance(write.events[0], Correction))
-        if (table := pit.state(write.stream))
-        for event in _changes(pit, table, write, stamp)
+        for stream, its in by_table.items()
+        if (table := pit.state(stream))
+        for event in _changes(pit, table, its, stamp)
     ]
     return joined(writes, [Write(patron.stream(event.patron), [event]) for event in told]) if told else writes
 
 
 def joined(writes: Sequence[Write], more: Iterable[Write]) -> list[Write]:
-    """A command has one write for each stream, and the one that it is chiefly about stays last."""
+    """A command has one write for each stream and round, and the one that it is chiefly about stays last."""
     events: dict[tuple[str, int], list[Event]] = {}
     for write in (*writes[:-1], *more, writes[-1]):
         events.setdefault((write.stream, write.round), []).extend(write.events)
     return [Write(stream, its, round) for (stream, round), its in events.items()]
 
 
-def _changes(pit: Pit, table: Table, write: Write, stamp: Stamp) -> Iterator[patron.SittingEvent]:
-    stays, entry = table.stays.copy(), Entry(MAX_POSITION, write.stream, write.round, stamp, write.events)
-    for event in write.events:
-        staying.evolve(stays, table, entry, event)
+def _changes(pit: Pit, table: Table, writes: list[Write], stamp: Stamp) -> Iterator[patron.SittingEvent]:
+    stays = table.stays.copy()
+    for write in writes:
+        entry = Entry(MAX_POSITION, write.stream, write.round, stamp, write.events)
+        for event in write.events:
+            staying.evolve(stays, table, entry, event)
     before, after = (
         {(stay.player, stay.totals.number): stay.totals for stay in each.ended} for each in (table.stays, stays)
     )

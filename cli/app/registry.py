@@ -50,11 +50,11 @@ MENU: dict[str, dict[str, str | Group]] = {
     "Running the pit": {
         "shift": Group("Open, close and list shifts.", "open close list show"),
         "table": Group(
-            "Open, count, recount, roll and close tables; limits; the hand log.",
-            "open show list count counts recount limits log roll close",
+            "Open, count, roll, close and mend tables; limits; the hand log.",
+            "open show list count counts recount limits log roll close mend resume",
         ),
         "alert": Group("What needs a boss, until it is answered.", "list ack"),
-        "dealer": Group("Rotate dealers, and see who is next and who is on a break.", "rotate list"),
+        "dealer": Group("Rotate dealers, and see who is next and who is on a break.", "rotate list mend"),
         "slip": Group("Sign, void, recount and find fills and credits.", "sign void recount list show"),
         "marker": Group("Chips on a patron's credit.", "issue repay transfer settle list show"),
         "patron": Group(

@@ -1,12 +1,13 @@
 from typing import Annotated
 
-from cli.app.arguments import argument, flag
-from cli.app.options import LATE
+from cli.app.arguments import Reason, TableName, argument, flag, number
+from cli.app.options import LATE, SIGNED
 from cli.app.reply import Reply
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.commands.dealers import EndRotation, RotateDealers, StoreRotation
+from engine.commands.mended_rotations import MendRotation
 from engine.refusal import Facts, Refusal, quoted
 from engine.streams.casino import Stop
 from ledger.reports.rotations import ShowRotations
@@ -50,6 +51,24 @@ def list_dealers(session: Session) -> Reply:
     A dealer's minutes run on from table to table, until they have had a break.
     """
     return listing(session, ShowRotations())
+
+
+@verb(
+    'dealer mend BJ1 --reason "Eve is not back yet" --as bob',
+    'dealer mend BJ1 --first-round 14 --reason "Keyed early" --sign dan --as bob',
+    takes=SIGNED,
+)
+def mend(
+    session: Session,
+    table: TableName,
+    reason: Reason,
+    first_round: Annotated[int | None, number("--first-round", "NUMBER", "The new dealer's real first round.")] = None,
+) -> Reply:
+    """Mend a table's latest rotation, so that each round belongs to whoever really dealt it.
+
+    With no round it has not happened yet, and the whole step is taken back. A boss signs, and whoever gains rounds.
+    """
+    return Reply.recorded(session.record(MendRotation(table, reason, first_round)))
 
 
 def _post(typed: str) -> tuple[str, str]:

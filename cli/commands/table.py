@@ -22,6 +22,7 @@ from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
 from cli.render.layouts import tables
 from engine.blackjack.settlement import ShoeKind
+from engine.commands.mended_openings import MendTerms, Paid, UndoClose
 from engine.commands.printing import Subject
 from engine.commands.recounts import RecountTray
 from engine.commands.tables import (
@@ -35,6 +36,15 @@ from engine.commands.tables import (
 from ledger.reports.tables import ListCounts, ListTables, ShowTable
 
 _MIN, _MAX = option("--min", "AMOUNT", "The least that a box may bet."), option("--max", "AMOUNT", "The most.")
+_Game = Annotated[str | None, option("--game", "NAME", "Any other game than blackjack, for its money.")]
+_Rules = Annotated[str | None, option("--rules", "PRESET|FILE", "See `pitbook rules list`. A new table has house.")]
+_Shoe = Annotated[
+    ShoeKind | None,
+    option("--shoe", "live|continuous|virtual", "Real cards from a shoe or a shuffling machine, or Pitbook's own."),
+]
+_Log = Annotated[
+    Log | None, option("--log", "hands|none|money", "Each hand; or no hands but each buy-in; or as at any other game.")
+]
 
 
 @verb(
@@ -50,18 +60,10 @@ def open_table(
     chips: ChipsOption,
     minimum: Annotated[str | None, _MIN] = None,
     maximum: Annotated[str | None, _MAX] = None,
-    game: Annotated[str | None, option("--game", "NAME", "Any other game than blackjack, for its money.")] = None,
-    rules: Annotated[
-        str | None, option("--rules", "PRESET|FILE", "See `pitbook rules list`. A new table has house.")
-    ] = None,
-    shoe: Annotated[
-        ShoeKind | None,
-        option("--shoe", "live|continuous|virtual", "Real cards from a shoe or a shuffling machine, or Pitbook's own."),
-    ] = None,
-    log: Annotated[
-        Log | None,
-        option("--log", "hands|none|money", "Each hand; or no hands but each buy-in; or as at any other game."),
-    ] = None,
+    game: _Game = None,
+    rules: _Rules = None,
+    shoe: _Shoe = None,
+    log: _Log = None,
 ) -> Reply:
     """Open a table in the newest shift, with its counted opener. A boss and the dealer sign.
 
@@ -184,3 +186,42 @@ def close(session: Session, table: TableName, chips: ChipsOption) -> Reply:
     Correct its rounds and buy-ins first: after this, only a miscount can be mended.
     """
     return Reply.recorded(session.record(CloseTable(table, session.chips(chips))))
+
+
+@verb(
+    'table mend BJ1 --rules european --reason "Opened with the wrong rules" --sign dan --as bob',
+    'table mend AR1 --game roulette --reason "Opened as blackjack" --sign eve --as mia',
+    takes=SIGNED,
+)
+def mend(
+    session: Session,
+    table: TableName,
+    reason: Reason,
+    game: _Game = None,
+    rules: _Rules = None,
+    shoe: _Shoe = None,
+    log: _Log = None,
+    paid: Annotated[
+        Paid | None, option("--paid", "right|keyed", "Where earlier rounds differ: by which rules the dealer paid.")
+    ] = None,
+) -> Reply:
+    """Mend the game, the rules, the shoe or the log that an open table was opened with.
+
+    A boss and the dealer sign. So does a manager if it changes what rounds paid, or leaves less to be checked.
+    """
+    chosen = None if rules is None else rule_set(rules)
+    return Reply.recorded(session.record(MendTerms(table, reason, game, chosen, shoe, log, paid)))
+
+
+@verb('table resume BJ1 --reason "Closed in place of BJ2" --sign dan --as mia', takes=SIGNED)
+def resume(
+    session: Session,
+    table: TableName,
+    reason: Reason,
+    dealer: Annotated[str | None, option("--dealer", "NAME", "Who deals it now. Default: whoever did.")] = None,
+) -> Reply:
+    """Take back the close of the wrong table, until its box is counted. Its players, shoe and box are as they were.
+
+    A manager and the dealer sign.
+    """
+    return Reply.recorded(session.record(UndoClose(table, reason, dealer)))

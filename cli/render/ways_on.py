@@ -101,6 +101,17 @@ WAYS_ON: dict[Remedy, str] = {
     "show-settings": "`pitbook settings show` lists them.",
     "show-table": "`pitbook table show {table}` shows who is where.",
     "start-log": "`pitbook table log {table} on` starts it, with a count.",
+    "close-and-open": "`pitbook table close {table}`, and open it again.",
+    "give-real-terms": "Give the --game, --rules, --shoe or --log that it really has.",
+    "name-dealer": "Name who deals it now with --dealer.",
+    "note-in-the-log": "`pitbook note TEXT --table {table}` tells the auditor.",
+    "open-and-recount": "`pitbook table recount {table}` mends its closer, and `pitbook table open {table}` starts it "
+    "again, with a new box.",
+    "retime-rotation": "Once the new dealer is there, `pitbook dealer mend {table} --first-round NUMBER` gives the "
+    "earlier rounds back.",
+    "say-what-was-paid": "Add --paid right if the dealer paid by the right rules, or --paid keyed if the chips went as "
+    "they were keyed.",
+    "void-or-stop-log": "`pitbook void` what was never dealt here, or `pitbook table log {table} off` from now on.",
     "end-rotation": "A table is in one only. First store the other without it, or `pitbook dealer rotate --end TABLE`.",
     "name-rotation": "Name a table of each that moves on: `pitbook dealer rotate TABLE`.",
     "rotate-or-store": "Name its next dealer, as in {table}=NAME, or store one with `pitbook dealer rotate --store`.",

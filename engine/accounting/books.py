@@ -102,6 +102,8 @@ def postings(event: AnyEvent) -> list[Posting]:
             return transfer(TRAY, FLOAT, value(event.chips))
         case table.TableClosed():
             return transfer(FLOAT, TRAY, value(event.chips))
+        case table.CloseUndone():
+            return transfer(TRAY, FLOAT, value(event.chips))
         case table.TrayRecounted():
             sign = {"opener": 1, "count": 0, "closer": -1}[event.of]
             return transfer(TRAY, FLOAT, sign * (value(event.chips) - event.was))
@@ -145,6 +147,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             # The table's own event posts these.
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
+            | table.TermsMended() | table.RotationMended()
             | Quiet()
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned() | felt.ShoeShuffled()
             | felt.DiscardsShuffled() | felt.RuleWaived() | table.FlagCleared() | table.LimitsChanged()

@@ -31,7 +31,7 @@ def with_a_stake(call: Call, events: Sequence[e.AnyRoundEvent], seat: int, stake
             return replace(event, amount=full_insurance(stake))
         return event
 
-    _play(call, list(map(changed, events)))
+    again(call, list(map(changed, events)))
 
 
 def with_a_card(
@@ -50,10 +50,10 @@ def with_a_card(
     if len(chosen) > 1:
         raise Refusal("usage", f"{who} has {face(keyed)} {len(chosen)} times.", Facts("name-card"))
     ((index, dealt),) = chosen
-    _play(call, [*events[:index], replace(dealt, card=real), *events[index + 1 :]])
+    again(call, [*events[:index], replace(dealt, card=real), *events[index + 1 :]])
 
 
-def _play(call: Call, events: Sequence[e.AnyRoundEvent]) -> None:
+def again(call: Call, events: Sequence[e.AnyRoundEvent]) -> None:
     currency, waived, given = call.game.currency, list[e.RuleWaived](), call.waiver
     standing = fold(events).bets
     for index, event in enumerate(events):

@@ -1,7 +1,7 @@
 """Amending a round: all of its words, or one stake or one card. Either way the engine plays it again."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from engine import text
 from engine.any_event import AnyEvent
@@ -77,15 +77,7 @@ class Amend(Command, frozen=True, tag="Amend"):
         guests = [new_guest(table, seat, earlier) for earlier, seat in enumerate(unseated)]
         players = table.seating.seats | {guest.seat: guest.player for guest in guests} | players
         players = {spot: players[spots.seat_of(spot)] for spot in call.round.riders} | players
-        # A mispaid seat keeps its real result: only what was due to it changes.
-        paid = {seat: history.mispaid.get(seat, net) for seat, net in call.round.net.items()}
-        was = history.paid or history.round.net
-        boxed = Counter(call.round.boxed)
-        boxed.subtract(history.boxed)
-        gains = {seat: paid.get(seat, 0) - was.get(seat, 0) for seat in players}
-        changes = changes_of(
-            gains, {spot: boxed[spot] for spot in boxed if not _boxed_as_paid(spot, history, call)}, players
-        )
+        changes = changes_by(history, call, players)
         results = results_of(call.round, players) if call.settled else ()
         typo = self._check_who_signs(pit, stamp, table, history, changes)
         in_this_shoe = self.round == table.deal.number if table.game.continuous else self.round >= table.shuffled_in
@@ -147,7 +139,7 @@ class Amend(Command, frozen=True, tag="Amend"):
         before = pit.history(table, self.round - 1)
         carried = table.opened.carried.last_bets if table.opened.carried else ()
         last_bets = _bets(before.events, pit.revision) if before else carried
-        round = Round(_shoe_before(table, history))
+        round = Round(shoe_before(table, history))
         waiver = waiver if pit.revision.waives_rules else None
         call = Call(round, table.game, last_bets, check_bet, pit.revision, waiver=waiver)
         if self.stake is not None and self.seat:
@@ -168,6 +160,16 @@ class Amend(Command, frozen=True, tag="Amend"):
         return call
 
 
+def changes_by(history: History, call: Call, players: Mapping[int, str]) -> tuple[e.Result, ...]:
+    # A mispaid seat keeps its real result: only what was due to it changes.
+    paid = {seat: history.mispaid.get(seat, net) for seat, net in call.round.net.items()}
+    was = history.paid or history.round.net
+    boxed = Counter(call.round.boxed)
+    boxed.subtract(history.boxed)
+    gains = {seat: paid.get(seat, 0) - was.get(seat, 0) for seat in players}
+    return changes_of(gains, {spot: boxed[spot] for spot in boxed if not _boxed_as_paid(spot, history, call)}, players)
+
+
 def _boxed_as_paid(spot: int, history: History, call: Call) -> bool:
     return spot in history.mispaid and spot in call.round.riders
 
@@ -178,7 +180,7 @@ def _bets(events: Sequence[AnyEvent], revision: Revision) -> list[Bet]:
     return [bet for bet in fold(events).bets if spots.seat_of(bet.seat) == bet.seat]
 
 
-def _shoe_before(table: Table, history: History) -> Shoe:
+def shoe_before(table: Table, history: History) -> Shoe:
     """As far as it can be told: without this round's cards, and with those of the rounds since."""
     shuffled = history.number < table.shuffled_in or any(isinstance(event, Shuffle) for event in history.events)
     if shuffled or table.game.continuous:

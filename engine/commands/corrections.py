@@ -78,7 +78,7 @@ def _paid_by(events: Iterable[Event]) -> Counter[int]:
 
 
 def is_past_a_count(table: Table, history: History) -> bool:
-    return table.stretch_of(history.calls[0]) < len(table.stretches) - 1
+    return table.has_been_counted_since(history.calls[0])
 
 
 def need_signed(pit: Pit, stamp: Stamp, table: Table, history: History, changes: Iterable[e.Result]) -> None:

@@ -51,7 +51,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         mended = [] if is_guest(player) else _markers_mended(pit.patron(player), event, cage_day(pit, stamp))
         if flow in INTO_BOX and not is_guest(player):
             mended.append(patron.CashTallied(player, day, -event.amount))
-        need_correction_signed(pit, stamp, event.amount, past_a_count=stretch < len(table.stretches) - 1)
+        need_correction_signed(pit, stamp, event.amount, past_a_count=table.has_been_counted_since(entry))
         if any(isinstance(each, patron.MarkerCancelled) and each.at_cage for each in mended):
             need(pit, stamp, "cashier", "The marker is at the cage, so this")
             need_apart(pit, stamp, ("boss",), FLOOR_STAFF, ("cashier",))

@@ -101,9 +101,7 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
         if game != e.BLACKJACK and (self.rules or self.shoe or self.log == "hands"):
             raise not_blackjack(game)
         minimum, maximum = self._limits(pit, last, game)
-        if last and game != usual:
-            last = next((each for each in pit.openings_backwards(last.name) if each.opened.game_name == game), None)
-        rules, shoe, log = _terms_of(last)
+        rules, shoe, log = usual_terms(pit, last, game)
         shoe, log = self.shoe or shoe, self.log or log
         return OpenTable(
             self.table,
@@ -136,7 +134,10 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
         )
 
 
-def _terms_of(last: Table | None) -> tuple[tuple[str, Rules], ShoeKind, Log]:
+def usual_terms(pit: Pit, table: Table | None, game: str) -> tuple[tuple[str, Rules], ShoeKind, Log]:
+    """As the table last dealt this game."""
+    openings = pit.openings_backwards(table.name) if table else ()
+    last = next((each for each in openings if each.opened.game_name == game), None)
     if last is None:
         return ("house", PRESETS["house"]), "live", "hands"
     # A log that was only switched off for a time is on again.

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.log import Entry
+from engine.table.table_events import RotationMended
 
 SHORTEST_BREAK = timedelta(minutes=5)
 """Less than this is the walk to the next table."""
@@ -36,6 +37,26 @@ def begin(duties: Duties, dealer: str, entry: Entry) -> None:
 
 def end(duties: Duties, dealer: str, time: datetime) -> None:
     duties[dealer] = replace(duties[dealer], relieved=time)
+
+
+def never_left(duties: Duties, dealer: str) -> None:
+    if duty := duties.get(dealer):
+        duties[dealer] = replace(duty, relieved=None)
+
+
+def mend(duties: Duties, event: RotationMended) -> None:
+    """For a change that was taken back, once both dealers are at their posts again."""
+    came, went = duties.get(event.dealer), duties.get(event.was)
+    if event.first_round is not None:
+        if came and came.position == event.of:
+            duties[event.dealer] = replace(came, since=event.since)
+        if went and went.relieved:
+            duties[event.was] = replace(went, relieved=event.since)
+    elif came and came.relieved and came.position == event.of:
+        if came.rested_from:
+            duties[event.dealer] = replace(came, since=came.rested_from, relieved=came.rested_from)
+        else:
+            del duties[event.dealer]
 
 
 def still_at_work(duties: Duties, time: datetime) -> Duties:

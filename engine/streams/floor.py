@@ -141,6 +141,17 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
         case table.TableClosed():
             _posted(floor, entry, Post(stream, None, closer=value(event.chips), closed=stamp.time))
             floor.uncounted.append(stream)
+        case table.CloseUndone():
+            closed, duty = floor.tables[key(table_of(stream))].closed, floor.duties.get(event.dealer)
+            if duty and duty.relieved == closed:
+                duties.never_left(floor.duties, event.dealer)
+            _posted(floor, entry, Post(stream, event.dealer))
+            floor.uncounted.remove(stream)
+        case table.RotationMended():
+            if event.first_round is None:
+                duties.never_left(floor.duties, event.was)
+                _posted(floor, entry, Post(stream, event.was))
+            duties.mend(floor.duties, event)
         case table.BoxCounted():
             floor.uncounted.remove(stream)
             if event.sheet and event.sheet not in floor.sheets:

@@ -13,7 +13,7 @@ from engine.blackjack.round_events import BetPlaced, DiscardsShuffled, Payout, R
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.money import Chips, value
-from engine.table import staying, tallying
+from engine.table import mended, staying, tallying
 from engine.table import table_events as e
 from engine.table.positions import Player
 from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Seating, Stretch, Table
@@ -165,10 +165,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.VisitMended():
             table.seating.rated = True
         case e.DealerChanged():
-            table.dealer, table.dealer_since = event.dealer, entry.stamp.time
-            table.tallies.worked.add(event.dealer)
-            if event.dealer not in stretch.dealers:
-                stretch.dealers.append(event.dealer)
+            table.hand_to(event.dealer, entry.stamp.time, stretch)
         case e.LimitsChanged():
             table.limits.append(Limits(entry.position, event.minimum, event.maximum, event.kept))
             table.seating.kept = dict(event.kept)
@@ -182,6 +179,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             _counted(table, entry, event)
         case e.TableClosed():
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
+            table.closing = None if event.rolled_to else mended.closing(table)
             for name in () if event.rolled_to else table.seating.players:
                 tallying.leaving(table, name, None)
             table.seating.seats, table.seating.players = {}, {}
@@ -190,6 +188,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
                 for each, end in zip(table.stretches, table.counts[1:], strict=True)
             ]
         case e.BoxCounted():
+            table.closing = None
             table.drop_box.cash = table.drop_box.first = event.cash
             table.drop_box.coupons, table.drop_box.counted_by = event.coupons, entry.stamp.people
         case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted():
@@ -236,6 +235,12 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         case e.BoxRecounted():
             table.drop_box.cash, table.drop_box.coupons = event.cash, event.coupons
             table.drop_box.corrected += event.cash - event.was
+        case e.TermsMended():
+            mended.terms(table, event)
+        case e.CloseUndone():
+            mended.close(table, entry, event)
+        case e.RotationMended():
+            mended.rotation(table, entry, event)
         case _:
             assert_never(event)
     if not isinstance(event, e.CallUndone):

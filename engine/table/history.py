@@ -99,4 +99,7 @@ def histories(entries: Iterable[Entry]) -> dict[int, History]:
             if entry.round not in found:
                 found[entry.round] = History(entry.round)
             found[entry.round].add(entry)
+        elif type(mended := entry.events[0]) is e.RotationMended:
+            for number in mended.reassigned.keys() & found.keys():
+                found[number].dealer = mended.reassigned[number]
     return found

@@ -40,6 +40,10 @@ def keyed_at(table: Table, *, with_guests: bool = False) -> Keyed:
     return Keyed(table.name, lines, table.tallies.word, table.game.rules if has_sides else None)
 
 
+def keyed_at_the_close(table: Table) -> Keyed:
+    return keyed_at(table) if table.closer else Keyed(table.name, [], {}, None)
+
+
 def _in_all(crew: Crew) -> Hands:
     bets, sides, every = Counter[int](), defaultdict[SideBet, Counter[int]](Counter), crew.players.values()
     for hands in every:

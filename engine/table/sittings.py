@@ -86,6 +86,9 @@ class _Book:
             case e.TableClosed():
                 for sitting in self.seated.values():
                     sitting.end(entry, "rolled" if event.rolled_to else "closed", None)
+            case e.CloseUndone():
+                for sitting in self.seated.values():
+                    sitting.last = sitting.ended = sitting.ending = sitting.took = None
             case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
                 self._staked(event.player, entry.position, PUT_IN.get(e.flow_of(event), 0) * event.amount)
             case e.EntryReversed():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from msgspec import Struct, field
 
@@ -14,7 +15,7 @@ from engine.log import Entry
 from engine.money import Chips, value
 from engine.table.positions import Player
 from engine.table.stays import Stays
-from engine.table.table_events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened
+from engine.table.table_events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened, Terms, TermsMended
 from engine.table.tallies import Tallies
 
 INTO_TRAY: dict[Flow, int] = {
@@ -72,6 +73,10 @@ class Stretch(Struct):
     """How many boxes had each bet, as first keyed. It is the measure of what a keying error could cost."""
     idle: dict[int, int] = {}
     """How many of those moved no chips, because they pushed or were taken back."""
+
+    def dealt_by(self, dealer: str) -> None:
+        if dealer not in self.dealers:
+            self.dealers.append(dealer)
 
     @property
     def tray_change(self) -> int:
@@ -158,6 +163,14 @@ class DropBox(Struct):
     counted_by: tuple[str, ...] = ()
 
 
+class Closing(Struct):
+    """What a close has cleared away, until the box is counted and it can no longer be taken back."""
+
+    seats: dict[int, str]
+    players: dict[str, Player]
+    unseen: dict[str, int]
+
+
 class Table(Struct):
     stream: str
     opened: TableOpened
@@ -180,6 +193,12 @@ class Table(Struct):
     reversed: set[int] = set()
     closer: Count | None = None
     rolled_to: str | None = None
+    closing: Closing | None = None
+    resumed: int = 0
+    """The position at which a close was last taken back."""
+    mended_terms: list[TermsMended] = []
+    reassigned: dict[int, str] = {}
+    """The real dealers of the rounds that settled under another's name."""
 
     @property
     def name(self) -> str:
@@ -196,6 +215,14 @@ class Table(Struct):
     @property
     def money_only(self) -> bool:
         return self.opened.money_only
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.opened.game_name, self.opened.rules_name, self.game, self.logged, self.money_only)
+
+    def terms_of(self, round: int) -> Terms:
+        left_alone = list(takewhile(lambda mend: round in mend.standing, reversed(self.mended_terms)))
+        return left_alone[-1].was if left_alone else self.terms
 
     @property
     def counts(self) -> list[Count]:
@@ -220,6 +247,15 @@ class Table(Struct):
             if self.stretches[number].count.came_before(entry):
                 return number
         return 0
+
+    def has_been_counted_since(self, entry: Entry) -> bool:
+        """A closer that was taken back has shown its variance all the same."""
+        return self.stretch_of(entry) < len(self.stretches) - 1 or entry.position < self.resumed
+
+    def hand_to(self, dealer: str, since: datetime, stretch: Stretch) -> None:
+        self.dealer, self.dealer_since = dealer, since
+        self.tallies.worked.add(dealer)
+        stretch.dealt_by(dealer)
 
     def known_as(self, player: str) -> str:
         return self.seating.identified.get(player, player)

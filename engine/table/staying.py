@@ -62,6 +62,15 @@ def evolve(stays: Stays, table: Table, entry: Entry, event: object) -> None:
                 totals = _end(stays, entry, name)
                 if event.rolled_to:
                     totals.to, totals.goes_on = table.name, True
+        case e.CloseUndone():
+            for stay in [stay for stay in stays.ended if stay.last == event.of]:
+                stays.ended.remove(stay)
+                stay.last = stay.totals.ended = None
+                stays.running[stay.player] = stay
+        case e.TermsMended() if event.terms.logged != event.was.logged:
+            for stay in (*stays.running.values(), *stays.ended):
+                if not event.terms.logged or stay.first >= table.counts[-1].position:
+                    stay.totals.unlogged = not event.terms.logged
         case e.TrayCounted(logged=False):
             for stay in stays.running.values():
                 stay.totals.unlogged = True

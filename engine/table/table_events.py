@@ -373,6 +373,75 @@ class BoxRecounted(Correction, frozen=True, tag="BoxRecounted"):
     coupons_were: int = 0
 
 
+class Terms(Struct, frozen=True):
+    """What a table deals, and how much of it is keyed."""
+
+    game_name: str
+    rules_name: str
+    game: Game
+    logged: bool
+    money_only: bool
+
+
+class TermsMended(Correction, frozen=True, tag="TermsMended"):
+    """The table was opened with the wrong terms. The rounds that are `standing` keep the rules that they had."""
+
+    terms: Terms
+    was: Terms
+    standing: tuple[int, ...] = ()
+
+
+class CloseUndone(Correction, frozen=True, tag="CloseUndone"):
+    """The close at position `of` was a mistake, and the table goes on. Its count showed `variance`, and is dropped."""
+
+    of: int
+    chips: Chips
+    variance: int | None
+    dealer: str
+
+
+class AsSettled(Struct, frozen=True):
+    """A round as it settled, and what corrections changed after that."""
+
+    keyer: str
+    events: tuple[AnyRoundEvent, ...]
+    bettors: dict[int, str]
+    changes: tuple[Result, ...]
+
+
+class RoundDealt(Struct, frozen=True, omit_defaults=True):
+    """Who really dealt a round. Only one that settled has `won`, and `settled` too if it changes hands."""
+
+    number: int
+    dealer: str
+    was: str
+    won: int | None = None
+    void: bool = False
+    settled: AsSettled | None = None
+
+
+class RotationMended(Correction, frozen=True, tag="RotationMended"):
+    """The change at position `of`, from `was` to `dealer`, came just before `first_round`, or else has not come.
+
+    Whoever has the table now has had it `since`. `rounds` run from the first that changes hands to the latest.
+    """
+
+    of: int
+    dealer: str
+    was: str
+    since: datetime
+    rounds: tuple[RoundDealt, ...]
+    first_round: int | None = None
+    never_there: bool = False
+    """`dealer` has had no other turn at this tray since its last count."""
+
+    @property
+    def reassigned(self) -> dict[int, str]:
+        """A running round's own settlement will name its dealer."""
+        over = (each for each in self.rounds if each.void or each.won is not None)
+        return {each.number: each.dealer for each in over if each.dealer != each.was}
+
+
 Movement = ChipsBought | TokeGiven | MarkerIssued | MarkerRepaid | PlayerPaid
 """What passes between a player and the table outside a round, and can be reversed."""
 
@@ -386,7 +455,10 @@ SlipMovement = FillReceived | CreditSent | CreditReturned
 AnyRoundCorrection = CallUndone | RoundAmended | RoundVoided | RoundMispaid
 
 
-AnyCorrection = AnyRoundCorrection | EntryReversed | TrayRecounted | FillRecounted | BoxRecounted
+TableMend = TermsMended | CloseUndone | RotationMended
+
+
+AnyCorrection = AnyRoundCorrection | TableMend | EntryReversed | TrayRecounted | FillRecounted | BoxRecounted
 
 
 Happening = (
@@ -433,6 +505,10 @@ def moved_by(correction: AnyCorrection) -> int:
             return correction.amount
         case FillRecounted():
             return abs(correction.more)
+        case CloseUndone():
+            return abs(correction.variance or 0)
+        case TermsMended() | RotationMended():
+            return 0
         case _:
             assert_never(correction)
 

@@ -1,13 +1,16 @@
 """How rounds, corrections and departures change a table's tallies."""
 
+from collections.abc import Sequence
+from datetime import datetime
+
 from engine.blackjack import spots
-from engine.blackjack.round import Box, Riding
+from engine.blackjack.round import Box, Riding, fold
 from engine.blackjack.round_events import SideBetSettled
 from engine.log import Entry
 from engine.table import table_events as e
 from engine.table.positions import is_guest
-from engine.table.state import Deal, Table
-from engine.table.tallies import Hands, Mend, Stint
+from engine.table.state import Deal, PlayCall, Table
+from engine.table.tallies import Hands, Mend, Stint, Tallies
 
 _RIDES = 3
 """A rider shares its box's cards too, which about triples their tendency to win together."""
@@ -23,16 +26,25 @@ def settled(table: Table, entry: Entry, stretch: int) -> None:
         lost += box.net
         if not box.net:
             idle[box.bet] = idle.get(box.bet, 0) + 1
-    if not stints or stints[-1].dealer != dealer or stints[-1].stretch != stretch:
-        stints.append(Stint(dealer, stretch, deal.number))
-    stints[-1].rounds += 1
-    stints[-1].won -= lost
+    stint = _latest_stint(stints, dealer, stretch, deal.number)
+    stint.rounds += 1
+    stint.won -= lost
     hour.won -= lost
     for name, (staked, net) in _count_the_bets(table, deal, 1).items():
         if (player := table.seating.players.get(name)) and player.in_for is None:
             beyond = max(staked, -net) - (player.position - net)
             if beyond > 0 and beyond > (purse := table.tallies.purse(name)).unbacked:
                 purse.unbacked, purse.round = beyond, deal.number
+
+
+def _latest_stint(stints: list[Stint], dealer: str, stretch: int, round: int) -> Stint:
+    if not stints or stints[-1].dealer != dealer or stints[-1].stretch != stretch:
+        stints.append(Stint(dealer, stretch, round))
+    return stints[-1]
+
+
+def _stint_of(tallies: Tallies, round: int) -> Stint:
+    return next(stint for stint in reversed(tallies.stints) if stint.first_round <= round)
 
 
 def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int, int]]:
@@ -85,7 +97,7 @@ def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
         tallies.mends.append(Mend(entry.stamp.people, e.moved_by(event)))
     if not isinstance(event, e.RoundCorrection) or not (deal.settled or entry.round < deal.number):
         return
-    stint = next(stint for stint in reversed(tallies.stints) if stint.first_round <= entry.round)
+    stint = _stint_of(tallies, entry.round)
     for purse in tallies.purses.values():
         if purse.round == entry.round:
             purse.unbacked = 0
@@ -97,10 +109,48 @@ def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
     stint.won -= gained
     tallies.hour(entry.stamp.time).won -= gained
     tallies.on_the_word_of(entry.stamp.actor, "corrections", gained)
-    for change in event.changes:
-        crews = [crew for crew in tallies.crews if crew.dealer == stint.dealer]
+    _count_the_changes(tallies, stint.dealer, event.changes, 1)
+
+
+def _count_the_changes(tallies: Tallies, dealer: str, changes: Sequence[e.Result], times: int) -> None:
+    for change in changes:
+        crews = [crew for crew in tallies.crews if crew.dealer == dealer]
         crew = next((crew for crew in reversed(crews) if change.player in crew.players), crews[-1])
-        crew.players.setdefault(change.player, Hands()).net += change.net
+        crew.players.setdefault(change.player, Hands()).net += times * change.net
+
+
+def reassigned(table: Table, rounds: Sequence[e.RoundDealt], at: datetime) -> None:
+    """The table's latest rounds are taken out of their stints, and tallied again under their real dealers."""
+    tallies = table.tallies
+    stints = [stint for stint in tallies.stints if not rounds or stint.first_round < rounds[0].number]
+    for each in rounds:
+        if each.won is None:
+            continue
+        was = _stint_of(tallies, each.number)
+        for stint, times in ((was, -1), (_latest_stint(stints, each.dealer, was.stretch, each.number), 1)):
+            stint.rounds += 0 if each.void else times
+            stint.won += times * each.won
+        table.stretches[was.stretch].dealt_by(each.dealer)
+        if each.settled:
+            _changed_hands(table, each, each.settled, at)
+    tallies.stints = stints
+    for crew in tallies.crews:
+        crew.players = {name: hands for name, hands in crew.players.items() if hands.rounds or hands.net}
+    tallies.crews = [crew for crew in tallies.crews if crew.rounds or crew.players]
+
+
+def _changed_hands(table: Table, round: e.RoundDealt, settled: e.AsSettled, at: datetime) -> None:
+    deal = Deal(round.number, fold(settled.events), round.was, settled.bettors, [PlayCall(0, (), settled.keyer, at)])
+    _count_the_bets(table, deal, -1)
+    _count_the_changes(table.tallies, round.was, settled.changes, -1)
+    for hands in table.tallies.crew(settled.keyer, round.was).players.values():
+        hands.bets = {bet: times for bet, times in hands.bets.items() if times}
+        if hands.best[1] == round.number:
+            # The next best is not known, so it points to where that dealer began.
+            hands.best = 0, next((each.first_round for each in table.tallies.stints if each.dealer == round.was), 0)
+    deal.dealer = round.dealer
+    _count_the_bets(table, deal, 1)
+    _count_the_changes(table.tallies, round.dealer, settled.changes, 1)
 
 
 def _reopened(table: Table, entry: Entry, stint: Stint) -> None:

@@ -152,8 +152,10 @@ def _rounds(
     found, dealer, gap = histories(entries), table.opened.dealer, not table.opened.logged
     for entry in entries:
         first = entry.events[0]
-        if isinstance(first, e.DealerChanged):
+        if isinstance(first, e.DealerChanged | e.CloseUndone):
             dealer = first.dealer
+        elif isinstance(first, e.RotationMended) and first.first_round is None:
+            dealer = first.was
         elif isinstance(first, e.TrayCounted):
             gap = gap or not first.logged
         elif entry.round in found and (history := found[entry.round]).calls and entry is history.calls[-1]:

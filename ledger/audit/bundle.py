@@ -19,7 +19,7 @@ from engine.log import Entry, stream_kind
 from engine.refusal import Facts, Refusal, quoted
 from engine.revisions import REVISIONS
 from engine.table.state import Table
-from engine.table.table_events import RoundSettled, TableClosed
+from engine.table.table_events import BoxCounted, RoundSettled
 from ledger.api import live_files
 from ledger.api.results.log import Verification
 from ledger.api.results.report import Head
@@ -148,7 +148,7 @@ def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, ent
     if table is None and row.version != 1:
         return
     try:
-        command = to_command(row.command) if table and row.round else None
+        command = to_command(row.command) if table and row.round and row.command else None
         if table and isinstance(command, Play):
             found.commands += 1
             found.rounds += isinstance(entry.events[-1], RoundSettled)
@@ -158,5 +158,6 @@ def _replay(found: Verification, tables: dict[str, Table], row: StoredEntry, ent
     except (Refusal, *BROKEN_STATE) as error:
         find(found, "unreplayable", f"The table cannot be replayed from here on: {str(error)[:200]}", row)
         tables.pop(row.stream, None)
-    if isinstance(entry.events[-1], TableClosed):
+    # A close may be taken back until the box is counted.
+    if isinstance(entry.events[-1], BoxCounted):
         tables.pop(row.stream, None)

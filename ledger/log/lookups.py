@@ -12,12 +12,12 @@ from engine.log import stream_kind
 from engine.refusal import Facts, Refusal
 from engine.streams import floor
 from engine.streams.day import day_of
-from engine.table.keyed import Keyed, keyed_at
+from engine.table.keyed import Keyed, keyed_at_the_close
 from engine.table.state import Table, shift_of
 
 CHECKPOINT = "floor/"
 
-DIGESTS: dict[str, Callable[[Table], object]] = {"summary": summary_of, "keyed": keyed_at}
+DIGESTS: dict[str, Callable[[Table], object]] = {"summary": summary_of, "keyed": keyed_at_the_close}
 """What is kept of an opening beside its state, for reports over many days."""
 
 _TYPES: dict[str, Any] = {kind: each.state for kind, each in KINDS.items()}

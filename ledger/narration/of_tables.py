@@ -1,14 +1,16 @@
 """What happens at a table, apart from the cards."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from engine.blackjack import spots
 from engine.blackjack.words import spell
 from engine.money import Currency, value
+from engine.refusal import listed
 from engine.table import table_events as table
 from engine.table.positions import ANYONE
 from engine.table.state import shift_of
-from ledger.narration.phrases import arrived, because
+from ledger.narration.phrases import arrived, because, off_by
 
 
 def _flow(flow: table.Flow) -> str:
@@ -60,8 +62,34 @@ def of_a_correction(event: table.AnyCorrection, currency: Currency) -> str:
         case table.BoxRecounted():
             now, was = _box(event.cash, event.coupons, currency), _box(event.was, event.coupons_were, currency)
             return f"The box is recounted: {now}, not {was}."
+        case table.TermsMended():
+            standing = f" The earlier rules stand for {_rounds(event.standing)}." if event.standing else ""
+            return f"The opening is mended: {_terms(event.terms)}. It was keyed as {_terms(event.was)}.{standing}"
+        case table.CloseUndone():
+            showed = f", {off_by(event.variance, currency)}," if event.variance else ""
+            return (
+                f"The close of entry {event.of} is taken back, and {event.dealer} deals on. "
+                f"Its count of {show(value(event.chips))}{showed} is dropped."
+            )
+        case table.RotationMended():
+            return _of_a_mended_rotation(event)
         case _:
             assert_never(event)
+
+
+def _of_a_mended_rotation(event: table.RotationMended) -> str:
+    moved = [each for each in event.rounds if each.dealer != each.was]
+    dealt = f" {moved[0].dealer} dealt {_rounds([each.number for each in moved])}." if moved else ""
+    if event.first_round is None:
+        return f"{event.dealer} has not taken over, and {event.was} still deals.{dealt}"
+    return f"{event.dealer} really took over from {event.was} at round {event.first_round}.{dealt}"
+
+
+def _rounds(numbers: Sequence[int]) -> str:
+    if len(numbers) == 1:
+        return f"round {numbers[0]}"
+    is_a_run = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
+    return f"rounds {numbers[0]} to {numbers[-1]}" if is_a_run else f"rounds {listed(map(str, numbers))}"
 
 
 def of_a_table(event: table.Happening, currency: Currency) -> str:
@@ -149,7 +177,7 @@ def _box(cash: int, coupons: int, currency: Currency) -> str:
     return currency.show(cash) + (f" and {currency.show(coupons)} in coupons" if coupons else "")
 
 
-def _terms(opening: table.TableOpened) -> str:
+def _terms(opening: table.TableOpened | table.Terms) -> str:
     if opening.game_name != table.BLACKJACK:
         return f"{opening.game_name}, for its money only"
     shoe = f"a {opening.game.shoe} shoe" if opening.logged else "no hand log"

@@ -15,8 +15,8 @@ from engine.streams import patron as patrons
 from engine.streams import slip as slips
 from engine.streams.printings import Printings
 from engine.streams.staff import SEES_ROUNDS
-from engine.table import table_events as e
 from engine.table.state import Table, label, shift_of
+from engine.table.turns import turns
 from ledger.api.queries import SEES_NAMES, Query
 from ledger.api.results.report import Report
 from ledger.reports.markers import debtor_of
@@ -153,7 +153,7 @@ def _place(table: Table) -> list[tuple[str, str]]:
 
 
 def _boss_and_dealer(pit: Snapshot, entry: Entry) -> list[Signature]:
-    changes = _found(pit.entries(entry.stream, round=0), e.TableOpened, e.DealerChanged)
-    dealer = [event.dealer for change, event in changes if change.position <= entry.position][-1]
+    until_then = [each for each in pit.entries(entry.stream, round=0) if each.position <= entry.position]
+    dealer = turns(pit.opening(entry.stream), until_then)[-1].dealer
     others, time = ", ".join(name for name in entry.stamp.people if name != dealer), pit.time(entry.stamp.at)
     return [Signature("boss", others, time), Signature("dealer", dealer, time)]

@@ -101,11 +101,11 @@ class ReplayRound(Query[Report[Replay]], frozen=True):
 
     def answer(self, pit: Snapshot) -> Report[Replay]:
         table, history = pit.round(self.table, self.round)
-        currency, over = pit.currency, history.settled or history.void
+        currency, over, terms = pit.currency, history.settled or history.void, table.terms_of(self.round)
         players = {seat: due.player for seat, due in history.due.items()}
         if self.round == table.deal.number:
             players, history.dealer = table.deal.bettors | players, table.deal.dealer or history.dealer
-        stepper = _Stepper(pit, table.game, history, {seat: table.known_as(player) for seat, player in players.items()})
+        stepper = _Stepper(pit, terms.game, history, {seat: table.known_as(player) for seat, player in players.items()})
         stepper.step_through()
         time = pit.time(history.entries[0].stamp.time)
         notes = pit_notes(pit, [pit.shift(table.opened.shift)])
@@ -113,7 +113,7 @@ class ReplayRound(Query[Report[Replay]], frozen=True):
             table=table.name,
             round=self.round,
             shift=table.opened.shift,
-            rules=table.opened.rules_name,
+            rules=terms.rules_name,
             dealer=history.dealer,
             time=time,
             zone=f"{time:%Z}",

@@ -314,6 +314,12 @@ def _kind(event: AnyEvent) -> str | None:
             return "reversal"
         case e.TrayRecounted() | e.BoxRecounted() | slip.SlipRecounted():
             return "recount"
+        case e.TermsMended():
+            return "terms-mended"
+        case e.CloseUndone():
+            return "close-undone"
+        case e.RotationMended():
+            return "rotation-mended"
         case e.FillRecounted():
             return None  # The slip's own event tells it.
         case e.LimitOverridden():

@@ -71,9 +71,9 @@ def _is_told(event: Event, entries: Sequence[Entry]) -> bool:
     return event is entries[-1].events[-1] if isinstance(event, day.PitNoted) else not isinstance(event, _BOOKKEEPING)
 
 
-def _in_the_telling(entry: Entry) -> tuple[bool, bool]:
-    """A slip's story starts with the slip, and anything else with the table."""
-    return not isinstance(entry.events[0], slip.SlipRaised), stream_kind(entry.stream) != "table"
+def _in_the_telling(entry: Entry) -> tuple[bool, bool, int]:
+    """A slip's story starts with the slip, and anything else with the table, before its rounds."""
+    return not isinstance(entry.events[0], slip.SlipRaised), stream_kind(entry.stream) != "table", entry.round
 
 
 def _handed_over(pit: Pit, opened: str) -> list[Line]:

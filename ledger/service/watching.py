@@ -129,5 +129,12 @@ def _put_right(pit: Pit, entry: Entry) -> Iterator[str]:
             # If the tray is still low, a new alert has just said so.
             if alert.kind == "low-tray" and is_refilled and alert.subject != _since_it_was_filled(table):
                 yield alert.key
+            if isinstance(first, e.CloseUndone) and _came_of_the_close(table, alert):
+                yield alert.key
             if alert.subject == f"{table.stream} {alert.of}" and _short_by(pit, table).get(str(alert.of), 1) <= 0:
                 yield alert.key
+
+
+def _came_of_the_close(table: Table, alert: Alert) -> bool:
+    is_back = alert.kind == "left-with-marker" and alert.who in table.seating.players
+    return table.stream in alert.subject.split() and (is_back or alert.kind == "flag")

@@ -12,6 +12,7 @@ from engine.pit import Pit
 from engine.streams import floor
 from engine.streams.day import ShiftOpened
 from engine.table.state import Table
+from engine.table.table_events import CloseUndone, TableOpened, TermsMended
 from ledger.log import lookups
 from ledger.log.codec import to_entry, to_json
 from ledger.store.rows import Lookup
@@ -30,6 +31,11 @@ class Slot(Struct, gc=False):
 
     def lookup(self, name: str) -> Lookup:
         return Lookup(name, self.position, self.version, to_json(self.state))
+
+
+def _is_digested(table: Table, entry: Entry) -> bool:
+    """What an open table's digests say is settled at its opening, unless that is mended."""
+    return bool(table.closer) or isinstance(entry.events[0], TableOpened | TermsMended | CloseUndone)
 
 
 class View(Pit):
@@ -93,6 +99,6 @@ class View(Pit):
             due.append(floor.NAME)
             if isinstance(entry.events[0], ShiftOpened):
                 due.append(lookups.checkpoint(entry.position))
-        if the_floor and isinstance(slot.state, Table) and (slot.version == 1 or slot.state.closer):
+        if the_floor and isinstance(slot.state, Table) and _is_digested(slot.state, entry):
             due += [lookups.digest(kind, entry.stream) for kind in lookups.DIGESTS]
         return due

@@ -113,13 +113,15 @@ class Writer(Present):
         if not writes:
             return []
         rows, previous = list[StoredEntry](), self.tip.hash
+        versions: dict[str, int] = {}
         for part, write in enumerate(writes, 1):
+            versions[write.stream] = versions.get(write.stream, self.slot(write.stream).version) + 1
             rows.append(
                 to_row(
                     write,
                     stamp,
                     position=self.position + part,
-                    version=self.slot(write.stream).version + 1,
+                    version=versions[write.stream],
                     part=part,
                     parts=len(writes),
                     terminal=terminal,

@@ -118,6 +118,9 @@ class Tour(Floor):
             "table limits BJ1 --max 1000",
             "dealer rotate BJ1=eve",
             "dealer rotate BJ1=dan",
+            "dealer rotate BJ1=eve",
+            f"dealer mend BJ1 {FIXED}",
+            "dealer list",
         ):
             self(line)
 
@@ -168,7 +171,10 @@ class Tour(Floor):
 
     def _hand_log(self):
         self(f"table close V1 --chips {chips(32_000)} --sign eve")
-        self.open("BJ2", "eve", "--shoe continuous")
+        self(f"table resume V1 {FIXED} --sign eve")
+        self(f"table close V1 --chips {chips(32_000)} --sign eve")
+        self.open("BJ2", "eve")
+        self(f"table mend BJ2 --shoe continuous {FIXED} --sign eve")
         for line in (
             "seat BJ2 1 arta",
             "play BJ2 1=10 2=10 3=10",

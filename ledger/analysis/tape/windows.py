@@ -17,7 +17,7 @@ from engine.log import Entry
 from engine.streams.sample import Window
 from engine.table.history import History, histories
 from engine.table.state import Table
-from engine.table.table_events import DealerChanged
+from engine.table.turns import turns
 from ledger.analysis.theory import wagers
 
 _AT_ONCE = timedelta(seconds=5)
@@ -69,10 +69,8 @@ def _round(table: Table, history: History) -> _Round:
 
 class _Dealers:
     def __init__(self, table: Table, entries: Sequence[Entry]) -> None:
-        changes = [(table.counts[0].time, table.opened.dealer)]
-        changes += sorted(
-            (entry.stamp.time, event.dealer) for entry in entries if isinstance(event := entry.events[0], DealerChanged)
-        )
+        first, *later = ((turn.since, turn.dealer) for turn in turns(table, entries))
+        changes = [first, *sorted(later)]
         ends = [*(since for since, _ in changes[1:]), table.counts[-1].time]
         self.stints = [(name, since, until) for (since, name), until in zip(changes, ends, strict=True)]
 

@@ -14,6 +14,8 @@ from engine.commands.corrections import Flag, Mispay, Undo, Void
 from engine.commands.dealers import RotateDealers
 from engine.commands.drop import CountBoxes, RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
+from engine.commands.mended_openings import MendTerms, UndoClose
+from engine.commands.mended_rotations import MendRotation
 from engine.commands.patrons import Exclude, ImportPatrons, Register, SetCredit
 from engine.commands.pit_log import NotePit, Pay
 from engine.commands.play import Play
@@ -201,7 +203,7 @@ Answer = Played | Receipt
 _ANSWERS: dict[type[Answer], tuple[type[Command], ...]] = {
     Played: (Play, Undo),
     ShiftReceipt: (OpenShift, CloseShift, NotePit, Explain, AddNote),
-    TableReceipt: (OpenTable, ReopenTable, ChangeLimits, RotateDealers, Leave),
+    TableReceipt: (OpenTable, ReopenTable, ChangeLimits, RotateDealers, Leave, MendTerms, UndoClose, MendRotation),
     SeatReceipt: (Seat, Move, BuyIn, Toke, Rate, MendVisit),
     PaymentReceipt: (Pay,),
     FlagReceipt: (Flag,),

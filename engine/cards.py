@@ -6,6 +6,7 @@ Card = str
 
 RANKS = "A23456789TJQK"
 SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+AS_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUITS.items()})
 DECK: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
 
 POINTS: dict[Card, int] = {

@@ -83,8 +83,10 @@ class Currency(Struct, frozen=True):
 
     def parse_chips(self, text: str, denominations: Sequence[int]) -> Chips:
         """Read `100x200,25x400`. An empty tray is `0`."""
+        if text.strip() == "0":
+            return ()
         counts: dict[int, int] = {}
-        for stack in [] if text.strip() == "0" else text.split(","):
+        for stack in text.split(","):
             match = _STACK.fullmatch(stack.strip())
             if not match:
                 raise Refusal(

@@ -183,9 +183,8 @@ class Pit(ABC):
             raise Refusal("unknown-shift", "No shift has opened yet.", Facts("open-shift"))
         wanted = self.shifts.by_name.get(key(name), name) if name is not None else str(self.shifts.newest)
         found: Day | None = self.state(day.stream(wanted)) if re.match(r"\d{4}-\d\d-\d\d/", wanted) else None
-        for shift in found.shifts.values() if found else ():
-            if key(shift.name) == key(wanted):
-                return shift
+        if found and (shift := next((each for each in found.shifts.values() if key(each.name) == key(wanted)), None)):
+            return shift
         hint = did_you_mean(wanted, [*self.shifts.by_name, *self.shifts.by_name.values()])
         raise Refusal("unknown-shift", f"There is no shift {quoted(wanted)}.{hint}", Facts("list-shifts"))
 

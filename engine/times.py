@@ -1,7 +1,7 @@
-"""The days and the times of day that people type."""
+"""The days and the times of day that people type, and the minutes that they are told."""
 
 import re
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 
 from engine.refusal import Refusal, quoted
 
@@ -29,3 +29,8 @@ def read_day(text: str) -> date:
     if day.year not in YEARS:
         raise Refusal("bad-time", f"{quoted(text)} is not a day. Write it like 2026-12-25.")
     return day
+
+
+def minutes_left(until: datetime | None, now: datetime) -> int:
+    """Of a lock-out, rounded up. 0 where there is none, or it is over."""
+    return max(0, -((now - until) // timedelta(minutes=1))) if until else 0

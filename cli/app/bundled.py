@@ -43,8 +43,9 @@ def _documents(session: Session, export: DayExport) -> Iterator[tuple[str, Docum
     document = partial(showing.document, made=made_now(session))
     is_one_day = period == str(export.days[0])
     yield "day" if is_one_day else "period", document(ask(ReportDay(period))), (*pages, ".pdf")
-    for day in () if is_one_day else export.days:
-        yield f"{day}/day", document(ask(ReportDay(str(day)))), (*pages, ".pdf")
+    if not is_one_day:
+        for day in export.days:
+            yield f"{day}/day", document(ask(ReportDay(str(day)))), (*pages, ".pdf")
     for shift in export.shifts:
         folder = "" if is_one_day else f"{shift[:10]}/"
         yield f"{folder}shift-{name_of(shift)}", document(ask(ReportShift(shift))), pages

@@ -77,7 +77,9 @@ def show(reply: Reply, *, as_json: bool) -> None:
     if as_json and reply.data is not None:
         line = to_json(reply.data)
         sys.stdout.write((line if line.isascii() or can_print("♠") else json.dumps(json.loads(line))) + "\n")
-    elif reply.refusal:
+        sys.stdout.flush()
+        return
+    if reply.refusal:
         aside(reply.text)
     elif not as_json:
         if reply.text:
@@ -85,7 +87,7 @@ def show(reply: Reply, *, as_json: bool) -> None:
         if reply.picture:
             _draw(reply.picture)
     sys.stdout.flush()
-    for warning in () if as_json and reply.data is not None else reply.warnings:
+    for warning in reply.warnings:
         aside(f"Warning: {warning}")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from cli.app.reply import Reply
 from cli.client.session import Session
@@ -26,7 +26,7 @@ F = TypeVar("F", bound=Struct)
 def document(report: Report[Any], made: Made, outline: Outline | None = None) -> Document:
     outline = outline or laid_out(report)
     return Document(
-        title=outline.title,
+        **asdict(replace(outline, sections=[*_not_signed_off(report), *outline.sections, *_added(report)])),
         casino=report.casino,
         currency=report.currency,
         training=report.training,
@@ -34,11 +34,7 @@ def document(report: Report[Any], made: Made, outline: Outline | None = None) ->
         made=made.time,
         zone=made.zone,
         head=report.head,
-        sections=[*_not_signed_off(report), *outline.sections, *_added(report)],
-        bare=outline.bare,
-        missing=outline.missing,
         verdict=_verdict(report),
-        signatures=outline.signatures,
         data=report.flat(),
     )
 

@@ -40,8 +40,8 @@ class CardQueue:
     def follow(self, felt: Felt, *, fed: bool = False) -> None:
         """Keep step with the felt, whoever changed it. `fed` says that the word from `next_word` did."""
         if felt.round != self._round:
-            first_look = not self._round
-            self._round, self._cards, self._dealt = felt.round, _on_the_felt(felt) * first_look, {}
+            self._cards = 0 if self._round else _on_the_felt(felt)
+            self._round, self._dealt = felt.round, {}
             self._hole, self._face_down = None, False
         cards, deal = _on_the_felt(felt), 2 * len(felt.boxes) + 1
         if cards < self._cards:

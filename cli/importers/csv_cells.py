@@ -42,7 +42,9 @@ def check_no_cell_is_split(
             f"{quoted(last.text)} is beyond the header's last column. "
             f"Put quotes round a cell that has {delimiter!r} in it, or give the column a heading."
         )
-    for column in figures if delimiter == "," else ():
+    if delimiter != ",":
+        return
+    for column in figures:
         figure, uneven = f"{row.at(column).text},{row.at(column + 1).text}", row.fields > narrowest
         spare = column + 1 not in used and (uneven or column + 1 not in header.cells)
         if (spare or (uneven and row.fields > header.fields)) and _SPLIT_FIGURE.fullmatch(figure):

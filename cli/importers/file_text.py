@@ -40,6 +40,8 @@ _OTHERS = {
     "utf_16_be": "UTF-16",
 }
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+# What a word processor makes of spaces and quotation marks.
+AS_TYPED = str.maketrans({"\xa0": " ", "“": '"', "”": '"', "„": '"', "‘": "'", "’": "'"})
 
 
 class Misread(Refusal):

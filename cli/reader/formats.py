@@ -9,7 +9,7 @@ from typing import Annotated, Literal, assert_never
 import msgspec
 from msgspec import Meta, Struct
 
-from cli.importers.file_text import Misread, read_text
+from cli.importers.file_text import AS_TYPED, Misread, read_text
 from cli.reader.signals import Alarm, BurnRead, CardRead, Signal, Unread, phrase
 from engine.cards import RANKS, SUITS, Card
 from engine.refusal import Refusal, did_you_mean, listed, quoted
@@ -24,8 +24,6 @@ _OWN_RANKS = {rank: rank for rank in RANKS} | {"10": "T"}
 _OWN_SUITS = {
     sign: suit for (suit, glyph), outline in zip(SUITS.items(), "♤♡♢♧", strict=True) for sign in (suit, glyph, outline)
 }
-# What a word processor makes of spaces and quotation marks.
-_AS_TYPED = str.maketrans({"\xa0": " ", "“": '"', "”": '"', "„": '"', "‘": "'", "’": "'"})
 _WAY_ON = "docs/reader.md says how a format is written."
 
 
@@ -108,7 +106,7 @@ def load_format(name_or_path: str | None) -> Format:
             f"There is no reader format {quoted(name_or_path)}.{did_you_mean(name_or_path, BUILT_IN)} "
             f"Name {listed([*BUILT_IN, 'a TOML file'], 'or')}.",
         )
-    toml = read_text(path, limit=MAX_FORMAT_FILE, meaning=_settings_in).translate(_AS_TYPED)
+    toml = read_text(path, limit=MAX_FORMAT_FILE, meaning=_settings_in).translate(AS_TYPED)
     try:
         return _parse(toml)
     except Refusal as refusal:
@@ -161,7 +159,7 @@ def _compile(line: _Line) -> re.Pattern[str]:
 
 def _settings_in(text: str) -> object:
     try:
-        return msgspec.toml.decode(text.translate(_AS_TYPED))
+        return msgspec.toml.decode(text.translate(AS_TYPED))
     except (ValueError, RecursionError):
         raise Misread("bad-setting", "This is not TOML.") from None
 

@@ -98,8 +98,7 @@ class Made(Struct, frozen=True):
     zone: str
 
 
-class Document(Struct, frozen=True, kw_only=True):
-    title: str
+class Document(Outline, frozen=True, kw_only=True):
     casino: str
     currency: str
     training: bool
@@ -108,11 +107,7 @@ class Document(Struct, frozen=True, kw_only=True):
     made: datetime
     zone: str
     head: Head
-    sections: list[Section]
     verdict: Verdict | None = None
-    signatures: tuple[str, ...] = ()
-    bare: bool = False
-    missing: str = ""
     data: Cells = {}
     """What it is as JSON."""
 

@@ -7,12 +7,10 @@ from rich.text import Text
 
 from cli.render.cells import TRAINING
 from cli.render.felt import draw_round, seat_nets
-from engine.cards import SUITS
+from engine.cards import AS_LETTERS
 from engine.text import harmless
 from ledger.api.results.report import Report
 from ledger.reports.replay import Replay, Step
-
-_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUITS.items()})
 
 
 def draw_replay(report: Report[Replay], *, letters: bool = False) -> RenderableType:
@@ -48,7 +46,7 @@ def _steps(steps: list[Step], letters: bool) -> Iterator[Text]:
             signed = f", signed by {', '.join(step.signers)}" if step.signers else ""
             late = f", late for {step.happened:%H:%M}" if step.happened else ""
             yield Text(harmless(f"{step.time:%H:%M:%S}  entry {position}, keyed by {step.by}{signed}{late}"), "dim")
-        text = harmless(step.text.translate(_LETTERS) if letters else step.text)
+        text = harmless(step.text.translate(AS_LETTERS) if letters else step.text)
         style = "bold yellow" if step.kind in ("correction", "irregularity") else "" if step.stands else "dim strike"
         line = Text.assemble("  " if step.stands else "x ", (text, style))
         if step.why:

@@ -9,12 +9,10 @@ from engine.blackjack import spots
 from engine.blackjack.play import Call
 from engine.blackjack.round import fold
 from engine.blackjack.turn import INSURANCE, PEEK
-from engine.blackjack.virtual import as_recorded
+from engine.blackjack.virtual import NO_DRAW
 from engine.blackjack.words import Word, read_word, spell
 from engine.cards import Card, face
 from engine.refusal import Facts, Refusal
-
-_NO_DRAW = as_recorded(())
 
 
 def with_a_stake(call: Call, events: Sequence[e.AnyRoundEvent], seat: int, stake: int) -> None:
@@ -59,7 +57,7 @@ def again(call: Call, events: Sequence[e.AnyRoundEvent]) -> None:
     for index, event in enumerate(events):
         if isinstance(event, e.Bet | e.BetWithdrawn):
             placed, standing = standing, []
-            call.play([read_word(word, currency) for word in spell(placed, currency)], _NO_DRAW)
+            call.play([read_word(word, currency) for word in spell(placed, currency)], NO_DRAW)
         elif isinstance(event, e.RuleWaived) and event.breach not in ("dead", "dealer-stands"):
             waived.append(event)
         elif words := _words(call, event, waived):
@@ -75,7 +73,7 @@ def _words(call: Call, event: e.AnyRoundEvent, waived: list[e.RuleWaived]) -> li
     currency = call.game.currency
     if isinstance(event, e.InsuranceClosed | e.BettingClosed):
         is_open = call.turn is INSURANCE if isinstance(event, e.InsuranceClosed) else not call.round.betting_closed
-        return [read_word("go", currency)] * is_open
+        return [read_word("go", currency)] if is_open else []
     if isinstance(event, e.PeekCleared):
         _past_the_peek(call)
         return []
@@ -91,13 +89,13 @@ def _take(call: Call, event: e.AnyRoundEvent, words: list[Word], *, draws_on: bo
             if isinstance(event, e.Decision):
                 _past_the_peek(call)
             while call.turn.awaits == "decision" and (not event.seat or (call.turn.seat, call.turn.hand) < place):
-                call.play([Word("stand", "stand")], _NO_DRAW)
+                call.play([Word("stand", "stand")], NO_DRAW)
             astray = call.round.dealt > 2 * len(call.round.boxes) and call.turn is not INSURANCE
             if astray and ((call.turn.seat, call.turn.hand) != place or call.settled):
                 if isinstance(event, e.HandStood):
                     return
                 raise Refusal("out-of-order", "")
-        call.play(words, _NO_DRAW, draws_on=draws_on)
+        call.play(words, NO_DRAW, draws_on=draws_on)
     except Refusal as refusal:
         if refusal.code in ("suit-needed", "impossible-result"):
             raise Refusal(refusal.code, refusal.message) from None
@@ -113,4 +111,4 @@ def _past_the_peek(call: Call) -> None:
     """The players went on to play, so whatever the up card really was, there was no blackjack under it."""
     for due, word in ((INSURANCE, "go"), (PEEK, "clear")):
         if call.turn is due:
-            call.play([Word(word, word)], _NO_DRAW)
+            call.play([Word(word, word)], NO_DRAW)

@@ -38,3 +38,7 @@ def as_recorded(events: Iterable[Event]) -> Draw:
         if isinstance(event, e.CardDealt | e.PeekCleared)
     )
     return lambda round, turn, decks: next(shown, None)
+
+
+NO_DRAW = as_recorded(())
+"""For a round whose cards are all keyed."""

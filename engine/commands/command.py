@@ -38,10 +38,11 @@ def decide(command: Command, pit: Pit, stamp: Stamp) -> list[Write]:
     if pit.revision.checks_figures and command.roles:
         _check_the_figures(command, pit)
     writes = command.decide(pit, stamp)
-    for write in writes if stamp.happened else ():
-        if isinstance(table := pit.state(write.stream), Table):
-            _check_late(pit, table, write, stamp)
-    if command.roles and pit.settings.controls == "strict":
+    if stamp.happened:
+        for write in writes:
+            if isinstance(table := pit.state(write.stream), Table):
+                _check_late(pit, table, write, stamp)
+    if command.roles and stamp.signers and pit.settings.controls == "strict":
         check_the_sum_of_corrections(pit, writes, stamp)
     return with_the_sittings(pit, writes, stamp) if pit.revision.follows_visits else writes
 

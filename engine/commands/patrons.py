@@ -171,8 +171,10 @@ class ImportPatrons(Command, frozen=True, tag="ImportPatrons"):
 def twins(pit: Pit, ids: Sequence[str]) -> dict[str, list[str]]:
     """For each id that is a number, the other known ids that are the same number."""
     numbers = [id for id in ids if id.isdigit()]
+    if not numbers:
+        return {}
     known = defaultdict[str, list[str]](list)
-    for id in pit.names("patron") if numbers else ():
+    for id in pit.names("patron"):
         known[id.lstrip("0")].append(id)
     return {id: [twin for twin in known[id.lstrip("0")] if twin != id] for id in numbers}
 

@@ -243,8 +243,8 @@ def _keyed_ahead(pit: Pit, table: Table, counted: datetime) -> tuple[dict[e.Flow
     entries = pit.entries(table.stream)
     flows: dict[e.Flow, int] = {}
     for entry in filter(count.came_before, entries):
-        for event in entry.events if entry.position not in table.reversed else ():
-            if isinstance(event, e.Movement | e.SlipMovement):
+        for event in entry.events:
+            if isinstance(event, e.Movement | e.SlipMovement) and entry.position not in table.reversed:
                 flows[e.flow_of(event)] = flows.get(e.flow_of(event), 0) + e.amount_of(event)
     rounds = [
         history for history in histories(entries).values() if history.calls and count.came_before(history.calls[-1])

@@ -11,6 +11,7 @@ from engine.refusal import Facts, Refusal, listed
 from engine.streams.staff import Person, Role
 from engine.table.state import shift_of
 from engine.table.table_events import AnyCorrection, moved_by
+from engine.times import minutes_left
 
 FLOOR_STAFF: tuple[Role, ...] = ("boss", "dealer")
 
@@ -25,7 +26,7 @@ def check_role(actor: Person, roles: tuple[Role, ...]) -> None:
 
 
 def check_the_sum_of_corrections(pit: Pit, writes: list[Write], stamp: Stamp) -> None:
-    for write in writes if stamp.signers else ():
+    for write in writes:
         if isinstance(event := write.events[0], AnyCorrection) and (moves := moved_by(event)):
             shift = pit.shift(shift_of(write.stream))
             before = with_no_manager(
@@ -43,8 +44,7 @@ def in_good_standing(person: Person, now: datetime) -> Person:
         raise Refusal(
             "dismissed", f"{person.name} has been dismissed, and can neither act nor sign.", Facts(name=person.name)
         )
-    if person.locked_until and person.locked(now):
-        minutes = -int((now - person.locked_until).total_seconds() // 60)
+    if minutes := minutes_left(person.locked_until, now):
         raise Refusal(
             "locked-out",
             f"{person.name} is locked out for {minutes} more minutes, after too many wrong PINs.",

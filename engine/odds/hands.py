@@ -29,7 +29,7 @@ class Hand:
         self.held = tuple(cards.count(value) for value in range(TEN + 1))
         self.points = sum(cards)
         soft = ACE in cards and self.points <= 11
-        self.total: Total = (self.points + 10 * soft, soft)
+        self.total: Total = (self.points + 10 if soft else self.points, soft)
         self.is_pair = len(cards) == 2 and cards[0] == cards[1]
         self.is_blackjack = cards == (ACE, TEN)
 

@@ -180,8 +180,9 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
         case e.TableClosed():
             table.closer, table.rolled_to = _count(entry, event.chips), event.rolled_to
             table.closing = None if event.rolled_to else mended.closing(table)
-            for name in () if event.rolled_to else table.seating.players:
-                tallying.leaving(table, name, None)
+            if not event.rolled_to:
+                for name in table.seating.players:
+                    tallying.leaving(table, name, None)
             table.seating.seats, table.seating.players = {}, {}
             table.tallies.swings_at_close = [
                 end.total - each.count.total - each.tray_change
@@ -225,7 +226,7 @@ def _corrected(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
             _positioned(_player(table, event.player), event.flow, -event.amount, event.day)
             tallying.moved(table, entry, event.player, event.flow, -event.amount)
             _after_the_fact(table, stretch, -INTO_TRAY.get(event.flow, 0) * event.amount)
-            table.drop_box.corrected += event.amount * (event.flow in INTO_BOX)
+            table.drop_box.corrected += event.amount if event.flow in INTO_BOX else 0
             table.reversed.add(event.of)
         case e.TrayRecounted():
             table.counts[event.count].chips = event.chips
@@ -270,7 +271,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
         deal.settled, deal.reopened = False, deal.reopened or event.reopened
         deal.retyped = event.typo if event.reopened else deal.retyped
         deal.corrected = deal.corrected or (event.reopened and not event.typo)
-        deal.taken_back += deal.reopened * sum(abs(change.net) for change in event.changes)
+        deal.taken_back += sum(abs(change.net) for change in event.changes) if deal.reopened else 0
         table.rounds -= event.reopened
     elif isinstance(event, e.RoundVoided):
         table.rounds -= event.was_settled

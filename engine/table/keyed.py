@@ -30,8 +30,10 @@ class Keyed(Struct, frozen=True, array_like=True, gc=False):
 
 def keyed_at(table: Table, *, with_guests: bool = False) -> Keyed:
     """A guest is somebody else in the next shift. A virtual shoe's results are nobody's word."""
+    if table.game.virtual:
+        return Keyed(table.name, [], table.tallies.word, None)
     lines = []
-    for crew in () if table.game.virtual else table.tallies.crews:
+    for crew in table.tallies.crews:
         lines.append(Line(crew.keyer, crew.dealer, None, _in_all(crew)))
         for name, hands in crew.players.items():
             if with_guests or not is_guest(table.known_as(name)):

@@ -50,7 +50,7 @@ def examine(address: str, now: Callable[[], datetime]) -> Checkup:
     problems, warnings = ([each.name for each in checks if each.result == result] for result in ("problem", "warning"))
     verdict = f"Not fit for use: see {listed(problems)}." if problems else "Fit for use."
     if warnings:
-        verdict += f" Look {'also ' * bool(problems)}at {listed(warnings)}."
+        verdict += f" Look {'also at' if problems else 'at'} {listed(warnings)}."
     result: Result = "problem" if problems else "warning" if warnings else "ok"
     return Checkup(store.backend.address, head, result, verdict, checks)
 

@@ -240,8 +240,9 @@ class _Audit:
             return
         for event in entry.events:
             # Half of all events are cards, and they move no money.
-            for account, amount in () if type(event) is CardDealt else books.postings(event):
-                balance[account] += amount
+            if type(event) is not CardDealt:
+                for account, amount in books.postings(event):
+                    balance[account] += amount
         if isinstance(last, e.BoxCounted):
             sheet = reconcile(state)
             for account, amount in books.closing_postings(sheet):

@@ -9,6 +9,7 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import staff, terminal
 from engine.streams.terminal import Terminal, TerminalJoined
+from engine.times import minutes_left
 from ledger.api.credentials import digest
 from ledger.state.snapshot import Snapshot
 
@@ -57,8 +58,7 @@ def check_it_writes(known: Terminal) -> None:
 
 
 def check_it_takes_pins(known: Terminal, now: datetime) -> None:
-    if known.locked_until and known.locked(now):
-        minutes = -int((now - known.locked_until).total_seconds() // 60)
+    if minutes := minutes_left(known.locked_until, now):
         raise Refusal(
             "terminal-locked",
             f"Terminal {known.name} takes no PIN for {minutes} more minutes, after too many wrong ones. Use another.",

@@ -37,12 +37,10 @@ def of_a_correction(event: table.AnyCorrection, currency: Currency) -> str:
     if isinstance(event, table.RoundCorrection):
         moved = f" Change: {_results(event.changes, currency)}." if event.changes else " No money moves."
     match event:
+        case table.CallUndone() if event.reopened:
+            return f"Taken back: {event.words}. The round reopens.{moved}"
         case table.CallUndone():
-            return (
-                f"Taken back: {event.words}."
-                + " The round reopens." * event.reopened
-                + moved * bool(event.reopened or event.changes)
-            )
+            return f"Taken back: {event.words}.{moved if event.changes else ''}"
         case table.RoundAmended():
             return f"Amended to: {' '.join(spell(event.events, currency))}.{moved}"
         case table.RoundVoided():

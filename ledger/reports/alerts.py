@@ -127,7 +127,9 @@ def _notices(pit: Snapshot, only: Table | None) -> Iterator[AlertLine]:
             yield AlertLine(table.name, "variance", f"The tray was {off_by(variance, pit.currency)} at its last count.")
         if not table.logged and table.opened.logged:
             yield AlertLine(table.name, "log-off", "The hand log is off.")
-        for name in table.seating.players if pit.viewer.may_be(*ON_THE_FLOOR) else ():
+        if not pit.viewer.may_be(*ON_THE_FLOOR):
+            continue
+        for name in table.seating.players:
             if not is_guest(name) and pit.patron(name).excluded:
                 seat = spots.name(table.seats_of(name)[0])
                 yield AlertLine(table.name, "excluded-patron", f"{name}, in seat {seat}, is excluded, and cannot bet.")

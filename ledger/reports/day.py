@@ -163,18 +163,12 @@ def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
 
 
 def adjustment_lines(pit: Snapshot, period: Period) -> list[AdjustmentLine]:
-    return [
-        AdjustmentLine(
-            said.dated,
-            said.day,
-            each.position,
-            said.table,
-            said.kind,
-            pit.money(said.amount),
-            each.by,
-            tell(said, pit.casino),
-        )
-        for each in pit.casino.adjustments
-        for said in [each.said]
-        if any(period.first <= day <= period.last for day in (said.day, said.dated))
-    ]
+    lines = []
+    for each in pit.casino.adjustments:
+        said = each.said
+        if any(period.first <= day <= period.last for day in (said.day, said.dated)):
+            amount, told = pit.money(said.amount), tell(said, pit.casino)
+            lines.append(
+                AdjustmentLine(said.dated, said.day, each.position, said.table, said.kind, amount, each.by, told)
+            )
+    return lines

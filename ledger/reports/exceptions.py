@@ -28,11 +28,12 @@ class ReportExceptions(Query[Report[ExceptionList]], frozen=True):
         exceptions = Exceptions(pit, period.first)
         for then, shifts in by_day(pit, period):
             review_of(then, shifts, exceptions=exceptions)
-        for each in () if period.one_shift else pit.casino.adjustments:
-            days = (each.said.dated,) if period.first == period.last else (each.said.dated, each.said.day)
-            if (within := [day for day in days if day in period.days]) and (entry := pit.entry(each.position)):
-                exceptions.pit, exceptions.day = pit, within[0]
-                exceptions.add_entry(entry)
+        if not period.one_shift:
+            for each in pit.casino.adjustments:
+                days = (each.said.dated,) if period.first == period.last else (each.said.dated, each.said.day)
+                if (within := [day for day in days if day in period.days]) and (entry := pit.entry(each.position)):
+                    exceptions.pit, exceptions.day = pit, within[0]
+                    exceptions.add_entry(entry)
         lines = exceptions.lines
         said = (
             Verdict("warn", f"{len(lines)} to read.")

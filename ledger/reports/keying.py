@@ -109,7 +109,9 @@ def _stakes(round: Round) -> Iterator[tuple[tuple[int, str], int]]:
 
 def _closed(round: Round) -> Iterator[tuple[int, str]]:
     """The stakes whose time has passed, because a card has since been shown that bears on them."""
-    for (seat, bet), _ in _stakes(round) if round.dealt or round.by_result else ():
+    if not (round.dealt or round.by_result):
+        return
+    for (seat, bet), _ in _stakes(round):
         box = round.boxes[spots.box_of(seat)]
         played = box.resolved or len(round.dealer) > 1 or all(len(hand.cards) > 2 for hand in box.hands)
         if {_INSURANCE: box.resolved or round.cleared or len(round.dealer) > 1, _ADDED: played}.get(bet, True):

@@ -111,8 +111,9 @@ def _wins(table: Table, entries: Sequence[Entry], rounds: Sequence[History]) -> 
     for history in rounds:
         if history.settled:
             yield history.calls[-1].stamp.time, -sum(history.paid.values())
-    for entry in () if table.money_only else entries:
-        if isinstance(paid := entry.events[0], e.PlayerPaid) and entry.position not in table.reversed:
-            yield entry.stamp.time, -paid.amount
+    if not table.money_only:
+        for entry in entries:
+            if isinstance(paid := entry.events[0], e.PlayerPaid) and entry.position not in table.reversed:
+                yield entry.stamp.time, -paid.amount
     for span in unlogged(table):
         yield span.end.time, span.swing

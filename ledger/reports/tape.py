@@ -41,15 +41,14 @@ def to_make(checks: Iterable[Check], calendar: Calendar) -> list[CheckToMake]:
     return [
         CheckToMake(
             check.number,
-            table_of(window.opening),
-            shift_of(window.opening),
-            window.round or None,
-            calendar.local(window.start),
-            calendar.local(window.end),
-            window.place,
+            table_of(check.window.opening),
+            shift_of(check.window.opening),
+            check.window.round or None,
+            calendar.local(check.window.start),
+            calendar.local(check.window.end),
+            check.window.place,
         )
         for check in sorted(checks, key=lambda check: (check.window.start, check.number))
-        for window in [check.window]
     ]
 
 

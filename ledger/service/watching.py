@@ -83,9 +83,10 @@ def _at_a_table(pit: Pit, table: Table, today: date, event: Event) -> Iterator[A
             for number, flag in table.flags.items():
                 if flag.position not in pit.alerts.answered:
                     yield Alert("flag", f"{table.stream} {number}", table.name, flag.by, of=str(number))
-            for name in () if event.rolled_to else sorted(table.seating.sat & pit.floor.borrowers):
-                if not any(name in other.seating.players for other in pit.open_tables()):
-                    yield from _owing(pit, table, name, None)
+            if not event.rolled_to:
+                for name in sorted(table.seating.sat & pit.floor.borrowers):
+                    if not any(name in other.seating.players for other in pit.open_tables()):
+                        yield from _owing(pit, table, name, None)
         case e.TableOpened() | e.TrayCounted() | e.BoxCounted() | e.TrayRecounted() | e.BoxRecounted():
             yield from _shortages(pit, table)
 
@@ -119,8 +120,8 @@ def _shortages(pit: Pit, table: Table) -> Iterator[Alert]:
 def _put_right(pit: Pit, entry: Entry) -> Iterator[str]:
     """The keys of the alerts that this entry has answered."""
     first = entry.events[0]
-    if isinstance(first, day.VarianceExplained):
-        for finding in findings(pit, pit.shift(first.shift)) if pit.alerts.open else ():
+    if isinstance(first, day.VarianceExplained) and pit.alerts.open:
+        for finding in findings(pit, pit.shift(first.shift)):
             if finding.explanation:
                 yield f"shortage {finding.opening} {finding.kind.removesuffix('-variance')}"
     elif stream_kind(entry.stream) == "table" and (not entry.round or isinstance(first, e.Correction)):

@@ -8,14 +8,13 @@ from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
 from engine.blackjack.turn import legal_moves
-from engine.blackjack.virtual import as_recorded
+from engine.blackjack.virtual import NO_DRAW
 from engine.blackjack.words import read_word
 from engine.cards import DECK, POINTS, Card, make_blackjack
 from ledger.analysis.odds import odds_of
 from ledger.analysis.shoes import HI_LO
 from ledger.simulation.punters import Punter
 
-_NO_DRAW = as_recorded(())
 _read = lru_cache(maxsize=1024)(read_word)
 
 
@@ -49,7 +48,7 @@ class LiveShoe:
 
         def say(word: str) -> None:
             words.append(word)
-            call.play([_read(word, game.currency)], _NO_DRAW)
+            call.play([_read(word, game.currency)], NO_DRAW)
 
         def draw() -> Card:
             if not self.cards:

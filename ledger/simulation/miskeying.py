@@ -7,7 +7,7 @@ from msgspec import Struct
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
 from engine.blackjack.settlement import Game
-from engine.blackjack.virtual import as_recorded
+from engine.blackjack.virtual import NO_DRAW
 from engine.blackjack.words import read_card, read_words
 from engine.cards import DECK
 from engine.refusal import Refusal
@@ -38,7 +38,7 @@ def settled_as(words: list[str], game: Game) -> Round | None:
     """None unless the rules accept the words as one whole round."""
     call = Call(Round(), game, (), lambda bet: None)
     try:
-        call.play(read_words(" ".join(words), game.currency), as_recorded(()))
+        call.play(read_words(" ".join(words), game.currency), NO_DRAW)
     except Refusal:
         return None
     return call.round if call.settled else None

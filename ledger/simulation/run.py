@@ -46,7 +46,7 @@ class _Floor:
             crew.key(ChangeSettings({}, TERMS), "mia")
         self.shift = self._open_shift(0)
         self.tables: list[SimulatedTable] = [
-            BlackjackTable(f"BJ{n}", crew, plan, short_of_tens=0.25 * (n <= plan.short_shoes))
+            BlackjackTable(f"BJ{n}", crew, plan, short_of_tens=0.25 if n <= plan.short_shoes else 0)
             for n in range(1, plan.tables + 1)
         ]
         self.tables += [RouletteTable(f"AR{n}", crew, plan) for n in range(1, plan.roulette + 1)]
@@ -109,8 +109,9 @@ class _Floor:
         crew.now += timedelta(minutes=2)
         following = self.shift if last else self._open_shift(number)
         for table in self.tables:
-            for seat in list(table.punters) if last else ():
-                table.leave(seat)
+            if last:
+                for seat in list(table.punters):
+                    table.leave(seat)
             chips = table.count()
             if table.name in self.due and self.due[table.name][0] in faults.AT_THE_COUNT:
                 chips, detail = faults.at_the_count(self.due[table.name][0], table, chips)

@@ -219,11 +219,13 @@ class Snapshot(Present):
 
         That is the last to have opened, unless it was signed off by then. In that case it is the next.
         """
+        if not shifts:
+            return
         wanted, marks = {shift.name for shift in shifts}, [shift.opened for shift in shifts]
         opened, signed_off = (f'"{kind.__name__}"' for kind in (ShiftOpened, DaySignedOff))
-        earlier = self._shift_before(min(marks, default=0))
+        earlier = self._shift_before(min(marks))
         owner, waiting = None, []
-        for row in self.rows(earlier, rounds=False, having=having and (*having, opened, signed_off)) if marks else ():
+        for row in self.rows(earlier, rounds=False, having=having and (*having, opened, signed_off)):
             kind = stream_kind(row.stream)
             if kind == "day" and (opened in row.events or signed_off in row.events):
                 event = to_entry(row).events[0]

@@ -66,7 +66,9 @@ def _sqlite(connection: Connection) -> Iterator[Check]:
     oldest = ".".join(map(str, OLDEST_SQLITE))
     yield check("database", f"SQLite {sqlite3.sqlite_version}.", problem=old and f"Pitbook needs {oldest} or later.")
     synced = _one(connection, "PRAGMA synchronous") >= 2
-    yield check("durability", "Every commit is synced to the disk." * synced, problem=not synced and "Syncing is off.")
+    yield check(
+        "durability", "Every commit is synced to the disk." if synced else "", problem=not synced and "Syncing is off."
+    )
     if (journal := _one(connection, "PRAGMA journal_mode")) == "wal":
         yield check("journal", "The journal mode is wal.")
     else:
@@ -113,7 +115,7 @@ def _postgresql(connection: Connection) -> Iterator[Check]:
     replica = _one(connection, "SELECT pg_is_in_recovery()")
     yield check(
         "database",
-        f"PostgreSQL {setting('server_version').split()[0]}{', a read-only replica' * replica}.",
+        f"PostgreSQL {setting('server_version').split()[0]}{', a read-only replica' if replica else ''}.",
         problem=old and f"Pitbook needs {OLDEST_POSTGRESQL} or later.",
     )
     unsafe = [f"{name} is off." for name in ("fsync", "full_page_writes") if setting(name) == "off"]

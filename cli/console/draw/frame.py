@@ -32,12 +32,10 @@ from cli.console.draw.styles import (
 from cli.console.draw.table_screen import draw_felt, draw_table
 from cli.console.quick import no_bets_yet
 from cli.console.scene import Pager, Scene, Stepping
-from engine.cards import SUITS
+from engine.cards import AS_LETTERS
 
 NOTICE_ROWS = 5
 SMALLEST = 60, 16
-
-_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUITS.items()})
 
 
 def draw(scene: Scene) -> list[Strip]:
@@ -67,7 +65,7 @@ def waiting(keys: int, width: int) -> Strip:
 
 
 def _lettered(row: Strip) -> Strip:
-    return Strip([segment._replace(text=segment.text.translate(_LETTERS)) for segment in row], row.cell_length)
+    return Strip([segment._replace(text=segment.text.translate(AS_LETTERS)) for segment in row], row.cell_length)
 
 
 def _rail(scene: Scene, width: int) -> Strip:

@@ -19,11 +19,10 @@ def reader_rows(queue: CardQueue, felt: Felt) -> list[Strip]:
     else:
         state = styled((" READER ", BADGE), (" waiting: " if queue.waiting else " ready", MUTED))
     cards = styled((" ".join(map(_shown, queue.waiting)), BOLD))
-    rows = (
-        [styled(state, cards)]
-        if queue.link.up and not queue.was_lost
-        else [state, *[styled(" ", cards)] * bool(queue.waiting)]
-    )
+    if queue.link.up and not queue.was_lost:
+        rows = [styled(state, cards)]
+    else:
+        rows = [state, styled(" ", cards)] if queue.waiting else [state]
     due = queue.due(felt) or next(iter(queue.waiting), None)
     if isinstance(due, Unread | Alarm):
         rows.append(styled((f" Key ?? by hand when it is due, or Del if it was no card: {due.why}", TONES["warn"])))

@@ -19,9 +19,10 @@ direct_only = pytest.mark.parametrize("client", ["direct"])
 
 
 @contextmanager
-def serving(database, now, port=0):
+def serving(database, now, port=0, names=()):
     captured = LogCapture()
-    server = Server(database, ("127.0.0.1", port), structlog.wrap_logger(None, [captured]).bind(), now, _READERS)
+    log = structlog.wrap_logger(None, [captured]).bind()
+    server = Server(database, ("127.0.0.1", port), log, now, _READERS, names)
     server.logged, server.address = captured.entries, server.url
     server.thread = Thread(target=server.serve_until_stopped, daemon=True)
     server.thread.start()

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ledger.api.client import Client
+from ledger.api.results.entrance import Entrance
 from ledger.api.wire import is_a_server
 from ledger.state import clock
 
@@ -28,6 +29,13 @@ def server_keys(address: str, *, anew: bool = False) -> "Keys":
     from ledger.server.keys import keys_for
 
     return keys_for(address, anew=anew)
+
+
+def last_entrance(address: str) -> Entrance | None:
+    """As the server on this machine gave it, when it last ran."""
+    from ledger.server import entrance, keys
+
+    return entrance.noted(keys.folder_for(address)[0])
 
 
 def connect_as_the_server(address: str, now: Callable[[], datetime], keys: "Keys") -> Client:

@@ -7,7 +7,7 @@ import time
 from base64 import b64encode
 from collections import deque
 from collections.abc import Callable
-from http.client import HTTPException, HTTPResponse, HTTPSConnection
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from urllib.parse import urlsplit
 
 import msgspec
@@ -137,7 +137,9 @@ class Link:
         connection = HTTPSConnection(server, timeout=CONNECT_SECONDS, context=context)
         connection.auto_open = 0
         try:
-            connection.connect()
+            # With no host named, the server shows the pinned key, and never one that it keeps for browsers.
+            HTTPConnection.connect(connection)
+            connection.sock = context.wrap_socket(connection.sock)
             enrolment = _pinned(server, wire.fingerprint(connection.sock.getpeercert(True) or b""), enrolments)
         except BaseException:
             connection.close()

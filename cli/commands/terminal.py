@@ -1,21 +1,30 @@
-from typing import Annotated, cast
+import sys
+from collections.abc import Iterator
+from functools import partial
+from textwrap import wrap
+from typing import TYPE_CHECKING, Annotated, cast
+from urllib.parse import quote, urlsplit
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from cli.app.arguments import MaybeReason, Reason, argument, flag
 from cli.app.options import SIGNED
-from cli.app.reply import Reply
+from cli.app.reply import Reply, can_print
 from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client import enrolments
-from cli.client.connecting import connect_as_the_server, server_keys
+from cli.client.connecting import connect_as_the_server, last_entrance, server_keys
 from cli.client.session import Session
 from engine.commands.terminals import AddTerminal, ReplaceServerKeys, RevokeTerminal
 from engine.refusal import Refusal
 from ledger.api.credentials import digest, new_secret
+from ledger.api.results.entrance import Entrance
 from ledger.api.results.receipts import TokenReceipt
 from ledger.api.wire import Token, is_a_server
 from ledger.reports.terminals import ListTerminals
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 TerminalName = Annotated[str, argument("NAME", "The terminal's name, such as podium1. It goes on each of its entries.")]
 
@@ -26,18 +35,53 @@ def add(
     name: TerminalName,
     read_only: Annotated[bool, flag("--read-only", "It may ask and follow, and never record.")] = False,
 ) -> Reply:
-    """Get a token with which one machine can join the server, within an hour. For a manager."""
-    has_keys = is_a_server(session.address) or session.ask(ListTerminals()).figures.fingerprint
-    secret, keys = new_secret(), None if has_keys else server_keys(session.address)
+    """Get a token with which one machine can join the server, within an hour. For a manager.
+
+    Once the server has run, the token also comes as a link and a QR code, for a tablet.
+    """
+    server = session.ask(ListTerminals()).figures
+    if is_a_server(session.address):
+        keys, entrance = None, server.entrance
+    else:
+        keys, entrance = None if server.fingerprint else server_keys(session.address), last_entrance(session.address)
+    secret = new_secret()
     command = AddTerminal(name, digest(secret), read_only, keys.public if keys else None)
     receipt = cast(TokenReceipt, session.record(command))
     if receipt.token_id != digest(secret):
-        return Reply.recorded(receipt, "The token was shown the first time. Without --id, you get another.", token=None)
+        said = "The token was shown the first time. Without --id, you get another."
+        return Reply.recorded(receipt, said, token=None, link=None, entrance=entrance)
     token = str(Token(receipt.terminal, receipt.fingerprint, secret))
     then = [f"Token: {token}", "On that machine, run `pitbook terminal join https://HOST:PORT`, and give it the token."]
     if keys:
         then.append(f"The server's keys are in {keys.folder}. Run `pitbook serve` here, and keep a copy of them safe.")
-    return Reply.recorded(receipt, "\n".join(then), token=token)
+    link = f"{entrance.url}/join/{quote(token, safe='')}" if entrance else None
+    reply = Reply.recorded(
+        receipt, "\n".join([*then, *_for_a_tablet(entrance, link)]), token=token, link=link, entrance=entrance
+    )
+    if link and sys.stdout.isatty() and can_print("▀"):
+        return replace(reply, picture=partial(_qr, link))
+    return reply
+
+
+def _for_a_tablet(entrance: Entrance | None, link: str | None) -> Iterator[str]:
+    if entrance is None:
+        yield "A tablet needs a link. Add it while the server runs, with a --name that the server's certificate is for."
+        return
+    yield ""
+    if entrance.authority:
+        yield "A tablet must first install this file, once. Send it from the server's machine:"
+        yield f"  {entrance.authority}"
+        yield "It is the server's authority. Check that the tablet shows this SHA-256:"
+        yield from wrap(entrance.authority_fingerprint or "", 50, initial_indent="  ", subsequent_indent="  ")
+    if urlsplit(entrance.url).hostname in ("localhost", "127.0.0.1", "::1"):
+        yield "This link works only on the server's own machine. `pitbook serve --listen 0.0.0.0:8443` lets tablets in."
+    yield f"Link for a tablet: {link}"
+
+
+def _qr(link: str, width: int) -> "RenderableType":
+    from cli.render.qr import draw_qr
+
+    return draw_qr(link, width)
 
 
 @verb("terminal join https://pit.example:8443")

@@ -1,7 +1,7 @@
 """Whether a database, and the machine that uses it, are fit to hold money. It changes nothing."""
 
 import platform
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from importlib.metadata import version
@@ -11,6 +11,7 @@ from msgspec import Struct
 from engine.refusal import Refusal, listed
 from engine.streams import casino, floor
 from engine.streams.casino import CasinoFounded
+from ledger.admin import key_folder as files
 from ledger.api.results.report import Head
 from ledger.log.codec import to_entry
 from ledger.log.lookups import to_state
@@ -21,6 +22,15 @@ from ledger.store.health import Check, Result, check
 from ledger.store.store import Store
 
 CLOCKS_MAY_DIFFER = timedelta(minutes=1)
+NOTICE_OF_AN_END = timedelta(days=30)
+_CERTIFICATES = {
+    "certificate": (files.TLS_CERTIFICATE, "Renew it with the same key. A server renews one of its own as it runs."),
+    "browsers": (files.BROWSER_CERTIFICATE, "Renew it, with any key."),
+    "authority": (
+        files.AUTHORITY,
+        f"Delete {files.RENEWALS}, restart the server, and install the new one on each tablet.",
+    ),
+}
 
 
 class Checkup(Struct, frozen=True):
@@ -46,6 +56,7 @@ def examine(address: str, now: Callable[[], datetime]) -> Checkup:
             _log(store, head),
             _lookups(store, head),
             _controls(store),
+            *_certificates(store),
         ]
     problems, warnings = ([each.name for each in checks if each.result == result] for result in ("problem", "warning"))
     verdict = f"Not fit for use: see {listed(problems)}." if problems else "Fit for use."
@@ -120,6 +131,27 @@ def _controls(store: Store) -> Check:
         if saved and to_state(saved.name, saved.state).settings.controls == "strict":
             return check("controls", "They are strict.")
     return check("controls", "A manager has chosen the usual ones. Strict ones are advised.")
+
+
+def _certificates(store: Store) -> Iterator[Check]:
+    """Those of a server on this machine. Terminals pin a key and mind no date, so none of this is a problem."""
+    from cryptography import x509
+
+    folder, now = files.folder_of("".join(str(row.hash) for row in store.scan(1, 1))), clock.now()
+    for name, (file, advice) in _CERTIFICATES.items():
+        try:
+            found = x509.load_pem_x509_certificates((folder / file).read_bytes())[0]
+        except OSError:
+            continue
+        except ValueError:
+            yield check(name, f"{folder / file} cannot be read.", warning="It must be a certificate in PEM.")
+            continue
+        start, end = found.not_valid_before_utc, found.not_valid_after_utc
+        if now < start:
+            yield check(name, f"{folder / file} begins only on {start.date()}.", warning="Check this clock.")
+        else:
+            said = f"{folder / file} {'ends' if now < end else 'ended'} on {end.date()}."
+            yield check(name, said, warning=advice if end - now < NOTICE_OF_AN_END else "")
 
 
 def _sound(name: str, position: object, state: str, head: Head) -> bool:

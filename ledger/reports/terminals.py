@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger.api.queries import Query
+from ledger.api.results.entrance import Entrance
 from ledger.api.results.report import Report
 from ledger.state.snapshot import Snapshot
 
@@ -21,6 +22,8 @@ class TerminalList(Struct):
     terminals: list[TerminalLine]
     fingerprint: str | None
     """Of the server's TLS key."""
+    entrance: Entrance | None = None
+    """Only when the server itself is asked."""
 
 
 class ListTerminals(Query[Report[TerminalList]], frozen=True):
@@ -39,4 +42,4 @@ class ListTerminals(Query[Report[TerminalList]], frozen=True):
             elif each.locked(pit.now):
                 line.status = "locked"
             lines.append(line)
-        return pit.report(TerminalList(lines, fingerprint))
+        return pit.report(TerminalList(lines, fingerprint, pit.entrance))

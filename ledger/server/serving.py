@@ -6,7 +6,7 @@ import resource
 import socket
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import cast
@@ -18,6 +18,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from engine.commands.terminals import RegisterServer
 from engine.log import SERVER
 from engine.refusal import Facts, Refusal
+from ledger.server import entrance, hosts
 from ledger.server.app import application
 from ledger.server.keys import keys_for
 from ledger.server.readers import Reader
@@ -27,7 +28,7 @@ from ledger.service.service import Service
 from ledger.state import clock
 
 IDLE_SECONDS, STUCK_SECONDS, STOPPING_SECONDS = 3600, 30, 30
-GRACE_SECONDS = 2
+GRACE_SECONDS, RENEWAL_SECONDS = 2, 60
 
 
 class Server(uvicorn.Server):
@@ -38,9 +39,11 @@ class Server(uvicorn.Server):
         log: FilteringBoundLogger,
         now: Callable[[], datetime] = clock.now,
         idle_readers: list[Reader] | None = None,
+        names: Sequence[str] = (),
     ) -> None:
         """From here on it listens, and `serve_until_stopped` answers."""
-        self.socket, self.keys = _listening(*listen), keys_for(address)
+        self._names, self._host, self._log = [hosts.read(name) for name in names], listen[0], log
+        self.socket, self.keys = _listening(*listen), keys_for(address, self._names, self._host)
         self.service = Service(address, now=now, signing_key=self.keys.signing, served=True)
         with self.service.snapshot() as pit:
             joined = (each.name for each in pit.saved_states("terminal/") if each.records_at(self.keys.public.tls))
@@ -48,6 +51,7 @@ class Server(uvicorn.Server):
             is_due = register.is_due(pit)
         if is_due:
             self.service.record_by_itself(register, SERVER)
+        self._find_the_entrance()
         self.routes = Routes(self.service, Revoked(self.keys.folder), [] if idle_readers is None else idle_readers)
         self._stuck: dict[object, object] = {}
         super().__init__(
@@ -66,11 +70,32 @@ class Server(uvicorn.Server):
                 timeout_graceful_shutdown=STOPPING_SECONDS,
             )
         )
+        self.config.load()
+        assert self.config.ssl
+        self.config.ssl.sni_callback = self.keys.choose
 
     @property
     def url(self) -> str:
-        host, port, *_ = self.socket.getsockname()
-        return f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}"
+        return hosts.url(*self.socket.getsockname()[:2])
+
+    @property
+    def is_certified_where_it_listens(self) -> bool:
+        """False once the machine has moved to an address that a local authority does not have."""
+        own = [*self._names, *hosts.reaching(self._host)]
+        return not (own and self.keys.authority) or any(hosts.is_among(each, self.keys.names) for each in own)
+
+    def _find_the_entrance(self) -> None:
+        found = entrance.entrance_of(self.keys, self._names, self._host, self.socket.getsockname()[1])
+        entrance.note(self.keys.folder, found)
+        self.service.entrance = found
+
+    def renew(self, now: datetime) -> None:
+        """Connections that are open keep the certificate that they have."""
+        try:
+            self.keys.renew(now)
+            self._find_the_entrance()
+        except Refusal as refusal:
+            self._log.error("certificate-not-renewed", cause=refusal.message)
 
     def serve_until_stopped(self) -> None:
         try:
@@ -82,6 +107,8 @@ class Server(uvicorn.Server):
         """Ten times a second."""
         if counter % (10 * STUCK_SECONDS) == 0:
             self._drop_the_stuck()
+        if counter and counter % (10 * RENEWAL_SECONDS) == 0:
+            await asyncio.to_thread(self.renew, clock.now())
         return await super().on_tick(counter)
 
     def _drop_the_stuck(self) -> None:

@@ -18,6 +18,7 @@ from engine.streams.staff import ROLES, Person
 from ledger.api import queries as q
 from ledger.api.credentials import Asker, Credential, Login, Name, Pin, RecoveryCode, Ticket
 from ledger.api.requests import PUBLIC_COMMANDS, Request, check_key, check_terminal
+from ledger.api.results.entrance import Entrance
 from ledger.api.results.receipts import Answer
 from ledger.auth import pins, terminals
 from ledger.auth.identity import Authenticator, WrongSecret
@@ -65,6 +66,7 @@ class Service:
         self._served, self._only_writer = served, OnlyWriter(signing_key)
         shared = hmac.digest(signing_key.private_bytes_raw(), b"tickets", "sha256") if signing_key else None
         self._authenticator = Authenticator(self.snapshot, shared)
+        self.entrance: Entrance | None = None
 
     def close(self) -> None:
         self.source.close()
@@ -190,6 +192,7 @@ class Service:
     def query(self, query: q.Query[R], terminal: str, asker: Asker = None) -> R:
         with Logged.asking("query", query, terminal, asker), self.snapshot() as pit:
             self._check_asker(pit, query, terminal, asker)
+            pit.entrance = self.entrance
             return query.answer(pit)
 
     def subscribe(self, subscription: q.Subscription[R], terminal: str, asker: Asker = None) -> Iterator[R]:

@@ -26,6 +26,7 @@ from engine.table.state import Table, table_of
 from engine.times import is_of_days
 from ledger.api.details import Details
 from ledger.api.queries import AUDIT, PERSONAL, SEES_NAMES
+from ledger.api.results.entrance import Entrance
 from ledger.api.results.log import News
 from ledger.api.results.report import Head, Report, Verdict
 from ledger.log.chain import StoredEntry
@@ -73,6 +74,8 @@ class Snapshot(Present):
         super().__init__(store, tip)
         self.now, self.present = now, self
         self.viewer = Viewer(ROLES, proved=True)
+        self.entrance: Entrance | None = None
+        """Only a server knows it."""
 
     def details(self, player: str) -> Details:
         """A dealer needs only to know who is in a seat."""

@@ -9,6 +9,7 @@ from engine.streams import patron, staff
 from engine.streams.alerts import Alert, AlertAnswered
 from engine.streams.day import Concern, ConcernAnswered, DaySignedOff, Ground
 from engine.streams.sample import Lot, SampleDrawn
+from engine.table.table_events import GuestDescribed
 from engine.text import key
 
 
@@ -24,6 +25,8 @@ class Givens(Struct):
     in_view: tuple[Ground, ...] = ()
     reviewed: int | None = None
     alert: Alert | None = None
+    guest: str | None = None
+    """Who has the description that came with the command."""
     word: staff.WordConfirmed | None = None
 
 
@@ -44,6 +47,8 @@ def as_recorded(events: Iterable[Event]) -> Givens:
             givens.concerns += (Concern(event.shift, kind, about, event.amount),)
         elif isinstance(event, patron.DetailsChanged):
             fuller.add(key(event.patron))
+        elif isinstance(event, GuestDescribed) and event.again:
+            givens.guest = event.player
         elif isinstance(event, SampleDrawn):
             givens.lot = event.lot
     return givens

@@ -112,6 +112,15 @@ class Pit(ABC):
         """A patron's own stream, or that of a guest who is followed from table to table."""
         return cast(Patron | None, self.state(patron.stream(player)))
 
+    def holds_cash(self, player: str) -> bool:
+        """Whether their own stream adds up their cash. That of a guest with no description goes with their seat."""
+        record = self.record(player)
+        return record is not None and (record.described or not is_guest(player))
+
+    def cash_of(self, player: str) -> dict[date, int]:
+        record = self.record(player)
+        return record.cash if record else {}
+
     def known_as(self, player: str) -> str:
         """A guest may have given a name at another table."""
         record = self.record(player) if is_guest(player) else None

@@ -87,6 +87,8 @@ CODES: dict[Status, dict[str, str]] = {
         "round-void": "The round is void.",
         "round-unfinished": "The words do not bring the round to its settlement.",
         "not-reversible": "The entry is not a buy-in, marker, repayment or toke that still stands.",
+        "not-reassignable": "The entry names no player in a way that can be mended.",
+        "whose-marker": "A marker was drawn in the sitting, and it is not settled who owes on it.",
         "unknown-count": "The table has no such count.",
         "too-late": "The table has closed or rolled, or the day is signed off.",
         # Shifts and days
@@ -187,6 +189,7 @@ Remedy = Literal[
     "close-and-open", "give-real-terms", "name-dealer", "note-in-the-log", "open-and-recount", "retime-rotation",
     "say-what-was-paid", "void-or-stop-log",
     "end-rotation", "name-rotation", "rotate-or-store",
+    "keep-marker", "rate-again", "reassign", "reassign-boxes", "reassign-how", "reassign-swapped", "say-whose-marker",
     "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",
     "close-table", "count-drop", "explain-box", "explain-opener", "explain-ordinary", "explain-slip", "explain-tray",

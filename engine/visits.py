@@ -12,7 +12,6 @@ from engine.money import Chips, stacked, total
 from engine.pit import Pit
 from engine.streams import patron
 from engine.table import staying
-from engine.table.positions import is_guest
 from engine.table.state import Table, table_of
 from engine.table.stays import Totals, last_visit
 from engine.table.table_events import Correction
@@ -129,20 +128,24 @@ def with_the_sittings(pit: Pit, writes: list[Write], stamp: Stamp) -> list[Write
         event
         for stream, its in by_table.items()
         if (table := pit.state(stream))
-        for event in _changes(pit, table, its, stamp)
+        for event in _changes(pit, table, its, stamp, {write.stream for write in writes})
     ]
     return joined(writes, [Write(patron.stream(event.patron), [event]) for event in told]) if told else writes
 
 
-def joined(writes: Sequence[Write], more: Iterable[Write]) -> list[Write]:
-    """A command has one write for each stream and round, and the one that it is chiefly about stays last."""
-    events: dict[tuple[str, int], list[Event]] = {}
-    for write in (*writes[:-1], *more, writes[-1]):
-        events.setdefault((write.stream, write.round), []).extend(write.events)
-    return [Write(stream, its, round) for (stream, round), its in events.items()]
+def joined(writes: Sequence[Write], more: Sequence[Write] = ()) -> list[Write]:
+    """One write for each stream and round, in the order of their last mention. Those that only `more` has go first."""
+    events: dict[tuple[str, int], list[Event]] = {(write.stream, write.round): [] for write in more}
+    for write in writes:
+        events[write.stream, write.round] = [*events.pop((write.stream, write.round), ()), *write.events]
+    for write in more:
+        events[write.stream, write.round] += write.events
+    return [Write(stream, its, round) for (stream, round), its in events.items() if its]
 
 
-def _changes(pit: Pit, table: Table, writes: list[Write], stamp: Stamp) -> Iterator[patron.SittingEvent]:
+def _changes(
+    pit: Pit, table: Table, writes: list[Write], stamp: Stamp, written: set[str]
+) -> Iterator[patron.SittingEvent]:
     stays = table.stays.copy()
     for write in writes:
         entry = Entry(MAX_POSITION, write.stream, write.round, stamp, write.events)
@@ -152,13 +155,13 @@ def _changes(pit: Pit, table: Table, writes: list[Write], stamp: Stamp) -> Itera
         {(stay.player, stay.totals.number): stay.totals for stay in each.ended} for each in (table.stays, stays)
     )
     for (player, number), totals in before.items():
-        if (player, number) not in after and _is_followed(pit, player, totals):
+        if (player, number) not in after and _is_followed(pit, player, totals, written):
             yield patron.SittingWithdrawn(pit.known_as(player), table.stream, number)
     for (player, number), totals in after.items():
-        if before.get((player, number)) != totals and _is_followed(pit, player, totals):
+        if before.get((player, number)) != totals and _is_followed(pit, player, totals, written):
             yield patron.SittingTotalled(pit.known_as(player), totals)
 
 
-def _is_followed(pit: Pit, player: str, sitting: Totals) -> bool:
+def _is_followed(pit: Pit, player: str, sitting: Totals, written: set[str]) -> bool:
     """A guest who only leaves is never heard of again, and needs no stream."""
-    return not is_guest(player) or sitting.to is not None or pit.record(player) is not None
+    return sitting.to is not None or patron.stream(player) in written or pit.record(player) is not None

@@ -10,6 +10,8 @@ import typer
 from cli.client.session import Options, Session
 from engine.blackjack import spots
 from engine.refusal import Refusal
+from ledger.api.details import A_GUEST, Details
+from ledger.api.requests import Private
 from ledger.reports.overview import ListNames
 
 MOST = 2**31 - 1
@@ -61,6 +63,10 @@ def seat_option(flag: str, help: str) -> Any:
     return typer.Option(flag, metavar="SEAT", help=help, parser=a_seat)
 
 
+def describing(description: str) -> Private:
+    return Private(details={A_GUEST: Details(description=description)})
+
+
 _SEAT = "The seat, such as 3, or 3.behind."
 _TABLE = argument("TABLE", "The table, such as BJ1.", autocompletion=table_names)
 _CHIPS = option("--chips", "CHIPS", "Denomination x count, with no spaces: 100x200,25x400,2.5x40.")
@@ -75,6 +81,9 @@ RoundOption = Annotated[int, number("--round", "NUMBER", "The round's number.")]
 Serial = Annotated[int, argument("SERIAL", "The serial number.", callback=within(1, MOST))]
 PatronId = Annotated[str, argument("PATRON", "The patron's id, such as P1.")]
 PatronOption = Annotated[str, option("--patron", "ID", "The patron's id.")]
+Description = Annotated[
+    str | None, option("--guest", "TEXT", "A guest, by a description. It is kept outside the log, and can be erased.")
+]
 StaffName = Annotated[str, argument("NAME", "The name on the staff.")]
 Amount = Annotated[str, option("--amount", "AMOUNT", "The amount, such as 500 or 12.50.")]
 ChipsOption = Annotated[str, _CHIPS]

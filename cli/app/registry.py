@@ -22,6 +22,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "login": "login",
         "logout": "login",
         "status": "status",
+        "players": "players",
         "console": "cli.console.launch",
         "run": "run",
     },
@@ -31,6 +32,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "seat": "seats",
         "move": "seats",
         "leave": "seats",
+        "colour-up": "seats",
         "toke": "seats",
         "rate": "rate",
         "note": "pit_log",
@@ -44,6 +46,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "void": "corrections",
         "mispay": "corrections",
         "reverse": "corrections",
+        "reassign": "players",
         "pay": "pit_log",
         "confirm": "audit",
     },
@@ -69,7 +72,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "log": "log",
         "report": Group(
             "The shift, the day, and every other report.",
-            "floor shift day hold exceptions slips markers cash balance journal staff ratings watch variances",
+            "floor shift day hold exceptions slips markers cash chips balance journal staff ratings watch variances",
         ),
         "tape": Group("Check a random sample of rounds against the surveillance tape.", "sample list check"),
         "audit": Group(

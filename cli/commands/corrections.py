@@ -130,5 +130,5 @@ def reverse(
     ],
     reason: Reason,
 ) -> Reply:
-    """Cancel a mis-keyed buy-in, marker, repayment, payment or toke. Then key it again. Signed as `amend` is."""
+    """Cancel a mis-keyed buy-in, marker, repayment, payment, toke or colour-up. Signed as `amend` is."""
     return Reply.recorded(session.record(Reverse(position, reason)))

@@ -8,6 +8,7 @@ from cli.client.session import Session
 from engine.refusal import Refusal
 from ledger.reports.balance import ReportBalance
 from ledger.reports.cash import ReportCash
+from ledger.reports.chips import ReportChips
 from ledger.reports.day import ReportDay
 from ledger.reports.exceptions import ReportExceptions
 from ledger.reports.floor import ReportFloor
@@ -84,6 +85,12 @@ def cash(
 ) -> Reply:
     """Large cash: who brought it over a gaming day, across all tables."""
     return report(session, ReportCash(day, everyone), out)
+
+
+@verb("report chips", "report chips 2026-12-25/swing")
+def chips(session: Session, period: Period = None, out: Out = None) -> Reply:
+    """Large chips: who took them in colour-ups, and how many left each tray."""
+    return report(session, ReportChips(period), out)
 
 
 @verb("report balance")

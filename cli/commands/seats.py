@@ -2,10 +2,13 @@ from typing import Annotated
 
 from cli.app.arguments import (
     Amount,
+    ChipsOption,
+    Description,
     SeatNumber,
     TableName,
     a_seat,
     argument,
+    describing,
     flag,
     option,
     seat_option,
@@ -14,8 +17,10 @@ from cli.app.options import LATE
 from cli.app.reply import Reply
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.commands.seating import BuyIn, Leave, Move, Seat, Toke
-from engine.refusal import Facts, Refusal, quoted
+from engine.commands.guests import Describe
+from engine.commands.seating import BuyIn, ColourUp, Leave, Move, Seat, Toke
+from engine.refusal import Facts, Refusal, did_you_mean, quoted
+from ledger.reports.guests import ListGuests
 from ledger.reports.patrons import FindPatrons, NamedPatron
 
 _MOST_OFFERED = 6
@@ -24,6 +29,7 @@ _MOST_OFFERED = 6
 @verb(
     "seat BJ1 3 --patron P1 --brought 200 --as bob",
     "seat BJ1 3 example patron --as dan",
+    'seat BJ1 3 --guest "red jacket" --as dan',
     "seat BJ1 3.behind --patron P2 --as dan",
     takes=LATE,
 )
@@ -37,16 +43,30 @@ def seat(
     patron: Annotated[str | None, option("--patron", "ID", "Who. Default: a new guest.")] = None,
     brought: Annotated[str, option("--brought", "AMOUNT", "The chips that they came with.")] = "0",
     same_as: Annotated[int | None, seat_option("--same-as", "Another box for the player in that seat.")] = None,
+    guest: Description = None,
 ) -> Reply:
     """Seat a patron or a guest. A bet or a buy-in at an empty seat seats a guest by itself.
 
     Naming a patron for a guest's seat says who that guest is. If it is someone new, `leave` first.
+    A guest who is given the same description at each table has their cash added up, until they are named.
     """
+    if guest is not None:
+        if name or patron is not None or same_as is not None:
+            raise Refusal("usage", "Give a description or say who it is, not both.")
+        return _described(session, Describe(table, seat, session.amount(brought)), guest)
     if name and patron is not None:
         raise Refusal("usage", "Give a name or --patron, not both.")
     found = _called(session, " ".join(name)) if name else None
     command = Seat(table, seat, found.patron if found else patron, session.amount(brought), same_as)
     return Reply.recorded(session.record(command), f"{found.patron} is {found.name}." if found and found.name else "")
+
+
+def _described(session: Session, command: Describe, description: str) -> Reply:
+    """A slip in the wording would make two guests of one, so any that is nearly the same is pointed out."""
+    receipt = session.record(command, describing(description))
+    others = [each.description for each in session.ask(ListGuests()) if each.player != getattr(receipt, "player", None)]
+    hint = did_you_mean(description, others)
+    return Reply.recorded(receipt, hint and f"Another guest has much the same description.{hint}")
 
 
 def _called(session: Session, name: str) -> NamedPatron:
@@ -95,6 +115,15 @@ def buy_in(
 ) -> Reply:
     """A player buys chips with cash. If it is mis-keyed, `reverse` its entry."""
     return Reply.recorded(session.record(BuyIn(table, seat or 0, session.amount(cash), patron)))
+
+
+@verb("colour-up BJ1 3 --chips 1000x5,500x1 --sign bob --as dan", takes=LATE)
+def colour_up(session: Session, table: TableName, seat: SeatNumber, chips: ChipsOption) -> Reply:
+    """A player changes small chips for large ones. Give the chips that they get.
+
+    If a second person signs, it vouches for what the player leaves with. If it is mis-keyed, `reverse` its entry.
+    """
+    return Reply.recorded(session.record(ColourUp(table, seat, session.chips(chips))))
 
 
 @verb("toke BJ1 --seat 3 --amount 5 --as dan", takes=LATE)

@@ -148,6 +148,7 @@ def postings(event: AnyEvent) -> list[Posting]:
             | patron.MarkerSigned() | patron.MarkerReduced() | patron.CashTallied() | table.GuestCashTallied()
             # These move no money.
             | table.TermsMended() | table.RotationMended()
+            | table.ColourUpReversed() | table.SittingReassigned() | table.EntryReassigned()
             | Quiet()
             | felt.InsuranceClosed() | felt.PeekCleared() | felt.CardBurned() | felt.ShoeShuffled()
             | felt.DiscardsShuffled() | felt.RuleWaived() | table.FlagCleared() | table.LimitsChanged()

@@ -67,7 +67,7 @@ class Amend(Command, frozen=True, tag="Amend"):
             need(pit, stamp, "boss", "An override" if self.override else "Changing a round that a boss let stand")
         limits = next(limits for limits in reversed(table.limits) if limits.position < history.calls[0].position)
         players = players_of(history) or table.deal.bettors
-        known = {seat: table.known_as(player) for seat, player in players.items()}
+        known = {seat: table.bettor(player, self.round) for seat, player in players.items()}
         kept = {table.known_as(player): least for player, least in limits.kept.items()}
         bet_limits = BetLimits(table, limits, self.override, reason, known, kept)
         call = self._played_again(pit, table, history, bet_limits, reason if self.override else None)

@@ -28,15 +28,8 @@ class IssueMarker(Command, frozen=True, tag="IssueMarker"):
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
         debtor = admitted(pit, self.patron, table, "marker")
-        amount, show = pit.casino.in_chips(self.amount), pit.casino.currency.show
-        credit = debtor.credit_on(stamp.day)
-        if debtor.owed + amount > credit:
-            raise Refusal(
-                "over-credit-limit",
-                f"{debtor.id} owes {show(debtor.owed)} of a limit of {show(credit)}, which leaves "
-                f"{show(max(credit - debtor.owed, 0))}, not {show(amount)}.",
-                Facts("raise-credit", patron=debtor.id, expected=max(credit - debtor.owed, 0), given=amount),
-            )
+        amount = pit.casino.in_chips(self.amount)
+        check_the_credit(pit, debtor, amount, stamp.day)
         need_boss_and_dealer(pit, stamp, table.name, table.dealer)
         serial = pit.floor.markers + 1
         return [
@@ -101,6 +94,17 @@ class SettleMarkers(Command, frozen=True, tag="SettleMarkers"):
         owed, dated = debtor.owed - sum(parts.values()), cage_day(pit, stamp)
         settled = [patron.MarkerSettled(debtor.id, *part, owed, dated=dated) for part in parts.items()]
         return [Write(patron.stream(debtor.id), settled)]
+
+
+def check_the_credit(pit: Pit, debtor: Patron, amount: int, day: date) -> None:
+    credit, show = debtor.credit_on(day), pit.casino.currency.show
+    if debtor.owed + amount > credit:
+        raise Refusal(
+            "over-credit-limit",
+            f"{debtor.id} owes {show(debtor.owed)} of a limit of {show(credit)}, which leaves "
+            f"{show(max(credit - debtor.owed, 0))}, not {show(amount)}.",
+            Facts("raise-credit", patron=debtor.id, expected=max(credit - debtor.owed, 0), given=amount),
+        )
 
 
 def cage_day(pit: Pit, stamp: Stamp) -> date | None:

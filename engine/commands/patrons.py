@@ -79,7 +79,7 @@ class EraseDetails(Command, frozen=True, tag="EraseDetails"):
     reason: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        found, reason = pit.patron(self.patron), text.reason(self.reason)
+        found, reason = pit.record(self.patron) or pit.patron(self.patron), text.reason(self.reason)
         if pit.revision.asks_why_to_erase and not reason and (why := why_to_keep(pit, found)):
             raise Refusal("reason-needed", why, Facts("erase-with-a-reason", patron=found.id))
         return _about(found.id, patron.DetailsErased(found.id, reason))

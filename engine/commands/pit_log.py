@@ -93,7 +93,9 @@ class Pay(Command, frozen=True, tag="Pay"):
         table, history = pit.round(name, number)
         if not history.settled:
             raise Refusal("mid-round", f"Round {number} was never settled, so it has no result to rule on.")
-        players = {spot: table.known_as(due.player) for spot, due in history.due.items() if spots.seat_of(spot) == spot}
+        players = {
+            spot: table.bettor(due.player, number) for spot, due in history.due.items() if spots.seat_of(spot) == spot
+        }
         meant = [spot for spot in players if spot == self.seat or (self.seat is None and players[spot] == patron)]
         if self.seat is None and not meant and len(players) == 1:
             meant = list(players)

@@ -18,6 +18,7 @@ from engine.streams import patron
 from engine.table import table_events as e
 from engine.table.positions import ANYONE, is_guest
 from engine.table.state import INTO_BOX, Table
+from engine.visits import joined
 
 
 class Reverse(Command, frozen=True, tag="Reverse"):
@@ -33,7 +34,7 @@ class Reverse(Command, frozen=True, tag="Reverse"):
             return self._settlement(
                 pit, stamp, [event for event in entry.events if isinstance(event, patron.MarkerSettled)]
             )
-        event = next((event for event in entry.events if isinstance(event, e.Movement)), None)
+        event = next((event for event in entry.events if isinstance(event, e.Movement | e.ColouredUp)), None)
         if event is None:
             raise Refusal(
                 "not-reversible",
@@ -46,23 +47,29 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         if table.closer:
             raise too_late(table.name)
 
-        player, moved_to = _followed(pit, table, event.player, self.position)
+        player, moved_to = followed(pit, table, table.whose(event.player, self.position), self.position)
+        if isinstance(event, e.ColouredUp):
+            need_correction_signed(pit, stamp, 0, past_a_count=False)
+            reason = text.prose(self.reason, "The reason")
+            return [Write(table.stream, [e.ColourUpReversed(player, self.position, event.chips, reason)])]
         flow, day, stretch = e.flow_of(event), entry.stamp.day, table.stretch_of(entry)
-        mended = [] if is_guest(player) else _markers_mended(pit.patron(player), event, cage_day(pit, stamp))
-        if flow in INTO_BOX and not is_guest(player):
-            mended.append(patron.CashTallied(player, day, -event.amount))
+        # A debt stays with the name on the marker, even where the sitting was reassigned.
+        debtor = event.player
+        mended = [] if is_guest(debtor) else _markers_mended(pit.patron(debtor), event, cage_day(pit, stamp))
+        is_tallied = flow in INTO_BOX and pit.holds_cash(player)
         need_correction_signed(pit, stamp, event.amount, past_a_count=table.has_been_counted_since(entry))
         if any(isinstance(each, patron.MarkerCancelled) and each.at_cage for each in mended):
             need(pit, stamp, "cashier", "The marker is at the cage, so this")
             need_apart(pit, stamp, ("boss",), FLOOR_STAFF, ("cashier",))
         reason = text.prose(self.reason, "The reason")
         reversal = e.EntryReversed(reason, self.position, flow, player, event.amount, day, stretch)
-        writes = [Write(patron.stream(player), mended)] if mended else []
+        writes = [Write(patron.stream(debtor), mended)]
+        tallied = [Write(patron.stream(player), [patron.CashTallied(player, day, -event.amount)])] if is_tallied else []
         if isinstance(event, e.PlayerPaid):
             writes += of_a_payment(pit, table.opened.shift, event, reversed=True)
         if flow in INTO_BOX and moved_to:
             writes.append(Write(moved_to.stream, [e.GuestCashTallied(player, day, -event.amount)]))
-        return [*writes, Write(table.stream, [reversal])]
+        return joined([*writes, Write(table.stream, [reversal])], tallied)
 
     def _settlement(self, pit: Pit, stamp: Stamp, parts: list[patron.MarkerSettled]) -> list[Write]:
         debtor, paid = pit.patron(parts[0].patron), sum(part.amount for part in parts)
@@ -82,9 +89,9 @@ class Reverse(Command, frozen=True, tag="Reverse"):
         return [Write(patron.stream(debtor.id), events)]
 
 
-def _followed(pit: Pit, table: Table, player: str, since: int) -> tuple[str, Table | None]:
+def followed(pit: Pit, table: Table, player: str, since: int) -> tuple[str, Table | None]:
     """A guest's cash goes with them: to the patron whom they turned out to be, or to the table that they moved to."""
-    player = table.known_as(player)
+    player = pit.known_as(table.known_as(player))
     if not is_guest(player) or player in (*table.seating.players, ANYONE):
         return player, None
     for other in _openings_since(pit, since):
@@ -109,6 +116,8 @@ def _markers_mended(debtor: patron.Patron, event: e.Movement, dated: date | None
         return [patron.MarkerReduced(debtor.id, serial, -amount, owed) for serial, amount in event.markers]
     if isinstance(event, e.MarkerIssued):
         marker = debtor.markers[event.serial]
+        if marker.cancelled:
+            raise Refusal("not-reversible", f"Marker {marker.serial} has gone to another patron, under a new number.")
         if marker.owed < marker.amount:
             raise Refusal(
                 "not-reversible",

@@ -1,11 +1,11 @@
-"""Seats, buy-ins and tokes."""
+"""Seats, buy-ins, colour-ups and tokes."""
 
 from datetime import date
 
 from engine.any_event import AnyEvent
 from engine.blackjack import spots
 from engine.commands.command import Command
-from engine.commands.fields import Amount, Spot
+from engine.commands.fields import Amount, Spot, Stacks
 from engine.controls.signatures import FLOOR_STAFF
 from engine.log import Recorded, Stamp, Write
 from engine.pit import Pit
@@ -41,17 +41,34 @@ def new_guest(table: Table, seat: int, earlier: int = 0, brought: int = 0) -> e.
 
 def cash_in(pit: Pit, table: Table, player: str, day: date, amount: int) -> tuple[list[Write], list[AnyEvent]]:
     """The patron's tally, and the alert if this is the transaction that crosses the threshold."""
-    if is_guest(player):
+    if not pit.holds_cash(player):
         writes, before = [], table.seating.players[player].cash_on(day) if player in table.seating.players else 0
     else:
         writes = [Write(patron.stream(player), [patron.CashTallied(player, day, amount)])]
-        before = pit.patron(player).cash.get(day, 0)
+        before = pit.cash_of(player).get(day, 0)
     is_large = pit.casino.settings.is_large
     crosses = is_large(before + amount) and not is_large(before)
     return writes, [e.LargeCashAlerted(player, day, before + amount)] if crosses else []
 
 
-def _a_seat(table: Table, seat: int) -> int:
+def identified(pit: Pit, table: Table, guest: str, player: str, brought: int) -> list[Write]:
+    """The guest's cash and visit become the player's, and so does a described guest's seat at any other table."""
+    record, is_described = pit.record(guest), pit.holds_cash(guest)
+    cash = pit.cash_of(guest) if is_described else table.seating.players[guest].cash
+    days = [cash_in(pit, table, player, day, amount) for day, amount in sorted(cash.items()) if amount]
+    theirs = [event for tally, _ in days for write in tally for event in write.events]
+    theirs += [patron.SittingTotalled(player, sitting) for sitting in (record.sittings if record else ())]
+    others = [each for each in pit.open_tables() if guest in each.seating.players] if is_described else []
+    alerts = [event for _, alert in days for event in alert]
+    return [
+        *([Write(patron.stream(guest), [patron.GuestNamed(guest, player)])] if record else []),
+        *([Write(patron.stream(player), theirs)] if theirs else []),
+        *(Write(each.stream, [e.GuestIdentified(guest, player)]) for each in others if each.stream != table.stream),
+        Write(table.stream, [e.GuestIdentified(guest, player, brought), *alerts]),
+    ]
+
+
+def a_seat(table: Table, seat: int) -> int:
     blackjack = table.opened.game_name == e.BLACKJACK
     places = spots.SEATS if blackjack else PLACES
     if seat not in places and not (blackjack and spots.RIDER_AT.get(seat) == "behind"):
@@ -60,7 +77,7 @@ def _a_seat(table: Table, seat: int) -> int:
 
 
 def sitter_of(table: Table, seat: int) -> str:
-    if _a_seat(table, seat) not in table.seating.seats:
+    if a_seat(table, seat) not in table.seating.seats:
         raise Refusal(
             "seat-empty", f"Nobody is in seat {spots.name(seat)}.", Facts("show-table", table=table.name, seat=seat)
         )
@@ -68,7 +85,7 @@ def sitter_of(table: Table, seat: int) -> str:
 
 
 def _free(table: Table, seat: int) -> None:
-    if _a_seat(table, seat) in table.seating.seats:
+    if a_seat(table, seat) in table.seating.seats:
         raise Refusal(
             "seat-taken",
             f"{table.seating.seats[seat]} is in seat {spots.name(seat)}.",
@@ -105,17 +122,7 @@ class Seat(Command, frozen=True, tag="Seat"):
             player = admitted(pit, player, table, "seat").id
         sitter = table.seating.seats.get(self.seat)
         if player and sitter and is_guest(sitter) and not is_guest(player):
-            cash = sorted(table.seating.players[sitter].cash.items())
-            days = [cash_in(pit, table, player, day, amount) for day, amount in cash if amount]
-            tallied = [event for tally, _ in days for write in tally for event in write.events]
-            alerts = [event for _, alert in days for event in alert]
-            if record := pit.record(sitter):
-                tallied += [patron.SittingTotalled(player, sitting) for sitting in record.sittings]
-            return [
-                *([Write(patron.stream(sitter), [patron.GuestNamed(sitter, player)])] if record else []),
-                *([Write(patron.stream(player), tallied)] if tallied else []),
-                Write(table.stream, [e.GuestIdentified(sitter, player, brought), *alerts]),
-            ]
+            return identified(pit, table, sitter, player, brought)
         _free(table, self.seat)
         seated = e.PlayerSeated(self.seat, player, brought) if player else new_guest(table, self.seat, brought=brought)
         return [Write(table.stream, [seated])]
@@ -201,7 +208,7 @@ class BuyIn(Command, frozen=True, tag="BuyIn"):
                 raise Refusal("usage", f"At {table.name}, a buy-in belongs to a seat.", Facts("name-seat"))
         elif self.patron is not None:
             raise Refusal("usage", "Name a seat or a patron, not both.")
-        elif _a_seat(table, seat) in table.seating.seats:
+        elif a_seat(table, seat) in table.seating.seats:
             player = table.seating.seats[seat]
         else:
             seated = [new_guest(table, seat)]
@@ -211,6 +218,22 @@ class BuyIn(Command, frozen=True, tag="BuyIn"):
         is_watched = player != ANYONE or pit.revision.alerts_on_anyones_cash
         tally, alert = cash_in(pit, table, player, stamp.day, cash) if is_watched else ([], [])
         return [*tally, Write(table.stream, [*seated, e.ChipsBought(seat, player, cash), *alert])]
+
+
+class ColourUp(Command, frozen=True, tag="ColourUp"):
+    """`chips` are those that the player is given."""
+
+    roles = FLOOR_STAFF
+    table: str
+    seat: Spot
+    chips: Stacks
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        table = pit.open_table(self.table)
+        player = sitter_of(table, self.seat)
+        if not self.chips:
+            raise Refusal("bad-chips", "A colour-up gives out at least one chip.")
+        return [Write(table.stream, [e.ColouredUp(self.seat, player, self.chips)])]
 
 
 class Toke(Command, frozen=True, tag="Toke"):
@@ -223,5 +246,5 @@ class Toke(Command, frozen=True, tag="Toke"):
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        player = table.seating.seats.get(self.seat and _a_seat(table, self.seat), ANYONE)
+        player = table.seating.seats.get(self.seat and a_seat(table, self.seat), ANYONE)
         return [Write(table.stream, [e.TokeGiven(self.seat, player, pit.casino.in_chips(self.amount))])]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine.event import Event, Quiet
 from engine.log import Entry
-from engine.money import Currency
+from engine.money import Chips, Currency
 from engine.refusal import Refusal
 
 STREAM = "casino"
@@ -64,6 +64,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def shortage_to_alert(self) -> int:
         return self.alert_shortage or self.large // 5
+
+    def large_among(self, chips: Chips) -> Chips:
+        """A large chip is worth at least half of a large amount."""
+        return tuple((chip, count) for chip, count in chips if 2 * chip >= self.large)
 
     def terms_of(self, game: str) -> GameTerms | None:
         return next((terms for terms in self.games if terms.game == game), None)

@@ -224,6 +224,9 @@ class Patron(Struct):
     """Those that have ended, of the latest visit and of the day before its end."""
     named: str | None = None
     """Whom a guest turned out to be."""
+    described: bool = False
+    last_seen: tuple[date, datetime] | None = None
+    """The gaming day and the time of a guest's latest entry."""
 
     def credit_on(self, day: date) -> int:
         return self.extended.get(day, self.credit)
@@ -245,6 +248,9 @@ def begin(entry: Entry, event: PatronEvent) -> Patron:
 
 
 def evolve(patron: Patron, entry: Entry[PatronEvent]) -> None:
+    if is_guest(patron.id):
+        patron.last_seen = entry.stamp.day, entry.stamp.time
+        patron.described |= isinstance(entry.events[0], DetailsChanged)
     for event in entry.events:
         match event:
             case CreditLimitSet():

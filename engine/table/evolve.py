@@ -13,10 +13,23 @@ from engine.blackjack.round_events import BetPlaced, DiscardsShuffled, Payout, R
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.money import Chips, value
-from engine.table import mended, staying, tallying
+from engine.table import mended, renaming, staying, tallying
 from engine.table import table_events as e
 from engine.table.positions import Player
-from engine.table.state import INTO_BOX, INTO_TRAY, Count, Deal, Flag, Limits, PlayCall, Seating, Stretch, Table
+from engine.table.state import (
+    INTO_BOX,
+    INTO_TRAY,
+    Count,
+    Deal,
+    Flag,
+    Limits,
+    PlayCall,
+    Reassignment,
+    Seating,
+    Stretch,
+    Table,
+)
+from engine.table.stays import Stay
 
 _SHUFFLES = (ShoeShuffled, DiscardsShuffled)
 
@@ -127,6 +140,7 @@ def _settled(table: Table, entry: Entry, number: int) -> None:
 
 def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
     stretch, day = table.stretches[table.stretch_of(entry)], entry.stamp.day
+    owner = table.stays.with_movement(event.of) if isinstance(event, e.EntryReassigned) else None
     staying.evolve(table.stays, table, entry, event)
     # What is keyed after the count that it came before mends that count's variance, as a correction would.
     if stretch is not table.stretches[-1] and isinstance(event, e.Movement | e.SlipMovement):
@@ -148,6 +162,12 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             _flowed(stretch, e.flow_of(event), e.amount_of(event))
         case e.GuestIdentified():
             _identified(table, event)
+        case e.SittingReassigned():
+            renaming.sitting_reassigned(table, entry, event)
+        case e.EntryReassigned():
+            _entry_reassigned(table, event, owner)
+        case e.ColourUpReversed():
+            table.reversed.add(event.of)
         case e.GuestCashTallied():
             table.seating.players[event.player].tally(event.day, event.amount)
         case e.PlayerMoved():
@@ -192,7 +212,7 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             table.closing = None
             table.drop_box.cash = table.drop_box.first = event.cash
             table.drop_box.coupons, table.drop_box.counted_by = event.coupons, entry.stamp.people
-        case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted():
+        case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted() | e.GuestDescribed() | e.ColouredUp():
             pass
         case _:
             assert_never(event)
@@ -281,7 +301,7 @@ def _round_corrected(table: Table, number: int, event: e.RoundCorrection) -> Non
 
     stretch, is_keying = table.stretches[event.stretch], isinstance(event, e.CallUndone) or e.is_a_typo(event)
     for change in event.changes:
-        _gained(table, stretch, change)
+        _gained(table, stretch, replace(change, player=table.bettor(change.player, number)))
         stretch.won -= change.net
         if deal.corrected or stretch is not table.stretches[-1] or not is_keying:
             _after_the_fact(table, stretch, -change.net, keyed_again=isinstance(event, e.CallUndone))
@@ -298,7 +318,7 @@ def _amended(table: Table, number: int, event: e.RoundAmended) -> None:
         if deal.number == number:
             deal.round = replace(blackjack.fold(event.events), shoe=shoe)
             if deal.settled:
-                deal.bettors = {result.seat: result.player for result in event.results}
+                deal.bettors = {result.seat: table.reassigned_bettor(result.player, number) for result in event.results}
             else:
                 paying = [call for call in deal.calls if any(isinstance(each, Payout) for each in call.events)]
                 deal.calls = [replace(deal.calls[-1], events=list(event.events), at=[*paying, deal.calls[-1]][0].at)]
@@ -318,11 +338,25 @@ def _identified(table: Table, event: e.GuestIdentified) -> None:
         patron.in_for = guest.in_for + (patron.in_for or 0)
     if not patron.average:
         patron.average, patron.paused = guest.average, guest.paused
-    table.seating.identified[event.guest] = event.patron
+    earlier = [name for name, known in table.seating.identified.items() if known == event.guest]
+    table.seating.identified |= dict.fromkeys([*earlier, event.guest], event.patron)
     table.seating.sat.add(event.patron)
     if event.guest in table.seating.kept:
         table.seating.kept[event.patron] = table.seating.kept.pop(event.guest)
     table.seating.seats = {seat: table.known_as(player) for seat, player in table.seating.seats.items()}
+
+
+def _entry_reassigned(table: Table, event: e.EntryReassigned, owner: Stay | None) -> None:
+    """`owner` is the sitting that had it."""
+    table.seating.reassigned.append(Reassignment((event.keyed.player, event.player), event.really, (event.of,)))
+    for stay, times in ((owner, -1), (table.stays.with_movement(event.of), 1)):
+        if stay and (seating := renaming.seating_of(table, stay)):
+            player, keyed = seating.players[stay.player], event.keyed
+            if isinstance(keyed, e.PlayerRated):
+                averages = [average for _, average in stay.totals.averages]
+                player.average, player.paused = next(filter(None, reversed(averages)), 0), averages[-1:] == [0]
+            elif not isinstance(keyed, e.ColouredUp):
+                _positioned(player, e.flow_of(keyed), times * keyed.amount, event.day)
 
 
 def _player(table: Table, name: str) -> Player:

@@ -1,5 +1,6 @@
 """Who is at a table, and how they stand."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from msgspec import Struct
@@ -45,3 +46,12 @@ def guest_name(table: str, number: int) -> str:
 
 def is_guest(player: str) -> bool:
     return " " in player
+
+
+def in_the_end(identified: Mapping[str, str]) -> dict[str, str]:
+    """A guest may turn out to be a described guest, who then gives a name."""
+
+    def last(name: str) -> str:
+        return last(identified[name]) if name in identified else name
+
+    return {guest: last(guest) for guest in identified}

@@ -37,17 +37,23 @@ class Sitting(Struct):
 
 def sittings(table: Table, entries: Iterable[Entry], identified: Mapping[str, str] | None = None) -> list[Sitting]:
     """A guest's are the patron's whom they turned out to be, here or in `identified`."""
-    book = _Book(table.seating.identified | dict(identified or {}))
+    book = _Book(table, table.seating.identified | dict(identified or {}))
     for entry in entries:
         for event in entry.events:
             if not isinstance(event, RoundEvent):
                 book.add(entry, event)
+    for player, position, amount in book.put_in:
+        for sitting in book.sittings:
+            if sitting.player == player and sitting.holds(position):
+                sitting.put_in += amount
     return book.sittings
 
 
 class _Book:
-    def __init__(self, identified: Mapping[str, str]) -> None:
-        self.identified = identified
+    def __init__(self, table: Table, identified: Mapping[str, str]) -> None:
+        self.table, self.identified = table, identified
+        self.put_in: list[tuple[str, int, int]] = []
+        """By player and position. A buy-in that was reassigned may belong to a sitting that begins after it."""
         self.sittings: list[Sitting] = []
         self.seated: dict[str, Sitting] = {}
         self.seats: dict[int, str] = {}
@@ -55,8 +61,11 @@ class _Book:
     def known(self, player: str) -> str:
         return self.identified.get(player, player)
 
+    def sitter(self, player: str, entry: Entry) -> str:
+        return self.known(self.table.sitter(player, entry.position))
+
     def sit(self, entry: Entry, player: str, brought: int) -> Sitting:
-        name = self.known(player)
+        name = self.sitter(player, entry)
         if name not in self.seated:
             self.seated[name] = Sitting(name, entry.position, entry.stamp.time, 0)
             self.sittings.append(self.seated[name])
@@ -67,7 +76,7 @@ class _Book:
         time = entry.stamp.time
         match event:
             case e.TableOpened(carried=e.CarriedOver() as carried):
-                self.seats = {seat: self.known(name) for seat, name in carried.seats.items()}
+                self.seats = {seat: self.sitter(name, entry) for seat, name in carried.seats.items()}
                 for name, player in carried.players.items():
                     sitting = self.sit(entry, name, player.position + (player.in_for or 0))
                     sitting.rolled_in = True
@@ -80,7 +89,8 @@ class _Book:
             case e.PlayerMoved():
                 self.seats[event.seat] = self.seats.pop(event.was)
             case e.PlayerRated():
-                self.seated[self.known(event.player)].averages.append((time, 0 if event.paused else event.average))
+                rated = self.known(self.table.whose(event.player, entry.position))
+                self.seated[rated].averages.append((time, 0 if event.paused else event.average))
             case e.PlayerLeft():
                 self._left(entry, event)
             case e.TableClosed():
@@ -97,7 +107,7 @@ class _Book:
                 self._mended(event)
 
     def _left(self, entry: Entry, event: e.PlayerLeft) -> None:
-        name = self.known(event.player)
+        name = self.sitter(event.player, entry)
         self.seats = {seat: sitter for seat, sitter in self.seats.items() if seat not in event.seats}
         if name not in self.seats.values():
             took = event.seen
@@ -106,12 +116,15 @@ class _Book:
             self.seated.pop(name).end(entry, "moved" if event.to else "left", took)
 
     def _staked(self, player: str, position: int, amount: int) -> None:
-        for sitting in self.sittings:
-            if sitting.player == self.known(player) and sitting.holds(position):
-                sitting.put_in += amount
+        stay = self.table.stays.with_movement(position)
+        player = self.known(self.table.whose(player, position))
+        self.put_in.append((player, max(position, stay.first) if stay else position, amount))
 
     def _mended(self, event: e.VisitMended) -> None:
-        sitting = next(each for each in self.sittings if (each.player, each.first) == (event.player, event.sitting))
+        player = self.table.sitter(event.player, event.sitting)
+        sitting = next(
+            each for each in self.sittings if each.first == event.sitting and each.player == self.known(player)
+        )
         if event.average:
             paused_or_not = sitting.averages or [(sitting.began, event.average)]
             sitting.averages = [(time, average and event.average) for time, average in paused_or_not]

@@ -138,6 +138,16 @@ class Flag(Struct, frozen=True):
     time: datetime
 
 
+class Reassignment(Struct, frozen=True):
+    """What the log has under these names was really another player's. Each range includes both of its ends."""
+
+    names: tuple[str, ...]
+    really: str
+    entries: tuple[int, ...]
+    positions: tuple[int, int] = (0, 0)
+    rounds: tuple[int, int] = (0, 0)
+
+
 class Seating(Struct):
     guests: int
     """How many the table has numbered."""
@@ -148,6 +158,7 @@ class Seating(Struct):
     rated: bool = False
     """Whether anyone was, by eye."""
     identified: dict[str, str] = {}
+    reassigned: list[Reassignment] = []
     kept: dict[str, int] = {}
     """The lower minimum of each player who was seated when it rose."""
 
@@ -259,6 +270,32 @@ class Table(Struct):
 
     def known_as(self, player: str) -> str:
         return self.seating.identified.get(player, player)
+
+    def whose(self, player: str, position: int) -> str:
+        """Who really made the buy-in, or had the rating, that the log has under this name at this position."""
+        for each in self.seating.reassigned:
+            if player in each.names and (
+                position in each.entries or each.positions[0] <= position <= each.positions[1]
+            ):
+                player = each.really
+        return player
+
+    def sitter(self, player: str, position: int) -> str:
+        """Who really sat where the log has this name at this position."""
+        for each in self.seating.reassigned:
+            if player in each.names and each.positions[0] <= position <= each.positions[1]:
+                player = each.really
+        return player
+
+    def bettor(self, player: str, round: int) -> str:
+        """Who really bet under this name in this round, as they are known now."""
+        return self.known_as(self.reassigned_bettor(player, round))
+
+    def reassigned_bettor(self, player: str, round: int) -> str:
+        for each in self.seating.reassigned:
+            if player in each.names and each.rounds[0] <= round <= each.rounds[1]:
+                player = each.really
+        return player
 
     def seats_of(self, player: str) -> list[int]:
         return sorted(seat for seat, sitter in self.seating.seats.items() if sitter == player)

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, datetime
 
 from engine.blackjack import spots
 from engine.blackjack.round import Round, fold
 from engine.log import Entry
-from engine.money import stacked
+from engine.money import Chips, stacked, value
 from engine.table import table_events as e
 from engine.table.positions import ANYONE
 from engine.table.state import INTO_BOX, Table
-from engine.table.stays import Stay, Stays, Totals
+from engine.table.stays import ColourUp, Stay, Stays, Totals
 
 PUT_IN: dict[e.Flow, int] = {"buy_ins": 1, "markers_issued": 1, "tokes": -1, "markers_repaid_chips": -1, "goodwill": 1}
 """What changes a player's chips, and is neither a win nor a loss."""
@@ -51,15 +51,27 @@ def evolve(stays: Stays, table: Table, entry: Entry, event: object) -> None:
             totals.carried += event.in_for or 0
         case e.GuestIdentified():
             _identified(stays, event)
-        case e.PlayerRated():
-            totals = stays.running[event.player].totals
-            totals.averages += ((entry.stamp.time, 0 if event.paused else event.average),)
+        case e.PlayerRated() | e.ColouredUp():
+            stay = stays.running[event.player]
+            _add(stay, entry.position, event, entry.stamp.time, entry.stamp.day)
+            if isinstance(event, e.ColouredUp):
+                amount, rounds = value(event.chips), stay.totals.rounds
+                stay.last_colour_up = ColourUp(entry.position, amount, entry.stamp.people, rounds)
+        case e.ColourUpReversed():
+            if found := stays.with_movement(event.of):
+                _coloured(found, event.of, event.chips, -1)
+        case e.SittingReassigned():
+            stay = stays.numbered(event.sitting)
+            stay.player = event.really
+            stays.running = {each.player: each for each in stays.running.values()}
+        case e.EntryReassigned():
+            _entry_reassigned(stays, table, event)
         case e.PlayerLeft() if event.player in stays.running and set(table.seats_of(event.player)) <= set(event.seats):
-            totals = _end(stays, entry, event.player)
+            totals = _end(stays, table, entry, event.player)
             totals.to, totals.seen, totals.goes_on = event.to, event.seen, event.in_for is not None
         case e.TableClosed():
             for name in list(stays.running):
-                totals = _end(stays, entry, name)
+                totals = _end(stays, table, entry, name)
                 if event.rolled_to:
                     totals.to, totals.goes_on = table.name, True
         case e.CloseUndone():
@@ -76,9 +88,10 @@ def evolve(stays: Stays, table: Table, entry: Entry, event: object) -> None:
                 stay.totals.unlogged = True
         case e.ChipsBought() | e.TokeGiven() | e.MarkerIssued() | e.MarkerRepaid() | e.PlayerPaid():
             if event.player != ANYONE:
-                stay = stays.running.get(event.player) or _seatless(stays, table, entry, event.player)
-                stay.movements += (entry.position,)
-                _moved(stay, e.flow_of(event), event.amount, entry.stamp.day)
+                stay = stays.running.get(event.player) or _seatless(
+                    stays, table, event.player, entry.position, entry.stamp.time
+                )
+                _add(stay, entry.position, event, entry.stamp.time, entry.stamp.day)
         case e.EntryReversed():
             if found := stays.with_movement(event.of):
                 _moved(found, event.flow, -event.amount, event.day)
@@ -97,17 +110,54 @@ def _sit(stays: Stays, table: Table, entry: Entry, player: str) -> Stay:
     return stays.running[player]
 
 
-def _end(stays: Stays, entry: Entry, player: str) -> Totals:
+def _end(stays: Stays, table: Table, entry: Entry, player: str) -> Totals:
     stay = stays.running.pop(player)
     stay.last, stay.totals.ended = entry.position, max(entry.stamp.time, stay.totals.began)
+    stay.last_round = table.next_round - 1
     stays.ended.append(stay)
     return stay.totals
 
 
-def _seatless(stays: Stays, table: Table, entry: Entry, player: str) -> Stay:
-    stay = _sit(stays, table, entry, player)
-    _end(stays, entry, player).seatless = True
-    return stay
+def _seatless(stays: Stays, table: Table, player: str, position: int, time: datetime) -> Stay:
+    stays.begun += 1
+    totals = Totals(table.stream, stays.begun, time, time, seatless=True, unlogged=not table.logged)
+    stays.ended.append(Stay(player, totals, position, table.next_round, position))
+    return stays.ended[-1]
+
+
+def _add(stay: Stay, position: int, event: e.Movement | e.Reassignable, time: datetime, day: date) -> None:
+    stay.movements += (position,)
+    if isinstance(event, e.PlayerRated):
+        rated = (*stay.totals.averages, (time, 0 if event.paused else event.average))
+        stay.totals.averages = tuple(sorted(rated, key=lambda each: each[0]))
+    elif isinstance(event, e.ColouredUp):
+        _coloured(stay, position, event.chips, 1)
+    else:
+        _moved(stay, e.flow_of(event), event.amount, day)
+
+
+def _entry_reassigned(stays: Stays, table: Table, event: e.EntryReassigned) -> None:
+    keyed = event.keyed
+    if stay := stays.with_movement(event.of):
+        stay.movements = tuple(position for position in stay.movements if position != event.of)
+        if isinstance(keyed, e.PlayerRated):
+            stay.totals.averages = tuple(each for each in stay.totals.averages if each[0] != event.time)
+        elif isinstance(keyed, e.ColouredUp):
+            _coloured(stay, event.of, keyed.chips, -1)
+        else:
+            _moved(stay, e.flow_of(keyed), -keyed.amount, event.day)
+        if stay.totals.seatless and not stay.movements:
+            stays.ended.remove(stay)
+    theirs = stays.since(event.really, event.of) or _seatless(stays, table, event.really, event.of, event.time)
+    _add(theirs, event.of, keyed, event.time, event.day)
+
+
+def _coloured(stay: Stay, position: int, chips: Chips, times: int) -> None:
+    counts = Counter(dict(stay.totals.coloured))
+    counts.update({chip: times * count for chip, count in chips})
+    stay.totals.coloured = stacked(counts)
+    if stay.last_colour_up and stay.last_colour_up.position == position:
+        stay.last_colour_up = None
 
 
 def _moved(stay: Stay, flow: e.Flow, amount: int, day: date) -> None:
@@ -160,8 +210,8 @@ def _mended(totals: Totals, event: e.VisitMended) -> None:
 
 
 def _in_round(stays: Stays, table: Table, player: str, number: int) -> Stay | None:
-    stay = stays.running.get(player)
-    return stay if stay and stay.first_round <= number else stays.in_round(table.known_as(player), number)
+    stay = None if table.seating.reassigned else stays.running.get(player)
+    return stay if stay and stay.first_round <= number else stays.in_round(table.bettor(player, number), number)
 
 
 def _round_corrected(stays: Stays, table: Table, number: int, event: e.RoundCorrection) -> None:

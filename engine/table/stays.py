@@ -42,6 +42,14 @@ class Totals(Struct, omit_defaults=True, gc=False):
     """The chips that they were given in colour-ups."""
 
 
+class ColourUp(Struct, frozen=True, gc=False):
+    position: int
+    amount: int
+    by: tuple[str, ...]
+    after_rounds: int
+    """How many the player had played by then."""
+
+
 class Stay(Struct, omit_defaults=True, gc=False):
     """A sitting as its table knows it. No value in it is changed in place, so a shallow copy is a whole one."""
 
@@ -51,11 +59,13 @@ class Stay(Struct, omit_defaults=True, gc=False):
     """The position at which it began."""
     first_round: int
     last: int | None = None
+    last_round: int = 0
     guests: tuple[str, ...] = ()
     """The names that its player had before they were known."""
     cash: dict[date, int] = {}
     movements: tuple[int, ...] = ()
-    """The positions of its buy-ins, markers and the like."""
+    """The positions of its buy-ins, markers, ratings and the like."""
+    last_colour_up: ColourUp | None = None
 
     def copy(self) -> "Stay":
         return replace(self, totals=replace(self.totals))
@@ -78,8 +88,20 @@ class Stays(Struct):
         ended = [stay for stay in self.ended if stay.player == player]
         return [*ended, self.running[player]] if player in self.running else ended
 
+    @property
+    def every(self) -> list[Stay]:
+        return [*self.ended, *self.running.values()]
+
+    def numbered(self, number: int) -> Stay:
+        return next(stay for stay in self.every if stay.totals.number == number)
+
+    def since(self, player: str, position: int) -> Stay | None:
+        """The one that was running then, or else their next."""
+        sat = (stay for stay in self.of(player) if not stay.totals.seatless)
+        return next((stay for stay in sat if (stay.last or position) >= position), None)
+
     def with_movement(self, position: int) -> Stay | None:
-        return next((stay for stay in (*self.running.values(), *self.ended) if position in stay.movements), None)
+        return next((stay for stay in self.every if position in stay.movements), None)
 
     def at(self, player: str, position: int) -> Stay | None:
         return next((stay for stay in self.of(player) if stay.holds(position)), None)

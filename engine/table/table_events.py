@@ -139,11 +139,18 @@ class PlayerSeated(Quiet, frozen=True, tag="PlayerSeated"):
 
 
 class GuestIdentified(Quiet, frozen=True, tag="GuestIdentified"):
-    """A guest turned out to be a patron, who takes over the guest's boxes, position and cash."""
+    """A guest turned out to be a patron or a described guest, who takes over the boxes, position and cash."""
 
     guest: str
     patron: str
     brought: int = 0
+
+
+class GuestDescribed(Quiet, frozen=True, tag="GuestDescribed"):
+    """A guest was given a description, which is outside the log, or was known `again` by it."""
+
+    player: str
+    again: bool = False
 
 
 class PlayerMoved(Quiet, frozen=True, tag="PlayerMoved"):
@@ -216,6 +223,47 @@ class TokeGiven(Event, frozen=True, tag="TokeGiven"):
     seat: int
     player: str
     amount: int
+
+
+class ColouredUp(Quiet, frozen=True, tag="ColouredUp"):
+    """A player changed small chips for these. The tray is worth what it was."""
+
+    seat: int
+    player: str
+    chips: Chips
+
+
+class ColourUpReversed(Event, frozen=True, tag="ColourUpReversed"):
+    """The colour-up at position `of` was mis-keyed."""
+
+    player: str
+    of: int
+    chips: Chips
+    reason: str
+
+
+Reassignable = ChipsBought | TokeGiven | ColouredUp | PlayerRated
+
+
+class SittingReassigned(Event, frozen=True, tag="SittingReassigned"):
+    """The sitting of this number at this opening was really another player's, with all that happened in it."""
+
+    player: str
+    really: str
+    sitting: int
+    reason: str
+
+
+class EntryReassigned(Event, frozen=True, tag="EntryReassigned"):
+    """What was `keyed` at position `of` was really another player's. `time` and `day` are that entry's."""
+
+    player: str
+    really: str
+    of: int
+    keyed: Reassignable
+    time: datetime
+    day: date
+    reason: str
 
 
 class MarkerIssued(Event, frozen=True, tag="MarkerIssued"):
@@ -471,6 +519,11 @@ Happening = (
     | LimitOverridden
     | PlayerSeated
     | GuestIdentified
+    | GuestDescribed
+    | ColouredUp
+    | ColourUpReversed
+    | SittingReassigned
+    | EntryReassigned
     | PlayerMoved
     | PlayerLeft
     | PlayerRated

@@ -1,5 +1,6 @@
 """Sums over what has happened at a table, so that judging it needs no replay. No rule of play reads them."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Literal
 
@@ -41,6 +42,15 @@ class Hands(Struct, gc=False, omit_defaults=True):
     """The sum of the products of bets that met the same dealer's hand, and so tend to win together."""
     best: tuple[int, int] = (0, 0)
     """The largest gain of one round, and that round's number."""
+
+    def add(self, other: "Hands") -> None:
+        self.rounds += other.rounds
+        self.net += other.net
+        self.together += other.together
+        self.best = max(self.best, other.best)
+        self.bets = dict(Counter(self.bets) + Counter(other.bets))
+        for side, amounts in other.sides.items():
+            self.sides[side] = dict(Counter(self.sides.get(side, {})) + Counter(amounts))
 
 
 class Crew(Struct, gc=False):
@@ -114,6 +124,19 @@ class Tallies(Struct):
             seated = self.hours[max(self.hours)].seated if self.hours else 0
             self.hours[number] = Hour(heads=seated, seated=seated)
         return self.hours[number]
+
+    def rename(self, was: str, really: str) -> None:
+        for crew in self.crews:
+            if was in crew.players:
+                crew.players.setdefault(really, Hands()).add(crew.players.pop(was))
+        if old := self.purses.pop(was, None):
+            purse = self.purse(really)
+            purse.unbacked, purse.round = max((purse.unbacked, purse.round), (old.unbacked, old.round))
+            purse.missing += old.missing
+            purse.unseen += old.unseen
+            purse.unknown |= old.unknown
+        if was in self.drawn:
+            self.drawn[really] = self.drawn.get(really, 0) + self.drawn.pop(was)
 
     def purse(self, player: str) -> Purse:
         return self.purses.setdefault(player, Purse())

@@ -109,14 +109,15 @@ def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
     stint.won -= gained
     tallies.hour(entry.stamp.time).won -= gained
     tallies.on_the_word_of(entry.stamp.actor, "corrections", gained)
-    _count_the_changes(tallies, stint.dealer, event.changes, 1)
+    _count_the_changes(table, entry.round, stint.dealer, event.changes, 1)
 
 
-def _count_the_changes(tallies: Tallies, dealer: str, changes: Sequence[e.Result], times: int) -> None:
+def _count_the_changes(table: Table, number: int, dealer: str, changes: Sequence[e.Result], times: int) -> None:
     for change in changes:
-        crews = [crew for crew in tallies.crews if crew.dealer == dealer]
-        crew = next((crew for crew in reversed(crews) if change.player in crew.players), crews[-1])
-        crew.players.setdefault(change.player, Hands()).net += times * change.net
+        name = table.reassigned_bettor(change.player, number)
+        crews = [crew for crew in table.tallies.crews if crew.dealer == dealer]
+        crew = next((crew for crew in reversed(crews) if name in crew.players), crews[-1])
+        crew.players.setdefault(name, Hands()).net += times * change.net
 
 
 def reassigned(table: Table, rounds: Sequence[e.RoundDealt], at: datetime) -> None:
@@ -140,9 +141,10 @@ def reassigned(table: Table, rounds: Sequence[e.RoundDealt], at: datetime) -> No
 
 
 def _changed_hands(table: Table, round: e.RoundDealt, settled: e.AsSettled, at: datetime) -> None:
-    deal = Deal(round.number, fold(settled.events), round.was, settled.bettors, [PlayCall(0, (), settled.keyer, at)])
+    bettors = {spot: table.reassigned_bettor(name, round.number) for spot, name in settled.bettors.items()}
+    deal = Deal(round.number, fold(settled.events), round.was, bettors, [PlayCall(0, (), settled.keyer, at)])
     _count_the_bets(table, deal, -1)
-    _count_the_changes(table.tallies, round.was, settled.changes, -1)
+    _count_the_changes(table, round.number, round.was, settled.changes, -1)
     for hands in table.tallies.crew(settled.keyer, round.was).players.values():
         hands.bets = {bet: times for bet, times in hands.bets.items() if times}
         if hands.best[1] == round.number:
@@ -150,7 +152,7 @@ def _changed_hands(table: Table, round: e.RoundDealt, settled: e.AsSettled, at: 
             hands.best = 0, next((each.first_round for each in table.tallies.stints if each.dealer == round.was), 0)
     deal.dealer = round.dealer
     _count_the_bets(table, deal, 1)
-    _count_the_changes(table.tallies, round.dealer, settled.changes, 1)
+    _count_the_changes(table, round.number, round.dealer, settled.changes, 1)
 
 
 def _reopened(table: Table, entry: Entry, stint: Stint) -> None:
@@ -190,11 +192,19 @@ def leaving(table: Table, name: str, seen: int | None, by: str | None = None) ->
     player, tallies = table.seating.players[name], table.tallies
     if not table.logged or player.in_for is not None:
         return
-    if seen is not None and player.position > seen:
-        tallies.purse(name).missing += player.position - seen
-    if player.won > 0:
+    keyers = [crew.keyer for crew in tallies.crews if name in crew.players]
+    witnessed = _coloured_up_before_a_witness(table, name, keyers)
+    if seen is not None and (missing := player.position - max(seen, witnessed)) > 0:
+        tallies.purse(name).missing += missing
+    if (doubted := min(player.won, player.position - witnessed) if witnessed else player.won) > 0:
         # The box vouches for a buy-in. Chips that were brought are only the keyer's word.
-        keyers = [crew.keyer for crew in tallies.crews if name in crew.players]
         is_one_persons = player.brought > player.bought and by in (None, *keyers)
         if is_one_persons or (seen is None and is_guest(name)):
-            tallies.purse(name).unseen += player.won
+            tallies.purse(name).unseen += doubted
+
+
+def _coloured_up_before_a_witness(table: Table, name: str, keyers: list[str]) -> int:
+    """After their last round, and keyed or signed by someone who keyed none of their hands."""
+    stay = max(table.stays.of(name), key=lambda stay: stay.last or 0)
+    last = stay.last_colour_up
+    return last.amount if last and last.after_rounds == stay.totals.rounds and set(last.by) - set(keyers) else 0

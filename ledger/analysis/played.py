@@ -16,6 +16,7 @@ from engine.streams.casino import Settings
 from engine.streams.day import PitNoted, Shift, day_of
 from engine.table import table_events as e
 from engine.table.history import History, histories
+from engine.table.positions import in_the_end
 from engine.table.sittings import Sitting, sittings
 from engine.table.state import Table
 from ledger.state.snapshot import Snapshot
@@ -127,14 +128,14 @@ def _opening(pit: Snapshot, table: Table, shift: Shift, identified: Mapping[str,
 
 def _last_rated(pit: Snapshot, table: Table, identified: Mapping[str, str]) -> dict[str, datetime]:
     carried, found = table.opened.carried, dict[str, datetime]()
-    wanted = (
-        {identified.get(name, name) for name, player in carried.players.items() if player.average} if carried else set()
-    )
+    rated = [name for name, player in carried.players.items() if player.average] if carried else []
+    wanted = {identified.get(name, name) for name in (table.sitter(each, table.counts[0].position) for each in rated)}
     while wanted - found.keys() and table.opened.carried and table.opened.previous:
         table = pit.opening(table.opened.previous)
         for entry in reversed(pit.entries(table.stream, round=0)):
             if isinstance(rating := entry.events[-1], e.PlayerRated):
-                found.setdefault(identified.get(rating.player, table.known_as(rating.player)), entry.stamp.time)
+                name = table.whose(rating.player, entry.position)
+                found.setdefault(identified.get(name, table.known_as(name)), entry.stamp.time)
     return {name: found[name] for name in wanted & found.keys()}
 
 
@@ -143,7 +144,7 @@ def _identified(pit: Snapshot, shifts: Sequence[Shift]) -> dict[str, str]:
     near = pit.shifts_of(day_of(shifts[0].name), day_of(shifts[-1].name) + timedelta(days=1)) if shifts else []
     streams = [stream for shift in near for stream in shift.openings]
     pit.prefetch(streams)
-    return {guest: patron for stream in streams for guest, patron in pit.opening(stream).seating.identified.items()}
+    return in_the_end({guest: name for each in streams for guest, name in pit.opening(each).seating.identified.items()})
 
 
 def _rounds(
@@ -162,7 +163,8 @@ def _rounds(
             seats: dict[str, list[int]] = {}
             for seat, due in () if history.void else history.due.items():
                 if spots.seat_of(seat) == seat:
-                    seats.setdefault(identified.get(due.player, due.player), []).append(seat)
+                    player = table.bettor(due.player, history.number)
+                    seats.setdefault(identified.get(player, player), []).append(seat)
             paid = history.paid
             for ruling in rulings:
                 if ruling.round == history.number and ruling.seat in paid:

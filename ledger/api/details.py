@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+A_GUEST = "a guest"
+"""Whose details a description is offered as, since the service decides which guest that is."""
+
 
 class Details(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Of a patron, a guest or one of the staff."""
@@ -22,6 +25,10 @@ class Details(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """Its last day."""
     description: str | None = None
     """How the floor knows a guest."""
+
+    @property
+    def called(self) -> str | None:
+        return self.name or self.description
 
     def __repr__(self) -> str:
         return "Details(...)"

@@ -16,6 +16,7 @@ WARNINGS = {
     "opener-variance": "The opener differs from the last closer and the slips since.",
     "game-misspelt": "The game's name is almost that of another.",
     "guest-rated": "A guest is rated, and is in no report until named.",
+    "over-their-chips": "A colour-up is more than the player has by the log.",
     "several-seats": "A rated player has several seats, and one rating.",
     "over-the-maximum": "An average bet is over the table's maximum.",
     "hands-logged": "A rating is given where keyed hands count in its place.",

@@ -133,6 +133,20 @@ def of_a_table(event: table.Happening, currency: Currency) -> str:
             )
         case table.GuestIdentified():
             return f"The player known as {event.guest} is {event.patron}, who takes over that position and cash."
+        case table.GuestDescribed(again=True):
+            return f"That description is {event.player}'s, whose cash and visit go on."
+        case table.GuestDescribed():
+            return f"{event.player} is given a description."
+        case table.ColouredUp():
+            return f"{_in_a_seat(event)} colours up {show(value(event.chips))}: {currency.spell_chips(event.chips)}."
+        case table.ColourUpReversed():
+            what = f"{event.player}'s colour-up of {show(value(event.chips))}, entry {event.of},"
+            return f"{what} is reversed.{because(event.reason)}"
+        case table.SittingReassigned():
+            return f"The sitting that was keyed as {event.player}'s was {event.really}'s.{because(event.reason)}"
+        case table.EntryReassigned():
+            what = f"{_keyed(event.keyed, currency)}, entry {event.of},"
+            return f"{what} was {event.really}'s, and not {event.player}'s.{because(event.reason)}"
         case table.PlayerMoved():
             return f"{event.player} moves from seat {spots.name(event.was)} to seat {spots.name(event.seat)}."
         case table.PlayerLeft():
@@ -182,7 +196,21 @@ def _terms(opening: table.TableOpened | table.Terms) -> str:
     return f"{opening.rules_name} rules, {'for its money only' if opening.money_only else shoe}"
 
 
-def _in_a_seat(event: table.ChipsBought | table.TokeGiven) -> str:
+def _keyed(event: table.Reassignable, currency: Currency) -> str:
+    match event:
+        case table.ChipsBought():
+            return f"The buy-in of {currency.show(event.amount)}"
+        case table.TokeGiven():
+            return f"The tip of {currency.show(event.amount)}"
+        case table.ColouredUp():
+            return f"The colour-up of {currency.show(value(event.chips))}"
+        case table.PlayerRated():
+            return "The pause" if event.paused else f"The rating at {currency.show(event.average)}"
+        case _:
+            assert_never(event)
+
+
+def _in_a_seat(event: table.ChipsBought | table.TokeGiven | table.ColouredUp) -> str:
     who = event.player.capitalize() if event.player == ANYONE else event.player
     return f"{who}, in seat {spots.name(event.seat)}," if event.seat else who
 

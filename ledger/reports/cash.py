@@ -6,6 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.any_event import AnyEvent
 from engine.blackjack.spots import box_of
@@ -14,7 +15,7 @@ from engine.refusal import listed
 from engine.streams.casino import Settings
 from engine.streams.day import day_of
 from engine.table import table_events as e
-from engine.table.positions import ANYONE, is_guest
+from engine.table.positions import ANYONE, in_the_end
 from engine.table.state import INTO_BOX, table_of
 from ledger.api.queries import PERSONAL, Query
 from ledger.api.results.report import Added, Report, Verdict
@@ -27,7 +28,14 @@ from ledger.state.snapshot import Snapshot
 NEARLY = 0.8
 """The share of the threshold from which an amount is just under it."""
 
-_OF_CASH = ('"ChipsBought"', '"MarkerRepaid"', '"EntryReversed"', '"GuestIdentified"')
+_OF_CASH = (
+    '"ChipsBought"',
+    '"MarkerRepaid"',
+    '"EntryReversed"',
+    '"GuestIdentified"',
+    '"SittingReassigned"',
+    '"EntryReassigned"',
+)
 _KINDS = {e.ChipsBought: "buy-in", e.MarkerRepaid: "marker repaid", e.EntryReversed: "reversal"}
 
 
@@ -104,7 +112,12 @@ class _Day:
         else:
             self.cash = [each for each in self.cash if each.event.player != ANYONE]
         guests = [named[guest] for guest in dict.fromkeys(each.event.player for each in cash) if guest in named]
-        self.known = {event.guest: event.patron for entry, event in guests if entry.position <= then.position}
+        for _, event in guests:
+            if event.patron in named and named[event.patron] not in guests:
+                guests.append(named[event.patron])
+        self.known = in_the_end(
+            {event.guest: event.patron for entry, event in guests if entry.position <= then.position}
+        )
         self.later: list[tuple[Entry, AnyEvent, int | None]] = [
             (entry, event, None) for entry, event in guests if entry.position > then.position
         ]
@@ -134,7 +147,7 @@ class _Day:
             CashLine(
                 self.day,
                 player,
-                None if is_guest(player) else pit.details(player).name,
+                pit.details(player).called,
                 pit.money(tables.total()),
                 sorted(+tables),
                 is_large(tables.total()),
@@ -224,6 +237,7 @@ def _read(
 ) -> tuple[dict[date, list[_Cash]], dict[str, tuple[Entry, e.GuestIdentified]]]:
     """To the log's end, because a late entry, a reversal or a guest's name may come at any time."""
     cash, named, seats = defaultdict[date, list[_Cash]](list), {}, dict[int, int]()
+    reassigned = set[str]()
     for row in pit.rows(
         pit.position_before(first), rounds=False, prefix="table/", days=(first, last), having=_OF_CASH[2:]
     ):
@@ -233,10 +247,22 @@ def _read(
         for event in entry.events:
             if isinstance(event, e.GuestIdentified):
                 named[event.guest] = entry, event
+            elif isinstance(event, e.SittingReassigned | e.EntryReassigned):
+                reassigned.add(entry.stream)
             elif isinstance(event, e.EntryReversed) and event.flow in INTO_BOX:
                 cash[event.day].append(_Cash(event.day, entry, event, seats.get(event.of)))
             elif isinstance(event, e.ChipsBought | e.MarkerRepaid) and e.flow_of(event) in INTO_BOX:
                 if isinstance(event, e.ChipsBought) and event.seat:
                     seats[entry.position] = box_of(event.seat)
                 cash[entry.stamp.day].append(_Cash(entry.stamp.day, entry, event, seats.get(entry.position)))
-    return {day: its for day, its in cash.items() if first <= day <= last}, named
+    return {
+        day: [_as_reassigned(pit, each) if each.entry.stream in reassigned else each for each in its]
+        for day, its in cash.items()
+        if first <= day <= last
+    }, named
+
+
+def _as_reassigned(pit: Snapshot, cash: _Cash) -> _Cash:
+    position = cash.event.of if isinstance(cash.event, e.EntryReversed) else cash.entry.position
+    player = pit.present.opening(cash.entry.stream).whose(cash.event.player, position)
+    return replace(cash, event=replace(cash.event, player=player))

@@ -59,7 +59,10 @@ def _rows(pit: Snapshot, wanted: EventFilter, patron: str | None, backwards: boo
 
 def _players(event: Event) -> set[object]:
     results = (*getattr(event, "results", ()), *getattr(event, "changes", ()))
-    return {getattr(event, "player", None), getattr(event, "patron", None), *(result.player for result in results)}
+    return {
+        *(getattr(event, field, None) for field in ("player", "patron", "really")),
+        *(result.player for result in results),
+    }
 
 
 def events(pit: Snapshot, wanted: EventFilter, *, backwards: bool = False) -> Iterator[LoggedEvent]:

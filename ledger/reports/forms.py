@@ -156,4 +156,5 @@ def _boss_and_dealer(pit: Snapshot, entry: Entry) -> list[Signature]:
     until_then = [each for each in pit.entries(entry.stream, round=0) if each.position <= entry.position]
     dealer = turns(pit.opening(entry.stream), until_then)[-1].dealer
     others, time = ", ".join(name for name in entry.stamp.people if name != dealer), pit.time(entry.stamp.at)
-    return [Signature("boss", others, time), Signature("dealer", dealer, time)]
+    signed = Signature("dealer", dealer, time) if dealer in entry.stamp.people else Signature("dealer")
+    return [Signature("boss", others, time), signed]

@@ -10,14 +10,17 @@ from engine.accounting import books
 from engine.accounting.reconcile import reconcile
 from engine.controls.findings import opener_variance
 from engine.streams.day import Shift, day_of
+from engine.table import table_events as e
 from engine.table.state import label, table_of
-from engine.table.table_events import VisitMended
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report, Verdict
 from ledger.narration.telling import tell
 from ledger.reports.periods import reported
 from ledger.reports.postings import Booked, Postings, away_from_the_trays, left_out, summaries_of
 from ledger.state.snapshot import Snapshot
+
+_OF_PLAYERS_ONLY = (e.VisitMended, e.SittingReassigned, e.EntryReassigned, e.GuestDescribed)
+"""They may follow the count of the box, and change nothing that it shows."""
 
 
 class JournalLine(Struct):
@@ -80,7 +83,7 @@ def _of_a_table(pit: Snapshot, shift: Shift, stream: str) -> Iterator[JournalLin
     table, entries = pit.replayed(stream)
     owned = [Booked(day_of(shift.name), shift.name, label(stream), entry) for entry in entries]
     yield from (line for each in owned for line in _told(pit, each))
-    last = next(each for each in reversed(owned) if not isinstance(each.entry.events[0], VisitMended))
+    last = next(each for each in reversed(owned) if not isinstance(each.entry.events[0], _OF_PLAYERS_ONLY))
     closing = books.closing_postings(reconcile(table), opener_variance(pit, table) or 0)
     yield from _lines(pit, last, closing, "What the counts show beyond the log.")
 

@@ -105,7 +105,9 @@ class ReplayRound(Query[Report[Replay]], frozen=True):
         players = {seat: due.player for seat, due in history.due.items()}
         if self.round == table.deal.number:
             players, history.dealer = table.deal.bettors | players, table.deal.dealer or history.dealer
-        stepper = _Stepper(pit, terms.game, history, {seat: table.known_as(player) for seat, player in players.items()})
+        stepper = _Stepper(
+            pit, terms.game, history, {seat: table.bettor(player, self.round) for seat, player in players.items()}
+        )
         stepper.step_through()
         time = pit.time(history.entries[0].stamp.time)
         notes = pit_notes(pit, [pit.shift(table.opened.shift)])

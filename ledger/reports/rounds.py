@@ -152,7 +152,7 @@ def _has_the_seat(table: Table, history: History, search: FindRounds, patron: st
     if not (patron or search.seat or search.won is not None or search.lost is not None):
         return True
     return any(
-        patron in (None, table.known_as(history.due[seat].player))
+        patron in (None, table.bettor(history.due[seat].player, history.number))
         and search.seat in (None, seat)
         and (search.won is None or net >= search.won)
         and (search.lost is None or -net >= search.lost)
@@ -161,7 +161,7 @@ def _has_the_seat(table: Table, history: History, search: FindRounds, patron: st
 
 
 def _line(pit: Snapshot, table: Table, history: History) -> RoundLine:
-    paid, players = history.paid, {spot: table.known_as(due.player) for spot, due in history.due.items()}
+    paid, players = history.paid, {spot: table.bettor(due.player, history.number) for spot, due in history.due.items()}
     return RoundLine(
         day=day_of(table.opened.shift),
         seats=[
@@ -174,7 +174,7 @@ def _line(pit: Snapshot, table: Table, history: History) -> RoundLine:
         time=pit.time(_time(history)),
         dealer=history.dealer,
         status=status_of(history),
-        players={spots.name(seat): table.known_as(due.player) for seat, due in history.due.items()},
+        players={spots.name(seat): table.bettor(due.player, history.number) for seat, due in history.due.items()},
         net=nets(history.paid, pit.currency) if history.settled else None,
         results=" ".join(f"{spots.name(seat)}:{pit.currency.signed(net)}" for seat, net in history.paid.items()),
         logged_by="result" if history.by_result else "cards",

@@ -238,7 +238,7 @@ class Exceptions:
     def _excluded_players(self, table: Table, rounds: Sequence[History]) -> Iterator[tuple[str, str, Entry]]:
         played = defaultdict[str, list[History]](list)
         for history in rounds:
-            for player in dict.fromkeys(table.known_as(due.player) for due in history.due.values()):
+            for player in dict.fromkeys(table.bettor(due.player, history.number) for due in history.due.values()):
                 if not is_guest(player) and self.pit.patron(player).excluded_at(history.calls[-1].position):
                     played[player].append(history)
         for player, (first, *later) in played.items():
@@ -340,6 +340,10 @@ def _kind(event: AnyEvent) -> str | None:
             return None if event.how == "changed" else "pin-reset"
         case e.PlayerPaid():
             return event.kind
+        case e.ColourUpReversed():
+            return "reversal"
+        case e.SittingReassigned() | e.EntryReassigned():
+            return "wrong-player"
         case e.VisitMended():
             return "rating-mended"
         case PaperPrinted():

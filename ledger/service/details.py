@@ -14,8 +14,9 @@ from engine.event import Event
 from engine.log import Write
 from engine.refusal import Facts, Refusal
 from engine.streams import patron, staff
+from engine.table.positions import is_guest
 from engine.text import key, prose
-from ledger.api.details import Detail, Details
+from ledger.api.details import A_GUEST, Detail, Details
 from ledger.api.requests import Private, Request
 from ledger.service.namesakes import words_of
 from ledger.state.clock import Calendar
@@ -39,6 +40,13 @@ def offered_in(private: Private) -> Offered:
     for kind, values in (("name", private.names), ("exclusion", private.reasons)):
         offered |= {key(id): replace(offered.get(key(id), _NONE), **{kind: text}) for id, text in values.items()}
     return {id: _tidied(each) for id, each in offered.items()}
+
+
+def description_in(offered: Offered) -> str:
+    description = offered.get(A_GUEST, Details()).description
+    if description is None:
+        raise Refusal("usage", "The guest needs a description.")
+    return description
 
 
 def _tidied(details: Details) -> Details:
@@ -82,6 +90,10 @@ class Offer:
 
     def changed_by(self, event: Event) -> Iterator[Detail]:
         match event:
+            case patron.DetailsChanged(id) if is_guest(id):
+                yield Detail(patron.stream(id), "description", description_in(self._offered))
+            case patron.GuestNamed(id):
+                yield from _erased(self._pit, patron.stream(id))
             case patron.DetailsChanged(id) if self._is_a_sheet:
                 yield from _given(patron.stream(id), self._added(id))
             case patron.PatronRegistered(id) | patron.DetailsChanged(id):

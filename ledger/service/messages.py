@@ -10,6 +10,7 @@ from engine.pit import Pit
 from engine.refusal import Facts, listed
 from engine.streams import day, patron, sample, slip, tape
 from engine.table import table_events as e
+from engine.table.positions import is_guest
 from engine.table.state import Table
 from ledger.narration.phrases import off_by
 from ledger.narration.telling import tell
@@ -68,6 +69,8 @@ def _lines(pit: Pit, entries: Sequence[Entry], blind: bool) -> Iterator[Line]:
 
 def _is_told(event: Event, entries: Sequence[Entry]) -> bool:
     """A note is told once, and not beside the payment that it repeats."""
+    if isinstance(event, patron.DetailsChanged) and is_guest(event.patron):
+        return False
     return event is entries[-1].events[-1] if isinstance(event, day.PitNoted) else not isinstance(event, _BOOKKEEPING)
 
 

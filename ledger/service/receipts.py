@@ -97,7 +97,7 @@ def _receipt(pit: Pit, kind: type[r.Answer], entries: Sequence[Entry], said: dic
             at = at | {"table": slip.table, "amount": currency.decimal(slip.amount)}
             return r.SlipReceipt(**at, serial=slip.serial, status=slip.status, awaits=slip.awaits)
         case r.DebtReceipt:
-            if markers := [each for each in entries[0].events if isinstance(each, patron.MarkerEvent)]:
+            if markers := [each for entry in entries for each in entry.events if isinstance(each, patron.MarkerEvent)]:
                 marker = markers[-1]
                 return r.DebtReceipt(
                     **at, patron=marker.patron, serial=marker.serial, owed=currency.decimal(marker.owed)
@@ -132,7 +132,11 @@ def _receipt(pit: Pit, kind: type[r.Answer], entries: Sequence[Entry], said: dic
 
 def _seated(entry: Entry) -> dict[str, Any]:
     for event in reversed(entry.events):
-        if isinstance(event, e.ChipsBought | e.TokeGiven | e.PlayerSeated):
+        if isinstance(event, e.ChipsBought | e.TokeGiven | e.PlayerSeated | e.ColouredUp):
             return {"seat": spots.box_of(event.seat) or None, "player": event.player}
-    last = entry.events[-1]
-    return {"player": last.player} if isinstance(last, e.PlayerRated | e.VisitMended) else {}
+        if isinstance(event, e.SittingReassigned | e.EntryReassigned):
+            return {"player": event.really}
+    told = (
+        event.player for event in entry.events if isinstance(event, e.PlayerRated | e.VisitMended | e.GuestDescribed)
+    )
+    return next(({"player": player} for player in told), {})

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
+from engine.commands.guests import Describe
 from engine.commands.patrons import EraseDetails, ImportPatrons
+from engine.commands.reassigning import Reassign
 from engine.commands.staff import BindPin, EraseStaffDetails
 from engine.controls.signatures import check_role
 from engine.log import SERVER, Entry, Recorded, Stamp, Write
@@ -21,6 +23,7 @@ from ledger.auth import binding, terminals
 from ledger.auth.identity import Principal
 from ledger.auth.private import Prepared
 from ledger.log.codec import to_json
+from ledger.reports.guests import described_as
 from ledger.service import details, exclusions, repeats
 from ledger.service.judging import Judgement
 from ledger.service.logging import Logged
@@ -115,6 +118,9 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
         job.judgement.check_it_holds(pit)
     offer = details.Offer(pit, command, job.offered)
     pit.givens = replace(pit.givens, fuller=offer.fuller)
+    if isinstance(command, Describe) or (isinstance(command, Reassign) and command.described):
+        guest = described_as(pit, details.description_in(job.offered), stamp.time, stamp.day)
+        pit.givens = replace(pit.givens, guest=guest)
     try:
         writes = decide(command, pit, stamp)
     except Recorded as refusal:

@@ -14,6 +14,7 @@ from engine.controls.findings import opener_variance
 from engine.controls.signatures import a
 from engine.event import Event
 from engine.log import Entry, stream_kind
+from engine.money import value
 from engine.pit import Pit
 from engine.refusal import Facts, did_you_mean, listed
 from engine.streams import day, patron, slip, staff, terminal
@@ -64,7 +65,7 @@ def _in_the_pit(pit: Pit, entry: Entry, event: Event) -> Iterator[CodedWarning]:
                 if seats := table.seats_of(id):
                     said = f"{id} is still in seat {spots.name(seats[0])} at {table.name}, and cannot bet again."
                     yield CodedWarning("excluded-seated", said, Facts(table=table.name, seat=seats[0], patron=id))
-        case patron.DetailsErased(patron=id) if why := why_to_keep(pit, pit.patron(id)):
+        case patron.DetailsErased(patron=id) if why := why_to_keep(pit, pit.record(id) or pit.patron(id)):
             said = f"{why} From now on they are known only by this id."
             yield CodedWarning("erased-while-needed", said, Facts(patron=id))
         case day.ShiftOpened() if any(shift.signed_off for shift in pit.day(entry.stamp.day).shifts.values()):
@@ -178,6 +179,13 @@ def _at_a_table(pit: Pit, table: Table, entry: Entry, event: Event) -> Iterator[
             yield CodedWarning("large-cash", said, Facts(table=name, position=entry.position))
         case e.PlayerPaid(player=id) if not is_guest(id) and pit.patron(id).excluded:
             yield CodedWarning("excluded-paid", f"{id} is excluded. Check that they may be paid.", Facts(patron=id))
+        case e.SittingReassigned(really=id) if table.seats_of(id) and not is_guest(id) and pit.patron(id).excluded:
+            seat = table.seats_of(id)[0]
+            said = f"{id} is excluded, is still in seat {spots.name(seat)}, and cannot bet again."
+            yield CodedWarning("excluded-seated", said, Facts(table=name, seat=seat, patron=id))
+        case e.ColouredUp(player=player) if table.logged and (short := _beyond_their_chips(table, event)):
+            said = f"That is {show(short)} more than {player} has by the log. Check the chips and the seat."
+            yield CodedWarning("over-their-chips", said, Facts(table=name, position=entry.position))
         case e.VisitMended() | e.PlayerRated(paused=False):
             yield from _of_a_rating(pit, table, event)
         case e.TableOpened(shift=shift, game_name=game):
@@ -202,6 +210,12 @@ def _of_the_tray(pit: Pit, table: Table, entry: Entry) -> Iterator[CodedWarning]
     )
     if draws_on_the_tray and tray_is_low(table, pit.casino.settings.low_tray_percent):
         yield CodedWarning("tray-low", f"{table.name}'s tray is running low.", Facts("order-fill", table=table.name))
+
+
+def _beyond_their_chips(table: Table, event: e.ColouredUp) -> int:
+    player = table.seating.players[event.player]
+    is_known = player.in_for is None and not table.stays.running[event.player].totals.unlogged
+    return max(value(event.chips) - max(player.position, 0), 0) if is_known else 0
 
 
 def _of_a_rating(pit: Pit, table: Table, event: e.PlayerRated | e.VisitMended) -> Iterator[CodedWarning]:

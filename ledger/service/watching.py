@@ -72,6 +72,8 @@ def _at_a_table(pit: Pit, table: Table, today: date, event: Event) -> Iterator[A
             for result in event.results:
                 if player := table.seating.players.get(result.player):
                     yield from _result(pit, table, today, result.player, player.won)
+        case e.SittingReassigned(really=id) if (record := pit.record(id)) and record.excluded and table.seats_of(id):
+            yield Alert("excluded-patron", f"{table.stream} sitting {event.sitting}", table.name, id)
         case e.LargeCashAlerted():
             subject = f"{event.player} {event.day} {table.name} {event.total}"
             yield Alert("large-cash", subject, table.name, event.player)

@@ -106,7 +106,11 @@ def _comps(pit: Snapshot, shift: Shift) -> Iterator[tuple[str, int]]:
     settings = pit.casino.settings
     for table, opening in rated_openings(pit, shift):
         ratings = [
-            (event.average or 0, table.known_as(event.player), entry.stamp.actor)
+            (
+                event.average or 0,
+                table.known_as(table.whose(event.player, getattr(event, "sitting", entry.position))),
+                entry.stamp.actor,
+            )
             for entry in pit.entries(table.stream, round=0)
             for event in entry.events
             if isinstance(event, e.PlayerRated | e.VisitMended)

@@ -13,6 +13,7 @@ from engine.commands.command import Command
 from engine.commands.corrections import Flag, Mispay, Undo, Void
 from engine.commands.dealers import RotateDealers
 from engine.commands.drop import CountBoxes, RecountBox
+from engine.commands.guests import Describe
 from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, TransferMarkers
 from engine.commands.mended_openings import MendTerms, UndoClose
 from engine.commands.mended_rotations import MendRotation
@@ -21,9 +22,10 @@ from engine.commands.pit_log import NotePit, Pay
 from engine.commands.play import Play
 from engine.commands.printing import PrintPaper
 from engine.commands.ratings import MendVisit, Rate
+from engine.commands.reassigning import Reassign
 from engine.commands.recounts import CancelSlip, RecountSlip, RecountTray
 from engine.commands.reversals import Reverse
-from engine.commands.seating import BuyIn, Leave, Move, Seat, Toke
+from engine.commands.seating import BuyIn, ColourUp, Leave, Move, Seat, Toke
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.slips import RaiseSlip, SignSlip, VoidSlip
 from engine.commands.staff import ChangeRole, Hire, RecoverPin
@@ -204,7 +206,7 @@ _ANSWERS: dict[type[Answer], tuple[type[Command], ...]] = {
     Played: (Play, Undo),
     ShiftReceipt: (OpenShift, CloseShift, NotePit, Explain, AddNote),
     TableReceipt: (OpenTable, ReopenTable, ChangeLimits, RotateDealers, Leave, MendTerms, UndoClose, MendRotation),
-    SeatReceipt: (Seat, Move, BuyIn, Toke, Rate, MendVisit),
+    SeatReceipt: (Seat, Move, BuyIn, Toke, Rate, MendVisit, Describe, ColourUp, Reassign),
     PaymentReceipt: (Pay,),
     FlagReceipt: (Flag,),
     CorrectionReceipt: (Amend, Void, Mispay),

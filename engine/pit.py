@@ -22,7 +22,7 @@ from engine.streams.staff import Person
 from engine.streams.terminal import Terminal
 from engine.table.history import History, histories
 from engine.table.positions import is_guest
-from engine.table.state import Table, table_of
+from engine.table.state import Table, is_of
 from engine.text import key
 
 
@@ -199,7 +199,7 @@ class Pit(ABC):
 
     def openings(self, table: str, shift: Shift) -> list[Table]:
         name = self.table(table).name
-        found = [self.opening(stream) for stream in shift.openings if table_of(stream) == name]
+        found = [self.opening(stream) for stream in shift.openings if is_of(stream, name)]
         if not found:
             raise Refusal("unknown-table", f"{name} was not open in {shift.name}.", Facts("name-shift", table=name))
         return found

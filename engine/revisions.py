@@ -53,6 +53,7 @@ class Revision(Struct, frozen=True):
     """Only an established auditor vouches for anything."""
     discounts_idle_bets: bool = True
     """Pushes beyond their usual share do not widen a tray's ordinary range, and neither do very large stakes."""
+    respells_tables: bool = True
     runs_several_rotations: bool = True
     reports_as_it_stood: bool = True
     """A report uses the thresholds of its own time, and drops an exception whose entry was reversed."""

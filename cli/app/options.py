@@ -8,7 +8,12 @@ from cli.app.arguments import option
 _common = partial(option, rich_help_panel="Common options")
 
 Database = Annotated[
-    str | None, _common("--db", "FILE|URL", "The database or the server. Default: PITBOOK_DB, or your data folder's.")
+    str | None,
+    _common(
+        "--db",
+        "FILE|URL",
+        "The database or the server. Default: PITBOOK_DB, the server that you joined, or your data folder's.",
+    ),
 ]
 Actor = Annotated[str | None, _common("--as", "NAME", "Who acts. Default: PITBOOK_AS, or the login.")]
 AsJson = Annotated[bool, _common("--json", "", "Answer with one line of JSON.")]

@@ -40,6 +40,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "credit": "slip",
     },
     "Putting it right": {
+        "fix": "fix",
         "undo": "corrections",
         "amend": "corrections",
         "flag": "corrections",

@@ -17,6 +17,8 @@ class Enrolment(Struct, frozen=True):
     fingerprint: str
     servers: tuple[str, ...]
     """Each as HOST:PORT. At these no other key will do, and at any other this one may stand in."""
+    default: str | None = None
+    """Its address, if that is where commands go when nothing else is named."""
 
     def __repr__(self) -> str:
         return f"Enrolment({self.terminal!r})"
@@ -34,6 +36,11 @@ def read() -> list[Enrolment]:
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", None) or "it is damaged"
         raise Refusal("unreadable-file", f"{path()} cannot be read: {why}. Delete it, and join again.") from None
+
+
+def default_server() -> str | None:
+    """The last that was joined as the default."""
+    return next((each.default for each in reversed(read()) if each.default), None)
 
 
 def with_another(kept: list[Enrolment], new: Enrolment) -> list[Enrolment]:

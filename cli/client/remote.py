@@ -120,11 +120,11 @@ class Remote:
         return results(opened())
 
 
-def join(address: str, token: wire.Token) -> wire.Joined:
+def join(address: str, token: wire.Token, *, as_default: bool = False) -> wire.Joined:
     kept, servers = enrolments.read(), servers_of(address)
     # A folder that cannot be written must not use up the token.
     enrolments.write(kept)
-    new = Enrolment(token.terminal, new_secret(), token.fingerprint, servers)
+    new = Enrolment(token.terminal, new_secret(), token.fingerprint, servers, address if as_default else None)
     link = Link(servers, lambda: [new], PATIENCE)
     try:
         answer = link.post("/v1/join", _encoded(wire.Join(str(token), new.secret)), {})

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from cli.client import connecting, credentials
 from cli.client.credentials import LoginFile, pin_variable
+from cli.client.dialog import Dialog, on_this_terminal
 from cli.client.heads import Heads
 from cli.client.rerun import Rerun
 from engine.commands.command import Command
@@ -102,7 +103,14 @@ class Session:
     @property
     def address(self) -> str:
         named = self.named_database
-        return credentials.default_database() if named is None else named
+        return self._default_address if named is None else named
+
+    @cached_property
+    def _default_address(self) -> str:
+        """Found once, so that a script or a console never changes casino half way."""
+        from cli.client import enrolments
+
+        return enrolments.default_server() or credentials.default_database()
 
     @property
     def client(self) -> Client:
@@ -123,6 +131,11 @@ class Session:
     @cached_property
     def terminal(self) -> str:
         return credentials.terminal_name()
+
+    @property
+    def dialog(self) -> Dialog | None:
+        """A script's lines are never taken for answers."""
+        return None if self.nested else on_this_terminal()
 
     @property
     def login_file(self) -> LoginFile:

@@ -1,6 +1,8 @@
+import os
 import sys
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from textwrap import wrap
 from typing import TYPE_CHECKING, Annotated, cast
 from urllib.parse import quote, urlsplit
@@ -12,7 +14,7 @@ from cli.app.options import SIGNED
 from cli.app.reply import Reply, can_print
 from cli.app.showing import listing
 from cli.app.verbs import verb
-from cli.client import enrolments
+from cli.client import credentials, enrolments
 from cli.client.connecting import connect_as_the_server, last_entrance, server_keys
 from cli.client.session import Session
 from engine.commands.terminals import AddTerminal, ReplaceServerKeys, RevokeTerminal
@@ -88,18 +90,31 @@ def _qr(link: str, width: int) -> "RenderableType":
 def join(session: Session, url: Annotated[str, argument("URL", "The server: https://HOST:PORT.")]) -> Reply:
     """Enrol this machine, with a manager's token. It is asked for, or read from PITBOOK_JOIN_TOKEN.
 
-    The server's key is pinned, and this terminal's secret is kept in your own folder.
+    The server's key is pinned, and this terminal's secret is kept in your own folder. The server becomes the
+    default, unless that would hide a database in your data folder. --db and PITBOOK_DB still come first.
     """
     from cli.client import remote
 
     address = remote.Remote(url).address
-    joined = remote.join(address, Token.read(session.secret("The token", "PITBOOK_JOIN_TOKEN")))
+    own = credentials.default_database()
+    is_default = enrolments.default_server() is not None or not Path(own).exists()
+    joined = remote.join(address, Token.read(session.secret("The token", "PITBOOK_JOIN_TOKEN")), as_default=is_default)
     session.doing.recorded = joined.position
     only = ", which may only read" if joined.read_only else ""
     return Reply(
-        asdict(joined) | {"server": address, "file": str(enrolments.path()), "warnings": []},
-        f"This is now terminal {joined.terminal} of {joined.casino}{only}.\nNext: export PITBOOK_DB={address}",
+        asdict(joined) | {"server": address, "file": str(enrolments.path()), "default": is_default, "warnings": []},
+        f"This is now terminal {joined.terminal} of {joined.casino}{only}.\n{_where_to(address, own, is_default)}",
     )
+
+
+def _where_to(server: str, own: str, is_default: bool) -> str:
+    named = os.environ.get("PITBOOK_DB")
+    if named and named != server:
+        way_on = "unset PITBOOK_DB" if is_default else f"export PITBOOK_DB={server}"
+        return f"PITBOOK_DB names something else, and commands still go there. To use the server: {way_on}"
+    if is_default or named:
+        return f"Commands here now go to {server}."
+    return f"Commands still go to this machine's own database, {own}. To use the server: export PITBOOK_DB={server}"
 
 
 @verb("terminal list")

@@ -9,6 +9,7 @@ import shlex
 
 from cli.app import script
 from cli.app.reply import Reply
+from cli.client.dialog import Cancelled
 from cli.console import dialogs, grammar
 from cli.console.help import HELP
 from cli.console.keys import READER, RETURN, keys_of
@@ -46,7 +47,7 @@ class Controller:
             except Refusal as refusal:
                 self._keep(refusal)
             except Idle:
-                self._keep(dialogs.Cancelled())
+                self._keep(Cancelled())
                 self._own("lock")
             step = self._next_key
 
@@ -158,7 +159,7 @@ class Controller:
         self.sender.run(arguments, first_word)
 
     def _keep(self, refusal: Refusal) -> None:
-        cancelled = isinstance(refusal, dialogs.Cancelled)
+        cancelled = isinstance(refusal, Cancelled)
         later, self.screen.set_aside, message = self.screen.set_aside, "", worded(refusal)
         if cancelled and self.scene.in_quick and not self.sender.typed.startswith("/"):
             self.sender.typed = ""

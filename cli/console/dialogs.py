@@ -1,19 +1,14 @@
 """Dialogs. Each takes the keys until it is answered, and raises Cancelled on Esc."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from cli.client.dialog import Cancelled
 from cli.console.scene import Field, Form
 from cli.console.screen import Screen
 from engine.money import MAX_CHIPS, stacked
-from engine.refusal import Refusal
 from ledger.reports.overview import Overview
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "enter": 1}
-
-
-class Cancelled(Refusal):
-    def __init__(self, message: str = "Cancelled.") -> None:
-        super().__init__("pin-needed", message)
 
 
 def fill_in(screen: Screen, form: Form) -> list[str]:
@@ -51,12 +46,7 @@ def name_and_pin(screen: Screen, title: str, name: str | None, error: str) -> li
     return fill_in(screen, Form(title, fields, error=error, focus=int(bool(name))))
 
 
-def signers(screen: Screen, text: str, due: Sequence[tuple[str, str]], error: str) -> list[str]:
-    """`due` is each signer's role, and who that is, if it is known."""
-    return fill_in(screen, Form("Signatures", [Field(role.capitalize(), name) for role, name in due], text, error))
-
-
-def chips(screen: Screen, title: str, casino: Overview) -> str:
+def chips(screen: Screen, title: str, casino: Overview, error: str = "") -> str:
     """Blind: it adds up what is typed, and knows no other figure."""
     currency = casino.currency
     fields = {chip: Field(f"{currency.word(chip)} ×", digits=True) for chip in sorted(casino.chips)[::-1]}
@@ -68,5 +58,44 @@ def chips(screen: Screen, title: str, casino: Overview) -> str:
         values = [chip * count for chip, count in counts().items()]
         return [*(currency.show(value) if value else "" for value in values), currency.show(sum(values))]
 
-    fill_in(screen, Form(title, list(fields.values()), figures=figures))
+    fill_in(screen, Form(title, list(fields.values()), error=error, figures=figures))
     return currency.spell_chips(stacked(counts()))
+
+
+def choose(screen: Screen, form: Form) -> int:
+    """By the arrows, or by its number, and then Enter."""
+    screen.scene.form, typed, numbers = form, "", [str(number + 1) for number in range(len(form.options))]
+    try:
+        while (key := screen.key()) != "enter":
+            if key in ("escape", "ctrl+c"):
+                raise Cancelled
+            typed = next((each for each in (typed + key, key) if each in numbers), "")
+            if typed:
+                form.focus = numbers.index(typed)
+            elif key in _MOVES:
+                form.focus = (form.focus + _MOVES[key]) % len(numbers)
+            else:
+                screen.ring()
+    finally:
+        screen.scene.form = None
+    return form.focus
+
+
+class Dialogs:
+    """What a command may ask, as the console asks it."""
+
+    def __init__(self, screen: Screen, casino: Callable[[], Overview]) -> None:
+        self.screen, self.casino = screen, casino
+
+    def choose(self, question: str, options: Sequence[str], about: str = "") -> int:
+        return choose(self.screen, Form(question, [], about, options=list(options), wide=True))
+
+    def answer(self, question: str, default: str, error: str) -> str:
+        return fill_in(self.screen, Form("Put it right", [Field("", default)], question, error, wide=True))[0]
+
+    def chips(self, question: str, error: str) -> str:
+        return chips(self.screen, question, self.casino(), error)
+
+    def signers(self, text: str, due: Sequence[tuple[str, str]], error: str) -> list[str]:
+        fields = [Field(role.capitalize(), name) for role, name in due]
+        return fill_in(self.screen, Form("Signatures", fields, text, error))

@@ -2,7 +2,7 @@ HELP = """\
 At a table, type the words of a round, or any command without its table:
     1=25 3=50    KS 5H 6D 9C 6S    stand    buy-in --seat 3 --cash 500
     fill    table close    replay 12    pitbook --help    fill --help
-Chips and signatures that a command lacks are asked for.
+Chips and signatures that a command lacks are asked for. `fix` mends a mistake.
 
 Tab  complete      ↑ ↓  history (Ctrl+P, Ctrl+N)    Esc  clear, cancel
 F2   quick mode    F3   replay     F4  the floor    F5   lock

@@ -1,6 +1,7 @@
 """What a key does in quick mode, and the one or two more that some keys ask for."""
 
-from cli.console import dialogs, quick
+from cli.client.dialog import Cancelled
+from cli.console import quick
 from cli.console.sender import Sender
 from engine.blackjack.turn import MOVES
 from engine.refusal import Refusal
@@ -104,5 +105,5 @@ class QuickMode:
         finally:
             self.scene.question = ""
         if key in _BACK:
-            raise dialogs.Cancelled
+            raise Cancelled
         return key

@@ -49,6 +49,9 @@ class Form(Struct):
     focus: int = 0
     figures: Callable[[], list[str]] | None = None
     """One beside each field, and last their total."""
+    options: list[str] = []
+    """In place of fields, where one is to be chosen."""
+    wide: bool = False
 
 
 class Pager(Struct):

@@ -2,7 +2,8 @@
 
 from cli.app.registry import verb
 from cli.app.verbs import Call
-from cli.console import dialogs, grammar, quick
+from cli.client.dialog import Cancelled
+from cli.console import grammar, quick
 from cli.console.notices import present, warn
 from cli.console.screen import Screen
 from cli.console.session import ConsoleSession
@@ -28,7 +29,7 @@ class Sender:
             refusal, felt = grammar.as_a_misspelt_command(reply.refusal, first_word), self.scene.felt
             records = self.session.doing.records and refusal is reply.refusal
             text = worded(refusal, records=records, prompt_in_view=felt.prompt if felt else None)
-            raise dialogs.Cancelled(text) if isinstance(refusal, dialogs.Cancelled) else Refusal(refusal.code, text)
+            raise Cancelled(text) if isinstance(refusal, Cancelled) else Refusal(refusal.code, text)
         present(self.scene, reply)
         if isinstance(reply.data, Played):
             self.made_21 = quick.hit_to_21(before, self.scene.felt)

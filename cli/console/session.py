@@ -9,15 +9,16 @@ from functools import partial
 
 from cli.app.dispatch import execute
 from cli.app.reply import Reply
+from cli.app.signing import gather_signers
 from cli.app.verbs import Call
 from cli.client.connecting import connect
 from cli.client.credentials import LoginFile
+from cli.client.dialog import Cancelled
 from cli.client.session import Options, Session
 from cli.commands.login import LoginReceipt
 from cli.console import dialogs
 from cli.console.follower import Follower
 from cli.console.screen import Screen
-from cli.console.signing import gather_signers
 from cli.render.ways_on import worded
 from engine.commands.command import Command
 from engine.commands.play import Play
@@ -47,6 +48,10 @@ class ConsoleSession(Session):
         self._login: LoginFile | None = None
         self.follower = Follower(self.address, screen) if is_a_server(self.address) else None
 
+    @property
+    def dialog(self) -> dialogs.Dialogs:
+        return dialogs.Dialogs(self.screen, lambda: self.ask(GetOverview()))
+
     def run(self, arguments: Sequence[str] | Call) -> Reply:
         """Whatever the command prints, such as its help, comes back as the reply's text."""
         try:
@@ -64,7 +69,7 @@ class ConsoleSession(Session):
     def _send(self, command: Command, private: Private, new_pin: Sequence[str]) -> Answer:
         if self.options.key is None:
             if not isinstance(command, Play) or command.override:
-                gather_signers(self, self.screen, command)
+                gather_signers(self, self.dialog, command)
             if "://" in self.address:
                 # Only a server can lose the answer to a commit, so only there does every write pay for a key.
                 self.options = self.options.under(
@@ -109,6 +114,8 @@ class ConsoleSession(Session):
         live = scene.live = self.ask(WatchTable(table, since))
         if before and before.line.dealer != live.line.dealer:
             scene.warnings = {}
+            if live.line.dealer and before.line.dealer == scene.operator:
+                scene.say(f"{live.line.dealer} has this table now, and takes over with F6.", "warn")
         known = scene.recent if since and before and before.opening == live.opening else {}
         scene.recent = dict(sorted((known | {each.round: each for each in live.rounds}).items())[-ROUNDS_SHOWN:])
 
@@ -162,7 +169,7 @@ class ConsoleSession(Session):
             (self._login or self.login_file).remove()
         self.scene.locked = True
         while self.scene.locked:
-            with suppress(dialogs.Cancelled):
+            with suppress(Cancelled):
                 self._sign_in("Take over" if next_up else "Locked", next_up)
                 self.scene.locked = False
 

@@ -12,7 +12,7 @@ from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import casino
-from engine.table.state import Table, table_of
+from engine.table.state import Table, is_of
 
 
 class Adjust(Command, frozen=True, tag="Adjust"):
@@ -59,7 +59,7 @@ class Adjust(Command, frozen=True, tag="Adjust"):
 
     def _opening(self, pit: Pit, typed: str, signed: list[str]) -> Table:
         name = pit.table(typed).name
-        if not (its := [stream for stream in signed if table_of(stream) == name]):
+        if not (its := [stream for stream in signed if is_of(stream, name)]):
             raise Refusal("unknown-table", f"{name} was not open on {self.day}.", Facts("list-shifts"))
         return pit.opening(its[-1])
 

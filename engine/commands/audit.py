@@ -17,7 +17,7 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import casino, day, staff
 from engine.streams.day import Day, Shift
-from engine.table.state import label, label_in_a_day, table_of
+from engine.table.state import is_of, label, label_in_a_day
 from engine.text import key
 from engine.times import read_day
 
@@ -105,7 +105,7 @@ class Explain(Command, frozen=True, tag="Explain"):
         if self.table is None or self.concern:
             return finding.kind == "transit-variance" and finding.serial == self.slip
         is_there = finding.kind in _PLACES and self.only in (None, _PLACES[finding.kind])
-        return is_there and table_of(finding.opening) == pit.table(self.table).name
+        return is_there and is_of(finding.opening, pit.table(self.table).name)
 
     @property
     def is_of_concerns(self) -> bool:

@@ -10,7 +10,7 @@ from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.table import table_events as e
-from engine.table.state import Table, opening_of, shift_of, table_of
+from engine.table.state import Table, is_of, opening_of, shift_of
 
 
 class CountBoxes(Command, frozen=True, tag="CountBoxes"):
@@ -60,9 +60,7 @@ def _boxes_for(pit: Pit, count: BoxCount, waiting: list[str]) -> list[str]:
     return [
         stream
         for stream in waiting
-        if table_of(stream) == name
-        and shift in (None, shift_of(stream))
-        and count.opening in (None, opening_of(stream))
+        if is_of(stream, name) and shift in (None, shift_of(stream)) and count.opening in (None, opening_of(stream))
     ]
 
 

@@ -10,7 +10,7 @@ from engine.commands.fields import Amount, Number
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
 from engine.streams.day import day_of, name_of
-from engine.table.state import Table, label, shift_of, table_of
+from engine.table.state import Table, is_of, label, shift_of
 from engine.text import key
 
 
@@ -41,7 +41,7 @@ class _Place(Struct, frozen=True):
     def fits(self, opening: str) -> bool:
         shift = shift_of(opening)
         return (
-            table_of(opening) == self.table
+            is_of(opening, self.table)
             and self.shift in (None, key(shift), key(name_of(shift)))
             and self.day in (None, day_of(shift))
             and self.chosen in (None, shift)
@@ -113,9 +113,7 @@ def _in_doubt(pit: Pit, place: _Place, new: list[BoxCount], fitting: list[str]) 
         return Refusal("ambiguous-box", f"{where} could be for the box of {named(fitting, 'or')}.", facts)
     of = "".join(f", for {said}" for said in (place.day, place.shift, place.chosen) if said)
     missing = f"{where}: {place.table} has {'only ' + str(len(fitting)) if fitting else 'no'} uncounted box{of}."
-    if others := [
-        stream for stream in pit.floor.uncounted if table_of(stream) == place.table and stream not in fitting
-    ]:
+    if others := [stream for stream in pit.floor.uncounted if is_of(stream, place.table) and stream not in fitting]:
         return Refusal("no-box", f"{missing} What waits is {named(others, 'and')}.", facts)
     if pit.table(place.table).closer:
         return Refusal("no-box", missing, Facts("recount-box", table=place.table))

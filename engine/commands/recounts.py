@@ -12,7 +12,7 @@ from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import slip
 from engine.table import table_events as e
-from engine.table.state import Table, table_of
+from engine.table.state import Table, is_of
 
 
 class RecountTray(Command, frozen=True, tag="RecountTray"):
@@ -55,7 +55,7 @@ class RecountTray(Command, frozen=True, tag="RecountTray"):
                 raise Refusal("unknown-count", f"{table.name}'s only count is its opener.", Facts("mend-opener"))
             return table, 0 if self.opener else len(table.counts) - 1
         entry = pit.entry(self.position)
-        if entry and stream_kind(entry.stream) == "table" and table_of(entry.stream) == table.name:
+        if entry and stream_kind(entry.stream) == "table" and is_of(entry.stream, table.name):
             table = pit.opening(entry.stream)
             for number, count in enumerate(table.counts):
                 if count.position == self.position:

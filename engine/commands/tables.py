@@ -1,6 +1,7 @@
 """Opening, counting, rolling and closing a table, and its limits."""
 
 from datetime import datetime
+from string import digits
 from typing import Literal
 
 from msgspec.structs import replace
@@ -63,7 +64,7 @@ class OpenTable(Command, frozen=True, tag="OpenTable"):
         _check_limits(game, self.minimum, self.maximum)
         need_boss_and_dealer(pit, stamp, name, dealer)
         opening = e.TableOpened(
-            last.name if last else name,
+            _spelt(pit, name, last),
             _shift_of_the_time(pit, stamp),
             text.prose(self.rules_name, "The rules' name") if game_name == e.BLACKJACK else game_name,
             game,
@@ -134,6 +135,16 @@ class ReopenTable(Command, frozen=True, tag="ReopenTable"):
         )
 
 
+def _spelt(pit: Pit, typed: str, last: Table | None) -> str:
+    """People leave out capitals in a hurry. So more of them respell a name, and `bj2` follows a BJ1."""
+    if not pit.revision.respells_tables:
+        return last.name if last else typed
+    letters = typed.rstrip(digits)
+    families = (name.rstrip(digits) for name in pit.floor.table_names)
+    alike = [each + typed[len(letters) :] for each in families if text.key(each) == text.key(letters)]
+    return max([last.name, typed] if last else [typed, *alike], key=lambda name: sum(map(str.isupper, name)))
+
+
 def usual_terms(pit: Pit, table: Table | None, game: str) -> tuple[tuple[str, Rules], ShoeKind, Log]:
     """As the table last dealt this game."""
     openings = pit.openings_backwards(table.name) if table else ()
@@ -182,7 +193,7 @@ def _following(last: Table, opening: e.TableOpened) -> e.TableOpened:
 
 
 def _opened(pit: Pit, opening: e.TableOpened) -> list[Write]:
-    earlier = sum(state.table_of(stream) == opening.table for stream in pit.shift(opening.shift).openings)
+    earlier = sum(state.is_of(stream, opening.table) for stream in pit.shift(opening.shift).openings)
     stream = state.stream(opening.table, opening.shift, earlier + 1)
     return [
         Write(day.stream(opening.shift), [day.TableJoined(opening.shift, stream)]),

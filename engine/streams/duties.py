@@ -14,7 +14,7 @@ GONE_HOME = timedelta(hours=4)
 
 
 class Duty(Struct, frozen=True, array_like=True, gc=False):
-    """A dealer's latest spell without a break. It began at the entry `position`."""
+    """A dealer's latest spell without a break. It began at the entry `position`, which is 0 before their first."""
 
     since: datetime
     position: int
@@ -29,7 +29,7 @@ Duties = dict[str, Duty]
 
 def begin(duties: Duties, dealer: str, entry: Entry) -> None:
     last, time = duties.get(dealer), entry.stamp.time
-    if last and (last.relieved is None or time - last.relieved < SHORTEST_BREAK):
+    if last and last.position and (last.relieved is None or time - last.relieved < SHORTEST_BREAK):
         duties[dealer] = replace(last, relieved=None)
     else:
         duties[dealer] = Duty(time, entry.position, rested_from=last.relieved if last else None)
@@ -37,6 +37,13 @@ def begin(duties: Duties, dealer: str, entry: Entry) -> None:
 
 def end(duties: Duties, dealer: str, time: datetime) -> None:
     duties[dealer] = replace(duties[dealer], relieved=time)
+
+
+def wait(duties: Duties, dealer: str, time: datetime) -> None:
+    """Someone who has just come to work is on a break from when a rotation names them."""
+    duty = duties.get(dealer)
+    if duty is None or _has_gone_home(duty, time):
+        duties[dealer] = Duty(time, 0, relieved=time)
 
 
 def never_left(duties: Duties, dealer: str) -> None:
@@ -54,10 +61,14 @@ def mend(duties: Duties, event: RotationMended) -> None:
             duties[event.was] = replace(went, relieved=event.since)
     elif came and came.relieved and came.position == event.of:
         if came.rested_from:
-            duties[event.dealer] = replace(came, since=came.rested_from, relieved=came.rested_from)
+            duties[event.dealer] = Duty(came.rested_from, 0, relieved=came.rested_from)
         else:
             del duties[event.dealer]
 
 
 def still_at_work(duties: Duties, time: datetime) -> Duties:
-    return {name: duty for name, duty in duties.items() if duty.relieved is None or time - duty.relieved < GONE_HOME}
+    return {name: duty for name, duty in duties.items() if not _has_gone_home(duty, time)}
+
+
+def _has_gone_home(duty: Duty, time: datetime) -> bool:
+    return duty.relieved is not None and time - duty.relieved >= GONE_HOME

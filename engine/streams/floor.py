@@ -73,6 +73,8 @@ class Floor(Struct):
     last_closed: str | None = None
     last_signed: date = date.min
     tables: dict[str, Post] = {}
+    respelt: set[str] = set()
+    """The spellings that tables no longer have."""
     duties: Duties = {}
     """By dealer. Each open table's is here."""
     uncounted: list[str] = []
@@ -123,6 +125,9 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
             floor.duties = duties.still_at_work(floor.duties, stamp.time)
         case day.DaySignedOff():
             _signed_off(floor, entry, event)
+        case casino.RotationSet():
+            for resting in filter(None, (stop.resting for stop in event.stops)):
+                duties.wait(floor.duties, resting, stamp.time)
         case casino.GrantsReviewed():
             floor.reviewed = max(floor.reviewed, min(event.through, entry.position))
         case staff.PinChanged(how="reset" | "recovered") if event.name in floor.auditors:
@@ -183,6 +188,8 @@ def _evolve(floor: Floor, entry: Entry, event: Event) -> bool:
 def _posted(floor: Floor, entry: Entry, post: Post) -> None:
     name = key(table_of(entry.stream))
     before, floor.tables[name] = floor.tables.get(name), post
+    if before and table_of(before.opening) != table_of(post.opening):
+        floor.respelt.add(table_of(before.opening))
     if post.dealer:
         duties.begin(floor.duties, post.dealer, entry)
     # A step is an entry for each table, so they may be at their next one already.

@@ -17,6 +17,7 @@ from engine.table.positions import Player
 from engine.table.stays import Stays
 from engine.table.table_events import BLACKJACK, CountKind, Flow, PlayEvent, TableOpened, Terms, TermsMended
 from engine.table.tallies import Tallies
+from engine.text import key
 
 INTO_TRAY: dict[Flow, int] = {
     "fills": 1,
@@ -337,6 +338,11 @@ def stream(table: str, shift: str, opening: int) -> str:
 
 def table_of(stream: str) -> str:
     return stream.split("/")[1]
+
+
+def is_of(stream: str, table: str) -> bool:
+    """An earlier opening may spell the name otherwise."""
+    return key(table_of(stream)) == key(table)
 
 
 def shift_of(stream: str) -> str:

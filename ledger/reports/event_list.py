@@ -1,6 +1,7 @@
 """The raw events, filtered."""
 
 from collections.abc import Iterator
+from heapq import merge
 from itertools import islice
 
 from msgspec import Struct
@@ -49,10 +50,16 @@ def _rows(pit: Snapshot, wanted: EventFilter, patron: str | None, backwards: boo
         ]
         rows = iter(found[::-1] if backwards else found)
     else:
-        prefix = f"table/{pit.table(wanted.table).name}/" if wanted.table else ""
         having = [to_json(patron)] if patron and not days else []
-        rows = pit.rows(
-            first, last, rounds=not wanted.money, prefix=prefix, backwards=backwards, days=days, having=having
+        rows = merge(
+            *(
+                pit.rows(
+                    first, last, rounds=not wanted.money, prefix=prefix, backwards=backwards, days=days, having=having
+                )
+                for prefix in (pit.prefixes_of(wanted.table) if wanted.table else [""])
+            ),
+            key=lambda row: row.position,
+            reverse=backwards,
         )
     return (row for row in rows if days is None or str(days[0]) <= row.day <= str(days[1]))
 

@@ -35,6 +35,14 @@ def table_felt(table: Table) -> Felt:
     )
 
 
+def felt_between_calls(table: Table) -> Felt:
+    """Once a round is over, the felt is the next dealer's, though its cards still lie there."""
+    felt = table_felt(table)
+    if table.deal.over:
+        felt.dealer.name = table.dealer
+    return felt
+
+
 def nets(net: dict[int, int], currency: Currency) -> Nets:
     return {spots.name(seat): currency.decimal(amount) for seat, amount in net.items()}
 

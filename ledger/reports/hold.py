@@ -15,6 +15,7 @@ from engine.streams.casino import Adjusted
 from engine.streams.day import day_of, name_of
 from engine.table.state import shift_of, table_of
 from engine.table.table_events import BLACKJACK
+from engine.text import key
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report
 from ledger.reports.periods import adjustments, reported
@@ -141,7 +142,8 @@ def _by_game(held: Holding, summaries: list[Summary]) -> list[GameHeld]:
 
 
 def _by_table(pit: Snapshot, held: Holding, summaries: list[Summary]) -> list[TableHeld]:
-    tables = _grouped(summaries, lambda each: (each.game, table_of(each.opening)))
+    spelt = {key(name): name for name in pit.floor.table_names}
+    tables = _grouped(summaries, lambda each: (each.game, spelt[key(table_of(each.opening))]))
     places = {name: place for place, name in enumerate(pit.floor.table_names)}
     ordered = sorted(tables, key=lambda each: (each[0] != BLACKJACK, each[0], places[each[1]]))
     return [TableHeld(**asdict(held(tables[game, name])), table=name, game=game) for game, name in ordered]

@@ -11,7 +11,7 @@ from engine.accounting.reconcile import reconcile
 from engine.controls.findings import opener_variance
 from engine.streams.day import Shift, day_of
 from engine.table import table_events as e
-from engine.table.state import label, table_of
+from engine.table.state import is_of, label
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report, Verdict
 from ledger.narration.telling import tell
@@ -73,7 +73,7 @@ class ReportJournal(Query[Report[Journal]], frozen=True):
         ]
         for shift in period.shifts:
             for stream in shift.openings:
-                if only in (None, table_of(stream)) and pit.opening(stream).drop_box.cash is not None:
+                if (only is None or is_of(stream, only)) and pit.opening(stream).drop_box.cash is not None:
                     lines += _of_a_table(pit, shift, stream)
         lines.sort(key=lambda line: (line.day, line.position))
         return reported(pit, period, Journal(period.name, left_out(summaries_of(pit, period)), lines))

@@ -14,7 +14,7 @@ from engine.table.state import Table
 from ledger.api.queries import Query
 from ledger.api.results.felt import Felt, Nets
 from ledger.reports.alerts import AlertLine, alerts_and_notices
-from ledger.reports.felt import nets, table_felt
+from ledger.reports.felt import felt_between_calls, nets
 from ledger.reports.replay import RoundStatus, status_of
 from ledger.reports.tables import TableLine, shows_chips, table_line
 from ledger.state.snapshot import Snapshot
@@ -65,7 +65,7 @@ class WatchTable(Query[LiveTable], frozen=True):
             opening=table.stream,
             position=pit.position,
             line=table_line(pit, table),
-            felt=table_felt(table),
+            felt=felt_between_calls(table),
             blackjack_pays=table.game.rules.blackjack_pays,
             hits_soft_17=table.game.rules.dealer_hits_soft_17,
             seats={seat: _sitter(pit, table, player) for seat, player in table.seating.seats.items()},

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
-from engine.table.state import table_of
+from engine.table.state import is_of
 from ledger.api.results.report import Added, Report, Verdict
 from ledger.narration.telling import tell
 from ledger.state.periods import Period
@@ -59,5 +59,5 @@ def adjustments(pit: Snapshot, period: Period) -> list[tuple[str, Adjusted]]:
             openings = [
                 each for shift in now.shifts_of(said.day, said.day) if shift.signed_off for each in shift.openings
             ]
-            found.append(([each for each in openings if table_of(each) == said.table][-1], said))
+            found.append(([each for each in openings if is_of(each, said.table or "")][-1], said))
     return found

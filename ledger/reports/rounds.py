@@ -12,7 +12,7 @@ from engine.refusal import listed
 from engine.streams.day import day_of
 from engine.streams.staff import SEES_ROUNDS
 from engine.table.history import History, histories
-from engine.table.state import Table, table_of
+from engine.table.state import Table, is_of
 from ledger.api.queries import Limit, Query
 from ledger.api.results.felt import Nets
 from ledger.api.results.report import Report
@@ -139,7 +139,7 @@ def _openings(pit: Snapshot, search: FindRounds, around: datetime | None, window
             pit.opening(stream)
             for shift in reversed(shifts)
             for stream in shift.openings
-            if name in (None, table_of(stream))
+            if name is None or is_of(stream, name)
         )
     for table in tables:
         if around is None or not (table.closer and table.closer.time < around - window):

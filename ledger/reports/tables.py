@@ -17,7 +17,7 @@ from engine.table.table_events import CountKind
 from ledger.api.queries import AUDIT, ON_THE_FLOOR, Query
 from ledger.api.results.felt import Felt
 from ledger.api.results.report import Report
-from ledger.reports.felt import table_felt
+from ledger.reports.felt import felt_between_calls
 from ledger.reports.takings import roughly
 from ledger.state.snapshot import Snapshot
 
@@ -212,7 +212,7 @@ class ShowTable(Query[Report[TableView]], frozen=True):
             "position": position,
             "past": bool(self.at),
         }
-        return pit.report(TableView(**asdict(line) | asdict(table_felt(table)) | own))
+        return pit.report(TableView(**asdict(line) | asdict(felt_between_calls(table)) | own))
 
 
 class ListCounts(Query[Report[CountList]], frozen=True):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from msgspec import UNSET, Struct
@@ -23,6 +24,7 @@ from engine.streams.patron import Patron
 from engine.streams.staff import ROLES, Role, fills
 from engine.table.keyed import Keyed
 from engine.table.state import Table, table_of
+from engine.text import key
 from engine.times import is_of_days
 from ledger.api.details import Details
 from ledger.api.queries import AUDIT, PERSONAL, SEES_NAMES
@@ -301,8 +303,14 @@ class Snapshot(Present):
 
     # Finding what was typed
 
+    def prefixes_of(self, table: str) -> list[str]:
+        """Of its streams: one for each way that its name has been spelt."""
+        earlier = (name for name in self.floor.respelt if key(name) == key(table))
+        return [f"table/{name}/" for name in (self.table(table).name, *earlier)]
+
     def last_opening(self, table: str, had_begun: Callable[[Table], bool]) -> Table | None:
-        streams = [stream for stream, _ in self.store.beginnings(f"table/{self.table(table).name}/", self.position)]
+        found = (each for prefix in self.prefixes_of(table) for each in self.store.beginnings(prefix, self.position))
+        streams = [stream for stream, _ in sorted(found, key=itemgetter(1))]
         begun = bisect(streams, False, key=lambda stream: not had_begun(self.opening(stream)))
         return self.opening(streams[begun - 1]) if begun else None
 

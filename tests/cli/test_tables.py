@@ -34,3 +34,17 @@ def test_status_shows_a_count_that_disagreed(pit):
     assert [alert["detail"] for alert in pit("status")["alerts"]] == ["The tray was 25.00 short at its last count."]
     pit(f"table close BJ1 --chips {chips(OPENER - 25)} --sign dan")
     assert "1: pitbook audit reconcile 2026-06-12/day" in pit.screen("status")
+
+
+def test_a_name_typed_in_haste_is_respelt_and_keeps_its_past(pit):
+    assert pit.open("bj2", "eve")["table"] == "BJ2"
+    pit.open("vip1", "fay")
+    pit("play vip1 1=10 A 9 K")
+    pit(f"table close vip1 --chips {chips(31_985)} --sign fay")
+    assert pit(f"table open VIP1 --dealer fay --chips {chips(31_985)} --sign fay")["table"] == "VIP1"
+    pit("drop count vip1 --cash 0 --as cora --sign cole")
+    pit.close("vip1", 31_985, dealer="fay")
+    assert pit("replay VIP1 1")["net"] == {"1": "15.00"}
+    assert len(pit("log --table VIP1 --type TableOpened")["events"]) == 2
+    assert [line["table"] for line in pit("report hold")["tables"] if line["win"] == "-15.00"] == ["VIP1"]
+    assert pit.open("vip1", "fay")["table"] == "VIP1"

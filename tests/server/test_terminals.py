@@ -164,3 +164,21 @@ def test_a_one_shot_command_imports_no_database_code(pit):
         *BUY_IN.split(), "--as", "bob", "--db", pit.database, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     )
     assert (ran.returncode, "msgspec" in ran.stderr, "sqlalchemy" in ran.stderr) == (0, True, False)
+
+
+@pytest.mark.usefixtures("own_folder")
+def test_a_joined_server_is_the_default_unless_that_would_hide_a_database(pit, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    first, second = (pit(f"terminal add {name} --as mia")["token"] for name in ("one", "two"))
+    with Floor(None, actor=None) as machine:
+        machine("init --casino Practice --currency EUR --timezone UTC --day-starts 06:00 --chips 1 --manager mia")
+
+    def casino():
+        with Floor(None, actor=None) as machine:
+            return machine("status")["casino"]
+
+    assert (join(pit, first, monkeypatch)["default"], casino()) == (False, "Practice")
+    own = shutil.move(tmp_path / "data/pitbook", tmp_path / "aside")
+    assert (join(pit, second, monkeypatch)["default"], casino()) == (True, "Example Casino")
+    monkeypatch.setenv("PITBOOK_DB", f"{own}/pitbook.db")
+    assert casino() == "Practice"

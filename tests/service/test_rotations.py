@@ -73,6 +73,7 @@ def test_whoever_is_relieved_takes_the_break_of_their_own_relief(two):
 
 def test_minutes_run_on_across_tables_and_a_roll_until_a_real_break(two):
     two.wait(minutes=40)
+    assert minutes(two)["hal"] == (None, 40)
     two(RotateDealers((), ("BJ1",)))
     two(OpenShift("swing"))
     two(RollTable("BJ2", chips(OPENER)), "bob", "dan")

@@ -4,6 +4,7 @@ from rich.cells import cell_len
 from textual.strip import Strip
 
 from cli.console.draw.styles import (
+    BADGE,
     BLANK,
     BOLD,
     CURSOR,
@@ -18,8 +19,9 @@ from cli.console.draw.styles import (
     styled,
 )
 from cli.console.scene import Field, Form
+from engine.text import harmless
 
-_WIDTH = 54
+_WIDTH, _WIDE = 54, 96
 _LABEL = 12
 
 
@@ -31,7 +33,7 @@ def typing(text: str, cursor: int, width: int) -> Strip:
 
 
 def with_form(rows: list[Strip], form: Form, width: int, *, may_cancel: bool) -> list[Strip]:
-    inside = min(_WIDTH, width - 4)
+    inside = min(_WIDE if form.wide else _WIDTH, width - 4)
     title = styled((f" {form.title} ", GOLD)).crop(0, inside)
     panel = [
         styled(("╭─", GOLD), title, ("─" * (inside + 1 - title.cell_length) + "╮", GOLD)),
@@ -51,9 +53,14 @@ def with_form(rows: list[Strip], form: Form, width: int, *, may_cancel: bool) ->
 
 def _body(form: Form, width: int, height: int, may_cancel: bool) -> list[Strip]:
     *figures, total = form.figures() if form.figures else [""] * (len(form.fields) + 1)
-    above = [BLANK, *paragraph(form.text, width), *([BLANK] if form.text else [])]
-    last = form.focus == len(form.fields) - 1
-    keys = f"Enter {'confirms' if last else 'goes on'}" + (" · ↑ ↓ move" if len(form.fields) > 1 else "")
+    text = [row for line in form.text.splitlines() for row in paragraph(line, width)]
+    if len(text) > (most := height // 2):
+        text[most - 1 :] = [styled((f"and {len(text) - most + 1} more lines", MUTED))]
+    above = [BLANK, *text, *([BLANK] if text else [])]
+    last = form.options or form.focus == len(form.fields) - 1
+    keys = f"Enter {'confirms' if last else 'goes on'}" + (
+        " · ↑ ↓ move" if len(form.fields or form.options) > 1 else ""
+    )
     below = [
         *([spread(right(styled(("Total", BOLD)), _LABEL), styled((total, GOLD)), width)] if total else []),
         BLANK,
@@ -64,14 +71,21 @@ def _body(form: Form, width: int, height: int, may_cancel: bool) -> list[Strip]:
         spread(_field(field, width - len(figure), focused=number == form.focus), styled(figure), width)
         for number, (field, figure) in enumerate(zip(form.fields, figures, strict=True))
     ]
+    fields += [_option(number, said, width, focused=number == form.focus) for number, said in enumerate(form.options)]
     room = max(1, height - len(above) - len(below))
     return [*above, *fields[max(0, form.focus + 1 - room) :][:room], *below]
 
 
+def _option(number: int, said: str, width: int, *, focused: bool) -> Strip:
+    row = left(styled((f" {number + 1:>2}  ", MUTED), harmless(said)), width)
+    return styled((row.text, BADGE)) if focused else row
+
+
 def _field(field: Field, width: int, *, focused: bool) -> Strip:
+    label = _LABEL if field.label else 0
     text = "•" * len(field.line.text) if field.masked else field.line.text
     if not text and field.default:
         value = styled((field.default[0], CURSOR if focused else MUTED), (field.default[1:], MUTED))
     else:
-        value = typing(text, field.line.cursor, width - _LABEL - 2) if focused else styled(text)
-    return styled(right(styled((field.label, GOLD if focused else MUTED)), _LABEL), "  ", value)
+        value = typing(text, field.line.cursor, width - label - 2) if focused else styled(text)
+    return styled(right(styled((field.label, GOLD if focused else MUTED)), label), "  ", value)

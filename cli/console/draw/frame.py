@@ -73,6 +73,8 @@ def _rail(scene: Scene, width: int) -> Strip:
     if scene.replay:
         told = scene.replay.told
         name, facts = told.table, [f"REPLAY of round {told.round}", told.status, told.shift]
+    elif scene.live and scene.live.line.log == "money":
+        name, facts = scene.live.line.table, [scene.live.line.game, scene.live.line.limits]
     elif scene.live:
         felt, line = scene.live.felt, scene.live.line
         state = " void" if felt.void else " settled" if felt.settled else ""
@@ -156,6 +158,8 @@ def _prompt(scene: Scene) -> Strip:
         text = "Enter opens the table. Or type any command." if scene.floor else ""
     elif live.line.status == "closed":
         text = f"{scene.table} is closed. F4 shows the floor."
+    elif live.line.log == "money":
+        text = "Type any command, such as buy-in, rate, fill or table count."
     else:
         text = live.felt.prompt if live.line.log == "hands" else "The hand log is off. Type any command."
     return styled((f" {text}", GOLD))
@@ -190,6 +194,9 @@ def _hints(scene: Scene) -> dict[str, str]:
         return {"Enter": "plays these keys", "Esc": "drops them", "← → Del": "mend them"}
     if scene.table is None:
         return {"↑ ↓": "table", "Tab": "complete", "F1": "help", "F5": "lock", "^Q": "quit"}
+    if scene.live and scene.live.line.log == "money":
+        line = {"/": "line"} if scene.quick else {"Tab": "complete"}
+        return line | {"F1": "help", "F4": "floor", "F5": "lock", "^Q": "quit"}
     if not scene.quick or not scene.felt:
         return {"F1": "help", "F2": "quick", "F3": "replay", "F4": "floor", "F5": "lock", "^Q": "quit"}
     felt, always = scene.felt, {"u": "undo", "/": "line"}

@@ -23,6 +23,7 @@ from cli.console.draw.styles import (
 )
 from cli.render.felt import ending, short_name
 from engine.blackjack.spots import SEATS
+from engine.table.table_events import BLACKJACK
 from ledger.api.results.felt import Felt, RoundFelt, ShoeDepth, WhoseTurn
 from ledger.reports.live import LiveTable, RecentRound, Sitter
 
@@ -30,13 +31,40 @@ _AROUND_THE_BOXES = 6
 """Rows: two for the dealer, two for a box's frame, and two for its player."""
 _ROOMY = 6
 _GAUGE = 12
+_PLACE = 40
 
 
 def draw_table(live: LiveTable, last_rounds: list[RecentRound], width: int, height: int, letters: bool) -> list[Strip]:
+    if live.line.game != BLACKJACK:
+        return on(FELT, padded(_another_game(live, width, height), height), width)
     soft = "HITS SOFT 17" if live.hits_soft_17 else "STANDS ON 17"
     legend = f"BLACKJACK PAYS {live.blackjack_pays}  ·  DEALER {soft}  ·  INSURANCE PAYS 2:1"
     felt = draw_felt(live.felt, live.felt.table, live.seats, legend, width, height, letters)
     return felt + on(ROOM, padded(list(map(_last_round, last_rounds[: height - len(felt)])), height), width)
+
+
+def _another_game(live: LiveTable, width: int, height: int) -> list[Strip]:
+    """Only its money is kept, so it has a dealer and players, and no boxes."""
+    rows, players = max(height - 7, 1), [_at_a_place(*each, live.line.table) for each in sorted(live.seats.items())]
+    most = rows * (width // _PLACE)
+    if len(players) > most:
+        players[most - 1 :] = [styled((f"    and {len(players) - most + 1} more: `table show`", CHALK))]
+    lines = [styled(*(left(each, _PLACE) for each in players[row::rows])) for row in range(min(rows, len(players)))]
+    return [
+        BLANK,
+        styled(("  DEALER", CHALK)),
+        styled("  ", live.line.dealer or ""),
+        centred(styled((live.line.game.upper(), GOLD)), width),
+        centred(styled(("NO HANDS ARE KEYED", CHALK)), width),
+        BLANK,
+        *(lines or [centred(styled("Nobody is seated."), width)]),
+    ]
+
+
+def _at_a_place(place: int, sitter: Sitter, table: str) -> Strip:
+    name = left(styled(short_name(sitter.name or sitter.player, table)), 20)
+    chips = "" if sitter.position is None else f"in for {amount(sitter.position)}"
+    return styled((f"  {place:>2} ", BOLD), name, (chips, CHALK))
 
 
 def draw_felt(

@@ -9,6 +9,7 @@ from engine.accounting.reconcile import reconcile, unlogged
 from engine.accounting.summary import Summary, summary_of
 from engine.streams.day import Ground, name_of
 from engine.table.state import Stretch, Table, shift_of, table_of
+from engine.text import key
 from ledger.analysis.grounds.inquiry import LOOKS_BACK, Inquiry
 
 FEWEST_SHIFTS = 10
@@ -29,7 +30,7 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
     history = _history(inquiry) if others else {}
     for name, openings in others.items():
         if all(table.drop_box.cash is not None for table in openings):
-            yield from _far_from_usual(inquiry, openings, history.get((name, openings[-1].opened.game_name), []))
+            yield from _far_from_usual(inquiry, openings, history.get((key(name), openings[-1].opened.game_name), []))
 
 
 def _stretches(openings: Sequence[Table]) -> Iterator[Stretch]:
@@ -54,7 +55,7 @@ def _history(inquiry: Inquiry) -> dict[tuple[str, str], list[tuple[int, int]]]:
     shifts = defaultdict[tuple[str, str, str], list[Summary]](list)
     for each in inquiry.pit.summaries(inquiry.day - LOOKS_BACK, inquiry.day) if len(same) >= FEWEST_SHIFTS else ():
         if shift_of(each.opening) in same and each.drop is not None:
-            shifts[table_of(each.opening), each.game, shift_of(each.opening)].append(each)
+            shifts[key(table_of(each.opening)), each.game, shift_of(each.opening)].append(each)
     found = defaultdict[tuple[str, str], list[tuple[int, int]]](list)
     for (table, game, _), its in shifts.items():
         found[table, game].append(_drop_and_win(its))

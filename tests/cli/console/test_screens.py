@@ -97,3 +97,34 @@ def test_it_refuses_a_pipe_json_and_nesting(pit, sit):
     assert (piped.returncode, "needs a terminal" in piped.stderr) == (2, True)
     assert "no --json" in pit("console --json", 2)["error"]["message"]
     assert "cannot be run from" in sit().type("console\n")
+
+
+def test_another_game_has_its_players_and_no_blackjack_felt(pit, sit):
+    pit.open("AR1", "eve", "--game roulette")
+    pit("seat AR1 12 --patron P1")
+    pit("buy-in AR1 --seat 12 --cash 300")
+    screen = sit("AR1").screen
+    assert [shown for shown in ("ROULETTE", "eve", "12 Example Patron", "in for 300") if shown not in screen] == []
+    assert [word for word in ("blackjack", "shoe", "round", "replay") if word in screen.lower()] == []
+
+
+def test_the_felt_names_the_new_dealer_once_the_round_is_over_and_the_floor_says_who_is_next(pit, sit):
+    pit("dealer rotate --store BJ1 break=eve")
+    pit("play BJ1 1=10 T 9 T")
+    pit("dealer rotate")
+    assert pit("table show BJ1")["dealer"]["name"] == "dan"
+    pit("play BJ1 stand 9")
+    assert pit("table show BJ1")["dealer"]["name"] == "eve"
+    pit.wait(minutes=7)
+    console = sit("BJ1")
+    assert ("eve" in console.screen, "dan" in console.screen) == (True, False)
+    assert "break dan 7m → BJ1 eve 7m" in console.press("f4")
+
+
+def test_fix_asks_in_dialogs_and_keys_the_right_amount(pit, sit):
+    pit("buy-in BJ1 --seat 1 --cash 500")
+    console = sit("BJ1")
+    assert "buys in for 500.00" in console.type("fix\n")
+    assert "Record this?" in console.type("\n1\n50\n\n\n")
+    assert "for 50.00" in console.type("\n")
+    assert pit("table show BJ1")["players"][0]["bought"] == "50.00"

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
+from cli.client.dialog import Dialog
 from cli.client.session import Session
-from cli.console import dialogs
-from cli.console.screen import Screen
 from cli.render.ways_on import worded
 from engine.commands.command import Command
 from engine.refusal import Refusal
@@ -15,14 +14,14 @@ from ledger.reports.overview import GetOverview
 _WRONG_PERSON = ("unknown-staff", "dismissed", "locked-out", "signature-needed")
 
 
-def gather_signers(session: Session, screen: Screen, command: Command) -> None:
+def gather_signers(session: Session, dialog: Dialog, command: Command) -> None:
     """Leaves them in the session's options. No PIN is asked for until they are all known."""
     named, error = bool(session.options.signers), ""
     outcome = _previewed(session, command, session.options.signers)
     while isinstance(outcome, Refusal):
         if outcome.code != "signature-needed":
             raise outcome
-        (name,) = dialogs.signers(screen, outcome.message, [("name", _likely(session, outcome))], error)
+        (name,) = dialog.signers(outcome.message, [("name", _likely(session, outcome))], error)
         before = session.options.signers
         after = _previewed(session, command, (*before, name)) if name else outcome
         if isinstance(after, Refusal) and after.code in _WRONG_PERSON and not _gets_further(outcome, after):
@@ -31,19 +30,19 @@ def gather_signers(session: Session, screen: Screen, command: Command) -> None:
         else:
             outcome, error = after, ""
     if isinstance(outcome, SlipReceipt) and outcome.awaits and not named:
-        _rest_of_the_slip(session, screen, command, outcome)
+        _rest_of_the_slip(session, dialog, command, outcome)
 
 
 def _gets_further(before: Refusal, after: Refusal) -> bool:
     return after.code == before.code and after.facts != before.facts
 
 
-def _rest_of_the_slip(session: Session, screen: Screen, command: Command, slip: SlipReceipt) -> None:
+def _rest_of_the_slip(session: Session, dialog: Dialog, command: Command, slip: SlipReceipt) -> None:
     dealer, before, error = _dealer(session, slip.table), session.options.signers, ""
     due = [(role, dealer if role == "dealer" else "") for role in slip.awaits]
     text = f"{slip.amount:,} for {slip.table}. From the first name left empty, the slip waits."
     while True:
-        names = [*dialogs.signers(screen, text, due, error), ""]
+        names = [*dialog.signers(text, due, error), ""]
         outcome = _previewed(session, command, (*before, *names[: names.index("")]))
         if not isinstance(outcome, Refusal):
             return
@@ -62,7 +61,8 @@ def _previewed(session: Session, command: Command, signers: Sequence[str]) -> An
 
 
 def _likely(session: Session, refusal: Refusal) -> str:
-    name = refusal.facts.name or _dealer(session, session.doing.table)
+    may_be_the_dealer = "dealer" in refusal.facts.roles
+    name = refusal.facts.name or (_dealer(session, session.doing.table) if may_be_the_dealer else "")
     return "" if key(name) in map(key, (session.actor, *session.options.signers)) else name
 
 

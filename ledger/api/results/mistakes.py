@@ -1,0 +1,49 @@
+"""A mistake and its mend, in a form that any door can ask about and send."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from engine.refusal import Remedy
+
+MistakeKind = Literal[
+    "last-call", "stake", "card", "words", "payout", "misdeal", "doubt", "owed",
+    "amount", "buyer", "never-happened", "seat", "never-sat", "still-there", "chips-seen",
+    "game", "rules", "shoe", "limits", "miscount", "wrong-table", "box-miscount",
+    "too-soon", "other-time", "received", "never-moved",
+]  # fmt: skip
+
+AnswerKind = Literal["choice", "text", "number", "seat", "amount", "net", "chips", "card", "rules"]
+
+
+class Choice(Struct):
+    said: str
+    given: dict[str, Any]
+    """The command's fields that it settles."""
+
+
+class Ask(Struct, omit_defaults=True):
+    """Its answer is the command's `field`. A card goes after the one that the field already has."""
+
+    field: str
+    question: str
+    kind: AnswerKind
+    choices: list[Choice] = []
+    default: str | None = None
+    only_for: Remedy | None = None
+    """It is asked only if the command is refused with this remedy."""
+
+
+class MendStep(Struct):
+    """A command by its name, and the fields that are known."""
+
+    command: str
+    given: dict[str, Any]
+    asks: list[Ask]
+
+
+class Mistake(Struct):
+    kind: MistakeKind
+    said: str
+    steps: list[MendStep]
+    """Each is a command of its own. Where there are two, the second keys again what the first took out."""

@@ -73,7 +73,8 @@ MENU: dict[str, dict[str, str | Group]] = {
         "log": "log",
         "report": Group(
             "The shift, the day, and every other report.",
-            "floor shift day hold exceptions slips markers cash chips balance journal staff ratings watch variances",
+            "floor shift day hold exceptions slips markers cash chips balance journal staff ratings watch variances "
+            "people",
         ),
         "tape": Group("Check a random sample of rounds against the surveillance tape.", "sample list check"),
         "audit": Group(

@@ -15,6 +15,7 @@ from ledger.reports.floor import ReportFloor
 from ledger.reports.hold import ReportHold
 from ledger.reports.journal import ReportJournal, SummariseJournal
 from ledger.reports.markers import ListMarkers, ReportMarkers
+from ledger.reports.people import ReportPeople
 from ledger.reports.ratings import ReportRatings
 from ledger.reports.shift import ReportShift
 from ledger.reports.slips import ReportSlips
@@ -23,6 +24,9 @@ from ledger.reports.variances import ReportVariances
 from ledger.reports.watch import ReportWatch
 
 DaysBack = Annotated[int, number("--days", "N", "That day or shift on N gaming days, ending with it.", most=366)]
+AMonthBack = Annotated[
+    int | None, number("--days", "N", "How many gaming days, ending with it. Default: 30.", most=366)
+]
 
 
 @verb("report floor", "report floor swing --as bob")
@@ -143,10 +147,14 @@ def watch(session: Session, period: Period = None, days: DaysBack = 1, out: Out 
 def variances(
     session: Session,
     period: Period = None,
-    days: Annotated[
-        int | None, number("--days", "N", "How many gaming days, ending with it. Default: 30.", most=366)
-    ] = None,
+    days: AMonthBack = None,
     out: Out = None,
 ) -> Reply:
     """Look across shifts: every variance, and whether shortages follow a dealer or a boss."""
     return report(session, ReportVariances(period, days or (1 if period else 30)), out)
+
+
+@verb("report people", "report people --days 90 --out people.pdf")
+def people(session: Session, period: Period = None, days: AMonthBack = None, out: Out = None) -> Reply:
+    """Who needs a look: each person's shortages, results, tape checks and corrections."""
+    return report(session, ReportPeople(period, days or (1 if period else 30)), out)

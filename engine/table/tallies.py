@@ -42,6 +42,8 @@ class Hands(Struct, gc=False, omit_defaults=True):
     """The sum of the products of bets that met the same dealer's hand, and so tend to win together."""
     best: tuple[int, int] = (0, 0)
     """The largest gain of one round, and that round's number."""
+    guesses: dict[int, int] = {}
+    """How many decisions suited the hole card, by their percentage chance of it. Under a minus, how many did not."""
 
     def add(self, other: "Hands") -> None:
         self.rounds += other.rounds

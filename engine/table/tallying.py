@@ -1,5 +1,6 @@
 """How rounds, corrections and departures change a table's tallies."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -8,9 +9,10 @@ from engine.blackjack.round import Box, Riding, fold
 from engine.blackjack.round_events import SideBetSettled
 from engine.log import Entry
 from engine.table import table_events as e
+from engine.table.hole_cards import boldest_guess
 from engine.table.positions import is_guest
 from engine.table.state import Deal, PlayCall, Table
-from engine.table.tallies import Hands, Mend, Stint, Tallies
+from engine.table.tallies import Crew, Hands, Mend, Stint, Tallies
 
 _RIDES = 3
 """A rider shares its box's cards too, which about triples their tendency to win together."""
@@ -80,7 +82,20 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
             for side, amount in box.sides.items():
                 amounts = hands.sides.setdefault(side, {})
                 amounts[amount] = amounts.get(amount, 0) + times
+    if table.game.rules.hole_card != "none":
+        _count_the_guesses(table, deal, crew, times)
     return stakes
+
+
+def _count_the_guesses(table: Table, deal: Deal, crew: Crew, times: int) -> None:
+    boxes = defaultdict[str, list[Box]](list)
+    for seat, box in deal.round.boxes.items():
+        boxes[deal.bettors[seat]].append(box)
+    for name, its in boxes.items():
+        if guess := boldest_guess(its, deal.round, table.game.rules):
+            (chance, was_right), guesses = guess, crew.players[name].guesses
+            kind = chance if was_right else -chance
+            guesses[kind] = guesses.get(kind, 0) + times
 
 
 def _unchecked(box: Box | Riding) -> int:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from engine.streams.day import Concern, Ground, Shift
-from ledger.analysis.grounds import balances, chips, counts, grants, results, unlogged, word
+from ledger.analysis.grounds import balances, chips, counts, grants, hole_card, results, tape, unlogged, word
 from ledger.analysis.grounds.inquiry import Inquiry
 from ledger.state.snapshot import Snapshot
 
-_CHECKS = (results, chips, word, counts, unlogged, balances, grants)
+_CHECKS = (tape, results, hole_card, chips, word, counts, unlogged, balances, grants)
 """The more telling first, since a concern takes its kind from its first ground."""
 
 

@@ -21,6 +21,7 @@ _BOX = {-4: 0.0006, -3: 0.0022, -2: 0.0455, -1: 0.4726, 1: 0.3591, 1.5: 0.0497, 
 """The chance of each gain per unit bet, on a box that does not push. It is basic strategy, with a small edge added."""
 _COVARIANCE = 0.6
 """Between two such boxes of one round."""
+_MOST_SAID = 1_000_000
 
 
 def _log_mean(bets: Mapping[int, int], gains: Mapping[float, float] | Mapping[int, float], tilts: Floats) -> Floats:
@@ -41,6 +42,11 @@ def log_ratios(hands: Hands, rules: Rules | None, large: int) -> Floats:
     return ratios
 
 
+def as_odds(e_value: float) -> int:
+    """To one figure, which is all that it is good for."""
+    return int(float(f"{min(e_value, _MOST_SAID):.1g}"))
+
+
 class Run(Struct, frozen=True):
     """The shifts from one on."""
 
@@ -57,11 +63,14 @@ class Evidence:
         self._latest = self._best = np.zeros(len(_TILTS))
         self._earlier = np.full(len(_TILTS), -np.inf)
         """Summed over each earlier shift in which the leaning could have begun."""
+        self._weighted = np.full(len(_TILTS), -np.inf)
+        """The same over every shift, where the k-th has a weight of 1 in k(k+1). Those to come have the rest."""
         self._runs = [Run("", 0, 0)] * len(_TILTS)
 
     def add(self, shift: Run, ratios: Floats) -> None:
         if self._shifts:
             self._earlier = np.logaddexp(self._earlier, self._latest) + ratios
+        self._weighted = np.logaddexp(self._weighted, -np.log((self._shifts + 1) * (self._shifts + 2))) + ratios
         self._runs = [
             Run(run.since, run.rounds + shift.rounds, run.net + shift.net) if best > 0 else shift
             for run, best in zip(self._runs, self._best, strict=True)
@@ -75,6 +84,11 @@ class Evidence:
         if self._shifts > 1:
             logs = np.logaddexp(logs, self._earlier - np.log(self._shifts - 1)) - np.log(2)
         return float(np.exp(logs.clip(max=100)).mean())
+
+    @property
+    def throughout(self) -> float:
+        """No shift's weight changes as others are added, so this one can be looked at after every one of them."""
+        return float(np.exp(self._weighted.clip(max=100)).mean()) + 1 / (self._shifts + 1)
 
     @property
     def run(self) -> Run:

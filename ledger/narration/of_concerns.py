@@ -1,6 +1,6 @@
 """A concern's grounds in words. None accuses anybody."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from engine.money import Currency
 from engine.refusal import listed
@@ -9,7 +9,14 @@ from engine.table.state import label
 
 _UNLIKELY = "That is too unlikely: the evidence against fair play is {odds:,} to 1. Watch {table} round {round} first."
 
+_GUESSES = (
+    "Of {decisions:,} decisions by {name} that depended on the hole card, {right:,} suited it, and chance would give "
+    "{expected:,}. The evidence that they knew it is {odds:,} to 1."
+)
+
 _SAID = {
+    "tape-differs": "The tape differs by {amount} from what {about} keyed, in {checks}, and the tray does not show it.",
+    "hole-card": _GUESSES + " Watch {table} while {dealer} deals.",
     "unlikely-results keyer": "Players won {amount} in {rounds} keyed by {about}{since}. " + _UNLIKELY,
     "unlikely-results dealer": "Players won {amount} in {rounds} dealt by {name}{since}, and {about} keyed the most of "
     "it. " + _UNLIKELY,
@@ -57,6 +64,10 @@ _OUTLAYS = {
 
 def outlays(word: Iterable[tuple[str, int]], currency: Currency) -> str:
     return listed(f"{currency.show(amount)} {_OUTLAYS.get(name)}" for name, amount in word)
+
+
+def of_guesses(facts: Mapping[str, int | str]) -> str:
+    return _GUESSES.format_map(facts)
 
 
 def of_a_ground(ground: Ground, currency: Currency, shift: str = "") -> str:

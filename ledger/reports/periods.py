@@ -1,10 +1,13 @@
 """What every report on a period says of it: which days are not signed off, and what was added to those that are."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from engine.commands.recounts import stretch_of
+from engine.money import value
 from engine.streams.casino import Adjusted
 from engine.streams.day import Shift, day_of
 from engine.table.state import is_of
@@ -60,4 +63,15 @@ def adjustments(pit: Snapshot, period: Period) -> list[tuple[str, Adjusted]]:
                 each for shift in now.shifts_of(said.day, said.day) if shift.signed_off for each in shift.openings
             ]
             found.append(([each for each in openings if is_of(each, said.table or "")][-1], said))
+    return found
+
+
+def doubled_slips(pit: Snapshot, period: Period) -> Counter[tuple[str, int]]:
+    """By opening and stretch, what slips that were cancelled after the sign-off had put the tray out by."""
+    found = Counter[tuple[str, int]]()
+    for opening, said in adjustments(pit, period):
+        if said.serial:
+            paper = pit.present.slip(said.serial)
+            into_the_tray = value(paper.received or ()) if paper.kind == "fill" else -paper.amount
+            found[opening, stretch_of(pit.present, paper)] -= into_the_tray
     return found

@@ -6,22 +6,17 @@ from datetime import date
 from decimal import Decimal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from engine.commands.recounts import stretch_of
 from engine.controls.findings import findings
-from engine.money import value
 from engine.refusal import listed
 from engine.streams import slip
 from engine.streams.day import Shift, day_of
 from engine.table.state import Table, label
-from ledger.analysis.variances.case import legs_of
-from ledger.analysis.variances.skimming import FLAG_AT, Watched, suspicions
+from ledger.analysis.variances.skimming import FLAG_AT, Watched, bosses_of, dealers_at, suspicions, watched_at
 from ledger.analysis.variances.weighing import about
 from ledger.api.queries import AUDIT, Days, Query
 from ledger.api.results.report import Report, Verdict
-from ledger.reports.periods import adjustments, reported
-from ledger.state.periods import Period
+from ledger.reports.periods import doubled_slips, reported
 from ledger.state.snapshot import Snapshot
 
 
@@ -68,8 +63,8 @@ class ReportVariances(Query[Report[Variances]], frozen=True):
         shifts, settings = period.shifts, pit.casino.settings
         pit.prefetch([each for shift in shifts for each in (*shift.openings, *map(slip.stream, shift.slips))])
         tables = [pit.opening(stream) for shift in shifts for stream in shift.openings]
-        doubled = _doubled_slips(pit, period)
-        watched = [each for table in tables for each in _watched(table, doubled)]
+        doubled = doubled_slips(pit, period)
+        watched = [each for table in tables for each in watched_at(table, doubled)]
         rate, chances = suspicions(watched, settings.chips, settings.large)
         people = _people(pit, tables, watched)
         for person in people:
@@ -104,41 +99,15 @@ def _lines(pit: Snapshot, shifts: Sequence[Shift]) -> Iterator[VarianceLine]:
                 )
 
 
-def _dealers(table: Table) -> set[str]:
-    return {dealer for stretch in table.stretches for dealer in stretch.dealers}
-
-
-def _bosses(table: Table, stretch: int) -> set[str]:
-    return {name for count in table.counts[stretch : stretch + 2] for name in count.by} - _dealers(table)
-
-
-def _doubled_slips(pit: Snapshot, period: Period) -> Counter[tuple[str, int]]:
-    """By opening and stretch, what slips that were cancelled after the sign-off had put the tray out by."""
-    found = Counter[tuple[str, int]]()
-    for opening, said in adjustments(pit, period):
-        if said.serial:
-            paper = pit.present.slip(said.serial)
-            into_the_tray = value(paper.received or ()) if paper.kind == "fill" else -paper.amount
-            found[opening, stretch_of(pit.present, paper)] -= into_the_tray
-    return found
-
-
-def _watched(table: Table, doubled: Counter[tuple[str, int]]) -> Iterator[Watched]:
-    for number, counted in legs_of(table).items():
-        leg = replace(counted, swing=counted.swing - doubled[table.stream, number])
-        present = dict.fromkeys([*table.stretches[number].dealers, *sorted(_bosses(table, number))], 1)
-        yield Watched(leg, present | Counter(stint.dealer for stint in table.tallies.stints if stint.stretch == number))
-
-
 def _people(pit: Snapshot, tables: Sequence[Table], watched: Sequence[Watched]) -> list[PersonsRecord]:
     rounds, won, corrections = Counter[str](), Counter[str](), Counter[str]()
     for table in tables:
         corrections.update(name for mend in table.tallies.mends for name in mend.people)
         for stint in table.tallies.stints:
-            for name in {stint.dealer, *_bosses(table, stint.stretch)}:
+            for name in {stint.dealer, *bosses_of(table, stint.stretch)}:
                 rounds[name] += stint.rounds
                 won[name] += stint.won
-    dealers = set().union(*map(_dealers, tables))
+    dealers = set().union(*map(dealers_at, tables))
     records = []
     for name in dealers.union(rounds, *(each.stints for each in watched)):
         swings = [each.leg.swing for each in watched if name in each.stints]

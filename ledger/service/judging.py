@@ -11,7 +11,7 @@ from engine.commands.command import Command
 from engine.commands.tape import SampleTape
 from engine.givens import Givens
 from engine.refusal import Refusal
-from engine.streams import floor
+from engine.streams import floor, sample
 from ledger.reports.alerts import open_alerts
 from ledger.state.present import Present
 from ledger.state.snapshot import Snapshot
@@ -37,9 +37,11 @@ def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random)
         found = next((each.alert for each in open_alerts(pit) if each.number == command.alert), None)
         return Judgement(replace(givens, alert=found))
     if isinstance(command, SampleTape):
+        from ledger.analysis.suspicion import boosts_for
         from ledger.analysis.tape.drawing import draw
 
-        return Judgement(replace(givens, lot=draw(pit, command.shifts(pit), command.size, luck)))
+        shifts = command.shifts(pit)
+        return Judgement(replace(givens, lot=draw(pit, shifts, command.size, boosts_for(pit, shifts[0]), luck)))
     if not isinstance(command, Explain | SignOff | Confirm):
         return Judgement(givens)
     # NumPy would slow every start.
@@ -57,4 +59,5 @@ def judgement_for(pit: Snapshot, command: Command, givens: Givens, luck: Random)
     if shifts:
         shown = tuple(each for shift in shifts for each in concerns(pit, shift))
         givens = replace(givens, concerns=shown, in_view=in_view(pit, shifts), reviewed=reviews_through(pit, shifts))
-    return Judgement(givens, pit.position, tuple(stream for shift in shifts for stream in shift.openings))
+    streams = [stream for shift in shifts for stream in (*shift.openings, sample.stream(shift.name))]
+    return Judgement(givens, pit.position, tuple(streams))

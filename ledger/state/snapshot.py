@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -279,6 +280,14 @@ class Snapshot(Present):
         return next(
             (shift.opened for shift in before if (entry := self.entry(shift.opened)) and entry.stamp.at < began), 1
         )
+
+    @contextmanager
+    def in_passing(self, streams: list[str]) -> Iterator[None]:
+        """Fetches their states together, and lets go of them afterwards, so that a long period is never held whole."""
+        self.prefetch(streams)
+        yield
+        for stream in streams:
+            self.slots.pop(stream, None)
 
     def summaries(self, first: date, last: date) -> list[Summary]:
         since, until = digests_of("summary", first), digests_of("summary", last + timedelta(days=1))

@@ -1,5 +1,6 @@
 """The e-value, against reasoning and against the exact odds."""
 
+from math import comb
 from random import Random
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from engine.blackjack.rules import PRESETS
 from engine.table.tallies import Hands
 from ledger.analysis.evidence import _BOX, Evidence, Run, log_ratios
+from ledger.analysis.grounds.hole_card import e_value
 from ledger.analysis.odds import odds_of
 
 LARGE, PUSHES = 1000, 0.088
@@ -50,3 +52,12 @@ def test_looking_after_every_shift_seldom_finds_fair_play_unlikely():
 def test_it_says_in_which_shift_the_leaning_began():
     fair, leaning = Hands(50, -500, {100: 50}), Hands(50, 2000, {100: 50})
     assert after(fair, fair, leaning, leaning).run == Run("2", 100, 4000)
+
+
+@pytest.mark.parametrize("chance", [8, 31, 59, 92])
+def test_guesses_at_the_hole_card_are_worth_no_more_than_one_on_average(chance):
+    def mean(right):
+        ways = (comb(30, hits) * right**hits * (1 - right) ** (30 - hits) for hits in range(31))
+        return sum(way * e_value({chance: hits, -chance: 30 - hits}) for hits, way in enumerate(ways))
+
+    assert mean(chance / 100) < mean(min(1.15 * chance / 100, 1)) == pytest.approx(1)

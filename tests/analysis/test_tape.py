@@ -1,4 +1,4 @@
-"""The Stringer bound against published limits, and the weight of evidence against its definition."""
+"""The Stringer bound, against its definition and the published limits."""
 
 from math import comb
 

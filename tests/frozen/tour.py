@@ -26,7 +26,7 @@ FIXED = '--reason "Mis-keyed: Çela" --sign mia'
 REPORTS = (
     "report shift day", "report shift swing", "report day", "report hold", "report exceptions", "report slips",
     "report markers", "report cash", "report balance", "report journal", "report staff", "report ratings",
-    "report watch", "report variances",
+    "report watch", "report variances", "report people",
     "report day 2026-06", "report journal 2026-06 --summary", "report markers 2026-06-12", "report cash --all",
 
     "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",

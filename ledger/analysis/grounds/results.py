@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.streams.day import Ground
 from engine.table.keyed import Keyed, Line
-from ledger.analysis.evidence import Evidence, Run, log_ratios
+from ledger.analysis.evidence import Evidence, Run, as_odds, log_ratios
 from ledger.analysis.grounds.inquiry import Inquiry, answered
 
 KIND = "unlikely-results"
@@ -18,7 +18,6 @@ _EACH_TESTED = 12
 """The e-value that a large amount needs, for each name that is tested. Twice the money needs half of it."""
 _MOST_MONEY, _WEAKEST = 10, 4
 """No amount counts for more than so many times large, and no e-value below this counts at all."""
-_MOST_SAID = 1_000_000
 
 
 def by_subject(openings: Iterable[Keyed]) -> dict[Subject, Lines]:
@@ -72,6 +71,6 @@ def _ground(subject: Subject, lines: Lines, evidence: Evidence) -> Ground:
         gains[line.keyer] += line.hands.net
     keyer = max(gains, key=gains.__getitem__)
     keyed, line = max((each for each in lines if each[1].keyer == keyer), key=lambda each: each[1].hands.net)
-    odds = int(float(f"{min(evidence.value, _MOST_SAID):.1g}"))
+    odds = as_odds(evidence.value)
     facts: dict[str, int | str] = {"name": name, "rounds": run.rounds, "since": run.since, "odds": odds}
     return Ground(KIND, role, keyer, run.net, keyed.table, facts=facts | {"round": line.hands.best[1]})

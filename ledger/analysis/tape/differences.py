@@ -5,7 +5,7 @@ and it favours the players, because that is what leaves chips to take.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from math import exp, log
 
 from msgspec import Struct
@@ -13,15 +13,14 @@ from msgspec import Struct
 from engine.accounting.reconcile import spans
 from engine.pit import Pit
 from engine.streams.sample import Check, Sample
+from engine.table.state import shift_of
 
-_HONEST = 1 / 400
+_HONEST = 1 / 800
 """At most how many of an honest person's checks find a difference in one direction that the tray does not show."""
-_FALSE = (0.03, 0.08, 0.2, 0.5)
+_FALSE = (0.02, 0.05, 0.2)
 """How many of a thief's may."""
-_FOR_THE_HOUSE = 0.1
+_FOR_THE_HOUSE = 0.02
 """The share of those that favour the house."""
-FALSE_NAMING = 0.05
-"""At most how often the checks of an honest floor come to name anyone, however often they are looked at."""
 
 
 class Difference(Struct, frozen=True):
@@ -92,11 +91,15 @@ class Records:
     def __init__(self) -> None:
         self._by_people = defaultdict[frozenset[str], Record](Record)
 
-    def add(self, pit: Pit, sample: Sample) -> None:
+    def add(self, pit: Pit, sample: Sample, shifts: Container[str]) -> int:
+        """The checks of these shifts that have been keyed. It answers how many they are."""
         found = {each.check.number: each for each in differences(pit, sample)}
-        for check in sample.checks.values():
-            if check.readings:
-                self._by_people[frozenset(check.window.people)].add(_record(check, found.get(check.number)))
+        keyed = [
+            check for check in sample.checks.values() if check.readings and shift_of(check.window.opening) in shifts
+        ]
+        for check in keyed:
+            self._by_people[frozenset(check.window.people)].add(_record(check, found.get(check.number)))
+        return len(keyed)
 
     @property
     def names(self) -> set[str]:
@@ -106,21 +109,17 @@ class Records:
         others = set(but_with) - {name}
         return _sum(its for people, its in self._by_people.items() if name in people and not people & others)
 
-    @property
-    def enough(self) -> float:
-        """The e-value that names someone. The more people there are, the more it takes."""
-        return len(self.names) / FALSE_NAMING
-
-    def e_values(self) -> dict[str, float]:
+    def e_values(self, enough: float) -> dict[str, float]:
         """A window that was shared with someone who has enough against them alone is left to that person."""
-        names, enough = self.names, self.enough
+        names = self.names
         sure = {name for name in names if self._e_value(name, self.of(name, but_with=names)) >= enough}
         return {name: self._e_value(name, self.of(name, but_with=sure)) for name in names}
 
     def _e_value(self, name: str, record: Record) -> float:
-        """Careless watching errs both ways, so the others' differences for the house show how much of it there is."""
-        others = _sum(its for people, its in self._by_people.items() if name not in people)
-        honest = min(max(_HONEST, others.for_the_house / (others.seen + 100)), 0.25)
+        """Careless watching shows in everybody's checks. A second thief must not pass for it, so counts only once."""
+        others = [its for people, its in self._by_people.items() if name not in people]
+        careless = sum(its.for_the_house + min(its.for_players, 1) for its in others)
+        honest = max(_HONEST, careless / (2 * sum(its.seen for its in others) + 100))
         clean = record.seen - record.for_players - record.for_the_house
         logs = [
             record.for_players * log(rate * (1 - _FOR_THE_HOUSE) / honest)

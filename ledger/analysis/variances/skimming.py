@@ -6,15 +6,18 @@ the cause are explained away, and the more people there are, the more evidence i
 it becomes part of the background, and the search is made again.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
+from engine.table.state import Table
 from ledger.analysis.variances import rates
+from ledger.analysis.variances.case import legs_of
 from ledger.analysis.variances.keying_errors import COARSE, Floats, Grid, Leg, Rate, Spectrum, any_amount
 
 FLAG_AT = 0.9
@@ -32,15 +35,34 @@ class Watched(Struct, frozen=True):
     """How many chances each person had at the tray."""
 
 
-def suspicions(legs: Sequence[Watched], chips: Sequence[int], large: int) -> tuple[Rate, dict[str, float]]:
-    """The rate of keying errors, and for each person, the probability that shortages follow them."""
+def dealers_at(table: Table) -> set[str]:
+    return {dealer for stretch in table.stretches for dealer in stretch.dealers}
+
+
+def bosses_of(table: Table, stretch: int) -> set[str]:
+    return {name for count in table.counts[stretch : stretch + 2] for name in count.by} - dealers_at(table)
+
+
+def watched_at(table: Table, doubled: Mapping[tuple[str, int], int]) -> Iterator[Watched]:
+    """`doubled` is what a slip that was keyed twice put each stretch out by."""
+    for number, counted in legs_of(table).items():
+        leg = replace(counted, swing=counted.swing - doubled.get((table.stream, number), 0))
+        present = dict.fromkeys([*table.stretches[number].dealers, *sorted(bosses_of(table, number))], 1)
+        yield Watched(leg, present | Counter(stint.dealer for stint in table.tallies.stints if stint.stretch == number))
+
+
+def suspicions(legs: Iterable[Watched], chips: Sequence[int], large: int) -> tuple[Rate, dict[str, float]]:
+    """The rate of keying errors, and for each person, the probability that shortages follow them.
+
+    It goes over the legs several times.
+    """
     rate = rates.learned(rates.evidence((each.leg for each in legs), chips[0]))
     search = _Search(legs, [chip for chip in chips if large / 250 <= chip <= large / 2] or list(chips), chips[0], rate)
-    people = {name for each in legs for name in each.stints}
+    evidence = search.evidence()
+    people = evidence.keys() - {_THE_FLOOR}
     priors = dict.fromkeys(people, _SOMEONE / max(len(people), 1)) | {_THE_FLOOR: _FLOOR_RUNS_SHORT}
     found: dict[str, float] = {}
     for _ in range(_MOST_ROUNDS_OF_SEARCH):
-        evidence = search.evidence()
         weights = {name: np.log(prior) + _log_mean(evidence[name]) for name, prior in priors.items()}
         total = np.logaddexp.reduce([0, *weights.values()])
         found |= {name: float(np.exp(weight - total)) for name, weight in weights.items()}
@@ -49,6 +71,7 @@ def suspicions(legs: Sequence[Watched], chips: Sequence[int], large: int) -> tup
             break
         search.accepted[likeliest] = int(evidence[likeliest].argmax())
         del priors[likeliest]
+        evidence = search.evidence()
     return rate, {name: found[name] for name in people}
 
 
@@ -57,7 +80,7 @@ def _log_mean(logs: Floats) -> float:
 
 
 class _Search:
-    def __init__(self, legs: Sequence[Watched], chips: Sequence[int], smallest: int, rate: Rate) -> None:
+    def __init__(self, legs: Iterable[Watched], chips: Sequence[int], smallest: int, rate: Rate) -> None:
         self.legs, self.chips, self.smallest, self.rate = legs, chips, smallest, rate
         self.accepted: dict[str, int] = {}
         """For each who is now in the background, the number of their likeliest habit."""

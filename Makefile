@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 COMPILE := $(BIN)/python -m compileall -q cli engine ledger migrations ops
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all check bench docs freeze
+.PHONY: demo test test-all check bench studies docs freeze
 
 demo: .venv/product
 	@$(BIN)/pitbook demo
@@ -27,6 +27,9 @@ check: .venv/tools
 bench: .venv/tools
 	@$(COMPILE)
 	$(BIN)/python -m ops.bench
+
+studies: .venv/tools
+	$(BIN)/python -m ops.bench studies
 
 docs: .venv/tools
 	$(BIN)/python -m ops.reference

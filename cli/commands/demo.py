@@ -10,7 +10,7 @@ from rich.text import Text
 
 from cli.app.arguments import option
 from cli.app.reply import Reply, progress, suits_as_letters
-from cli.app.showing import document, made_now
+from cli.app.showing import document, made_now, stacked
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render import save
@@ -18,6 +18,7 @@ from cli.render.as_text import draw
 from cli.render.felt import draw_round
 from cli.render.layouts import laid_out
 from engine.text import harmless
+from ledger.reports.people import ReportPeople
 from ledger.reports.reconcile import Reconcile
 from ledger.reports.replay import ReplayRound
 from ledger.reports.shift import ReportShift
@@ -30,7 +31,7 @@ def demo(
     session: Session,
     out: Annotated[Path, option("--out", "FOLDER", "For its database and reports.")] = Path("pitbook-demo"),
 ) -> Reply:
-    """See Pitbook work: a simulated shift with keying errors and one real shortage, which the audit tells apart.
+    """See Pitbook work: a simulated shift with keying errors, a shortage and a thief, which the audit tells apart.
 
     It takes seconds, and uses only its own database, whatever --db and PITBOOK_DB say.
     """
@@ -42,6 +43,7 @@ def demo(
 
     hand, reconciled = session.ask(ReplayRound(planted.table, planted.round or 1)), session.ask(Reconcile())
     shift = document(session.ask(ReportShift()), made := made_now(session))
+    people = session.ask(ReportPeople())
     files = [out / "shift-report.html", out / "shift-report.pdf", out / "replay.html"]
     for path in files[:2]:
         save.save(shift, path)
@@ -51,6 +53,7 @@ def demo(
         "files": list(map(str, files)),
         "planted": planted,
         "reconciliation": reconciled.flat(),
+        "people": people.flat(),
     }
     brief = document(reconciled, made, laid_out(reconciled, in_full=False))
 
@@ -60,6 +63,15 @@ def demo(
             "",
             Text(f"What was planted, and never keyed, at {planted.table}: {planted.detail}"),
             Text("Every table had keying errors too."),
+            "",
+            Rule("The tape finds what no count can", align="left"),
+            stacked(laid_out(people).sections[:1], width),
+            "",
+            Text(
+                f"What was planted: {demonstration.PLAN.thief} took about 400 in each stint, and keyed false rounds so "
+                f"that the tray agreed. Surveillance checked {demonstration.PLAN.checks} of the "
+                f"{demonstration.ROUNDS} rounds, drawn at random."
+            ),
             "",
             Rule("Every hand can be replayed", align="left"),
             draw_round(hand.figures, hand.figures.felts[-1], letters=suits_as_letters()),

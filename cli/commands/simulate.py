@@ -6,6 +6,7 @@ from cli.app.reply import Reply, progress
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.importers.rule_sets import rule_set
+from engine.commands.tape import MOST_CHECKS
 from engine.refusal import Refusal, did_you_mean, listed, quoted
 from engine.times import read_day
 from ledger.reports.overview import GetOverview
@@ -27,6 +28,7 @@ def _fault(name: str) -> Fault:
     "simulate --tables 4 --roulette 2 --riders 10 --db pit.db",
     "simulate --shifts 3 --slips 100 --plant chips-missing --db day.db",
     "simulate --shifts 45 --tables 6 --rounds 150 --slips 100 --skimmer eve --db month.db",
+    "simulate --shifts 30 --tables 4 --rounds 150 --slips 100 --thief eve --checks 20 --db thief.db",
 )
 def simulate(
     session: Session,
@@ -44,6 +46,10 @@ def simulate(
     skimmer: Annotated[
         str | None, option("--skimmer", "DEALER", "A dealer, such as dan, who takes 25 to 100 in most stints.")
     ] = None,
+    thief: Annotated[
+        str | None, option("--thief", "DEALER", "A dealer who takes 400 a stint, and keys false rounds to hide it.")
+    ] = None,
+    checks: Annotated[int, number("--checks", "N", "Tape checks in each shift.", 0, MOST_CHECKS)] = 0,
     roulette: Annotated[int, number("--roulette", "N", "Roulette tables, beside the others.", 0, 100)] = 0,
     riders: Annotated[
         int, number("--riders", "PERCENT", "The share of rounds with a bet behind, a toke bet or a coupon.", 0, 100)
@@ -72,6 +78,8 @@ def simulate(
         faults=tuple(map(_fault, plant or ())),
         slips=1 / one_in if one_in else 0,
         skimmer=skimmer and skimmer.lower(),
+        thief=thief and thief.lower(),
+        checks=checks,
         roulette=roulette,
         riders=riders / 100,
         word_by_word=word_by_word,

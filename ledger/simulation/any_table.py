@@ -1,7 +1,7 @@
 """A simulated table. It knows where the chips and the cash really are, whatever gets keyed."""
 
 from abc import ABC, abstractmethod
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import Random
 
 from engine.blackjack.round import Round
@@ -38,6 +38,8 @@ class SimulatedTable(ABC):
         self.tray, self.box, self.coupons, self.rounds = value(OPENER), 0, 0, 0
         self.unkeyed = 0
         """How many of its rounds the log never saw."""
+        self.tape: list[tuple[datetime, int]] = []
+        """This shift's rounds, as the camera saw them."""
         self.punters: dict[int, Punter] = {}
         self.owed: dict[str, int] = {}
         self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
@@ -62,7 +64,7 @@ class SimulatedTable(ABC):
             crew.resting.append(self.dealer)
             self.dealer, self.dealer_since = crew.resting.popleft(), crew.now
             crew.key(RotateDealers(((self.name, self.dealer),)), "bob")
-            self._skims_at = None
+            self._begin_a_stint()
         if self.dealer == self.plan.skimmer:
             self._skim()
         for seat, punter in list(self.punters.items()):
@@ -77,6 +79,9 @@ class SimulatedTable(ABC):
             self.slip("fill", self.some_chips())
         elif self.tray > 1.3 * value(OPENER):
             self.slip("credit", self.some_chips())
+
+    def _begin_a_stint(self) -> None:
+        self._skims_at = None
 
     def _skim(self) -> None:
         if self._skims_at is None:
@@ -93,6 +98,7 @@ class SimulatedTable(ABC):
             poor=not counts and luck.random() < plan.poor,
             patron=self.crew.register(CREDIT) if counts or luck.random() < 0.25 else None,
         )
+        punter.sees_the_hole = bool(punter.patron and plan.hole_carders) and self.guile.random() < plan.hole_carders
         if punter.patron:
             self.crew.key(Seat(self.name, seat, punter.patron), "bob")
 

@@ -38,23 +38,38 @@ FIRST_DEALERS = ("dan", "eve", "fay", "gus", "hal", "ivy")
 TERMINAL = "simulator"
 
 
-def dealers_for(tables: int) -> list[str]:
+def dealers_for(tables: int, wanted: int | None = None) -> list[str]:
     """An hour on and twenty minutes off takes four dealers for three tables."""
-    dealers = [*FIRST_DEALERS, *(f"dealer{n}" for n in range(len(FIRST_DEALERS) + 1, 2 * tables + 2))]
-    return dealers[: tables + tables // 3 + 1]
+    many = wanted or tables + tables // 3 + 1
+    return [*FIRST_DEALERS, *(f"dealer{n}" for n in range(len(FIRST_DEALERS) + 1, many + 1))][:many]
 
 
 class Crew:
-    def __init__(self, address: str, start: datetime, tables: int, strength: pins.Strength = pins.PUBLISHED) -> None:
+    def __init__(
+        self,
+        address: str,
+        start: datetime,
+        tables: int,
+        strength: pins.Strength = pins.PUBLISHED,
+        *,
+        dealers: int | None = None,
+        seed: int = 0,
+    ) -> None:
         self.now = start
         found(address, CASINO, PIN, TERMINAL, now=self._clock, strength=strength)
-        self.service = Service(address, now=self._clock, open_to_readers=True, strength=strength)
-        self.patrons = 0
-        self._tickets: dict[str, Ticket] = {}
-        self.resting = deque(dealers_for(tables))
+        self.patrons, self._strength, self._luck = 0, strength, Random(f"{seed} tape")
+        self.connect(address)
+        self.resting = deque(dealers_for(tables, dealers))
         roles: dict[str, Role] = STAFF | dict.fromkeys(self.resting, "dealer")
         for name, role in roles.items():
-            self.key(Hire(name, role), "mia", private=Private(new_pin=PIN))
+            self.hire(name, role)
+
+    def connect(self, address: str) -> None:
+        self.service = Service(address, now=self._clock, open_to_readers=True, strength=self._strength, luck=self._luck)
+        self._tickets: dict[str, Ticket] = {}
+
+    def hire(self, name: str, role: Role) -> None:
+        self.key(Hire(name, role), "mia", private=Private(new_pin=PIN))
 
     def close(self) -> None:
         self.service.close()

@@ -77,12 +77,13 @@ class LiveShoe:
             turn = call.turn
             if turn.awaits == "insurance":
                 for seat in round.boxes:
-                    if punters[seat].insures(self.true_count, self.luck):
+                    if punters[seat].insures(self.true_count, hole, self.luck):
                         say(f"{seat}.insure")
                 say("go")
             elif turn.awaits == "decision":
                 hand = round.boxes[turn.seat].hands[turn.hand]
-                say(punters[turn.seat].move(hand, round.dealer[0], legal_moves(round, game.rules), odds, self.luck))
+                dealer = [round.dealer[0], hole] if hole else [round.dealer[0]]
+                say(punters[turn.seat].move(hand, dealer, legal_moves(round, game.rules), odds, self.luck))
             elif turn.awaits == "follow":
                 say(self.luck.choice(("follow", "follow", "decline")))
             elif turn.awaits == "peek" and hole and not make_blackjack(round.dealer[0], hole):

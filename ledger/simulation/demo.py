@@ -14,12 +14,15 @@ from ledger.simulation.run import simulate
 PLAN = Plan(
     tables=6,
     rounds=150,
-    seed=7,
+    seed=3,
     roulette=1,
     riders=0.1,
     slips=0.01,
     faults=("chips-missing",),
     shortage=80_000,
+    thief="eve",
+    stint=50,
+    checks=100,
 )
 ROUNDS = PLAN.tables * PLAN.rounds
 

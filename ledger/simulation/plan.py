@@ -18,6 +18,8 @@ Fault = Literal[
     "chips-missing",
 ]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
+Ruse = Literal["false", "skipped", "invented"]
+RUSES: tuple[Ruse, ...] = get_args(Ruse)
 PIN = "1234"
 
 
@@ -33,6 +35,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     rules: Rules = PRESETS["house"]
     poor: float = 0
     counters: float = 0
+    hole_carders: float = 0
+    """The share of patrons who see the dealer's hole card, where the rules have one."""
     short_shoes: int = 0
     """How many tables' shoes lack a quarter of their tens."""
     faults: tuple[Fault, ...] = ()
@@ -44,6 +48,13 @@ class Plan(Struct, frozen=True, kw_only=True):
     odd_errors: bool = False
     skimmer: str | None = None
     """A dealer who takes a few chips in most stints."""
+    thief: str | None = None
+    """A dealer who takes 400 a stint, and hides it by rounds of this `ruse`."""
+    ruse: Ruse = "false"
+    checks: int = 0
+    """How many rounds of each shift are checked against the tape."""
+    dealers: int | None = None
+    """By default, enough for the tables and their breaks."""
     stint: int | None = None
     """The rounds that a dealer deals at a time. By default, an hour's."""
     stakes: tuple[int, ...] = (500, 1_000, 1_000, 1_500, 2_500, 2_500, 5_000)

@@ -1,8 +1,8 @@
 """Playing a plan into a new database."""
 
 import heapq
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from random import Random
 from typing import cast
@@ -21,6 +21,7 @@ from ledger.simulation.blackjack import ROUNDS_AN_HOUR, BlackjackTable
 from ledger.simulation.crew import CALENDAR, Crew, dealers_for
 from ledger.simulation.plan import Fault, Plan, Planted
 from ledger.simulation.roulette import TERMS, RouletteTable
+from ledger.simulation.surveillance import check_a_sample
 from ledger.state import clock
 
 SHIFTS = ("day", "swing", "grave")
@@ -29,21 +30,34 @@ MOST_PLAY = timedelta(hours=7, minutes=30)
 
 
 def simulate(address: str, plan: Plan, progress: Callable[[int], None] = lambda rounds: None) -> list[Planted]:
+    with opened(address, plan) as floor:
+        for _ in floor.shifts(lambda table: progress(floor.played)):
+            pass
+        return floor.planted
+
+
+@contextmanager
+def opened(address: str, plan: Plan) -> Iterator["Floor"]:
     if len(plan.faults) + plan.faults.count("wrong-table") > plan.tables:
         raise Refusal("usage", "Each fault needs a table of its own, and wrong-table two.", Facts("more-tables"))
-    if plan.skimmer not in (None, *(dealers := dealers_for(plan.tables + plan.roulette))):
-        raise Refusal("usage", f"The skimmer is one of the dealers: {listed(dealers[:6], 'or')}.")
+    tables = plan.tables + plan.roulette
+    dealers = dealers_for(tables, plan.dealers)
+    if not {plan.skimmer, plan.thief} <= {None, *dealers}:
+        raise Refusal("usage", f"A skimmer or a thief is one of the dealers: {listed(dealers[:6], 'or')}.")
     day = plan.day or CALENDAR.gaming_day(clock.now()) - timedelta(days=1 + plan.shifts // 3)
-    with closing(Crew(address, CALENDAR.start_of(day) + timedelta(hours=2), plan.tables + plan.roulette)) as crew:
-        return _Floor(crew, plan, progress).run()
+    start = CALENDAR.start_of(day) + timedelta(hours=2)
+    with closing(Crew(address, start, tables, dealers=plan.dealers, seed=plan.seed)) as crew:
+        yield Floor(crew, plan)
 
 
-class _Floor:
-    def __init__(self, crew: Crew, plan: Plan, progress: Callable[[int], None]) -> None:
-        self.crew, self.plan, self.progress = crew, plan, progress
+class Floor:
+    def __init__(self, crew: Crew, plan: Plan) -> None:
+        self.crew, self.plan = crew, plan
         self.luck, self.start = Random(plan.seed), crew.now
         if plan.roulette:
             crew.key(ChangeSettings({}, TERMS), "mia")
+        if plan.checks:
+            crew.hire("sam", "surveillance")
         self.shift = self._open_shift(0)
         self.tables: list[SimulatedTable] = [
             BlackjackTable(f"BJ{n}", crew, plan, short_of_tens=0.25 if n <= plan.short_shoes else 0)
@@ -55,13 +69,17 @@ class _Floor:
         """By table: its fault, the round to plant it from, and the neighbour that it may need."""
         self.planted: list[Planted] = []
 
-    def run(self) -> list[Planted]:
+    def shifts(self, after_a_round: Callable[[SimulatedTable], None] = lambda table: None) -> Iterator[str]:
+        """Plays each, and yields its name once it is counted and its tape is checked."""
         for number in range(1, self.plan.shifts + 1):
             if number == self.plan.shifts:
                 self._choose_faults()
-            self._play_a_shift()
-            self._end_the_shift(number)
-        return self.planted
+            shift = self.shift
+            self.play_a_shift(after_a_round)
+            self.end_the_shift(number)
+            yield shift
+            for table in self.tables:
+                table.tape.clear()
 
     def _open_shift(self, number: int) -> str:
         self.crew.now = max(self.crew.now, self.start + number * SHIFT)
@@ -74,7 +92,7 @@ class _Floor:
             when = table.rounds + self.luck.randint(1, max(1, self.plan.rounds * 3 // 4))
             self.due[table.name] = fault, when, free.pop() if fault == "wrong-table" else table
 
-    def _play_a_shift(self) -> None:
+    def play_a_shift(self, after_a_round: Callable[[SimulatedTable], None] = lambda table: None) -> None:
         """Tables keep a real pace, or a faster one where the rounds would not fit the shift."""
         crew, rounds = self.crew, self.plan.rounds
         haste = min(1, MOST_PLAY / timedelta(hours=rounds / ROUNDS_AN_HOUR[-1]))
@@ -96,7 +114,7 @@ class _Floor:
                 takes = timedelta(seconds=haste * table.seconds_a_round * table.luck.uniform(0.8, 1.2))
                 heapq.heappush(queue, (crew.now + takes, index, number + 1))
             self.played += round is not None
-            self.progress(self.played)
+            after_a_round(table)
 
     def _note(self, table: SimulatedTable, detail: str | None, off: int, round: int | None = None) -> None:
         if detail:
@@ -104,7 +122,7 @@ class _Floor:
             other = None if neighbour is table else neighbour.name
             self.planted.append(Planted(fault, table.name, self.shift, detail, round, abs(off), other))
 
-    def _end_the_shift(self, number: int) -> None:
+    def end_the_shift(self, number: int) -> None:
         crew, last = self.crew, number == self.plan.shifts
         crew.now += timedelta(minutes=2)
         following = self.shift if last else self._open_shift(number)
@@ -122,4 +140,6 @@ class _Floor:
         for table in self.tables:
             crew.key(CountBoxes((BoxCount(table.name, table.box, coupons=table.coupons),)), "cora", "cole")
             table.box = table.coupons = 0
+        if self.plan.checks:
+            check_a_sample(crew, self.shift, self.plan.checks, {table.name: table.tape for table in self.tables})
         self.shift = following

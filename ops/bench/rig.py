@@ -43,12 +43,16 @@ def casino(address: str | Path, tables: int = 1, *, durable: bool = True) -> Ite
     """
     with closing(Crew(str(address), datetime.now(UTC), tables, pins.STRONG if tables == 1 else pins.PUBLISHED)) as crew:
         if not durable:
-            with crew.service.source.pool.lend() as store:
-                store.connection.exec_driver_sql("PRAGMA synchronous=OFF")
+            without_syncing(crew)
         crew.key(OpenShift("day"), "bob")
         for number in range(1, tables + 1):
             open_table(crew, f"BJ{number}", crew.resting.popleft())
         yield crew
+
+
+def without_syncing(crew: Crew) -> None:
+    with crew.service.source.pool.lend() as store:
+        store.connection.exec_driver_sql("PRAGMA synchronous=OFF")
 
 
 def open_table(crew: Crew, name: str, dealer: str) -> None:

@@ -14,6 +14,7 @@ from cli.app import script
 from cli.commands.demo import YOUR_TURN
 from cli.main import main
 from engine.refusal import CODES
+from ledger.simulation.demo import PLAN
 from tests.floor import Floor, process
 from tests.served import direct_only
 
@@ -179,7 +180,9 @@ def test_table_names_complete_in_the_shell(pit):
 
 
 @direct_only
-def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pit, tmp_path, monkeypatch, request):
+def test_the_demo_finds_its_shortage_and_its_thief_can_be_run_again_and_its_next_steps_work(
+    pit, tmp_path, monkeypatch, request
+):
     head, folder = pit.head, tmp_path / "demo"
     monkeypatch.setenv("PITBOOK_DB", pit.database)
     assert "Your turn" in pit.screen(f"demo --out {folder}")
@@ -188,6 +191,7 @@ def test_the_demo_finds_its_shortage_can_be_run_again_and_its_next_steps_work(pi
     assert (short["table"], short["tray_variance"][0]) == (shown["planted"]["table"], "-")
     assert short["suspects"][0]["kind"] == shown["planted"]["kind"]
     assert "ordinary" in [table["assessment"] for table in shown["reconciliation"]["tables"]]
+    assert [each["name"] for each in shown["people"]["people"] if each["flagged"]] == [PLAN.thief]
     assert {path.suffix for path in map(Path, shown["files"]) if path.exists()} == {".html", ".pdf"}
     assert pit.head == head
     request.getfixturevalue("published_pins")

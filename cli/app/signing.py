@@ -8,22 +8,23 @@ from cli.render.ways_on import worded
 from engine.commands.command import Command
 from engine.refusal import Refusal
 from engine.text import key
+from ledger.api.requests import Private
 from ledger.api.results.receipts import Answer, SlipReceipt
 from ledger.reports.overview import GetOverview
 
 _WRONG_PERSON = ("unknown-staff", "dismissed", "locked-out", "signature-needed")
 
 
-def gather_signers(session: Session, dialog: Dialog, command: Command) -> None:
+def gather_signers(session: Session, dialog: Dialog, command: Command, private: Private) -> None:
     """Leaves them in the session's options. No PIN is asked for until they are all known."""
     named, error = bool(session.options.signers), ""
-    outcome = _previewed(session, command, session.options.signers)
+    outcome = _previewed(session, command, private, session.options.signers)
     while isinstance(outcome, Refusal):
         if outcome.code != "signature-needed":
             raise outcome
         (name,) = dialog.signers(outcome.message, [("name", _likely(session, outcome))], error)
         before = session.options.signers
-        after = _previewed(session, command, (*before, name)) if name else outcome
+        after = _previewed(session, command, private, (*before, name)) if name else outcome
         if isinstance(after, Refusal) and after.code in _WRONG_PERSON and not _gets_further(outcome, after):
             error = worded(after) if after.code != outcome.code else f"{name} cannot sign here." if name else ""
             session.options = session.options.under({"signers": before})
@@ -43,7 +44,7 @@ def _rest_of_the_slip(session: Session, dialog: Dialog, command: Command, slip: 
     text = f"{slip.amount:,} for {slip.table}. From the first name left empty, the slip waits."
     while True:
         names = [*dialog.signers(text, due, error), ""]
-        outcome = _previewed(session, command, (*before, *names[: names.index("")]))
+        outcome = _previewed(session, command, Private(), (*before, *names[: names.index("")]))
         if not isinstance(outcome, Refusal):
             return
         if outcome.code not in _WRONG_PERSON:
@@ -51,11 +52,11 @@ def _rest_of_the_slip(session: Session, dialog: Dialog, command: Command, slip: 
         error = outcome.message
 
 
-def _previewed(session: Session, command: Command, signers: Sequence[str]) -> Answer | Refusal | None:
+def _previewed(session: Session, command: Command, private: Private, signers: Sequence[str]) -> Answer | Refusal | None:
     """None for a refusal that goes on the record, and so must be sent all the same."""
     session.options = session.options.under({"signers": signers})
     try:
-        return session.preview(command)
+        return session.preview(command, private)
     except Refusal as refusal:
         return None if refusal.facts.recorded else refusal
 

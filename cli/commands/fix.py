@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import replace
 
-from cli.app.arguments import MaybeTable, number
+from cli.app.arguments import MaybeTable, describing, number
 from cli.app.options import PLAIN
 from cli.app.reply import Reply
 from cli.app.signing import gather_signers
@@ -19,6 +19,7 @@ from engine.catalogue import COMMANDS
 from engine.commands.command import Command
 from engine.refusal import Refusal, quoted
 from engine.text import prose
+from ledger.api.requests import Private
 from ledger.api.results.mistakes import Ask, MendStep, Mistake
 from ledger.reports.mistakes import ListMistakes
 
@@ -54,12 +55,12 @@ def _mended(session: Session, dialog: Dialog, mistake: Mistake) -> Reply:
     then = [_command(step, _answers(session, dialog, step.asks, step.given)) for step in later]
     for command in then:
         _check_the_figures(session, command)
-    command = _settled(session, dialog, first)
-    gather_signers(session, dialog, command)
-    preview = "\n".join([session.preview(command).message, *("It is then keyed again." for _ in then)])
+    command, private = _settled(session, dialog, first)
+    gather_signers(session, dialog, command, private)
+    preview = "\n".join([session.preview(command, private).message, *("It is then keyed again." for _ in then)])
     if dialog.choose("Record this?", ["Yes", "No"], preview):
         raise Cancelled
-    options, reply = session.options, Reply.recorded(session.record(command))
+    options, reply = session.options, Reply.recorded(session.record(command, private))
     for command in then:
         session.options = options
         reply = _keyed_again(session, dialog, command, reply)
@@ -68,7 +69,7 @@ def _mended(session: Session, dialog: Dialog, mistake: Mistake) -> Reply:
 
 def _keyed_again(session: Session, dialog: Dialog, command: Command, so_far: Reply) -> Reply:
     try:
-        gather_signers(session, dialog, command)
+        gather_signers(session, dialog, command, Private())
         reply = Reply.recorded(session.record(command))
     except Refusal as refusal:
         said = f"{so_far.text}\nThat stands, and it is not yet keyed again. {refusal.message}"
@@ -85,15 +86,18 @@ def _check_the_figures(session: Session, command: Command) -> None:
             raise
 
 
-def _settled(session: Session, dialog: Dialog, step: MendStep) -> Command:
+def _settled(session: Session, dialog: Dialog, step: MendStep) -> tuple[Command, Private]:
     """With whatever more the service turns out to need."""
     fields = _answers(session, dialog, [ask for ask in step.asks if not ask.only_for], step.given)
+    private = Private()
+    if field := next((ask.field for ask in step.asks if ask.kind == "description"), None):
+        private, fields[field] = describing(fields[field]), True
     try:
-        session.preview(_command(step, fields))
+        session.preview(_command(step, fields), private)
     except Refusal as refusal:
         more = [ask for ask in step.asks if ask.only_for and ask.only_for == refusal.facts.remedy]
         fields = _answers(session, dialog, more, fields, refusal.message)
-    return _command(step, fields)
+    return _command(step, fields), private
 
 
 def _command(step: MendStep, fields: Fields) -> Command:

@@ -69,7 +69,7 @@ class ConsoleSession(Session):
     def _send(self, command: Command, private: Private, new_pin: Sequence[str]) -> Answer:
         if self.options.key is None:
             if not isinstance(command, Play) or command.override:
-                gather_signers(self, self.dialog, command)
+                gather_signers(self, self.dialog, command, private)
             if "://" in self.address:
                 # Only a server can lose the answer to a commit, so only there does every write pay for a key.
                 self.options = self.options.under(

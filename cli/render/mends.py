@@ -27,6 +27,11 @@ LINES: dict[MistakeKind, str] = {
     "never-sat": "leave {table} {seat} --box-only",
     "still-there": "seat {table} {seat}, with --brought and any --patron",
     "chips-seen": "rate {table} --patron {patron} --with AMOUNT --reason TEXT",
+    "average": "rate {table} --patron {patron} --average AMOUNT --reason TEXT",
+    "patron": "reassign {sitting} --to ID --reason TEXT",
+    "guest": "reassign {sitting} --guest DESCRIPTION --reason TEXT",
+    "other-seat": "reassign --entry {position} --to-seat SEAT --reason TEXT",
+    "other-patron": "reassign --entry {position} --to ID --reason TEXT",
     "game": "table mend {table} --game NAME --reason TEXT",
     "rules": "table mend {table} --rules PRESET|FILE --reason TEXT",
     "shoe": "table mend {table} --shoe KIND --reason TEXT",
@@ -43,7 +48,14 @@ LINES: dict[MistakeKind, str] = {
 
 def way_on(mistake: Mistake) -> str:
     given = mistake.steps[0].given
-    return "pitbook " + LINES[mistake.kind].format_map(given | {"seat": spots.name(given.get("seat", 0))})
+    sitting = (
+        f"--entry {given['position']}"
+        if "position" in given
+        else f"{given.get('table')} --patron {given.get('patron')}"
+    )
+    return "pitbook " + LINES[mistake.kind].format_map(
+        given | {"seat": spots.name(given.get("seat", 0)), "sitting": sitting}
+    )
 
 
 def lines(entries: Sequence[LatestEntry]) -> list[str]:

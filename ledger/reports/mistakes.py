@@ -13,14 +13,16 @@ from engine.commands.fields import Number
 from engine.log import Entry
 from engine.refusal import Refusal
 from engine.table.history import History
+from engine.table.positions import is_guest
 from engine.table.state import Table
 from engine.table.turns import turns
 from ledger.api.queries import Query
 from ledger.api.results.mistakes import Mistake
 from ledger.api.results.report import Report
 from ledger.narration.telling import tell
-from ledger.reports import what_goes_wrong as wrong
 from ledger.reports.replay import status_of
+from ledger.reports.wrong_entries import chief_event, with_an_entry
+from ledger.reports.wrong_rounds import with_a_round
 from ledger.state.snapshot import Snapshot
 
 ROUNDS_SHOWN = 3
@@ -44,7 +46,10 @@ class LatestEntries(Struct):
 
 
 class ListMistakes(Query[Report[LatestEntries]], frozen=True):
-    """Of the whole floor, or one table, or one round. A table's opening and latest rotation are always listed."""
+    """Of the whole floor, or one table, or one round.
+
+    A table's opening, its latest rotation and the seating of each patron who is there are listed beyond the `limit`.
+    """
 
     roles = ("boss", "dealer", "counter")
     cost = "brief"
@@ -79,12 +84,14 @@ def _lines(pit: Snapshot, table: Table, most_rounds: int, limit: int) -> list[La
         return []
     entries = pit.entries(table.stream, round=0)
     rounds = [_of_a_round(pit, table, history) for history in islice(_rounds_backwards(pit, table), most_rounds)]
-    lasting = {entries[0].position, turns(table, entries)[-1].position}
+    latest_turn = turns(table, entries)[-1].position
+    seatings = (stay.first for stay in table.stays.running.values() if not is_guest(stay.player))
+    lasting = {entries[0].position, latest_turn, *seatings}
     lines: list[LatestEntry] = []
     for entry in reversed(entries):
         if len(lines) + len(rounds) < limit or entry.position in lasting:
-            found = wrong.with_an_entry(pit, table, entry, is_latest_turn=entry.position in lasting)
-            if (line := _line(pit, table, entry, tell(wrong.chief_event(entry), pit.casino), found)).mistakes:
+            found = with_an_entry(pit, table, entry, is_latest_turn=entry.position == latest_turn)
+            if (line := _line(pit, table, entry, tell(chief_event(entry), pit.casino), found)).mistakes:
                 lines.append(line)
     return rounds + lines
 
@@ -98,7 +105,7 @@ def _rounds_backwards(pit: Snapshot, table: Table) -> Iterator[History]:
 def _of_a_round(pit: Snapshot, table: Table, history: History) -> LatestEntry:
     told = f"Round {history.number}, {status_of(history)}: {' '.join(spell(history.events, pit.currency))}"
     latest = (history.calls or history.entries)[-1]
-    return _line(pit, table, latest, told, wrong.with_a_round(pit, table, history))
+    return _line(pit, table, latest, told, with_a_round(pit, table, history))
 
 
 def _line(pit: Snapshot, table: Table, entry: Entry, told: str, found: Iterator[Mistake]) -> LatestEntry:

@@ -13,6 +13,7 @@ ROUND = "play BJ1 1=10 2=20 T 8 9 T 8 stand stand 9"
 """Seat 1's 20 beats the dealer's 18, and seat 2's 16 loses."""
 BUY_IN = "buy-in BJ1 --seat 1 --cash 500"
 CLOSE = f"table close BJ1 --chips {chips(OPENER)} --sign dan"
+MARKER = "marker issue BJ1 --patron P1 --amount 100 --sign dan"
 FILL = "fill BJ1 --chips 100x5 --sign cara --sign rick --sign dan"
 
 
@@ -73,6 +74,27 @@ CASES = {
         "leaves|other chips|75||Yes",
         "75.00 in chips",
     ),
+    "average": (
+        ["seat BJ1 1 --patron P1", "rate BJ1 1 --average 25", "leave BJ1 1"],
+        "leaves|rating was|50||Yes",
+        "average bet of 50.00",
+    ),
+    "patron": (
+        ["patron add P2 --name Other --credit 500 --as mia", "seat BJ1 1 --patron P1", MARKER],
+        "goes to|another patron|P2||really was||mia|Yes",
+        "P2 owes 100.00",
+    ),
+    "guest": (
+        ["seat BJ1 1 --patron P1", "shift open swing", f"table roll BJ1 --chips {chips(OPENER)} --sign dan"],
+        "Opens|a guest|red jacket|||Yes",
+        "P1.*guest BJ1-",
+    ),
+    "other-seat": (
+        ["seat BJ1 1", "seat BJ1 2 --patron P1", "rate BJ1 1 --average 25"],
+        "rated|another seat|2|||Yes",
+        "rating.*P1",
+    ),
+    "other-patron": ([BUY_IN, CLOSE], "buys in|another patron|P1||dan|Yes", "500.00.*P1"),
     "game": ([], "Opens|not blackjack|roulette|||mia|Yes", "mended: roulette"),
     "rules": ([], "Opens|rules are|vegas|||Yes", "mended: vegas rules"),
     "shoe": ([], "Opens|shoe is|machine|||Yes", "mended: house rules, a continuous shoe"),
@@ -102,7 +124,7 @@ def test_after_the_close_a_round_is_paid_elsewhere_and_only_a_counter_sees_the_b
         pit(line)
     pit.open("BJ2", "eve")
     assert pit("fix --as cora")["entries"] == []
-    assert "500" not in str([entry["told"] for entry in pit("fix --as dan")["entries"] if entry["table"] == "BJ1"][:2])
+    assert "buys in" not in str(pit("fix --as dan"))
     assert "40.00 is paid to guest BJ1-2" in fix("still owed|Seat 2|40||mia||Yes", "fix BJ1 --round 1")[0]
     pit("drop count BJ1 --cash 50 --as cora --sign cole")
     assert "500.00, not 50.00" in fix("box is counted|miscounted|500||cole|Yes", "fix --as cora")[0]
@@ -124,7 +146,7 @@ def test_a_mistyped_answer_is_asked_again_and_no_records_nothing(pit, fix):
 
 
 def test_if_it_cannot_be_keyed_again_it_says_that_the_reversal_stands(pit, fix):
-    pit("marker issue BJ1 --patron P1 --amount 100 --sign dan")
+    pit(MARKER)
     text, _ = fix("draws|amount|9000|||Yes")
     assert re.search("is reversed.*not yet keyed again", text, re.DOTALL)
     assert "Nothing was recorded" not in text
@@ -143,6 +165,6 @@ def test_with_no_terminal_it_lists_the_ways_on_and_records_nothing(pit):
 def test_every_way_on_has_only_real_options():
     assert LINES.keys() == set(get_args(MistakeKind))
     for line in LINES.values():
-        command = re.match(r"[a-z -]+", line)[0].strip()
+        command = re.match(r"[a-z]+( [a-z]+)?", line)[0]
         known = {name for each in verb(command).command(command, None).params for name in each.opts}
         assert set(re.findall(r"--[a-z-]+", line)) <= known, line

@@ -4,16 +4,19 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from engine.catalogue import COMMANDS, stored_name
+from engine.commands.command import Command
 from engine.refusal import Remedy
 
 MistakeKind = Literal[
     "last-call", "stake", "card", "words", "payout", "misdeal", "doubt", "owed",
     "amount", "buyer", "never-happened", "seat", "never-sat", "still-there", "chips-seen",
+    "patron", "guest", "other-seat", "other-patron", "average",
     "game", "rules", "shoe", "limits", "miscount", "wrong-table", "box-miscount",
     "too-soon", "other-time", "received", "never-moved",
 ]  # fmt: skip
 
-AnswerKind = Literal["choice", "text", "number", "seat", "amount", "net", "chips", "card", "rules"]
+AnswerKind = Literal["choice", "text", "number", "seat", "amount", "net", "chips", "card", "rules", "description"]
 
 
 class Choice(Struct):
@@ -23,7 +26,10 @@ class Choice(Struct):
 
 
 class Ask(Struct, omit_defaults=True):
-    """Its answer is the command's `field`. A card goes after the one that the field already has."""
+    """Its answer is the command's `field`. A card goes after the one that the field already has.
+
+    A description goes into the request's private details, under `a guest`, and its field is then true.
+    """
 
     field: str
     question: str
@@ -47,3 +53,14 @@ class Mistake(Struct):
     said: str
     steps: list[MendStep]
     """Each is a command of its own. Where there are two, the second keys again what the first took out."""
+
+
+def step(command: type[Command], *asks: Ask, **given: object) -> MendStep:
+    return MendStep(stored_name(command), given, list(asks))
+
+
+def mistake(kind: MistakeKind, said: str, first: MendStep, *then: MendStep) -> Mistake:
+    """Its own words will do as the reason, unless someone has better."""
+    if "reason" in COMMANDS[first.command].__struct_fields__:
+        first.asks.append(Ask("reason", "What shall the log give as the reason?", "text", default=said))
+    return Mistake(kind, said, [first, *then])

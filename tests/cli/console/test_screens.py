@@ -128,3 +128,8 @@ def test_fix_asks_in_dialogs_and_keys_the_right_amount(pit, sit):
     assert "Record this?" in console.type("\n1\n50\n\n\n")
     assert "for 50.00" in console.type("\n")
     assert pit("table show BJ1")["players"][0]["bought"] == "50.00"
+
+
+def test_a_command_with_private_details_is_previewed_with_them(pit, sit):
+    sit("BJ1").type('seat 3 --guest "red jacket"\n')
+    assert [player["seats"] for player in pit("table show BJ1")["players"]] == [[3]]

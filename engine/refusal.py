@@ -90,7 +90,7 @@ CODES: dict[Status, dict[str, str]] = {
         "not-reassignable": "The entry names no player in a way that can be mended.",
         "whose-marker": "A marker was drawn in the sitting, and it is not settled who owes on it.",
         "unknown-count": "The table has no such count.",
-        "too-late": "The table has closed or rolled, or the day is signed off.",
+        "too-late": "The table has closed or rolled, or the day or the month is signed off.",
         # Shifts and days
         "unknown-shift": "There is no such shift.",
         "unknown-day": "No shift opened on this gaming day.",
@@ -183,6 +183,7 @@ Remedy = Literal[
     "list-rules", "list-shifts", "list-slips", "list-staff", "list-tables", "list-terminals", "mend-opener",
     "mend-the-day", "review-grants", "mispay", "more-decimals", "name-actor", "name-box",
     "name-card", "name-patron", "name-round", "name-seat", "list-all-markers", "renew-licence",
+    "book-today",
     "name-shift", "new-database", "note", "open-next-shift", "open-or-float", "open-shift", "open-table", "override",
     "pause-rating", "raise-credit", "rate", "reconcile", "recount-box", "recount-slip", "rekey", "reset-pin", "revoke",
     "rotate", "serve", "show-patron", "show-round", "show-settings", "show-table", "start-log", "store-rotation",

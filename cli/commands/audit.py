@@ -6,7 +6,6 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from cli.app.arguments import (
-    DayName,
     Days,
     MaybeTable,
     Out,
@@ -25,10 +24,10 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.document import Made
 from cli.render.layouts import verification
-from engine.commands.adjustments import Adjust
+from engine.commands.adjustments import Adjust, SignOffMonth
 from engine.commands.audit import AddNote, Confirm, Explain, ReviewGrants, SignOff
 from engine.refusal import Refusal, Status, quoted
-from engine.times import read_day
+from engine.times import MONTH, read_day, read_month
 from ledger.api.results.log import Verification
 from ledger.api.results.report import Head, Heading, Report
 from ledger.reports.proofs import ExportDay
@@ -206,12 +205,18 @@ def confirm(
     return listing(session, ListUnconfirmed()) if name is None else Reply.recorded(session.record(Confirm(name)))
 
 
-@verb("audit sign-off 2026-12-25 --as ada", takes=SIGNED)
-def sign_off(session: Session, day: DayName = None) -> Reply:
+@verb("audit sign-off 2026-12-25 --as ada", "audit sign-off 2026-12 --as ada", takes=SIGNED)
+def sign_off(
+    session: Session,
+    day: Annotated[str | None, argument("DAY", "A gaming day, or a month. Default: the newest day.")] = None,
+) -> Reply:
     """Sign off a gaming day whose shifts are final and whose findings are explained. It then never changes.
 
     It is also the review of that day's grants of authority, which `audit reconcile` lists.
+    A month is signed off after all of its days, and then takes no more adjustments.
     """
+    if day and MONTH.fullmatch(day):
+        return Reply.recorded(session.record(SignOffMonth(read_month(day))))
     return Reply.recorded(session.record(SignOff(None if day is None else read_day(day))))
 
 
@@ -230,15 +235,17 @@ def adjust(
     ] = None,
     cage: Annotated[str | None, option("--cage", "AMOUNT", "A shortage made good at the cage.")] = None,
     slip: Annotated[int | None, number("--slip", "SERIAL", "A fill or a credit that was keyed twice.")] = None,
+    into: Annotated[str | None, option("--into", "MONTH", "Book it into the month that is being closed.")] = None,
 ) -> Reply:
-    """Book today what has come to light about a signed-off day. An auditor and a manager sign.
+    """Book what has come to light about a signed-off day. An auditor and a manager sign.
 
     That day's reports stay as they were signed, and mention it. A wrong one is undone by the opposite amount.
     """
     in_the_box, at_the_cage = (
         None if each is None else session.currency.parse(each, signed=True) for each in (box, cage)
     )
-    return Reply.recorded(session.record(Adjust(read_day(day), reason, table, in_the_box, at_the_cage, slip)))
+    month = None if into is None else read_month(into)
+    return Reply.recorded(session.record(Adjust(read_day(day), reason, table, in_the_box, at_the_cage, slip, month)))
 
 
 @verb("audit seal --out /mnt/offsite/seals", "audit seal --out /mnt/offsite/seals --record-key --as ada")

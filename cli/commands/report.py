@@ -109,13 +109,14 @@ def journal(
     period: Period = None,
     table: TableFilter = None,
     summary: Annotated[bool, flag("--summary", "One posting for each account and day, for a general ledger.")] = False,
+    closing: Annotated[bool, flag("--closing", "The summary of only what was booked --into a month.")] = False,
     out: Out = None,
 ) -> Reply:
     """The journal: every posting, with the entry that caused it."""
-    if summary and table:
+    if (summary or closing) and table:
         raise Refusal("usage", "The summarised journal is the whole pit's, so leave out --table.")
-    if summary:
-        return report(session, SummariseJournal(period), out)
+    if summary or closing:
+        return report(session, SummariseJournal(period, closing), out)
     return report(session, ReportJournal(period, table), out)
 
 

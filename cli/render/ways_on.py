@@ -27,6 +27,7 @@ WAYS_ON: dict[Remedy, str] = {
     "another-auditor": "Another auditor must do it.",
     "another-checker": "Another auditor must do it, or someone in surveillance.",
     "review-grants": "{name} can review it with `pitbook audit review --as {name}`.",
+    "book-today": "Leave out --into to book it today.",
     "change-role": "Choose another, or use `pitbook staff role`.",
     "choose-box": "Say which with --shift, or with date and shift columns. `pitbook drop count` keys a single box.",
     "choose-pin": "",

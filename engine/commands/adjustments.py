@@ -1,6 +1,8 @@
-"""What comes to light after a day is signed off. The day stays as it was signed, and today's books take the change."""
+"""What comes to light after a day is signed off. The day stays as it was signed, and the books take the change."""
 
-from datetime import date
+from datetime import date, timedelta
+
+from msgspec.structs import replace
 
 from engine import text
 from engine.commands.command import Command
@@ -12,7 +14,36 @@ from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
 from engine.streams import casino
+from engine.streams.day import day_of
 from engine.table.state import Table, is_of
+from engine.times import month_end
+
+
+def closes_on(end: date) -> date:
+    """The last day on which a month that nobody signs off takes an adjustment."""
+    return month_end(end + timedelta(days=1))
+
+
+def takes_adjustments(pit: Pit, end: date, today: date) -> bool:
+    return pit.casino.months_signed_through < end and today <= closes_on(end)
+
+
+class SignOffMonth(Command, frozen=True, tag="SignOffMonth"):
+    roles = ("auditor",)
+    month: date
+    """Any day of it."""
+
+    def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
+        end = month_end(self.month)
+        check_established(pit, stamp, stamp.actor)
+        if end <= pit.casino.months_signed_through:
+            raise Refusal("no-change", f"{end:%Y-%m} is already signed off.")
+        if pit.first_open_day(stamp.day) <= end:
+            raise Refusal("day-unfinished", f"{end:%Y-%m} is not over yet.")
+        if waiting := [day for day in map(day_of, pit.floor.unsigned) if day <= end]:
+            said = f"{end:%Y-%m} cannot be signed off before all of its days are, and {min(waiting)} is not."
+            raise Refusal("day-unfinished", said, Facts("list-shifts"))
+        return [Write(casino.STREAM, [casino.MonthSignedOff(end)])]
 
 
 class Adjust(Command, frozen=True, tag="Adjust"):
@@ -25,6 +56,8 @@ class Adjust(Command, frozen=True, tag="Adjust"):
     box: SignedAmount | None = None
     cage: SignedAmount | None = None
     slip: Number | None = None
+    into: date | None = None
+    """Any day of the month that is being closed, to book it there and not today."""
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         given = [each for each in (self.box, self.cage, self.slip) if each is not None]
@@ -55,7 +88,19 @@ class Adjust(Command, frozen=True, tag="Adjust"):
                 table.name if table else None,
                 unlogged=bool(self.box and table and table.money_only),
             )
-        return [Write(casino.STREAM, [adjusted])]
+        return [Write(casino.STREAM, [replace(adjusted, month_end=self._month_end(pit, stamp, dated))])]
+
+    def _month_end(self, pit: Pit, stamp: Stamp, dated: date) -> date | None:
+        """Nothing, where it is booked today."""
+        if self.into is None or month_end(self.into) == month_end(dated):
+            return None
+        end = month_end(self.into)
+        if not self.day <= end < dated:
+            raise Refusal("outside-time", f"An adjustment for {self.day} cannot be booked into {end:%Y-%m} today.")
+        if not takes_adjustments(pit, end, stamp.day):
+            said = "is signed off" if end <= pit.casino.months_signed_through else f"closed on {closes_on(end)}"
+            raise Refusal("too-late", f"{end:%Y-%m} {said}, and its books take nothing more.", Facts("book-today"))
+        return end
 
     def _opening(self, pit: Pit, typed: str, signed: list[str]) -> Table:
         name = pit.table(typed).name

@@ -116,7 +116,8 @@ class Adjusted(Event, frozen=True, tag="Adjusted"):
     """Money that came to light after the sign-off of `day`. It is booked on `dated`, and a plus is the house's gain.
 
     It was found in a table's `box`, or recovered at the `cage`, or its `slip` was keyed twice. Where nothing was
-    logged to check it against, it is `unlogged`, and changes the win.
+    logged to check it against, it is `unlogged`, and changes the win. With `month_end`, it is booked at that month's
+    close, and `dated` is only the day that answers for it.
     """
 
     day: date
@@ -127,6 +128,17 @@ class Adjusted(Event, frozen=True, tag="Adjusted"):
     table: str | None = None
     serial: int | None = None
     unlogged: bool = False
+    month_end: date | None = None
+
+    @property
+    def booked(self) -> date:
+        return self.month_end or self.dated
+
+
+class MonthSignedOff(Quiet, frozen=True, tag="MonthSignedOff"):
+    """The month that ends on this day takes no more adjustments, and nor does any before it."""
+
+    month_end: date
 
 
 class ServerKeys(Struct, frozen=True, forbid_unknown_fields=True):
@@ -169,6 +181,7 @@ CasinoEvent = (
     | SettingsChanged
     | RotationSet
     | Adjusted
+    | MonthSignedOff
     | ServerKeysSet
     | StrayEntriesFound
 )
@@ -192,6 +205,7 @@ class Casino(Struct):
     """They differ in a casino from before controls were strict by default, until a manager changes one."""
     rotations: dict[int, Rotation] = {}
     adjustments: list[Adjustment] = []
+    months_signed_through: date = date.min
     earlier: list[tuple[int, Settings]] = []
     """The position of each change, and the settings until then."""
     server: ServerKeys | None = None
@@ -226,6 +240,8 @@ def evolve(casino: Casino, entry: Entry[CasinoEvent]) -> None:
                 casino.seal_keys.add(event.signer)
             case ServerKeysSet():
                 casino.server = event.keys
+            case MonthSignedOff():
+                casino.months_signed_through = event.month_end
             case Adjusted():
                 casino.adjustments.append(Adjustment(entry.position, entry.stamp.at, entry.stamp.people, event))
             case RotationSet() if event.stops:

@@ -211,13 +211,16 @@ def of_the_casino(event: casino.CasinoEvent, currency: Currency) -> str:
             return f"Seals by the key {event.signer} are the casino's."
         case casino.StrayEntriesFound():
             return f"The server did not write {entries(event.first, event.last)}."
+        case casino.MonthSignedOff():
+            return f"The month {event.month_end:%Y-%m} is signed off, and takes no more adjustments."
         case casino.Adjusted():
             what = {
                 "box": f"in the box of {event.table}",
                 "cage": f"at the cage{f', for {event.table}' if event.table else ''}",
                 "slip": f"as slip {event.serial} of {event.table} is cancelled",
             }[event.kind]
-            adjusted = f"{event.day} is adjusted by {currency.signed(event.amount)} {what}, booked on {event.dated}."
+            booked = f"at the close of {event.month_end:%Y-%m}" if event.month_end else f"on {event.dated}"
+            adjusted = f"{event.day} is adjusted by {currency.signed(event.amount)} {what}, booked {booked}."
             return adjusted + because(event.reason)
         case casino.RotationSet():
             return _of_a_rotation(event)

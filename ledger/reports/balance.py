@@ -1,7 +1,6 @@
 """The trial balance, and the way to it from the game sheets."""
 
 from collections import Counter
-from datetime import date
 from decimal import Decimal
 
 from msgspec import Struct
@@ -12,8 +11,7 @@ from engine.streams.casino import Adjusted
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report, Verdict
 from ledger.reports.periods import reported
-from ledger.reports.postings import Postings, left_out
-from ledger.state.periods import Period
+from ledger.reports.postings import Postings, left_out, postings_before
 from ledger.state.snapshot import Snapshot
 
 
@@ -50,20 +48,6 @@ class TrialBalance(Struct):
     """The last line of each is the sum of the others."""
 
 
-def _before(pit: Snapshot, period: Period) -> list[Period]:
-    """All that was booked earlier. For a shift, that includes its own day's earlier ones."""
-    first, yesterday = min([*pit.days()[:1], period.first]), date.fromordinal(period.first.toordinal() - 1)
-    today = [
-        shift
-        for shift in pit.shifts_of(period.first, period.first)
-        if period.one_shift and shift.opened < period.shifts[0].opened
-    ]
-    return [
-        Period("", first, yesterday, pit.shifts_of(first, yesterday)),
-        Period("", period.first, period.first, today, one_shift=True),
-    ]
-
-
 class ReportBalance(Query[Report[TrialBalance]], frozen=True):
     roles = AUDIT
     period: str | None = None
@@ -73,7 +57,7 @@ class ReportBalance(Query[Report[TrialBalance]], frozen=True):
         pit, period = pit.over(self.period)
         totals, earlier, money = (
             Postings(pit, period),
-            [Postings(pit, each) for each in _before(pit, period)],
+            postings_before(pit, period),
             pit.money,
         )
         debits, credits, accounts, unmoved = totals.debits, totals.credits, list[AccountLine](), list[AccountLine]()

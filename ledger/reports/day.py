@@ -7,14 +7,17 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from engine.commands.adjustments import closes_on, takes_adjustments
 from engine.controls.findings import Status, least_final
 from engine.streams.day import day_of
 from engine.table.state import by_game
+from engine.times import MONTH
 from ledger.api.queries import AUDIT, Query
 from ledger.api.results.report import Report
 from ledger.api.results.sheets import ConcernLine, FindingLine, InViewLine, SheetLine
 from ledger.narration.telling import tell
 from ledger.reports.periods import reported
+from ledger.reports.roll_forward import RollForward, roll_forward
 from ledger.reports.sheets import Sheets
 from ledger.reports.shift import GameTotals, InFull, Totals, in_full, totals_of
 from ledger.reports.tape import TapeProof, since_the_sign_off, tape_proof
@@ -82,6 +85,9 @@ class PeriodReport(Struct, tag_field="of", tag="period"):
     """Those for these days, and those booked on them."""
     win_adjusted: Decimal | None
     """The counted win, with the adjustments for these days."""
+    markers_rolled: RollForward
+    open_until: date | None
+    """For a month, the last day on which an adjustment can be booked into it, unless it is signed off first."""
     tape: TapeProof | None
 
 
@@ -139,6 +145,8 @@ def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
     ]
     adjustments = adjustment_lines(pit.present, period)
     later = sum(each.amount for each in adjustments if period.first <= each.of <= period.last and each.kind != "cage")
+    today = pit.calendar.gaming_day(pit.present.now)
+    is_open = MONTH.fullmatch(period.name) and takes_adjustments(pit.present, period.last, today)
     return PeriodReport(
         period=period.name,
         status=_status(shifts),
@@ -158,6 +166,8 @@ def _in_brief(pit: Snapshot, period: Period, sheets: Sheets) -> PeriodReport:
         in_view=in_view_lines(pit, sheets.in_view),
         adjustments=adjustments,
         win_adjusted=None if totals.win_counted is None else totals.win_counted + later,
+        markers_rolled=roll_forward(pit, period, sheets.tables),
+        open_until=closes_on(period.last) if is_open else None,
         tape=tape_proof(pit.present, period),
     )
 
@@ -166,9 +176,9 @@ def adjustment_lines(pit: Snapshot, period: Period) -> list[AdjustmentLine]:
     lines = []
     for each in pit.casino.adjustments:
         said = each.said
-        if any(period.first <= day <= period.last for day in (said.day, said.dated)):
+        if any(period.first <= day <= period.last for day in (said.day, said.booked)):
             amount, told = pit.money(said.amount), tell(said, pit.casino)
             lines.append(
-                AdjustmentLine(said.dated, said.day, each.position, said.table, said.kind, amount, each.by, told)
+                AdjustmentLine(said.booked, said.day, each.position, said.table, said.kind, amount, each.by, told)
             )
     return lines

@@ -49,6 +49,8 @@ class LedgerLine(Struct):
     code: str | None
     debit: Decimal
     credit: Decimal
+    adjustment: int | None
+    """The position of one that was booked at the month's close. It is apart, so that no exported line ever changes."""
 
 
 class SummarisedJournal(Struct):
@@ -107,14 +109,19 @@ def _lines(pit: Snapshot, owned: Booked, postings: Sequence[books.Posting], deta
 class SummariseJournal(Query[Report[SummarisedJournal]], frozen=True):
     roles = AUDIT
     period: str | None = None
+    closing: bool = False
+    """Only the adjustments at a month's close, for a ledger that has the days already."""
 
     def answer(self, pit: Snapshot) -> Report[SummarisedJournal]:
         codes = dict(pit.casino.settings.accounts)
         pit, period = pit.over(self.period)
         totals = Postings(pit, period)
         lines = [
-            LedgerLine(day, account, codes.get(account), pit.money(max(net, 0)), pit.money(max(-net, 0)))
-            for day, posted in sorted(totals.days.items())
+            LedgerLine(
+                day, account, codes.get(account), pit.money(max(net, 0)), pit.money(max(-net, 0)), position or None
+            )
+            for (day, position), posted in sorted(totals.batches.items())
+            if position or not self.closing
             for account in books.ACCOUNTS
             if account in posted and (net := posted[account][0] - posted[account][1])
         ]

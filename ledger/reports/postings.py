@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from engine.accounting import books
@@ -29,11 +29,30 @@ class Booked(NamedTuple):
     entry: Entry
 
     @property
+    def is_closing(self) -> bool:
+        return isinstance(said := self.entry.events[0], Adjusted) and said.month_end is not None
+
+    @property
     def postings(self) -> list[books.Posting]:
         return [posting for event in self.entry.events for posting in books.postings(event)]
 
 
-def away_from_the_trays(pit: Snapshot, period: Period) -> Iterator[Booked]:
+def at_the_close(pit: Snapshot, period: Period) -> Iterator[Booked]:
+    """The adjustments that were booked into months as they were closed, up to the period's end.
+
+    They follow a month's last day, and are no part of it. A single day knows only those from before its sign-off.
+    """
+    known, last = (pit.present, period.last) if period.first < period.last else (pit, period.last - timedelta(days=1))
+    for each in known.casino.adjustments:
+        if each.said.month_end and each.said.month_end <= last and (entry := known.entry(each.position)):
+            yield Booked(each.said.month_end, None, each.said.table, entry)
+
+
+def away_from_the_trays(pit: Snapshot, period: Period, closing: Iterable[Booked] | None = None) -> Iterator[Booked]:
+    """By default, with the `closing` adjustments of the period itself."""
+    if closing is None:
+        closing = (each for each in at_the_close(pit, period) if each.day >= period.first)
+    yield from closing
     names = {shift.name for shift in period.shifts}
     streams = [slips.stream(serial) for shift in period.shifts for serial in shift.slips]
     pit.prefetch(streams)
@@ -48,7 +67,7 @@ def away_from_the_trays(pit: Snapshot, period: Period) -> Iterator[Booked]:
             yield Booked(day_of(shift), shift, None, entry)
     for day, entry in pit.dated(period.first, period.last):
         if isinstance(said := entry.events[0], Adjusted):
-            if not period.one_shift:
+            if not period.one_shift and not said.month_end:
                 yield Booked(day, None, said.table, entry)
         elif not period.one_shift or pit.shift_then(day, entry) in names:
             yield Booked(day, None, None, entry)
@@ -66,13 +85,14 @@ def summaries_of(pit: Snapshot, period: Period) -> list[Summary]:
 class Postings:
     """A period's postings by day, from its tables' summaries."""
 
-    def __init__(self, pit: Snapshot, period: Period) -> None:
-        self.summaries, self.away = summaries_of(pit, period), list(away_from_the_trays(pit, period))
-        self.days = defaultdict[date, books.Posted](dict)
+    def __init__(self, pit: Snapshot, period: Period, closing: Iterable[Booked] | None = None) -> None:
+        self.summaries, self.away = summaries_of(pit, period), list(away_from_the_trays(pit, period, closing))
+        self.batches = defaultdict[tuple[date, int], books.Posted](dict)
+        """Each day's, under 0, and each adjustment at a month's close, under its position."""
         closers = {each.opening: each.closer for each in self.summaries}
         as_before = {shift.name for shift in period.shifts if not pit.revision_of(shift).checks_openers}
         for each in (summary for summary in self.summaries if summary.win is not None):
-            posted = self.days[day_of(shift := shift_of(each.opening))]
+            posted = self.batches[day_of(shift := shift_of(each.opening)), 0]
             for account, (debits, credits) in each.posted.items():
                 had = posted.get(account, (0, 0))
                 posted[account] = had[0] + debits, had[1] + credits
@@ -82,11 +102,26 @@ class Postings:
                     posted, books.transfer(books.FLOAT, books.OVER_SHORT, each.opener - closer - each.float_moved)
                 )
         for owned in self.away:
-            books.add_up(self.days[owned.day], owned.postings)
+            books.add_up(self.batches[owned.day, owned.entry.position if owned.is_closing else 0], owned.postings)
         self.debits, self.credits = Counter[str](), Counter[str]()
-        for posted in self.days.values():
+        for posted in self.batches.values():
             self.debits.update({account: debits for account, (debits, _) in posted.items()})
             self.credits.update({account: credits for account, (_, credits) in posted.items()})
 
     def balance(self, account: str) -> int:
         return self.debits[account] - self.credits[account]
+
+
+def postings_before(pit: Snapshot, period: Period) -> list[Postings]:
+    """All that was booked earlier. For a shift, that includes its own day's earlier ones."""
+    first, yesterday = min([*pit.days()[:1], period.first]), period.first - timedelta(days=1)
+    today = [
+        shift
+        for shift in pit.shifts_of(period.first, period.first)
+        if period.one_shift and shift.opened < period.shifts[0].opened
+    ]
+    closing = [each for each in at_the_close(pit, period) if each.day < period.first]
+    return [
+        Postings(pit, Period("", first, yesterday, pit.shifts_of(first, yesterday)), closing),
+        Postings(pit, Period("", period.first, period.first, today, one_shift=True)),
+    ]

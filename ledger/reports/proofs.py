@@ -11,6 +11,7 @@ from ledger.api.results.report import Head
 from ledger.audit.strays import STRAY
 from ledger.audit.verify import extent, verify
 from ledger.log.codec import damaged, to_entry
+from ledger.reports.postings import at_the_close
 from ledger.state.periods import read_days
 from ledger.state.snapshot import Snapshot
 
@@ -51,7 +52,10 @@ class ExportDay(Query[DayExport], frozen=True):
         if not dates:
             raise Refusal("unknown-day", f"No shift opened in {period.name}.", Facts("list-shifts"))
         first, last = extent(pit, period.shifts, *map(days.stream, dates))
-        last = max([last, *(each.position for each in pit.casino.adjustments if each.said.dated in period.days)])
+        made = [each for each in pit.casino.adjustments if each.said.dated in period.days]
+        last = max(
+            [last, *(each.position for each in made), *(each.entry.position for each in at_the_close(pit, period))]
+        )
         # Stray entries stay in the log for good, and the bundle shows them.
         if findings := [each for each in verify(pit.store, first=first, last=last).findings if each.kind != STRAY]:
             raise Refusal(

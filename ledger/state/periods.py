@@ -1,18 +1,14 @@
 """What a report is about: a shift, a gaming day, a month, or a range of days."""
 
-import re
-from calendar import monthrange
 from datetime import date, timedelta
 
 from msgspec import Struct
 
 from engine.refusal import Refusal, quoted
 from engine.streams.day import Shift
-from engine.times import read_day
+from engine.times import MONTH, read_day, read_month
 
 MOST_DAYS = 366
-
-_MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
 
 
 class Period(Struct, frozen=True):
@@ -30,7 +26,7 @@ class Period(Struct, frozen=True):
     def before(self) -> tuple[date, date]:
         """The month before a month, and otherwise as many days."""
         last = self.first - timedelta(days=1)
-        return last.replace(day=1) if _MONTH.fullmatch(self.name) else last - (self.last - self.first), last
+        return last.replace(day=1) if MONTH.fullmatch(self.name) else last - (self.last - self.first), last
 
 
 def read_days(typed: str) -> tuple[str, date, date]:
@@ -47,7 +43,7 @@ def read_days(typed: str) -> tuple[str, date, date]:
         raise Refusal("bad-time", f"{quoted(typed)} ends before it begins. Put the earlier day first.")
     if (last - first).days >= MOST_DAYS:
         raise Refusal("too-large", f"A period may have {MOST_DAYS} days at most. Take it a year at a time.")
-    return start if _MONTH.fullmatch(typed.strip()) else name_of(first, last), first, last
+    return start if MONTH.fullmatch(typed.strip()) else name_of(first, last), first, last
 
 
 def name_of(first: date, last: date) -> str:
@@ -55,7 +51,6 @@ def name_of(first: date, last: date) -> str:
 
 
 def _ends(typed: str) -> tuple[date, date]:
-    if not _MONTH.fullmatch(typed):
+    if not MONTH.fullmatch(typed):
         return read_day(typed), read_day(typed)
-    first = read_day(f"{typed}-01")
-    return first, first.replace(day=monthrange(first.year, first.month)[1])
+    return read_month(typed).replace(day=1), read_month(typed)

@@ -6,13 +6,14 @@ from itertools import accumulate
 
 from msgspec.structs import asdict
 
-from cli.render.document import Chart, Grid, Outline, Section, columns, rows, subtotalled
+from cli.render.document import Chart, Figures, Grid, Outline, Section, columns, rows, subtotalled
 from cli.render.layouts import judged
 from cli.render.layouts.shift import headline_figures, in_full_sections
 from cli.render.layouts.shifts import standing
 from cli.render.layouts.tape import what_the_tape_proves
 from ledger.api.results.report import Report
 from ledger.reports.day import DayReport, PeriodReport
+from ledger.reports.roll_forward import RollForward
 
 
 def day_report(report: Report[DayReport]) -> Outline:
@@ -44,12 +45,14 @@ def period_report(report: Report[PeriodReport]) -> Outline:
     findings = columns("day", detail="Finding", standing="Explanation, or what next")
     sections: list[Section] = [
         headlines,
+        *([Figures("", [("Takes adjustments until", period.open_until)])] if period.open_until else []),
         Grid("By day", columns("day", "status", "rounds") + money, days, totals),
         Chart(
             "The win so far, by day",
             [(datetime.combine(each.day, time()), win) for each, win in zip(period.days, won, strict=True)],
         ),
         subtotalled(tables, "game", period.games),
+        _markers(period.markers_rolled),
         *([Grid("Adjustments", adjusted, rows(period.adjustments))] if period.adjustments else []),
         *what_the_tape_proves(period.tape),
         judged.variance_totals(period.findings),
@@ -64,3 +67,19 @@ def period_report(report: Report[PeriodReport]) -> Outline:
     ]
     title = f"Period report, {period.period} ({standing(period.status, period.signed_off)})"
     return Outline(title, sections, ("Casino manager", "Auditor"))
+
+
+def _markers(rolled: RollForward) -> Grid:
+    steps = {
+        "Owed at the start": rolled.owed_at_start,
+        "Issued": rolled.issued,
+        "Repaid at tables": 0 - rolled.repaid_at_tables,
+        "Settled at the cage": 0 - rolled.settled_at_cage,
+        "Cancelled": 0 - rolled.cancelled,
+    }
+    note = "That is the books' balance of markers in the pit and at the cage."
+    if rolled.in_the_books != rolled.owed_at_end:
+        note = f"The books have {rolled.in_the_books:,}. They leave a table out until its box is counted."
+    lines = [{"what": what, "amount": amount} for what, amount in steps.items()]
+    end = {"what": "Owed at the end", "amount": rolled.owed_at_end}
+    return Grid("Markers, rolled forward", columns(what="", amount="Amount"), lines, end, note, tab="Markers")

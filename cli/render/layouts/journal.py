@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from cli.render.document import Grid, Outline, columns, rows
 from engine.refusal import listed
 from ledger.api.results.report import Report
-from ledger.reports.journal import Journal, SummarisedJournal
+from ledger.reports.journal import Journal, LedgerLine, SummarisedJournal
 
 
 def left_out(tables: list[str]) -> str:
@@ -21,11 +21,13 @@ def journal(report: Report[Journal]) -> Outline:
     return Outline(f"Journal, {figures.period}", [grid])
 
 
+def _reference(line: LedgerLine) -> str:
+    return f"PIT-{line.day:%Y%m%d}" + (f"-A{line.adjustment}" if line.adjustment else "")
+
+
 def summarised_journal(report: Report[SummarisedJournal]) -> Outline:
     figures = report.figures
-    lines = [
-        asdict(line) | {"code": line.code or "", "reference": f"PIT-{line.day:%Y%m%d}"} for line in figures.journal
-    ]
+    lines = [asdict(line) | {"code": line.code or "", "reference": _reference(line)} for line in figures.journal]
     shown = columns(day="Date", reference="Reference", code="Account code", account="Description") + columns(
         "debit", "credit"
     )

@@ -15,7 +15,9 @@ from cli.render.layouts import laid_out
 from cli.render.ways_on import with_way_on
 from ledger.api.queries import Query
 from ledger.api.results.report import Heading, Report, Verdict
+from ledger.reports.licences import on_paper
 from ledger.reports.overview import GetOverview
+from ledger.reports.staff import ListStaff
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -25,8 +27,12 @@ F = TypeVar("F", bound=Struct)
 
 def document(report: Report[Any], made: Made, outline: Outline | None = None) -> Document:
     outline = outline or laid_out(report)
+    if outline.appendix:
+        outline = replace(outline, appendix=[*_added(report), *outline.appendix])
+    else:
+        outline = replace(outline, sections=[*_not_signed_off(report), *outline.sections, *_added(report)])
     return Document(
-        **asdict(replace(outline, sections=[*_not_signed_off(report), *outline.sections, *_added(report)])),
+        **asdict(outline),
         casino=report.casino,
         currency=report.currency,
         training=report.training,
@@ -92,9 +98,21 @@ def presented(session: Session, report: Report[F], out: Path | None, **how: obje
         return Reply(report.flat(), picture=picture)
     from cli.render.save import save
 
-    save(document(report, made, laid_out(report, **how)), out)
+    outline = laid_out(report, **how)
+    save(replace(document(report, made, outline), signers=_signers(session, outline)), out)
     verdict = f"{said.text}\n" if (said := _verdict(report)) else ""
     return Reply(report.flat() | {"file": str(out)}, f"{verdict}Saved {out}")
+
+
+def _signers(session: Session, outline: Outline) -> dict[str, list[str]]:
+    """They are personal details, so they join a report only as it is saved, and never go into a bundle."""
+    if not any(outline.signed_by.values()):
+        return {}
+    staff = {each.name: each for each in session.ask(ListStaff()).figures.staff}
+    known = {role: staff[name] for role, name in outline.signed_by.items() if name in staff}
+    return {
+        role: on_paper(each.name, each.full_name, each.licence, each.licence_expires) for role, each in known.items()
+    }
 
 
 def listing(session: Session, query: Query[Report[F]], out: Path | None = None, **how: object) -> Reply:

@@ -39,7 +39,7 @@ def _rows(report: Document) -> Iterator[Sequence[object]]:
     if report.training:
         yield [TRAINING]
     yield from particulars(report)
-    for section in report.sections:
+    for section in (*report.sections, *report.appendix):
         yield []
         if section.title:
             yield [section.title]

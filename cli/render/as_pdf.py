@@ -29,7 +29,7 @@ _WORD = re.compile("[^\\s\u0e00-\u0eff\u2e80-\U0010ffff]{16,}")
 
 
 def render(report: Document) -> bytes:
-    rows = sum(len(section.rows) for section in report.sections if isinstance(section, Grid))
+    rows = sum(len(section.rows) for section in (*report.sections, *report.appendix) if isinstance(section, Grid))
     if rows > MOST_ROWS:
         raise Refusal(
             "too-large", f"{rows:,} rows are too many for a PDF, which takes {MOST_ROWS:,}. Save it as .xlsx."

@@ -15,7 +15,7 @@ _TONES = {"good": ("✓", "green"), "warn": ("!", "yellow"), "bad": ("✗", "red
 
 
 def draw(report: Document, width: int) -> RenderableType:
-    return _segments(_report(report, width))
+    return _segments(_report(report, width, report.hint))
 
 
 def draw_section(section: Section, width: int) -> RenderableType:
@@ -30,7 +30,7 @@ def _segments(lines: list[Line]) -> Segments:
     return Segments(segment for line in lines for segment in (*trimmed(line), Segment.line()))
 
 
-def _report(report: Document, width: int) -> list[Line]:
+def _report(report: Document, width: int, hint: str = "") -> list[Line]:
     lines = paragraph(show(report.title), width, BOLD)
     lines += paragraph(f"{show(report.casino)} · {byline(report)}", width, DIM)
     if report.training:
@@ -38,6 +38,12 @@ def _report(report: Document, width: int) -> list[Line]:
     if report.verdict:
         lines += [[], *_verdict(report.verdict, width)]
     for section in report.sections:
+        lines += [[], *_section(section, width)]
+    if hint:
+        lines += paragraph(hint, width, DIM)
+    if report.appendix:
+        lines += [[], [Segment(" Appendix ".center(width, "═"), DIM)]]
+    for section in report.appendix:
         lines += [[], *_section(section, width)]
     head = show(report.head)
     if len(f"Last entry {head}") > width:

@@ -49,7 +49,7 @@ class _Book:
     def fill(self) -> None:
         summary = self.sheet("Summary")
         row = self.masthead(summary)
-        for section in self.report.sections:
+        for section in (*self.report.sections, *self.report.appendix):
             match section:
                 case Grid():
                     self.grid(section)

@@ -87,6 +87,12 @@ class Outline(Struct, frozen=True):
     sections: list[Section]
     signatures: tuple[str, ...] = ()
     """Who signs the paper."""
+    signed_by: dict[str, str | None] = {}
+    """For those of them whom the log knows, their names on the staff."""
+    appendix: list[Section] = []
+    """On paper it follows the signatures, on pages of its own."""
+    hint: str = ""
+    """What to type next. It is only for a terminal."""
     bare: bool = False
     """As CSV it is its first grid and nothing else, for another program to import."""
     missing: str = ""
@@ -108,6 +114,8 @@ class Document(Outline, frozen=True, kw_only=True):
     zone: str
     head: Head
     verdict: Verdict | None = None
+    signers: dict[str, list[str]] = {}
+    """What is printed under a signature's line, where its signer is known."""
     data: Cells = {}
     """What it is as JSON."""
 
@@ -116,16 +124,28 @@ def rows(lines: Iterable[Struct]) -> list[Cells]:
     return list(map(asdict, lines))
 
 
-def subtotalled(grid: Grid, by: str, subtotals: Sequence[Struct]) -> Grid:
+def subtotalled(grid: Grid, by: str, subtotals: Sequence[Cells]) -> Grid:
     """Each group's rows, and then its subtotal. A single group needs none."""
     if len(subtotals) < 2:
         return grid
     lines, marked = [], set()
-    for subtotal in rows(subtotals):
+    for subtotal in subtotals:
         lines += [row for row in grid.rows if row[by] == subtotal[by]]
         marked.add(len(lines))
         lines.append(subtotal | {grid.columns[0].key: f"All {subtotal[by]}"})
     return replace(grid, rows=lines, subtotals=frozenset(marked))
+
+
+def without_the_empty(sections: Iterable[Section]) -> list[Section]:
+    def says_something(section: Section) -> bool:
+        match section:
+            case Grid():
+                return bool(section.rows)
+            case Chart():
+                return bool(section.points)
+        return True
+
+    return list(filter(says_something, sections))
 
 
 def columns(*keys: str, **labelled: str) -> list[Column]:

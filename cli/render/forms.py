@@ -51,7 +51,11 @@ def _part(part: Part) -> Paper:
         for tally in part.tallies
     ]
     signatures = [
-        (each.role.capitalize(), f"{show(each.name)}, by PIN {show(each.time, dated=False)}" if each.name else "")
+        (
+            each.role.capitalize(),
+            f"By PIN {show(each.time, dated=False)}" if each.name else "",
+            list(map(show, each.signer)),
+        )
         for each in part.signatures
     ]
     return {"name": part.name, "tallies": tallies, "signatures": signatures}

@@ -13,7 +13,9 @@ from cli.render.plot import NOTHING, bars, plot
 Paper = dict[str, Any]
 
 _SIGNS = {"good": "✓", "warn": "!", "bad": "✗"}
-_HEAD_NOTE = "It stands for the whole log so far. Given to `audit verify --head`, it shows any later rewriting."
+_HEAD_NOTE = (
+    "It stands for the whole log so far. An auditor can check the log against it, which shows any later rewriting."
+)
 _MOST_HEADLINES = 8
 _LINE = 504  # points between the margins of A4
 _SIZES = (9.5, 8.5, 7.5)
@@ -27,13 +29,16 @@ def paper(report: Document) -> Paper:
         "byline": byline(report),
         "training": TRAINING if report.training else "",
         "verdict": verdict and {"tone": verdict.tone, "sign": _SIGNS[verdict.tone], "text": show(verdict.text)},
-        "sections": [
-            {"title": show(section.title), "note": show(section.note)} | _body(section) for section in report.sections
-        ],
+        "sections": _sections(report.sections),
+        "appendix": _sections(report.appendix),
         "head": show(report.head),
         "head_note": _HEAD_NOTE,
-        "signatures": [show(signer) for signer in report.signatures],
+        "signatures": [(show(role), list(map(show, report.signers.get(role, ())))) for role in report.signatures],
     }
+
+
+def _sections(sections: list[Section]) -> list[Paper]:
+    return [{"title": show(section.title), "note": show(section.note)} | _body(section) for section in sections]
 
 
 def _body(section: Section) -> Paper:

@@ -114,10 +114,10 @@ class _Part(Struct, frozen=True):
 
     @classmethod
     def of(cls, pit: Snapshot, table: Table) -> "_Part":
-        return cls(table, taken_at(table), _theoretical(pit, table))
+        return cls(table, taken_at(table), theoretical_of(pit, table))
 
 
-def _theoretical(pit: Snapshot, table: Table) -> float | None:
+def theoretical_of(pit: Snapshot, table: Table) -> float | None:
     parts = []
     if table.tallies.stints:
         odds = odds_of(table.game.rules)

@@ -13,12 +13,14 @@ from engine.money import Chips, value
 from engine.refusal import Refusal
 from engine.streams import patron as patrons
 from engine.streams import slip as slips
+from engine.streams import staff
 from engine.streams.printings import Printings
 from engine.streams.staff import SEES_ROUNDS
 from engine.table.state import Table, label, shift_of
 from engine.table.turns import turns
 from ledger.api.queries import SEES_NAMES, Query
 from ledger.api.results.report import Report
+from ledger.reports.licences import on_paper
 from ledger.reports.markers import debtor_of
 from ledger.state.snapshot import Snapshot
 
@@ -42,6 +44,8 @@ class Signature(Struct):
     role: str
     name: str | None = None
     time: datetime | None = None
+    signer: list[str] = []
+    """Their full name and their licence, a line each."""
 
 
 class Tally(Struct):
@@ -104,8 +108,7 @@ def _found(entries: Sequence[Entry], *kinds: type[Any]) -> list[tuple[Entry, Any
 def _slip(pit: Snapshot, made: Form, serial: int) -> None:
     slip, entries = pit.slip(serial), pit.entries(slips.stream(serial))
     signed = {
-        event.role: Signature(event.role, event.name, pit.time(entry.stamp.at))
-        for entry, event in _found(entries, slips.SlipSigned)
+        event.role: _signed(pit, event.role, [event.name], entry) for entry, event in _found(entries, slips.SlipSigned)
     }
     signatures = [signed.get(role, Signature(role)) for role in slips.ROUTE[slip.kind]]
     tallies = [_tally(pit, "Sent", entries[0], slip.chips)]
@@ -155,6 +158,14 @@ def _place(table: Table) -> list[tuple[str, str]]:
 def _boss_and_dealer(pit: Snapshot, entry: Entry) -> list[Signature]:
     until_then = [each for each in pit.entries(entry.stream, round=0) if each.position <= entry.position]
     dealer = turns(pit.opening(entry.stream), until_then)[-1].dealer
-    others, time = ", ".join(name for name in entry.stamp.people if name != dealer), pit.time(entry.stamp.at)
-    signed = Signature("dealer", dealer, time) if dealer in entry.stamp.people else Signature("dealer")
-    return [Signature("boss", others, time), signed]
+    others = [name for name in entry.stamp.people if name != dealer]
+    signed = _signed(pit, "dealer", [dealer], entry) if dealer in entry.stamp.people else Signature("dealer")
+    return [_signed(pit, "boss", others, entry), signed]
+
+
+def _signed(pit: Snapshot, role: str, names: Sequence[str], entry: Entry) -> Signature:
+    details, lines = pit.details_of(list(map(staff.stream, names))), []
+    for name in names:
+        its = details[staff.stream(name)]
+        lines += on_paper(name, its.name, its.licence, its.licence_expires)
+    return Signature(role, ", ".join(names), pit.time(entry.stamp.at), lines)

@@ -1,4 +1,4 @@
-"""Whose licence has expired, or soon will."""
+"""The staff's licences: whose has expired or soon will, and how paper shows one."""
 
 from datetime import date, datetime, timedelta
 from typing import Literal
@@ -22,3 +22,11 @@ def standing(pit: Pit, expires: date | None, now: datetime) -> Standing | None:
 def told(name: str, standing: Standing) -> str:
     """Without the date, which is a personal detail."""
     return f"{name}'s licence {'has expired' if standing == 'expired' else f'expires within {NOTICE.days} days'}."
+
+
+def on_paper(name: str, full_name: str | None, licence: str | None, expires: date | None) -> list[str]:
+    """The lines under someone's signature."""
+    lines = [f"{full_name} ({name})" if full_name else name]
+    if licence or expires:
+        lines.append(" ".join(filter(None, ("Licence", licence, f"to {expires}" if expires else None))))
+    return lines

@@ -17,6 +17,7 @@ from engine.table import table_events as e
 from engine.table.history import History, histories
 from engine.table.state import Table
 from ledger.api.results.sheets import HandLog
+from ledger.reports.floor import theoretical_of
 from ledger.reports.sheets import Sheets
 from ledger.reports.unusual import Exceptions
 from ledger.state.snapshot import Snapshot
@@ -42,6 +43,10 @@ class Review(Sheets):
         logged, by_result = logged or Decimal("0.00"), self._by_result[table.stream]
         share = (logged * by_result / (table.rounds or 1)).quantize(logged)
         return HandLog(table.rounds - by_result, by_result, logged - share, share, 100 - logged)
+
+    def theoretical(self, table: Table) -> int | None:
+        expected = theoretical_of(self.pit, table)
+        return None if expected is None else round(expected)
 
     def add(self, table: Table, entries: list[Entry]) -> list[History]:
         rounds = list(histories(entries).values())

@@ -90,6 +90,10 @@ class Sheets:
         """It takes a replay."""
         return None
 
+    def theoretical(self, table: Table) -> int | None:
+        """It takes the odds of each rule set."""
+        return None
+
     def _suspect(self, lead: "Lead") -> Suspect:
         """A thing is keyed just after it happens, so most of its tape comes before."""
         tape: list[Tape] = []
@@ -139,6 +143,7 @@ class Sheets:
             promotions=pit.money(sheet.coupon_wins + sheet.goodwill),
             logged_percent=logged,
             hand_log=self.hand_log(table, logged),
+            theoretical=pit.money(self.theoretical(table)),
             opener_variance=pit.money(opener_variance(pit, table)),
             counted_by=table.drop_box.counted_by,
             assessment=judgement.assessment if judgement else None,

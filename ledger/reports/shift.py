@@ -86,6 +86,8 @@ class InFull(Judged):
     """All that a shift's report and a day's have in common."""
 
     totals: Totals
+    theoretical: Decimal | None
+    """Of the tables that have one."""
     games: list[GameTotals]
     tables: list[SheetLine]
     win_through_time: list[Point]
@@ -106,6 +108,7 @@ class ShiftReport(InFull):
     status: Status
     opened: datetime
     closed: datetime | None
+    closed_by: str | None
     signed_off_by: str | None
 
 
@@ -116,17 +119,22 @@ class ReportShift(Query[Report[ShiftReport]], frozen=True):
     def answer(self, pit: Snapshot) -> Report[ShiftReport]:
         pit, period = pit.over(pit.shift(self.shift).name)
         review, whole = in_full(pit, period.shifts)
-        return reported(
-            pit, period, ShiftReport(**asdict(whole), **asdict(review.line_of(review.shifts[0]))), verdict(review)
+        shift = review.shifts[0]
+        closing = pit.entry(shift.closed) if shift.closed else None
+        figures = ShiftReport(
+            **asdict(whole), **asdict(review.line_of(shift)), closed_by=closing.stamp.actor if closing else None
         )
+        return reported(pit, period, figures, verdict(review))
 
 
 def in_full(pit: Snapshot, shifts: Sequence[Shift]) -> tuple[Review, InFull]:
     luck = Luck()
     review = review_of(pit, shifts, luck.add)
     markers = ((pit.patron(id), pit.patron(id).markers[serial]) for id, serial in review.markers)
+    known = [line.theoretical for line in review.lines if line.theoretical is not None]
     return review, InFull(
         totals=totals_of(pit, review.tables),
+        theoretical=sum(known, pit.money(0)) if known else None,
         games=[GameTotals(**asdict(totals_of(pit, its)), game=game) for game, its in by_game(review.tables).items()],
         tables=review.lines,
         **asdict(judged(review)),

@@ -19,7 +19,7 @@ def printed(pit, line, path):
 def test_a_slip_has_three_parts_and_a_reprint_says_that_it_is_one(pit, tmp_path, suffix):
     entry = pit("fill BJ1 --chips 100x12,25x41 --sign cara")["position"]
     first, second = (printed(pit, "slip show 1", tmp_path / f"slip{suffix}") for _ in range(2))
-    for part in ("No. 1", "1,200.00", "1,025.00", "2,225.00", f"Entry {entry},", "Runner", "cara, by PIN"):
+    for part in ("No. 1", "1,200.00", "1,025.00", "2,225.00", f"Entry {entry},", "Runner", "cara"):
         assert first.count(part) == second.count(part) == 3, part
     assert (first.count("REPRINT"), second.count("REPRINT 1: first printed by bob")) == (0, 3)
     assert "reprint" in [each["kind"] for each in pit("report exceptions")["exceptions"]]

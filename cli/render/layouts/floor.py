@@ -9,7 +9,6 @@ from ledger.api.results.report import Report
 from ledger.reports.floor import FloorReport
 from ledger.reports.takings import Takings
 
-_FIGURES = columns("drop", "win", hold="Hold %", theoretical="Theoretical win") + columns("players", "basis")
 _ESTIMATES = "An estimate is rounded. With no hand log, it has the win only as far as the latest count."
 
 
@@ -27,20 +26,19 @@ def floor_report(report: Report[FloorReport]) -> Outline:
         figures.items.append(
             ("This weekday's usual", f"drop {usual.drop:,}, win {usual.win:,}{hold} ({over}, to the end)")
         )
-    note = "" if totals.basis == "counted" else _ESTIMATES
+    win, note = ("Win", "") if totals.basis == "counted" else ("Estimated win", _ESTIMATES)
+    money = columns("drop", win=win, hold="Hold %", theoretical="Theoretical win") + columns("players", "basis")
     sections: list[Section] = [
         figures,
-        Grid(
-            "By table", columns(label="Table") + _FIGURES, rows(floor.tables), asdict(totals) | {"label": "All"}, note
-        ),
+        Grid("By table", columns(label="Table") + money, rows(floor.tables), asdict(totals) | {"label": "All"}, note),
     ]
     if len(floor.games) > 1:
-        sections.append(Grid("By game", columns("game") + _FIGURES, rows(floor.games)))
-    shown = columns("hour", "drop", "win", theoretical="Theoretical win", heads="Head count")
+        sections.append(Grid("By game", columns("game") + money, rows(floor.games)))
+    shown = columns("hour", "drop", win=win, theoretical="Theoretical win", heads="Head count")
     sections.append(Grid("By hour", shown, rows(floor.hours)))
     if len(floor.hours) > 2:
         so_far = accumulate(each.win for each in floor.hours)
         sections.append(
-            Chart("Win so far, by hour", list(zip((each.hour for each in floor.hours), so_far, strict=True)))
+            Chart(f"{win} so far, by hour", list(zip((each.hour for each in floor.hours), so_far, strict=True)))
         )
     return Outline(f"The floor, {floor.shift}", sections)

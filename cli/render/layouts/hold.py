@@ -31,7 +31,7 @@ def hold(report: Report[Hold]) -> Outline:
         "By table", columns("table") + beside, _beside(held.tables, before.tables, "table", "game"), total, note
     )
     sections: list[Section] = [
-        subtotalled(tables, "game", held.games.day),
+        subtotalled(tables, "game", rows(held.games.day)),
         Grid("By shift", columns("shift") + beside, _beside(held.shifts, before.shifts, "shift"), total),
     ]
     if len(held.days) > 1:
@@ -54,6 +54,8 @@ def hold(report: Report[Hold]) -> Outline:
     ):
         if lines != held.tables or len(held.days) < 2:
             sections.append(
-                subtotalled(Grid(title, columns("table") + figures, rows(lines), asdict(its_total)), "game", games)
+                subtotalled(
+                    Grid(title, columns("table") + figures, rows(lines), asdict(its_total)), "game", rows(games)
+                )
             )
     return Outline(f"Hold, {held.period}", sections)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import asdict
 
-from cli.render.document import Column, Grid, Ranges, Section, Spread, columns, rows
+from cli.render.document import Cells, Column, Grid, Ranges, Section, Spread, columns, rows
 from cli.render.ways_on import with_way_on
 from ledger.api.results.sheets import ConcernLine, FindingLine, InViewLine, Judged, MorningLine, SheetLine, Suspect
 
@@ -22,14 +22,18 @@ def _tape(lead: Suspect) -> str:
     return ", ".join(f"{each.began:%H:%M}-{each.ended:%H:%M}" for each in lead.tape)
 
 
-def morning(found: Judged) -> list[Grid]:
+def morning_lines(found: Judged) -> list[Cells]:
     def told(line: MorningLine) -> str:
         if line.lead is None:
             return line.detail
         tape = f" Watch first: {_tape(line.lead)}." if line.lead.tape else ""
         return f"{line.detail} Likeliest ({as_percent(line.lead.probability)}): {line.lead.detail}{tape}"
 
-    lines = [{"amount": line.amount or "", "what": told(line)} for line in found.morning]
+    return [{"amount": line.amount or "", "what": told(line)} for line in found.morning]
+
+
+def morning(found: Judged) -> list[Grid]:
+    lines = morning_lines(found)
     return [Grid("For this morning", columns(amount="At stake", what="What"), lines)] if lines else []
 
 
@@ -46,15 +50,16 @@ def picture(found: Judged, tables: list[SheetLine]) -> list[Ranges]:
     return [Ranges("Each tray's variance", spreads, note)] if any(each.value for each in spreads) else []
 
 
-def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: bool) -> list[Section]:
+def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: bool, ways_on: bool) -> list[Section]:
+    """`ways_on` are commands, which have no place on paper that is signed."""
     counted = columns("tray_expected", "closer", "tray_variance", "box_expected", "box", "box_variance")
     found = (columns("shift") if several_shifts else []) + columns(
-        detail="Finding", standing="Explanation, or what next"
+        detail="Finding", standing="Explanation, or what next" if ways_on else "Explanation"
     )
     concerns = Grid(
         "Concerns",
         columns("amount", detail="Concern", standing="Answer"),
-        [asdict(each) | {"standing": _answer(each)} for each in judged.concerns],
+        [asdict(each) | {"standing": _answer(each, ways_on=ways_on)} for each in judged.concerns],
         note="These reconcile, and should still be read. Each is also how a shortage could be covered up.",
     )
     earlier = Grid(
@@ -72,7 +77,7 @@ def against_the_log(judged: Judged, tables: list[SheetLine], *, several_shifts: 
             + (_FLOOR if any(line.money_only for line in tables) else ""),
         ),
         *(grid for grid in (_counters(tables), _corrected(tables), _placed(tables), _leads(tables)) if grid.rows),
-        Grid("Findings", found, finding_rows(judged.findings)),
+        Grid("Findings", found, _with_ways_on(judged.findings) if ways_on else rows(judged.findings)),
         *(grid for grid in (concerns, in_view(judged.in_view), earlier) if grid.rows),
     ]
 
@@ -83,7 +88,7 @@ def in_view(lines: list[InViewLine]) -> Grid:
     return Grid("In view", columns("amount", detail="Balance or grant"), shown, note=note)
 
 
-def finding_rows(findings: Iterable[FindingLine]) -> list[dict[str, object]]:
+def _with_ways_on(findings: Iterable[FindingLine]) -> list[dict[str, object]]:
     return [asdict(each) | {"standing": with_way_on(each.standing, each.way_on)} for each in findings]
 
 
@@ -109,9 +114,7 @@ def variance_totals(findings: list[FindingLine]) -> Grid:
         }
         for kind, its in kinds.items()
     ]
-    return Grid(
-        "Variances", columns("kind", "number", "short", "over"), lines, note="`pitbook report variances` lists each."
-    )
+    return Grid("Variances", columns("kind", "number", "short", "over"), lines)
 
 
 def _corrected(tables: list[SheetLine]) -> Grid:
@@ -155,8 +158,10 @@ def _leads(tables: list[SheetLine]) -> Grid:
     return Grid("Likely causes", TABLE + columns("kind", chance="Chance", detail="What would fit"), leads, note=note)
 
 
-def _answer(concern: ConcernLine) -> str:
+def _answer(concern: ConcernLine, *, ways_on: bool) -> str:
     if concern.answer:
         return f"Answered by {concern.answered_by}: {concern.answer}"
+    if not ways_on:
+        return "Open."
     table = f"{concern.table} " if concern.table else ""
     return f"To answer: pitbook audit explain {table}--concern {concern.kind} --shift {concern.shift} --note TEXT"

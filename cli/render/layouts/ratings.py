@@ -9,10 +9,11 @@ from ledger.api.results.report import Report
 from ledger.reports.ratings import Rating, Ratings, VisitRating
 
 _NOBODY = "No patron played a logged round, or was rated with `pitbook rate`. Guests are not rated."
-_RATED = columns("rounds", "average_bet", "result", theoretical="Theo", mistakes_cost="Mistakes", comps="Comps")
+_RATED = columns("rounds", "average_bet", "result", theoretical="Theo. win", mistakes_cost="Mistakes", comps="Comps")
 _ESTIMATED = (
     " An estimate is a boss's average bet, for the time at the table, at the game's pace and edge. Its result is "
-    "unknown until `leave --with` gives the chips, and its theo until `settings set --game` gives the game's terms."
+    "unknown until `leave --with` gives the chips, and its theoretical win "
+    "until `settings set --game` gives the game's terms."
 )
 
 
@@ -28,8 +29,9 @@ def ratings(report: Report[Ratings]) -> Outline:
     rated = report.figures
     terms = (
         "Average bet is a round's main bets, over all of the patron's boxes. Result is the patron's gain. "
-        "Theo is what the house should win against basic strategy, side bets included. Mistakes is what "
-        f"departures from it, and insurance, add to that. Comps are {rated.comp_percent}% of theo."
+        "The theoretical win is what the house should take against basic strategy, side bets included. "
+        "Mistakes is what departures from it, and insurance, add to that. "
+        f"Comps are {rated.comp_percent}% of the theoretical win."
     )
     if any(visit.estimated for visit in rated.visits):
         terms += _ESTIMATED

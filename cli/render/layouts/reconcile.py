@@ -14,7 +14,7 @@ def reconciliation(report: Report[Reconciliation], *, in_full: bool = True) -> O
     sections: list[Section] = [*judged.morning(found), *judged.picture(found, found.tables)]
     if in_full:
         sections += [
-            *judged.against_the_log(found, found.tables, several_shifts="/" not in found.shift),
+            *judged.against_the_log(found, found.tables, several_shifts="/" not in found.shift, ways_on=True),
             *_sums(found.tables),
         ]
     return Outline(f"Reconciliation, {found.shift} ({standing(found.status, found.signed_off_by)})", sections)
@@ -28,7 +28,7 @@ def _sums(tables: list[SheetLine]) -> list[Section]:
         buy_ins="- Buy-ins",
         markers_issued="- Markers",
         markers_repaid_chips="+ Repaid",
-        win_logged="+ Win",
+        win_logged="+ Win by the log",
         tray_expected="= Expected",
     )
     box = columns(buy_ins="Buy-ins", markers_repaid_cash="+ Repaid in cash", box_expected="= Expected")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from cli.render.document import Chart, Figures, Grid, Outline, Section, columns, rows, subtotalled
-from cli.render.layouts import judged
+from cli.render.document import Chart, Grid, Outline, Section, columns, rows, without_the_empty
+from cli.render.layouts import front_page, judged
 from cli.render.layouts.exceptions import exception_sections
 from cli.render.layouts.judged import TABLE
 from cli.render.layouts.markers import marker_grid
@@ -15,38 +15,38 @@ from cli.render.layouts.shifts import standing
 from cli.render.layouts.slips import slip_grid
 from ledger.api.results.report import Report
 from ledger.api.results.sheets import SheetLine
-from ledger.reports.shift import InFull, LuckLine, ShiftReport, Totals
+from ledger.reports.shift import InFull, LuckLine, ShiftReport
 
 _HOW_TO_READ_LUCK = (
-    "The house's luck is how far its win is from the expected one, in standard deviations. Below zero, the players "
-    "did better. "
+    "The house's luck is how far its win by the log is from the theoretical one, in standard deviations. "
+    "Below zero, the players did better. "
     "Chance alone puts about 1 line in 20 beyond 2 either way, and 1 in 370 beyond 3; more where rounds are few. "
-    "The expected win assumes basic strategy. Staked leaves out doubles and splits."
+    "The theoretical win assumes basic strategy. Staked leaves out doubles and splits."
 )
 
 
 def shift_report(report: Report[ShiftReport]) -> Outline:
     shift = report.figures
-    sections = in_full_sections(shift, several_shifts=False)
-    return Outline(
+    outline = Outline(
         f"Shift report, {shift.shift} ({standing(shift.status, shift.signed_off_by)})",
-        sections,
+        [front_page.master_sheet(shift)],
         ("Pit boss", "Shift manager", "Auditor"),
+        signed_by={"Pit boss": shift.closed_by, "Auditor": shift.signed_off_by},
     )
+    return in_full(outline, shift, shift.shift, several_shifts=False)
 
 
-def in_full_sections(review: InFull, *, several_shifts: bool) -> list[Section]:
+def in_full(own: Outline, review: InFull, period: str, *, several_shifts: bool) -> Outline:
+    """What a shift's report and a day's have in common, around the sections that are a report's `own`."""
     points = [(point.time, point.amount) for point in review.win_through_time]
-    return [
-        headline_figures(review.totals, review.tables),
-        *judged.morning(review),
-        _master_sheet(review),
+    to_answer, more_to_answer = front_page.to_answer(review)
+    appendix: list[Section] = [
         *judged.picture(review, review.tables),
-        *judged.against_the_log(review, review.tables, several_shifts=several_shifts),
+        *judged.against_the_log(review, review.tables, several_shifts=several_shifts, ways_on=False),
         Chart(
-            "The win through time",
+            "The win by the log",
             points,
-            "By the log, and by the counts where it was off. Tables run for their money are left out.",
+            "Where the log was off, it is by the counts. Tables run for their money are left out.",
         ),
         _play_and_credit(review),
         *_paid_out(review),
@@ -59,20 +59,15 @@ def in_full_sections(review: InFull, *, several_shifts: bool) -> list[Section]:
         _luck("dealer", review.luck_by_dealer, review.luck, "The same rounds, by who dealt them."),
         Grid("Auditor's notes", columns("time", "by", "note"), rows(review.notes)),
     ]
-
-
-def headline_figures(totals: Totals, tables: Sequence[SheetLine]) -> Figures:
-    by_the_log = _from_hands(tables)
-    every_hand = all(line.logged_percent == 100 for line in tables)
-    return Figures(
-        "",
-        [
-            ("Drop", totals.drop),
-            ("Win, counted", totals.win_counted),
-            ("Win, logged" if every_hand else "Win, of keyed hands", by_the_log),
-            ("Hold %", totals.hold_percent),
-            ("Rounds", totals.rounds),
+    return replace(
+        own,
+        sections=[
+            front_page.headlines(review.totals, review.theoretical),
+            *own.sections,
+            *without_the_empty([to_answer]),
         ],
+        appendix=[*more_to_answer, *own.appendix, *without_the_empty(appendix)],
+        hint=f"`pitbook audit reconcile {period}` says how to answer each." if to_answer.rows else "",
     )
 
 
@@ -82,21 +77,11 @@ def _from_hands(tables: Sequence[SheetLine]) -> Decimal | None:
     return sum(logged, Decimal(0)) if logged else None
 
 
-def _master_sheet(review: InFull) -> Grid:
-    repaid = {"markers_repaid_chips": "Repaid, chips"} if review.totals.markers_repaid_chips else {}
-    shown = columns("opener", "fills", "credits", "closer", "drop", **repaid, win_counted="Win", hold_percent="Hold %")
-    note = "Win is closer - opener + credits - fills + drop, less markers repaid in chips."
-    sheet = Grid(
-        "Master game sheet", TABLE + shown, rows(review.tables), asdict(review.totals), note, "No table opened."
-    )
-    return subtotalled(sheet, "game", review.games)
-
-
 def _paid_out(review: InFull) -> list[Grid]:
     lines = [line for line in review.tables if line.promotions or line.rulings or line.coupons or line.coupons_expected]
     shown = columns("coupons", "coupon_variance", coupon_wins="Won on coupons", goodwill="Goodwill")
     shown += columns(promotions="Cost of promotions", rulings="Rulings paid")
-    note = "Coupons are counted at face value, and are no part of the drop. Each win is after all that was paid here."
+    note = "Coupons are counted at face value, and are no part of the drop. The win is after all that was paid here."
     return [Grid("Promotions and rulings", TABLE + shown, rows(lines), asdict(review.totals), note)] if lines else []
 
 
@@ -104,7 +89,7 @@ def _play_and_credit(review: InFull) -> Grid:
     shown = columns(
         rounds="Rounds",
         logged_percent="Logged %",
-        from_hands="Win of keyed hands",
+        from_hands="Win by the log",
         win_unlogged="Win with no log",
         markers_issued="Markers",
         markers_repaid_chips="Repaid, chips",
@@ -138,6 +123,8 @@ def _hand_log(review: InFull) -> Grid:
 
 
 def _luck(by: str, lines: Sequence[LuckLine], total: LuckLine, note: str) -> Grid:
-    shown = columns(by, "rounds", "staked", "win", theoretical="Expected win", deviations="House's luck")
+    shown = columns(
+        by, "rounds", "staked", win="Win by the log", theoretical="Theoretical win", deviations="House's luck"
+    )
     title = f"Luck by {by}"
-    return Grid(title, shown, rows(lines), asdict(total), note if lines else "", "No rounds were logged.")
+    return Grid(title, shown, rows(lines), asdict(total), note)

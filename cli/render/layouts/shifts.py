@@ -24,7 +24,7 @@ def shift_list(report: Report[ShiftList]) -> Outline:
 
 def shift_view(report: Report[ShiftView]) -> Outline:
     shift = report.figures
-    shown = columns("table", "status", "dealer", "rounds", "box_counted", win_logged="Logged win")
+    shown = columns("table", "status", "dealer", "rounds", "box_counted", win_logged="Win by the log")
     return Outline(
         shift.shift,
         [

@@ -10,7 +10,7 @@ from ledger.reports.variances import Variances
 
 def variances(report: Report[Variances]) -> Outline:
     found = report.figures
-    shown = columns("name", "role", "rounds", "win", "counts", short_counts="Short")
+    shown = columns("name", "role", "rounds", win="Win by the log", counts="Counts", short_counts="Short")
     shown += columns("shortages", "overages", "corrections", chance="Probability", flagged="Flagged")
     note = (
         "Counts are those of trays that the person dealt at, or as a boss signed for, so one shortage is in several "

@@ -43,8 +43,8 @@
   )
   grid(
     columns: (1fr,) * it.signatures.len(), column-gutter: 12pt,
-    ..it.signatures.map(((role, known)) => pad(top: 34pt, block(
-      width: 100%, stroke: (top: rule), inset: (top: 4pt), [#role #h(1fr) #muted(size: 8pt, known)],
+    ..it.signatures.map(((role, known, signer)) => pad(top: 26pt, block(
+      width: 100%, stroke: (top: rule), inset: (top: 4pt), stack(spacing: 3pt, [#role #h(1fr) #muted(size: 8pt, known)], ..signer.map(text.with(size: 8pt))),
     ))),
   )
   mono(size: 5.5pt, fill: colour.muted, report.printed + " · Last entry " + report.head)

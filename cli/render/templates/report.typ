@@ -21,11 +21,11 @@
 #show heading: set text(size: 12.5pt, weight: "semibold")
 #show heading: set block(above: 20pt, below: 8pt)
 
-#let verdict(it) = block(
-  width: 100%, above: 14pt, inset: (x: 11pt, y: 10pt),
+#let verdict(it, air) = block(
+  width: 100%, above: 14pt, inset: (x: 11pt, y: 10pt * calc.max(air, 0.7)),
   fill: colour.at(it.tone + "-wash"), stroke: (left: 3pt + colour.at(it.tone)),
   {
-    set text(fill: colour.at(it.tone), size: 12pt, weight: "semibold")
+    set text(fill: colour.at(it.tone), size: if air < 1 { 10.5pt } else { 12pt }, weight: "semibold")
     grid(columns: (16pt, 1fr), mono(size: 11pt, it.sign), it.text)
   },
 )
@@ -49,14 +49,14 @@
   ..section.pairs.map(((label, value)) => (text(fill: colour.muted, label), value)).flatten(),
 )
 
-#let panel(section, columns) = {
+#let panel(section, columns, air) = {
   // Spare room goes to even gutters, and what they cannot use to the last column of text.
   let widths = columns.map(column => column.width * section.size * 0.5pt)
   let last = columns.len() - 1
   let spare = line-width - widths.sum() - 3pt
   let gutter = calc.min(spare / calc.max(last, 1), 44pt)
   let roomy = range(last + 1).filter(x => columns.at(x).kind == "text").at(-1, default: 0)
-  let inset(x, _) = (left: if x == 0 { 0pt } else { gutter / 2 }, right: if x == last { 3pt } else { gutter / 2 }, y: 0.48em)
+  let inset(x, _) = (left: if x == 0 { 0pt } else { gutter / 2 }, right: if x == last { 3pt } else { gutter / 2 }, y: 0.48em * air)
   let cells(row) = {
     // A row stays on one page, unless it may be taller than one.
     let cell = table.cell.with(breakable: columns.any(column => column.cells.at(row).len() > 600))
@@ -117,42 +117,74 @@
   }).flatten(),
 )
 
-#grid(
-  columns: (1fr, auto), column-gutter: 12pt,
-  stack(spacing: 9pt, capitals(colour.accent, report.casino), text(size: 22pt, weight: "semibold", report.title), muted(report.byline)),
-  training,
-)
-#spelled
-#if report.verdict != none { verdict(report.verdict) }
-
-// The signatures are never alone on a page: the last section that says something goes with them.
-#let last-said = report.sections.enumerate().filter(((_, section)) => section.type != "empty").at(-1, default: (0,)).first()
-#for (number, section) in report.sections.enumerate() {
-  // A short section stays on one page, with its title and its note.
-  let body = {
-    if section.title != "" { heading(section.title) }
-    if section.type == "grid" { for columns in section.panels { panel(section, columns) } }
-    else if section.type == "chart" { chart(section.plot) }
-    else if section.type == "ranges" { ranges(section.bars) }
-    else if section.type == "headlines" { headlines(section) }
-    else if section.type == "particulars" { particulars(section) }
-    else { block(muted(section.text)) }
-    if section.note != "" { block(above: 8pt, muted(section.note)) }
-  }
-  context {
-    let short = section.at("rows", default: 0) <= 12 and measure(body, width: line-width).height < 220pt
-    block(above: 20pt, width: 100%, breakable: not short, sticky: number >= last-said, body)
+// With less `air`, rows and sections stand closer together.
+#let each-of(sections, air: 1, signed: false) = {
+  show heading: set block(above: 20pt * air, below: 8pt * air)
+  // The signatures are never alone on a page: the last section that says something goes with them.
+  let last-said = sections.enumerate().filter(((_, section)) => section.type != "empty").at(-1, default: (0,)).first()
+  for (number, section) in sections.enumerate() {
+    // A short section stays on one page, with its title and its note.
+    let body = {
+      if section.title != "" { heading(section.title) }
+      if section.type == "grid" { for columns in section.panels { panel(section, columns, air) } }
+      else if section.type == "chart" { chart(section.plot) }
+      else if section.type == "ranges" { ranges(section.bars) }
+      else if section.type == "headlines" { headlines(section) }
+      else if section.type == "particulars" { particulars(section) }
+      else { block(muted(section.text)) }
+      if section.note != "" { block(above: 8pt, muted(section.note)) }
+    }
+    context {
+      let short = section.at("rows", default: 0) <= 12 and measure(body, width: line-width).height < 220pt
+      block(above: 20pt * air, width: 100%, breakable: not short, sticky: signed and number >= last-said, body)
+    }
   }
 }
 
-#block(breakable: false, width: 100%, above: 24pt, stroke: (top: rule), inset: (top: 10pt), {
+#let signatures(air) = grid(
+  columns: (1fr,) * 3, column-gutter: 20pt,
+  ..report.signatures.map(((role, signer)) => pad(top: 40pt * calc.max(air, 0.7), block(
+    width: 100%, stroke: (top: rule), inset: (top: 5pt),
+    stack(
+      spacing: 4pt, [#role #h(1fr) #muted[Date]],
+      ..if signer == () { (muted[Name and licence],) } else { signer.map(text.with(size: 9pt)) },
+    ),
+  ))),
+)
+
+#let head = {
   heading[Last entry of the log, and its hash]
   block(mono(size: 8.5pt, report.head))
   block(muted(report.head_note))
+}
+
+#let front(air) = {
   grid(
-    columns: (1fr,) * 3, column-gutter: 20pt,
-    ..report.signatures.map(signer => pad(top: 40pt, block(
-      width: 100%, stroke: (top: rule), inset: (top: 5pt), [#signer #h(1fr) #muted[Date]],
-    ))),
+    columns: (1fr, auto), column-gutter: 12pt,
+    stack(
+      spacing: 9pt, capitals(colour.accent, report.casino),
+      text(size: if air < 1 { 17pt } else { 22pt }, weight: "semibold", report.title), muted(report.byline),
+    ),
+    training,
   )
-})
+  spelled
+  if report.verdict != none { verdict(report.verdict, air) }
+  each-of(report.sections, air: air, signed: true)
+  // The foot of every page has the head too, so a first page that is signed can leave the rest to its appendix.
+  if report.appendix == () {
+    block(breakable: false, width: 100%, above: 24pt, stroke: (top: rule), inset: (top: 10pt), head + signatures(air))
+  } else {
+    block(breakable: false, width: 100%, signatures(air))
+  }
+}
+
+#if report.appendix == () { front(1) } else {
+  context {
+    let fits(air) = measure(front(air), width: line-width).height < 254mm
+    front((1, 0.75, 0.55, 0.4).find(air => air == 0.4 or fits(air)))
+  }
+  pagebreak()
+  text(size: 17pt, weight: "semibold")[Appendix]
+  each-of(report.appendix)
+  block(breakable: false, above: 24pt, head)
+}

@@ -100,6 +100,8 @@ class SheetLine(Struct):
     logged_percent: Decimal | None
     hand_log: HandLog | None
     """It, the assessment and the suspects are only in a report on one day or less."""
+    theoretical: Decimal | None
+    """So is this. It is unknown where no hand was logged and nobody was rated."""
     opener_variance: Decimal | None
     counted_by: tuple[str, ...]
     assessment: Assessment | None

@@ -53,7 +53,7 @@ def test_every_sheet_of_paper_has_the_head_the_training_mark_its_number_and_the_
         assert f"Page {number} of {len(pages)}" in page
     assert re.search(r"Table +Opener +Fills", pages[2])
     assert len(re.findall(r"^ *BJ\d+ +[\d—]", "\n".join(pages), re.MULTILINE)) == 400
-    assert re.search(r"Pit boss.*Shift manager.*Auditor", pages[-1])
+    assert re.search(r"(?s)Pit boss.*Shift manager.*Auditor", pages[-1])
 
 
 def test_one_table_has_its_figures_on_the_first_sheet():

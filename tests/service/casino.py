@@ -169,7 +169,9 @@ class Casino:
 
     def balances(self):
         """A debit is positive."""
-        return {line.account: line.balance for line in self.ask(q.ReportBalance()).accounts}
+        report = self.ask(q.ReportBalance())
+        assert report.balanced
+        return {line.account: line.balance for line in report.accounts}
 
     @property
     def head(self):

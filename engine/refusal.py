@@ -109,6 +109,7 @@ CODES: dict[Status, dict[str, str]] = {
         "unknown-check": "No tape check has this number.",
         "check-keyed": "The tape check is already keyed.",
         # Slips, patrons and markers
+        "changed-meanwhile": "A seat or a round is no longer as the request was told it is.",
         "unknown-alert": "No open alert has this number.",
         "unknown-slip": "No slip has this serial number.",
         "slip-finished": "The slip is finished or void.",

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ledger.auth import pins
+from tests.browsers import browser  # noqa: F401
 from tests.floor import PIN, STAFF, Floor
 from tests.served import enrol, serving, stop
 

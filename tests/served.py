@@ -19,10 +19,10 @@ direct_only = pytest.mark.parametrize("client", ["direct"])
 
 
 @contextmanager
-def serving(database, now, port=0, names=()):
+def serving(database, now, port=0, names=(), pages=None):
     captured = LogCapture()
     log = structlog.wrap_logger(None, [captured]).bind()
-    server = Server(database, ("127.0.0.1", port), log, now, _READERS, names)
+    server = Server(database, ("127.0.0.1", port), log, now, _READERS, names, pages)
     server.logged, server.address = captured.entries, server.url
     server.thread = Thread(target=server.serve_until_stopped, daemon=True)
     server.thread.start()

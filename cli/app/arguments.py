@@ -1,5 +1,6 @@
 """The arguments and options that several commands take."""
 
+import re
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -9,9 +10,10 @@ import typer
 
 from cli.client.session import Options, Session
 from engine.blackjack import spots
-from engine.refusal import Refusal
+from engine.refusal import Refusal, quoted
 from ledger.api.details import A_GUEST, Details
 from ledger.api.requests import Private
+from ledger.api.wire import PORT
 from ledger.reports.overview import ListNames
 
 MOST = 2**31 - 1
@@ -105,3 +107,10 @@ Override = Annotated[
 ]
 Denominations = option("--chips", "LIST", "The denominations: 0.5,1,2.5,5,25,100.")
 ShiftOrDay = Annotated[str | None, argument("SHIFT|DAY", "A shift, such as swing, or a whole gaming day.")]
+
+
+def listening_at(typed: str) -> tuple[str, int]:
+    place = re.fullmatch(r"\[?([^\s\[\]]+?)\]?:([0-9]{1,5})", typed)
+    if not place or int(place[2]) > 65_535:
+        raise Refusal("usage", f"{quoted(typed)} is not an address to listen on. Write it like 127.0.0.1:{PORT}.")
+    return place[1], int(place[2])

@@ -6,10 +6,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from cli.app import showing
 from cli.app.showing import made_now
 from cli.client.session import Session
-from cli.render import save
+from cli.render import reports, save
 from cli.render.document import Document
 from engine.refusal import Refusal
 from engine.streams.day import name_of
@@ -40,7 +39,7 @@ def reports_of(session: Session, export: DayExport) -> dict[str, bytes]:
 
 def _documents(session: Session, export: DayExport) -> Iterator[tuple[str, Document, tuple[str, ...]]]:
     ask, period, pages = session.ask, export.period, (".html", ".json")
-    document = partial(showing.document, made=made_now(session))
+    document = partial(reports.document, made=made_now(session))
     is_one_day = period == str(export.days[0])
     yield "day" if is_one_day else "period", document(ask(ReportDay(period))), (*pages, ".pdf")
     if not is_one_day:

@@ -24,6 +24,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "status": "status",
         "players": "players",
         "console": "cli.console.launch",
+        "web": "web",
         "run": "run",
     },
     "At a table": {
@@ -52,7 +53,7 @@ MENU: dict[str, dict[str, str | Group]] = {
         "confirm": "audit",
     },
     "Running the pit": {
-        "shift": Group("Open, close and list shifts.", "open close list show"),
+        "shift": Group("Open, hand over, close and list shifts.", "open handover close list show"),
         "table": Group(
             "Open, count, roll, close and mend tables; limits; the hand log.",
             "open show list count counts recount limits log roll close mend resume",

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from cli.app.reply import Reply
 from cli.client.session import Session
-from cli.render.cells import TRAINING, runs_of
-from cli.render.document import Document, Figures, Grid, Made, Outline, Section, columns
+from cli.render.cells import TRAINING
+from cli.render.document import Made, Outline, Section
 from cli.render.layouts import laid_out
-from cli.render.ways_on import with_way_on
+from cli.render.reports import document, verdict_of
 from ledger.api.queries import Query
-from ledger.api.results.report import Heading, Report, Verdict
+from ledger.api.results.report import Report
 from ledger.reports.licences import on_paper
 from ledger.reports.overview import GetOverview
 from ledger.reports.staff import ListStaff
@@ -23,46 +23,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 F = TypeVar("F", bound=Struct)
-
-
-def document(report: Report[Any], made: Made, outline: Outline | None = None) -> Document:
-    outline = outline or laid_out(report)
-    if outline.appendix:
-        outline = replace(outline, appendix=[*_added(report), *outline.appendix])
-    else:
-        outline = replace(outline, sections=[*_not_signed_off(report), *outline.sections, *_added(report)])
-    return Document(
-        **asdict(outline),
-        casino=report.casino,
-        currency=report.currency,
-        training=report.training,
-        relaxed=report.controls == "usual",
-        made=made.time,
-        zone=made.zone,
-        head=report.head,
-        verdict=_verdict(report),
-        data=report.flat(),
-    )
-
-
-def _verdict(report: Heading) -> Verdict | None:
-    return Verdict(report.tone, with_way_on(report.verdict, report.way_on)) if report.tone and report.verdict else None
-
-
-def _not_signed_off(report: Heading) -> list[Section]:
-    if not report.covers or report.covers[0] == report.covers[1]:
-        return []
-    return [Figures("", [("Not signed off", runs_of(report.not_signed_off or []) or "none: every day is signed off")])]
-
-
-def _added(report: Heading) -> list[Section]:
-    if not report.added:
-        return []
-    lines = [asdict(each) | {"on": each.time.date()} for each in report.added]
-    shown = columns(on="Recorded on", position="Entry", day="About") + columns("by", "detail")
-    return [
-        Grid("Added since the sign-off", shown, lines, note="A signed-off day's own figures stay as they were signed.")
-    ]
 
 
 def made_now(session: Session) -> Made:
@@ -100,7 +60,7 @@ def presented(session: Session, report: Report[F], out: Path | None, **how: obje
 
     outline = laid_out(report, **how)
     save(replace(document(report, made, outline), signers=_signers(session, outline)), out)
-    verdict = f"{said.text}\n" if (said := _verdict(report)) else ""
+    verdict = f"{said.text}\n" if (said := verdict_of(report)) else ""
     return Reply(report.flat() | {"file": str(out)}, f"{verdict}Saved {out}")
 
 

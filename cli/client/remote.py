@@ -76,6 +76,7 @@ class Remote:
             temporary=request.temporary or request.key is None,
             resumes=request.resumes,
             private=request.private,
+            provided=request.provided,
         )
         kind = type(request.command)
         headers |= _as(request.actor)

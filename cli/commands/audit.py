@@ -19,11 +19,12 @@ from cli.app.arguments import (
 )
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
-from cli.app.showing import asked, document, listing, made_now, presented, sections
+from cli.app.showing import asked, listing, made_now, presented, sections
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render.document import Made
 from cli.render.layouts import verification
+from cli.render.reports import document
 from engine.commands.adjustments import Adjust, SignOffMonth
 from engine.commands.audit import AddNote, Confirm, Explain, ReviewGrants, SignOff
 from engine.refusal import Refusal, Status, quoted

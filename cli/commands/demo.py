@@ -17,6 +17,7 @@ from cli.render import save
 from cli.render.as_text import draw
 from cli.render.felt import draw_round
 from cli.render.layouts import laid_out
+from cli.render.reports import document
 from engine.text import harmless
 from ledger.reports.people import ReportPeople
 from ledger.reports.reconcile import Reconcile
@@ -90,7 +91,9 @@ def _your_turn(database: Path, files: list[Path]) -> str:
         "Saved: "
         + "\n       ".join(map(str, files))
         + f"\nRun a table in the same database. Every PIN is {PIN}.\n\n{on_path}"
-        f"  export PITBOOK_DB={quote(str(database.resolve()))}\n" + "\n".join(f"  pitbook {line}" for line in YOUR_TURN)
+        f"  export PITBOOK_DB={quote(str(database.resolve()))}\n"
+        + "\n".join(f"  pitbook {line}" for line in YOUR_TURN)
+        + "\n\nOr see this shift in a browser, as ada or bob:\n\n  pitbook web"
     )
 
 

@@ -1,15 +1,14 @@
 import os
-import re
 import signal
 import sys
 from typing import Annotated
 
-from cli.app.arguments import option
+from cli.app.arguments import listening_at, option
 from cli.app.logs import server_log
 from cli.app.reply import Reply, show
 from cli.app.verbs import verb
 from cli.client.session import Session
-from engine.refusal import Refusal, quoted
+from engine.refusal import Refusal
 from ledger.api.wire import PORT
 
 
@@ -21,21 +20,20 @@ def serve(
         list[str] | None, option("--name", "HOST", "A name or address by which tablets reach it. Repeat it for each.")
     ] = None,
 ) -> Reply:
-    """Serve the casino of --db to enrolled terminals, over TLS, until it is stopped.
+    """Serve the casino of --db to enrolled terminals and tablets, over TLS, until it is stopped.
 
     Its keys are made at the first start, in your data folder or in PITBOOK_SERVER_KEYS. A --name that its certificate
     lacks makes a new authority, which each tablet must then install. PITBOOK_SERVER_NAMES is the default for --name.
     """
     if session.nested:
         raise Refusal("bad-script", "`serve` cannot be run from a script or the console.")
-    place = re.fullmatch(r"\[?([^\s\[\]]+?)\]?:([0-9]{1,5})", listen)
-    if not place or int(place[2]) > 65_535:
-        raise Refusal("usage", f"{quoted(listen)} is not an address to listen on. Write it like 127.0.0.1:{PORT}.")
+    place = listening_at(listen)
+    from cli.web.app import application
     from ledger.server.serving import Server, tune_this_process
 
     with server_log(session.options.logs or os.environ.get("PITBOOK_LOGS") or "plain") as log:
         names = names or os.environ.get("PITBOOK_SERVER_NAMES", "").replace(",", " ").split()
-        server = Server(session.address, (place[1], int(place[2])), log, session.now, names=names)
+        server = Server(session.address, place, log, session.now, names=names, pages=application)
         # Once it has stopped, uvicorn raises the signal again. A stop that was asked for is no failure.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)

@@ -1,5 +1,6 @@
 """How a report's values read for people, in the terminal and on paper alike."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -13,6 +14,7 @@ from engine.text import harmless
 
 UNKNOWN = "—"
 TRAINING = "TRAINING DATA"
+_SPELLED = r"(`|Next: |To answer: )pitbook "
 RELAXED = "usual, not strict"
 
 Kind = Literal["number", "time", "text"]
@@ -118,3 +120,11 @@ def particulars(report: Document) -> list[tuple[str, object]]:
         ("Made", report.made),
         ("Last entry", str(report.head)),
     ]
+
+
+def without_commands(text: str) -> str:
+    """For a page on which nothing is typed: less each sentence that spells a command."""
+    if not re.search(_SPELLED, text):
+        return text
+    lines = (re.split(r"(?<=[.!?]) +(?=[A-Z`])", line) for line in text.split("\n"))
+    return "\n".join(" ".join(each for each in line if not re.search(_SPELLED, each)) for line in lines).strip()

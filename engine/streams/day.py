@@ -165,6 +165,7 @@ class Shift(Struct):
     opened_at: datetime
     closed: int | None = None
     closed_at: datetime | None = None
+    closed_by: tuple[str, ...] = ()
     openings: list[str] = []
     slips: list[int] = []
     explanations: list[Remark] = []
@@ -229,7 +230,7 @@ def evolve(day: Day, entry: Entry[DayEvent]) -> None:
                 day.shifts[event.shift].slips.append(event.serial)
             case ShiftClosed():
                 shift = day.shifts[event.shift]
-                shift.closed, shift.closed_at = entry.position, stamp.time
+                shift.closed, shift.closed_at, shift.closed_by = entry.position, stamp.time, stamp.people
             case VarianceExplained() | ConcernAnswered():
                 remark = Remark(stamp.actor, stamp.at, event.note, event.amount, event.subject, entry.position)
                 day.shifts[event.shift].explanations.append(remark)

@@ -46,6 +46,16 @@ class Private(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         return "Private(...)"
 
 
+class Provided(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What the sender was shown of a table. If it is no longer so when the request's turn comes, that is refused."""
+
+    table: str
+    seats: dict[int, str | None] = {}
+    """Who is in each of these, if anyone."""
+    round: int | None = None
+    """The one that is to be keyed next."""
+
+
 class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     command: PublicCommand
     actor: Credential
@@ -59,6 +69,7 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     resumes: bool = False
     """The key is that of a line which an earlier run recorded, so the gist of the command is all that must agree."""
     private: Private = Private()
+    provided: Provided | None = None
 
     def __post_init__(self) -> None:
         if self.key is not None:

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from engine.commands.terminals import ReplaceServerKeys
 from engine.refusal import Facts, Refusal
 from ledger.api.credentials import Credential, Ticket
-from ledger.api.requests import PUBLIC_COMMANDS, Private
+from ledger.api.requests import PUBLIC_COMMANDS, Private, Provided
 from ledger.api.results.report import Heading, Report
 
 C = TypeVar("C")
@@ -39,6 +39,7 @@ class Call(Struct, Generic[C], frozen=True, kw_only=True, omit_defaults=True, fo
     temporary: bool = False
     resumes: bool = False
     private: Private = Private()
+    provided: Provided | None = None
 
 
 class Join(Struct, frozen=True, forbid_unknown_fields=True):

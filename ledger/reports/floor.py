@@ -174,15 +174,14 @@ def _hours(pit: Snapshot, parts: Sequence[_Part]) -> Iterator[FloorHour]:
     for (number, _), most in heads.items():
         on_the_floor[number] += most
     for number in sorted(on_the_floor.keys() | win.keys())[-MOST_HOURS:]:
-        # Hours that were each rounded to two figures would add up to more than the total gives away.
-        shown = [
-            amount if total.is_counted else roughly(amount, like=max(abs(amount), total.drop))
-            for amount in (drop[number], win[number])
-        ]
+        taken = Taken(drop[number], win[number])
+        if not total.is_counted:
+            # Drops that were each rounded to two figures would add up to more than the total gives away.
+            taken = Taken(roughly(taken.drop, like=total.drop), roughly(taken.win))
         yield FloorHour(
             pit.time(datetime.fromtimestamp(3600 * number, UTC)),
-            pit.money(shown[0]),
-            pit.money(shown[1]),
+            pit.money(taken.drop),
+            pit.money(taken.win),
             pit.money(theoretical[number]),
             on_the_floor[number],
             "counted" if total.is_counted else "estimated",

@@ -3,9 +3,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.commands.fields import Position
 from engine.money import Currency
 from engine.table.state import table_of
 from ledger.api.queries import Query
+from ledger.api.results.log import News
 from ledger.api.results.report import Head
 from ledger.state.snapshot import Snapshot
 
@@ -56,3 +58,13 @@ class ListNames(Query[list[str]], frozen=True):
 
     def answer(self, pit: Snapshot) -> list[str]:
         return pit.floor.table_names if self.kind == "table" else pit.names(self.kind)
+
+
+class ReadNews(Query[News], frozen=True):
+    """Where the log has been touched since a position. With none, it only says where the log ends."""
+
+    cost = "tiny"
+    after: Position | None = None
+
+    def answer(self, pit: Snapshot) -> News:
+        return pit.news(pit.position if self.after is None else min(self.after, pit.position))

@@ -12,7 +12,7 @@ from engine.streams import patron
 from engine.table.state import Table
 from engine.visits import Visit, visit_of
 from ledger.api.details import Details
-from ledger.api.queries import ON_THE_FLOOR, PERSONAL, SEES_NAMES, Query
+from ledger.api.queries import ON_THE_FLOOR, PERSONAL, SEES_NAMES, Limit, Query
 from ledger.api.results.report import Report
 from ledger.reports.guests import GuestLine, guest_lines
 from ledger.state.snapshot import Snapshot
@@ -53,6 +53,7 @@ class ListPlayers(Query[Report[PlayerList]], frozen=True):
     tailored = True
     cost = "brief"
     table: str | None = None
+    most: Limit | None = None
 
     def answer(self, pit: Snapshot) -> Report[PlayerList]:
         only = self.table and pit.open_table(self.table).name
@@ -71,7 +72,7 @@ class ListPlayers(Query[Report[PlayerList]], frozen=True):
         ]
         lines.sort(key=_size, reverse=True)
         away = [guest for guest in guest_lines(pit) if guest.player not in everyone] if sees_chips and not only else []
-        return pit.report(PlayerList(lines, away))
+        return pit.report(PlayerList(lines[: self.most], away))
 
 
 def _on_the_floor(pit: Snapshot) -> dict[str, list[Table]]:

@@ -23,6 +23,8 @@ class Reconciliation(Judged):
     signed_off_by: str | None
     reconciled: bool
     tables: list[SheetLine]
+    reviews_through: int | None
+    """The last position whose grants are in view, until the sign-off."""
 
 
 class Reconcile(Query[Report[Reconciliation]], frozen=True):
@@ -44,6 +46,10 @@ class Reconcile(Query[Report[Reconciliation]], frozen=True):
             signed_off_by=lines[-1].signed_off_by if all(line.signed_off_by for line in lines) else None,
         )
         figures = Reconciliation(
-            **asdict(judged(review)), **asdict(whole), reconciled=not review.outstanding, tables=review.lines
+            **asdict(judged(review)),
+            **asdict(whole),
+            reconciled=not review.outstanding,
+            tables=review.lines,
+            reviews_through=review.reviews_through,
         )
         return reported(pit, period, figures, verdict(review))

@@ -76,6 +76,12 @@ class Sheets:
         return in_view(self.pit, self.shifts)
 
     @property
+    def reviews_through(self) -> int | None:
+        from ledger.analysis.concerns import reviews_through
+
+        return None if all(shift.signed_off for shift in self.shifts) else reviews_through(self.pit, self.shifts)
+
+    @property
     def rounds_a_slip(self) -> int:
         from ledger.analysis.variances.weighing import about
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from engine.controls.findings import findings
 from engine.streams.day import day_of
-from engine.table.state import label, shift_of
+from engine.table.state import label, opening_of, shift_of, table_of
 from ledger.api.queries import Query
 from ledger.api.results.report import Report
 from ledger.narration.of_the_pit import spelled_rotation
@@ -18,11 +18,20 @@ from ledger.state.snapshot import Snapshot
 MOST_ALERTS = 20
 
 
+class BoxLine(Struct):
+    """A drop box that waits for its count."""
+
+    table: str
+    shift: str
+    opening: int
+
+
 class FloorView(Struct):
     totals: Takings | None
     """Of the open shifts, or else of the last one. They are for those who may see an estimate."""
     shifts: list[str]
     uncounted_boxes: list[str]
+    boxes: list[BoxLine]
     tables: list[TableLine]
     alerts: list[AlertLine]
     """The newest of those that wait, and then the notices."""
@@ -51,6 +60,7 @@ class ShowFloor(Query[Report[FloorView]], frozen=True):
             totals=takings(pit, taken) if shown and pit.viewer.sees_estimates else None,
             shifts=list(floor.shifts.open),
             uncounted_boxes=[f"{label(stream)} of {shift_of(stream)}" for stream in floor.uncounted],
+            boxes=[BoxLine(table_of(each), shift_of(each), opening_of(each)) for each in floor.uncounted],
             tables=[table_line(pit, table) for table in pit.open_tables()],
             alerts=alerts_and_notices(pit, most=MOST_ALERTS),
             alerts_waiting=len(open_alerts(pit)),

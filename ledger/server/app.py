@@ -1,6 +1,7 @@
 """The application: which route is where, what runs beside them, and what becomes of a failure."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -28,9 +29,9 @@ _AT_THE_DOOR = ("not-enrolled", "bad-token", "other-release", "too-large")
 Handler = Callable[[Http], Awaitable[Response]]
 
 
-def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
+def application(routes: Routes, log: FilteringBoundLogger, pages: ASGIApp | None = None) -> Starlette:
     async def described(http: Http) -> Response:
-        routes.gate.count_a_stranger(http)
+        routes.gate.count_a_stranger(gate.peer_of(http))
         return Response(await asyncio.to_thread(openapi.document), media_type="application/json")
 
     @asynccontextmanager
@@ -66,7 +67,14 @@ def application(routes: Routes, log: FilteringBoundLogger) -> Starlette:
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False
+    if pages:
+        app.router.default = partial(_page_or_no_route, pages, app.router.default)
     return app
+
+
+async def _page_or_no_route(pages: ASGIApp, no_route: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    is_the_apis = re.match(r"/(v[0-9]+|health|metrics)(/|$)", scope["path"])
+    await (no_route if is_the_apis else pages)(scope, receive, send)
 
 
 def _logging_to(app: ASGIApp, log: FilteringBoundLogger) -> ASGIApp:

@@ -57,14 +57,16 @@ class Gate:
 
     async def terminal(self, request: Request, *, writes: bool = False) -> str:
         """Its name as it was enrolled."""
-        name, secret = _basic(request.headers.get("Authorization", ""))
+        return await self.admit(*_basic(request.headers.get("Authorization", "")), peer_of(request), writes=writes)
+
+    async def admit(self, name: str, secret: str, peer: str, *, writes: bool = False) -> str:
         known = self._known.get(name)
         if known is None or not terminals.has_the_secret(known, secret):
-            self._of_a_stranger.check(_host(request))
+            self._of_a_stranger.check(peer)
             remembered = self._known
-            known = await asyncio.to_thread(self._look_up, name) if name else None
+            known = await asyncio.to_thread(self._look_up, name) if 0 < len(name) <= MAX_NAME else None
             if known is None or not terminals.has_the_secret(known, secret):
-                self.count_a_stranger(request)
+                self.count_a_stranger(peer)
                 raise terminals.not_enrolled()
             remembered[known.name] = known
         self._of_a_terminal.count(known.name)
@@ -87,8 +89,8 @@ class Gate:
             under_way.add(task)
             task.add_done_callback(under_way.discard)
 
-    def count_a_stranger(self, request: Request) -> None:
-        self._of_a_stranger.count(_host(request))
+    def count_a_stranger(self, peer: str) -> None:
+        self._of_a_stranger.count(peer)
 
     async def with_secrets(self, terminal: str, work: Callable[[], R]) -> R:
         """A terminal's PINs are checked one by one, or guesses that were sent together would outrun its lock-out."""
@@ -133,8 +135,8 @@ def _basic(header: str) -> tuple[str, str]:
         name, _, secret = b64decode(encoded).decode().partition(":")
     except ValueError:
         return "", ""
-    return (name, secret) if scheme.lower() == "basic" and len(name) <= MAX_NAME else ("", "")
+    return (name, secret) if scheme.lower() == "basic" else ("", "")
 
 
-def _host(request: Request) -> str:
+def peer_of(request: Request) -> str:
     return request.client.host if request.client else ""

@@ -23,6 +23,7 @@ from ledger.api import queries as q
 from ledger.api import wire
 from ledger.api.credentials import Login, Pin, Ticket, digest
 from ledger.api.requests import Private, Request
+from ledger.api.results.receipts import Answer
 from ledger.api.results.report import Head
 from ledger.reports.catalogue import QUERIES
 from ledger.reports.overview import GetOverview
@@ -71,20 +72,23 @@ class Routes:
     # Open to anyone
 
     async def health(self, http: Http) -> Response:
-        self.gate.count_a_stranger(http)
+        self.gate.count_a_stranger(gate.peer_of(http))
         await asyncio.to_thread(self._head)
         return _json(wire.Health("ok", wire.RELEASE))
 
     async def join(self, http: Http) -> Response:
-        self.gate.count_a_stranger(http)
+        self.gate.count_a_stranger(gate.peer_of(http))
         join = await _read(http, wire.Join, gate.MOST_BYTES_OF_A_STRANGER)
-        token = wire.Token.read(join.token)
-        command = JoinTerminal(token.terminal, digest(token.secret), digest(join.secret))
+        return _json(await self.joined(join.token, join.secret))
+
+    async def joined(self, typed: str, secret: str) -> wire.Joined:
+        token = wire.Token.read(typed)
+        command = JoinTerminal(token.terminal, digest(token.secret), digest(secret))
         # A stranger must not get as far as the write lock.
         name, casino, read_only = await asyncio.to_thread(self._invited, command)
         with Logged("join", "JoinTerminal", name, None) as logged:
             answer = await self.committer.in_turn(partial(self.service.record_by_itself, command, name))
-            return _json(wire.Joined(name, casino, read_only, logged.answered(answer).position))
+            return wire.Joined(name, casino, read_only, logged.answered(answer).position)
 
     def _invited(self, command: JoinTerminal) -> tuple[str, str, bool]:
         with self.service.snapshot() as pit:
@@ -112,7 +116,9 @@ class Routes:
         return _json(await self.committer.in_turn(partial(self.service.withdraw, withdrawal.key, terminal)))
 
     async def command(self, http: Http) -> Response:
-        request = await self._request(http)
+        return _json(await self.executed(await self._request(http)))
+
+    async def executed(self, request: Request) -> Answer:
         with Logged.of("execute", request) as logged:
             admit = partial(self.service.admit, request, logged)
             is_quick = request.private == Private() and all(isinstance(each, Ticket) for each in request.people)
@@ -120,7 +126,7 @@ class Routes:
             answer = logged.answered(await self.committer.commit(job) if isinstance(job, Job) else job)
         if isinstance(request.command, RevokeTerminal):
             await self._access_changed()
-        return _json(answer)
+        return answer
 
     async def preview(self, http: Http) -> Response:
         return _json(await asyncio.to_thread(self.service.preview, await self._request(http)))
@@ -143,8 +149,10 @@ class Routes:
     async def _from_a_reader(self, http: Http, query: q.Query[Any], terminal: str, asker: Ticket | None) -> bytes:
         with Logged.asking("query", query, terminal, asker):
             viewer = await asyncio.to_thread(self.service.check_asker, query, terminal, asker)
-            readers = self.brief_readers if query.cost == "brief" else self.readers
-            return await slow.while_connected(http, readers.result(query, terminal, viewer))
+            return await slow.while_connected(http, self.readers_for(query).result(query, terminal, viewer))
+
+    def readers_for(self, query: q.Query[Any]) -> Readers:
+        return self.brief_readers if query.cost == "brief" else self.readers
 
     async def subscription(self, http: Http) -> Response:
         terminal = await self.gate.terminal(http)

@@ -9,9 +9,10 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import cast
+from typing import Any, cast
 
 import uvicorn
+from starlette.types import ASGIApp
 from structlog.typing import FilteringBoundLogger
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -24,6 +25,7 @@ from ledger.server.keys import keys_for
 from ledger.server.readers import Reader
 from ledger.server.revoked import Revoked
 from ledger.server.routes import Routes
+from ledger.server.within import Within
 from ledger.service.service import Service
 from ledger.state import clock
 
@@ -40,6 +42,7 @@ class Server(uvicorn.Server):
         now: Callable[[], datetime] = clock.now,
         idle_readers: list[Reader] | None = None,
         names: Sequence[str] = (),
+        pages: Callable[[Within], ASGIApp] | None = None,
     ) -> None:
         """From here on it listens, and `serve_until_stopped` answers."""
         self._names, self._host, self._log = [hosts.read(name) for name in names], listen[0], log
@@ -56,7 +59,7 @@ class Server(uvicorn.Server):
         self._stuck: dict[object, object] = {}
         super().__init__(
             uvicorn.Config(
-                application(self.routes, log),
+                application(self.routes, log, pages(Within(self.routes, self._is_called)) if pages else None),
                 ssl_certfile=self.keys.certificate,
                 ssl_keyfile=self.keys.tls_key,
                 http=HttpToolsProtocol,
@@ -83,6 +86,9 @@ class Server(uvicorn.Server):
         """False once the machine has moved to an address that a local authority does not have."""
         own = [*self._names, *hosts.reaching(self._host)]
         return not (own and self.keys.authority) or any(hosts.is_among(each, self.keys.names) for each in own)
+
+    def _is_called(self, name: str) -> bool:
+        return hosts.is_among(name, self.keys.names)
 
     def _find_the_entrance(self) -> None:
         found = entrance.entrance_of(self.keys, self._names, self._host, self.socket.getsockname()[1])
@@ -137,6 +143,17 @@ class Server(uvicorn.Server):
             await asyncio.sleep(0.05)
             for transport in done:
                 transport.abort()
+
+
+class PlainServer(uvicorn.Server):
+    """For pages on loopback, which need no TLS."""
+
+    def __init__(self, app: ASGIApp, listen: tuple[str, int]) -> None:
+        self.socket = _listening(*listen)
+        self.url = hosts.url(*self.socket.getsockname()[:2]).replace("https", "http", 1)
+        quiet: dict[str, Any] = {"log_config": None, "log_level": "critical", "access_log": False}
+        plain: dict[str, Any] = {"ws": "none", "lifespan": "off", "proxy_headers": False, "server_header": False}
+        super().__init__(uvicorn.Config(app, timeout_graceful_shutdown=GRACE_SECONDS, **quiet, **plain))
 
 
 def tune_this_process() -> None:

@@ -7,6 +7,7 @@ from datetime import datetime
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from engine.blackjack import spots
 from engine.commands.casino import FoundCasino
 from engine.commands.command import decide
 from engine.commands.guests import Describe
@@ -15,9 +16,9 @@ from engine.commands.reassigning import Reassign
 from engine.commands.staff import BindPin, EraseStaffDetails
 from engine.controls.signatures import check_role
 from engine.log import SERVER, Entry, Recorded, Stamp, Write
-from engine.refusal import Refusal, Status
+from engine.refusal import Facts, Refusal, Status
 from ledger.api.errors import InterruptedCommit
-from ledger.api.requests import BY_THE_SERVER, Request
+from ledger.api.requests import BY_THE_SERVER, Provided, Request
 from ledger.api.results.receipts import Answer, RecoveryReceipt
 from ledger.auth import binding, terminals
 from ledger.auth.identity import Principal
@@ -121,6 +122,8 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
     if isinstance(command, Describe) or (isinstance(command, Reassign) and command.described):
         guest = described_as(pit, details.description_in(job.offered), stamp.time, stamp.day)
         pit.givens = replace(pit.givens, guest=guest)
+    if request.provided:
+        _check_it_is_still_so(pit, request.provided)
     try:
         writes = decide(command, pit, stamp)
     except Recorded as refusal:
@@ -138,6 +141,17 @@ def _carry_out(pit: Writer, job: Job, stamp: Stamp) -> Outcome:
             record_in_passing(pit, BindPin(principal.name, principal.unbound), stamp.at)
     noticed = of_the_clock(stamp.at, previous_time) if writes else []
     return answer(pit, command, lambda: _append(pit, writes, stamp, request), noticed)
+
+
+def _check_it_is_still_so(pit: Present, provided: Provided) -> None:
+    table = pit.open_table(provided.table)
+    for seat, player in provided.seats.items():
+        if table.seating.seats.get(seat) != (player and table.known_as(player)):
+            said = f"Seat {spots.name(seat)} at {table.name} has just changed hands."
+            raise Refusal("changed-meanwhile", said, Facts(table=table.name, seat=seat))
+    if provided.round is not None and (provided.round != table.next_round or table.deal.running):
+        said = f"Someone else has just keyed round {provided.round} at {table.name}."
+        raise Refusal("changed-meanwhile", said, Facts(table=table.name, round=provided.round))
 
 
 def _append(pit: Writer, writes: Sequence[Write], stamp: Stamp, request: Request) -> list[Entry]:

@@ -1,7 +1,6 @@
 """What deserves an alert as it is recorded, and what ends one. Those that only time raises are in reports/alerts.py."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 from engine.accounting.reconcile import reconcile, spans, tray_is_low
 from engine.commands.alerts import EndAlert, RaiseAlert
@@ -10,10 +9,11 @@ from engine.event import Event
 from engine.log import Entry, stream_kind
 from engine.pit import Pit
 from engine.streams import day, patron
-from engine.streams.alerts import Alert
+from engine.streams.alerts import Alert, Kind
 from engine.table import table_events as e
 from engine.table.positions import is_guest
 from engine.table.state import Table
+from engine.visits import visit_of
 from ledger.service.namesakes import namesakes
 from ledger.service.only_writer import record_in_passing
 from ledger.state.writer import Writer
@@ -48,7 +48,7 @@ def _alerts(pit: Pit, entry: Entry) -> Iterator[Alert]:
         table = pit.opening(entry.stream)
         # All but the last of a round's events are cards and payouts.
         for event in entry.events[-1:] if entry.round else entry.events:
-            yield from _at_a_table(pit, table, entry.stamp.day, event)
+            yield from _at_a_table(pit, table, event)
         if tray_is_low(table, pit.casino.settings.low_tray_percent):
             yield Alert("low-tray", _since_it_was_filled(table), table.name)
 
@@ -66,12 +66,12 @@ def _of_a_patron(pit: Pit, entry: Entry, event: Event) -> Iterator[Alert]:
                 yield Alert("excluded-patron", f"{table.stream} {entry.position}", table.name, event.patron)
 
 
-def _at_a_table(pit: Pit, table: Table, today: date, event: Event) -> Iterator[Alert]:
+def _at_a_table(pit: Pit, table: Table, event: Event) -> Iterator[Alert]:
     match event:
         case e.RoundSettled():
             for result in event.results:
-                if player := table.seating.players.get(result.player):
-                    yield from _result(pit, table, today, result.player, player.won)
+                if _could_be_large(pit, table, result.player):
+                    yield from _result(pit, table, result.player)
         case e.SittingReassigned(really=id) if (record := pit.record(id)) and record.excluded and table.seats_of(id):
             yield Alert("excluded-patron", f"{table.stream} sitting {event.sitting}", table.name, id)
         case e.LargeCashAlerted():
@@ -79,6 +79,7 @@ def _at_a_table(pit: Pit, table: Table, today: date, event: Event) -> Iterator[A
             yield Alert("large-cash", subject, table.name, event.player)
         case e.PlayerLeft(to=None) if event.player not in table.seating.players:
             chips = max(event.position, 0) if event.seen is None and table.logged else event.seen
+            yield from _result(pit, table, event.player)
             yield from _owing(pit, table, event.player, chips)
         case e.TableClosed():
             yield from _shortages(pit, table)
@@ -93,9 +94,19 @@ def _at_a_table(pit: Pit, table: Table, today: date, event: Event) -> Iterator[A
             yield from _shortages(pit, table)
 
 
-def _result(pit: Pit, table: Table, today: date, name: str, result: int) -> Iterator[Alert]:
-    if abs(result) >= pit.casino.settings.result_to_alert:
-        yield Alert("large-win" if result > 0 else "large-loss", f"{name} {today}", table.name, name, abs(result))
+def _could_be_large(pit: Pit, table: Table, name: str) -> bool:
+    """It is asked after every round, where joining a whole visit would cost too much."""
+    player, record = table.seating.players.get(name), pit.record(name)
+    earlier = sum(abs(sitting.won) for sitting in record.sittings) if record else 0
+    return player is not None and abs(player.won) + earlier >= pit.casino.settings.result_to_alert
+
+
+def _result(pit: Pit, table: Table, name: str) -> Iterator[Alert]:
+    if visit := visit_of(pit, table, name):
+        result = visit.logged_result if visit.result is None else visit.result
+        if abs(result) >= pit.casino.settings.result_to_alert:
+            kind: Kind = "large-win" if result > 0 else "large-loss"
+            yield Alert(kind, f"{name} {visit.began.timestamp():.0f}", table.name, name, abs(result))
 
 
 def _owing(pit: Pit, table: Table, name: str, chips: int | None) -> Iterator[Alert]:

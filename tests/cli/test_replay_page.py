@@ -1,31 +1,13 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.served import direct_only
 
-# Read now, because every PITBOOK_ variable is removed before the tests run.
-BROWSER_REQUIRED = os.environ.get("PITBOOK_TEST_BROWSER") == "required"
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run "
-    "--disable-background-networking --disable-component-update --disable-sync"
-)
 ROUND = "1=25 3=50 KS 5H 6D 9C 6S stand double TD 9S 8C"
 MARKUP = "</script><img src=x onerror=document.title=1>"
 
 
 pytestmark = direct_only
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if BROWSER_REQUIRED else pytest.skip)("No chromium is on PATH to open the replay page in.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
 
 
 @pytest.fixture

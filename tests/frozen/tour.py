@@ -265,7 +265,7 @@ class Tour(Floor):
         self(f"audit seal --out {self.folder}/first.seal --key {self.folder}/key.pem --record-key --as ada")
         self("tape sample --size 30 --as ada"), self("tape list")
         self("tape check 1 --net 1000 --as ada"), self("tape check 2 --no-tape --as ada")
-        self("report floor"), self("audit review --as ada")
+        self("report floor"), self("shift handover"), self("audit review --as ada")
         self(f"confirm {self('confirm')['people'][0]['name']} --as ada")
         self(f"alert ack {self('alert list')['alerts'][0]['alert']} --note Seen")
         self("audit sign-off --as ada")

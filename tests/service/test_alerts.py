@@ -45,6 +45,18 @@ def test_a_large_loss_outlasts_its_player_and_its_shift_until_a_boss_answers(pit
     assert (found.alerts, [(each.by, each.note) for each in found.answered]) == ([], [("bea", "Spoke to them")])
 
 
+def test_a_visits_result_adds_up_across_tables_and_one_with_no_hand_log_counts_once_chips_are_seen(pit):
+    pit.open("AR1", "eve", game="roulette", money_only=True, logged=False)
+    pit(Seat("BJ1", 1, "P1", eur(3000)))
+    loses(pit, 3)
+    pit(Leave("BJ1", 1))
+    pit(Seat("AR1", 1, "P1"))
+    pit(BuyIn("AR1", 1, eur(4000)))
+    assert waiting(pit) == []
+    pit(Leave("AR1", 1, eur(1500)))
+    assert [each.detail for each in waiting(pit)] == ["P1 is 5,500.00 down on this visit."]
+
+
 def test_a_result_is_told_again_only_once_it_has_doubled(pit):
     pit(ChangeSettings({"alert_result": eur(2000)}), "mia")
     loses(pit, 2)

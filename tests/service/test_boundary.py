@@ -60,6 +60,7 @@ def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp
         tour(f"audit seal --out {tmp_path}")
         tour(f"audit verify --bundle {tour(f'audit export --out {tmp_path}/day.zip')['file']}")
         assert tour.service.query(q.WasRecorded("late"), TERMINAL)
+        assert tour.service.query(q.ReadNews(), TERMINAL).position == tour.head
         assert tour.service.query(q.ListKeys("lat:"), TERMINAL) == []
         assert tour.service.query(q.WatchTable("BJ1"), TERMINAL).rounds[0].net == {"1": 15}
         assert tour.service.query(q.ListNames("patron"), TERMINAL) == ["p1", "p2", "p3", "p9"]

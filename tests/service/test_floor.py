@@ -5,10 +5,11 @@ from decimal import Decimal
 import pytest
 
 from engine.blackjack.rules import PRESETS
-from engine.commands.seating import BuyIn, Leave
+from engine.commands.markers import IssueMarker
+from engine.commands.seating import BuyIn, Leave, Seat
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.slips import RaiseSlip
-from engine.commands.tables import CloseTable
+from engine.commands.tables import CloseTable, RollTable
 from engine.refusal import Refusal
 from ledger.analysis.odds import odds_of
 from ledger.api.credentials import Name
@@ -81,3 +82,23 @@ def test_the_usual_is_the_mean_of_this_shift_on_the_same_weekday(casino):
         casino.wait(days=days)
     usual = floor(casino).usual
     assert (usual.weeks, usual.drop, usual.win) == (2, 2000, 2000)
+
+
+def test_the_hand_over_lists_what_is_left_and_who_signed_for_it(night):
+    night(Seat("BJ1", 2, "P1"))
+    night(IssueMarker("BJ1", "P1", eur(2000)), "bob", "dan")
+    night(RaiseSlip("fill", "BJ1", chips(500)), "bob", "cara")
+    night(OpenShift("swing"))
+    found = night.service.query(q.ShowHandOver(), TERMINAL)
+    assert found.verdict == (
+        "Left to see to: 2 tables to roll or close, 1 slip in transit, 1 marker in the pit and 2 open alerts."
+    )
+    assert [(each.player, each.bought, each.owes) for each in found.figures.players] == [
+        ("guest AR1-1", 3000, 0),
+        ("P1", 2000, 2000),
+    ]
+    night(RollTable("BJ1", chips(OPENER - 2735)), "bob", "dan")
+    night(RollTable("AR1", chips(OPENER - 1000)), "bob", "eve")
+    night(CloseShift(), "bob", "bea")
+    found = night.ask(q.ShowHandOver())
+    assert (found.shift, found.to, found.closed_by) == ("2026-06-12/day", "2026-06-12/swing", ("bob", "bea"))

@@ -37,8 +37,11 @@ def floor_report(report: Report[FloorReport]) -> Outline:
     shown = columns("hour", "drop", win=win, theoretical="Theoretical win", heads="Head count")
     sections.append(Grid("By hour", shown, rows(floor.hours)))
     if len(floor.hours) > 2:
-        so_far = accumulate(each.win for each in floor.hours)
-        sections.append(
-            Chart(f"{win} so far, by hour", list(zip((each.hour for each in floor.hours), so_far, strict=True)))
-        )
+        sections.append(win_by_hour(floor))
     return Outline(f"The floor, {floor.shift}", sections)
+
+
+def win_by_hour(floor: FloorReport) -> Chart:
+    so_far = accumulate(each.win for each in floor.hours)
+    win = "Win" if floor.totals.basis == "counted" else "Estimated win"
+    return Chart(f"{win} so far, by hour", list(zip((each.hour for each in floor.hours), so_far, strict=True)))

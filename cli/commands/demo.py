@@ -10,7 +10,7 @@ from rich.text import Text
 
 from cli.app.arguments import option
 from cli.app.reply import Reply, progress, suits_as_letters
-from cli.app.showing import document, made_now, stacked
+from cli.app.showing import made_now, stacked
 from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.render import save

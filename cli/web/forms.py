@@ -19,6 +19,7 @@ from engine.refusal import Refusal, Status
 from engine.streams.staff import Role, fills
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private, Provided, Request
+from ledger.api.results.receipts import Answer
 from ledger.reports.staff import ListStaff
 
 MOST_SIGNERS = 6
@@ -59,6 +60,7 @@ class Form(Struct, frozen=True):
 
 Build = Callable[[Typed], Command | tuple[Command, Private]]
 Describe = Callable[[Page], Form]
+Tell = Callable[[Page, Answer], str]
 
 _BLAMES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("not-in-chips", "over-credit-limit", "not-owed", "bad-limits", "over-the-tray"), ("amount",)),
@@ -73,12 +75,12 @@ _BLAMES: dict[str, tuple[str, ...]] = {
 _OF_SIGNERS = ("signature-needed", "wrong-pin", "locked-out", "dismissed", "terminal-locked", "unknown-staff")
 
 
-def action(path: str, build: Build) -> Callable[[Describe], Describe]:
-    """Serves a form at a path."""
+def action(path: str, build: Build, tell: Tell | None = None) -> Callable[[Describe], Describe]:
+    """Serves a form at a path. `tell` has more to say than the receipt's own sentence."""
 
     def register(describe: Describe) -> Describe:
         VIEWS[path] = lambda page: (
-            _submitted(page, describe, build) if page.request.method == "POST" else _shown(page, describe(page))
+            _submitted(page, describe, build, tell) if page.request.method == "POST" else _shown(page, describe(page))
         )
         return describe
 
@@ -112,7 +114,7 @@ def _could_sign(signer: Signer, name: str, roles: Sequence[Role], page: Page) ->
     return name != page.name and (signer.role is None or fills(tuple(roles), (signer.role,)))
 
 
-def _submitted(page: Page, describe: Describe, build: Build) -> Response:
+def _submitted(page: Page, describe: Describe, build: Build, tell: Tell | None) -> Response:
     try:
         answer = page.client.execute(_request(page, build))
     except Mistyped as mistake:
@@ -120,6 +122,8 @@ def _submitted(page: Page, describe: Describe, build: Build) -> Response:
     except Refusal as refusal:
         return _refused(page, describe, refusal)
     page.flash("good", without_commands(answer.message or "") or "Recorded.")
+    if tell:
+        page.flash("good", tell(page, answer))
     for warning in answer.warnings:
         page.flash("warn", without_commands(warning))
     return page.go_to(page.posted.get("back", "/"))

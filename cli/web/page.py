@@ -63,6 +63,7 @@ _MENU: tuple[tuple[str, str, tuple[Role, ...]], ...] = (
     ("Hand-over", "/hand-over", ("boss",)),
     ("Audit", "/audit", ("boss", "auditor")),
     ("Tape", "/tape", ("auditor", "surveillance")),
+    ("Devices", "/devices", ("manager",)),
     ("Reports", "/reports", ("boss", "auditor", "cashier")),
 )
 

@@ -83,5 +83,10 @@ def _link(row: Cells, key: str, period: str | None) -> str | None:
     if key in _OF_ROUNDS:
         return url("reports", "rounds", table=table, period=period)
     return url(
-        "reports", "log", table=table, period=period, types=_EVENTS.get(key), money=1 if key not in _EVENTS else None
+        "reports",
+        "log",
+        table=table,
+        period=str(period)[:10],
+        types=_EVENTS.get(key),
+        money=1 if key not in _EVENTS else None,
     )

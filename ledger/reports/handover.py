@@ -92,7 +92,7 @@ def _to_watch(pit: Snapshot) -> list[VisitLine]:
     return [
         each
         for each in ListPlayers(most=MOST_TO_WATCH).answer(pit).figures.players
-        if each.owes or max(each.bought or 0, abs(each.result or 0)) >= large
+        if each.owes or max(each.bought or Decimal(), abs(each.result or Decimal())) >= large
     ]
 
 

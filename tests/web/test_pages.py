@@ -185,6 +185,15 @@ def test_a_wrong_address_gets_a_message(tablet, path):
     assert tablet.open(path).status in (400, 404, 422)
 
 
+def test_a_manager_adds_and_revokes_devices_from_a_tablet(pit, server, tablet):
+    tablet.unlock("mia")
+    path = re.search(r"/join/\S+", tablet.send("/devices/add", name="tablet2").text)[0]
+    other = Device(server.origin)
+    assert other.open(path).status == 200
+    tablet.send("/devices/tablet2/revoke")
+    assert other.open("/").status == 403
+
+
 def test_a_read_only_tablet_records_nothing(pit, server):
     device = enrolled(pit, server, "wall", "--read-only")
     device.unlock("bob")

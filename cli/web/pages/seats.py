@@ -78,7 +78,7 @@ def _seated(typed: Typed) -> Seat | tuple[Describe, Private]:
     if patron and looks:
         raise Mistyped("looks", "Give a patron, or describe a guest, and not both.")
     if looks:
-        return Describe(typed.table, typed.seat, brought), Private(details={A_GUEST: Details(name=looks)})
+        return Describe(typed.table, typed.seat, brought), Private(details={A_GUEST: Details(description=looks)})
     return Seat(typed.table, typed.seat, patron, brought)
 
 

@@ -21,6 +21,7 @@ CODES: dict[Status, dict[str, str]] = {
     Status.BUG: {"bug": "Pitbook itself failed."},
     Status.BAD_INPUT: {
         "usage": "The command or its options are wrong.",
+        "ambiguous-line": "A bare word could be a seat, a patron, a table or an amount.",
         "bad-amount": "An amount cannot be read, or has more decimals than the currency.",
         "bad-chips": "A list of chips cannot be read, or names a chip that the casino does not have.",
         "bad-name": "A name is empty, or has characters that names may not have.",
@@ -191,6 +192,7 @@ Remedy = Literal[
     "close-and-open", "give-real-terms", "name-dealer", "note-in-the-log", "open-and-recount", "retime-rotation",
     "say-what-was-paid", "void-or-stop-log",
     "end-rotation", "name-rotation", "rotate-or-store",
+    "list-players", "mend-visit",
     "keep-marker", "rate-again", "reassign", "reassign-boxes", "reassign-how", "reassign-swapped", "say-whose-marker",
     "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",

@@ -61,6 +61,13 @@ def a_seat(typed: str) -> int:
     return spot
 
 
+def seat_or_patron(seat: int | None, patron: str | None) -> int:
+    """As the engine takes it, with seat 0 for a patron."""
+    if seat is None and patron is None:
+        raise Refusal("usage", "Name a seat or a patron.")
+    return seat or 0
+
+
 def seat_option(flag: str, help: str) -> Any:
     return typer.Option(flag, metavar="SEAT", help=help, parser=a_seat)
 
@@ -78,6 +85,8 @@ TableName = Annotated[str, _TABLE]
 MaybeTable = Annotated[str | None, _TABLE]
 TableFilter = Annotated[str | None, option("--table", "TABLE", "Only this table.", autocompletion=table_names)]
 SeatNumber = Annotated[int, argument("SEAT", _SEAT, parser=a_seat)]
+Sitter = Annotated[int | None, argument("SEAT", "The seat, such as 3, or the id of the patron in it.", parser=a_seat)]
+SitterOption = Annotated[str | None, option("--patron", "ID", "Who, in place of a seat.")]
 SeatOption = Annotated[int, seat_option("--seat", _SEAT)]
 RoundOption = Annotated[int, number("--round", "NUMBER", "The round's number.")]
 Serial = Annotated[int, argument("SERIAL", "The serial number.", callback=within(1, MOST))]

@@ -18,6 +18,7 @@ from cli.app.verbs import Call, CommandGroup
 from cli.client.session import Doing, Options, Session
 from engine.refusal import Refusal, Status
 from ledger.api import telemetry
+from ledger.reports.overview import ListNames
 
 if TYPE_CHECKING:
     from cli.app.logs import CommandLog
@@ -79,6 +80,7 @@ def execute(session: Session, arguments: Sequence[str] | Call, defaults: Options
             doing.command, doing.records, doing.table = call.path, call.verb.signed, call.own.get("table")
             log = _log(session)
             with telemetry.logging_to(log.logger if log else None):
+                _check_it_is_clear(session, call)
                 reply = call.verb.function(session, **call.own).warned(doing.warnings)
         else:
             reply = call
@@ -93,6 +95,12 @@ def execute(session: Session, arguments: Sequence[str] | Call, defaults: Options
     if log := log or _log(session):
         log.finish(doing, reply, time.perf_counter() - started)
     return reply
+
+
+def _check_it_is_clear(session: Session, call: Call) -> None:
+    for doubt in call.doubts:
+        if session.ask(ListNames("patron", only=doubt.word)):
+            raise Refusal("ambiguous-line", doubt.readings)
 
 
 def _log(session: Session) -> "CommandLog | None":

@@ -1,6 +1,6 @@
 """A command is a function of the session and its own arguments. Typer parses a line into a call of one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from types import MethodType
 from typing import Any, cast
@@ -9,6 +9,7 @@ import typer
 from msgspec import Struct
 from typer.core import TyperCommand, TyperGroup
 
+from cli.app import natural
 from cli.app.options import PLAIN, every_option
 from cli.app.reply import Reply
 from cli.client.session import Session
@@ -50,6 +51,7 @@ class Call(Struct, frozen=True):
     verb: Verb
     own: dict[str, Any]
     shared: dict[str, Any]
+    doubts: Sequence[natural.Doubt] = ()
 
 
 def _without_types(parameters: list[Any]) -> None:
@@ -62,9 +64,18 @@ def _without_types(parameters: list[Any]) -> None:
 class Command(TyperCommand):
     verb: Verb
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing:
+            return super().parse_args(ctx, args)
+        reading = natural.read(self.params, args, records=self.verb.signed)
+        # Typer converts and checks a default as it does a word that was typed.
+        ctx.default_map, ctx.meta["doubts"] = reading.values, reading.doubts
+        return super().parse_args(ctx, reading.words)
+
     def invoke(self, ctx: Any) -> Call:
         own = {name: value for name, value in ctx.params.items() if name not in self.verb.takes}
-        return Call(ctx.command_path, self.verb, own, {name: ctx.params[name] for name in self.verb.takes})
+        shared = {name: ctx.params[name] for name in self.verb.takes}
+        return Call(ctx.command_path, self.verb, own, shared, ctx.meta["doubts"])
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _without_types(self.get_params(ctx))

@@ -8,6 +8,8 @@ from cli.app.arguments import (
     TableName,
     number,
     option,
+    seat_option,
+    seat_or_patron,
 )
 from cli.app.options import LATE
 from cli.app.printing import FormOut, shown_or_printed
@@ -19,37 +21,42 @@ from engine.commands.markers import IssueMarker, RepayMarker, SettleMarkers, Tra
 from engine.commands.printing import Subject
 from ledger.reports.markers import ListMarkers, ShowMarker
 
+Debtor = Annotated[str | None, option("--patron", "ID", "The patron's id.")]
+DebtorsSeat = Annotated[int | None, seat_option("--seat", "The patron's seat, in place of their id.")]
 OneMarker = Annotated[int | None, number("--serial", "SERIAL", "Only this marker. Default: the oldest first.")]
 
 
-@verb("marker issue BJ1 --patron P1 --amount 1000 --sign dan --as bob", takes=LATE)
-def issue(session: Session, table: TableName, patron: PatronOption, amount: Amount) -> Reply:
+@verb("marker issue BJ1 P1 1000 --sign dan --as bob", takes=LATE)
+def issue(session: Session, table: TableName, amount: Amount, patron: Debtor = None, seat: DebtorsSeat = None) -> Reply:
     """Give a patron chips on credit, within their limit across all tables. A boss and the dealer sign."""
-    return Reply.recorded(session.record(IssueMarker(table, patron, session.amount(amount))))
+    command = IssueMarker(table, patron or "", session.amount(amount), seat_or_patron(seat, patron))
+    return Reply.recorded(session.record(command))
 
 
-@verb("marker repay BJ1 --patron P1 --amount 500 --in chips --sign dan --as bob", takes=LATE)
+@verb("marker repay BJ1 P1 500 --in chips --sign dan --as bob", takes=LATE)
 def repay(
     session: Session,
     table: TableName,
-    patron: PatronOption,
     amount: Amount,
     paid_in: Annotated[
         Literal["chips", "cash"], option("--in", "chips|cash", "Chips go to the tray, cash to the box.")
     ],
+    patron: Debtor = None,
+    seat: DebtorsSeat = None,
     serial: OneMarker = None,
 ) -> Reply:
     """A patron repays markers, or part of one, at any table. A boss and the dealer sign."""
-    return Reply.recorded(session.record(RepayMarker(table, patron, session.amount(amount), paid_in, serial)))
+    command = RepayMarker(table, patron or "", session.amount(amount), paid_in, serial, seat_or_patron(seat, patron))
+    return Reply.recorded(session.record(command))
 
 
-@verb("marker transfer --patron P1 --sign cara --as bob", takes=LATE)
+@verb("marker transfer P1 --sign cara --as bob", takes=LATE)
 def transfer(session: Session, patron: PatronOption, serial: OneMarker = None) -> Reply:
     """Send what a patron still owes from the pit to the cage. A boss and a cashier sign."""
     return Reply.recorded(session.record(TransferMarkers(patron, serial)))
 
 
-@verb("marker settle --patron P1 --amount 2000 --as cara", takes=LATE)
+@verb("marker settle P1 2000 --as cara", takes=LATE)
 def settle(
     session: Session,
     patron: PatronOption,

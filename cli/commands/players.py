@@ -23,14 +23,14 @@ from ledger.reports.players import ListPlayers
 
 
 @verb("players", "players BJ1")
-def players(session: Session, table: MaybeTable = None, out: Out = None) -> Reply:
+def players(session: Session, at: MaybeTable = None, out: Out = None) -> Reply:
     """Who is playing: each whole visit across tables, largest first."""
-    return listing(session, ListPlayers(table), out)
+    return listing(session, ListPlayers(at), out)
 
 
 @verb(
     'reassign BJ1 3 --to P2 --reason "The wrong card was handed in" --sign dan --as bob',
-    'reassign BJ1 --patron P1 --guest "red jacket" --reason "Not P1" --sign dan --as bob',
+    'reassign BJ1 P1 --guest "red jacket" --reason "Not P1" --sign dan --as bob',
     'reassign --entry 214 --to-seat 4 --reason "Keyed for the wrong seat" --sign dan --as bob',
     takes=SIGNED,
 )
@@ -38,7 +38,9 @@ def reassign(
     session: Session,
     reason: Reason,
     table: MaybeTable = None,
-    seat: Annotated[int | None, argument("SEAT", "The sitting in this seat.", parser=a_seat)] = None,
+    seat: Annotated[
+        int | None, argument("SEAT", "The sitting in this seat, or this patron's last.", parser=a_seat)
+    ] = None,
     patron: Annotated[str | None, option("--patron", "ID", "This patron's last sitting at the table.")] = None,
     entry: Annotated[
         int | None, number("--entry", "POSITION", "One buy-in, toke, colour-up or rating.", most=2**62)

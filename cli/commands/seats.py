@@ -5,6 +5,8 @@ from cli.app.arguments import (
     ChipsOption,
     Description,
     SeatNumber,
+    Sitter,
+    SitterOption,
     TableName,
     a_seat,
     argument,
@@ -12,6 +14,7 @@ from cli.app.arguments import (
     flag,
     option,
     seat_option,
+    seat_or_patron,
 )
 from cli.app.options import LATE
 from cli.app.reply import Reply
@@ -84,28 +87,35 @@ def _called(session: Session, name: str) -> NamedPatron:
 def move(
     session: Session,
     table: TableName,
-    seat: SeatNumber,
+    seat: Sitter = None,
+    *,
     to_seat: Annotated[int, argument("NEW_SEAT", "Where they go.", parser=a_seat)],
     to_table: Annotated[str | None, option("--to", "TABLE", "At another table.")] = None,
     seen: Annotated[str | None, option("--with", "AMOUNT", "The chips seen going there.")] = None,
+    patron: SitterOption = None,
 ) -> Reply:
     """Move a player to another seat, or another table."""
-    return Reply.recorded(session.record(Move(table, seat, to_seat, to_table, session.maybe_amount(seen))))
+    command = Move(table, seat_or_patron(seat, patron), to_seat, to_table, session.maybe_amount(seen), patron)
+    return Reply.recorded(session.record(command))
 
 
-@verb("leave BJ1 3 --with 450 --as dan", takes=LATE)
+@verb("leave BJ1 3 --with 450 --as dan", "leave BJ1 P1 --as dan", takes=LATE)
 def leave(
     session: Session,
     table: TableName,
-    seat: SeatNumber,
+    seat: Sitter = None,
     seen: Annotated[str | None, option("--with", "AMOUNT", "The chips seen leaving.")] = None,
     box_only: Annotated[bool, flag("--box-only", "They give up this box, and keep their others.")] = False,
+    patron: SitterOption = None,
 ) -> Reply:
     """A player leaves the table."""
-    return Reply.recorded(session.record(Leave(table, seat, session.maybe_amount(seen), box_only)))
+    command = Leave(table, seat_or_patron(seat, patron), session.maybe_amount(seen), box_only, patron)
+    return Reply.recorded(session.record(command))
 
 
-@verb("buy-in BJ1 --seat 3 --cash 500 --as dan", "buy-in AR1 --cash 200 --as eve", takes=LATE)
+@verb(
+    "buy-in BJ1 3 500 --as dan", "buy-in BJ1 --seat 3 --cash 500 --as dan", "buy-in AR1 --cash 200 --as eve", takes=LATE
+)
 def buy_in(
     session: Session,
     table: TableName,
@@ -118,20 +128,23 @@ def buy_in(
 
 
 @verb("colour-up BJ1 3 --chips 1000x5,500x1 --sign bob --as dan", takes=LATE)
-def colour_up(session: Session, table: TableName, seat: SeatNumber, chips: ChipsOption) -> Reply:
+def colour_up(
+    session: Session, table: TableName, chips: ChipsOption, seat: Sitter = None, patron: SitterOption = None
+) -> Reply:
     """A player changes small chips for large ones. Give the chips that they get.
 
     If a second person signs, it vouches for what the player leaves with. If it is mis-keyed, `reverse` its entry.
     """
-    return Reply.recorded(session.record(ColourUp(table, seat, session.chips(chips))))
+    return Reply.recorded(session.record(ColourUp(table, seat_or_patron(seat, patron), session.chips(chips), patron)))
 
 
-@verb("toke BJ1 --seat 3 --amount 5 --as dan", takes=LATE)
+@verb("toke BJ1 3 5 --as dan", takes=LATE)
 def toke(
     session: Session,
     table: TableName,
     amount: Amount,
     seat: Annotated[int | None, seat_option("--seat", "Whose, if it is known.")] = None,
+    patron: SitterOption = None,
 ) -> Reply:
     """A player tips the dealer. A bet for the dealer is a word of the round, such as 3.toke=5."""
-    return Reply.recorded(session.record(Toke(table, seat or 0, session.amount(amount))))
+    return Reply.recorded(session.record(Toke(table, seat or 0, session.amount(amount), patron)))

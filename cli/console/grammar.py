@@ -1,9 +1,10 @@
 """From a typed line to a command line. All that it knows of a command, it reads from that command's verb."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from inspect import signature
 from typing import Any, Literal
 
+from cli.app import natural
 from cli.app.arguments import ChipsOption
 from cli.app.dispatch import commands
 from cli.app.registry import paths, verb
@@ -53,7 +54,7 @@ def lacks_chips(arguments: Sequence[str]) -> bool:
 def title(arguments: Sequence[str]) -> str:
     """The command and its table, without its options."""
     path = _path(arguments)
-    return " ".join([*path, *list(_positionals(path, arguments[len(path) :]))[:1]])
+    return " ".join([*path, *natural.sorted_words(_parameters(path), arguments[len(path) :]).bare[:1]])
 
 
 def as_a_misspelt_command(refusal: Refusal, first_word: str) -> Refusal:
@@ -73,25 +74,24 @@ def _parameters(path: Sequence[str]) -> list[Any]:
     return list((command.commands[path[1]] if path[1:] else command).params)
 
 
-def _positionals(path: Sequence[str], rest: Sequence[str]) -> Iterator[str]:
-    flags = {"--help", *(name for each in _parameters(path) if getattr(each, "is_flag", False) for name in each.opts)}
-    words = iter(rest)
-    for word in words:
-        if not word.startswith("--"):
-            yield word
-        elif word not in flags and "=" not in word:
-            next(words, None)
-
-
 def _lacks_its_table(path: Sequence[str], rest: Sequence[str], tables: Sequence[str]) -> bool:
     """By counting where that is possible, because a table may be called 3, as a seat is."""
-    wanted = [each for each in _parameters(path) if each.param_type_name == "argument"]
+    parameters = _parameters(path)
+    line = natural.sorted_words(parameters, rest)
+    wanted = natural.places(parameters, line, records=verb(" ".join(path)).signed)
     if not wanted or wanted[0].name != "table":
         return False
-    given = list(_positionals(path, rest))
+    given, own = line.bare, [each for each in wanted if each.param_type_name == "argument"]
+    is_a_table = bool(given) and key(given[0]) in map(key, tables)
     if wanted[-1].nargs == -1 and len(given) >= sum(each.required for each in wanted):
-        return key(given[0]) not in map(key, tables)
-    return len(given) < len(wanted)
+        return not is_a_table
+    if len(given) >= len(wanted):
+        return False
+    if not is_a_table:
+        return True
+    if not given[0].isdigit() or len(given) <= len(own):
+        return given[0].isdigit() and len(given) < len(own)
+    raise Refusal("ambiguous-line", f"{given[0]} could be a table or a seat. Type `--table` or `--seat` before it.")
 
 
 def completions(before: str, names: Callable[[Named], Sequence[str]], *, at_a_table: bool) -> list[str]:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from engine.any_event import AnyEvent
 from engine.commands.command import Command
-from engine.commands.fields import Amount, Number
-from engine.commands.seating import admitted, cash_in
+from engine.commands.fields import Amount, Number, Spot
+from engine.commands.seating import admitted, cash_in, sitter_of
 from engine.controls.signatures import FLOOR_STAFF, need, need_apart, need_boss_and_dealer
 from engine.log import Stamp, Write
 from engine.pit import Pit
@@ -15,8 +15,21 @@ from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.streams.patron import Marker, Patron
 from engine.table import table_events as e
+from engine.table.positions import is_guest
+from engine.table.state import Table
 
 Place = Literal["in the pit", "at the cage"]
+
+
+def _debtor(table: Table, id: str, seat: int) -> str:
+    """A command names a patron or, with an empty id, the seat that they are in."""
+    if not seat:
+        return id
+    if id:
+        raise Refusal("usage", "Name a seat or a patron, not both.")
+    if is_guest(sitter := sitter_of(table, seat)):
+        raise Refusal("unknown-patron", f"{sitter} is in that seat, and only a patron has credit.", Facts("add-patron"))
+    return sitter
 
 
 class IssueMarker(Command, frozen=True, tag="IssueMarker"):
@@ -24,10 +37,11 @@ class IssueMarker(Command, frozen=True, tag="IssueMarker"):
     table: str
     patron: str
     amount: Amount
+    seat: Spot = 0
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        debtor = admitted(pit, self.patron, table, "marker")
+        debtor = admitted(pit, _debtor(table, self.patron, self.seat), table, "marker")
         amount = pit.casino.in_chips(self.amount)
         check_the_credit(pit, debtor, amount, stamp.day)
         need_boss_and_dealer(pit, stamp, table.name, table.dealer)
@@ -48,9 +62,11 @@ class RepayMarker(Command, frozen=True, tag="RepayMarker"):
     amount: Amount
     paid_in: Literal["chips", "cash"]
     serial: Number | None = None
+    seat: Spot = 0
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
-        table, debtor = pit.open_table(self.table), pit.patron(self.patron)
+        table = pit.open_table(self.table)
+        debtor = pit.patron(_debtor(table, self.patron, self.seat))
         amount = pit.casino.in_chips(self.amount) if self.paid_in == "chips" else self.amount
         parts = _oldest_first(pit, debtor, "in the pit", self.serial, amount)
         need_boss_and_dealer(pit, stamp, table.name, table.dealer)

@@ -4,7 +4,7 @@ from engine import text
 from engine.commands.command import Command
 from engine.commands.fields import Amount, Spot
 from engine.commands.recounts import not_signed_off
-from engine.commands.seating import sitter_of
+from engine.commands.seating import seat_meant, sitter_of
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal
@@ -27,10 +27,13 @@ class Rate(Command, frozen=True, tag="Rate"):
     seat: Spot
     average: Amount | None = None
     paused: bool = False
+    patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        name = sitter_of(table, self.seat)
+        if self.patron is not None and not table.seats_of(id := pit.patron(self.patron).id):
+            raise Refusal("seat-empty", f"{id} has no seat at {table.name}.", Facts("mend-visit"))
+        name = sitter_of(table, seat_meant(pit, table, self.seat, self.patron))
         player = table.seating.players[name]
         if not (average := _a_bet(self.average) or player.average):
             raise Refusal("usage", f"{name} is not rated yet.", Facts("rate", table=table.name))

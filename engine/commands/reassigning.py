@@ -64,10 +64,13 @@ class Reassign(Command, frozen=True, tag="Reassign"):
 
     def _wrong(self, pit: Pit) -> tuple[Table, Stay | Entry]:
         given = [each for each in (self.position, self.seat, self.patron) if each is not None]
-        if len(given) != 1 or (self.table is None) == (self.position is None):
+        if len(given) != 1 or (self.table is None and self.position is None):
             raise Refusal("usage", "Name one entry, or a table and either a seat or a patron.", Facts("reassign-how"))
-        if self.table is None:
-            return _at(pit, self.position or 0)
+        if self.table is None or self.position is not None:
+            table, wrong = _at(pit, self.position or 0)
+            if self.table is not None and pit.table(self.table).name != table.name:
+                raise Refusal("usage", f"Entry {self.position} is at {table.name}, not {pit.table(self.table).name}.")
+            return table, wrong
         if self.seat is None:
             return _last_sitting(pit, self.table, pit.patron(str(self.patron)).id)
         table = pit.open_table(self.table)

@@ -84,6 +84,23 @@ def sitter_of(table: Table, seat: int) -> str:
     return table.seating.seats[seat]
 
 
+def seat_meant(pit: Pit, table: Table, seat: int, id: str | None) -> int:
+    """A command names a seat or, with seat 0, the patron who is in one."""
+    if id is None:
+        return seat
+    if seat:
+        raise Refusal("usage", "Name a seat or a patron, not both.")
+    id = pit.patron(id).id
+    if id not in table.seating.players:
+        raise Refusal("seat-empty", f"{id} has no seat at {table.name}.", Facts("list-players", patron=id))
+    return table.seats_of(id)[0]
+
+
+def _has_one_seat(table: Table, name: str, named_as: str | None) -> None:
+    if named_as is not None and len(table.seats_of(name)) > 1:
+        raise Refusal("usage", f"{name} has several seats here. Name the one that is meant.")
+
+
 def _free(table: Table, seat: int) -> None:
     if a_seat(table, seat) in table.seating.seats:
         raise Refusal(
@@ -137,16 +154,19 @@ class Move(Command, frozen=True, tag="Move"):
     to_seat: Spot
     to_table: str | None = None
     seen: Amount | None = None
+    patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table, other = pit.open_table(self.table), pit.open_table(self.to_table or self.table)
-        name = sitter_of(table, self.seat)
+        seat = seat_meant(pit, table, self.seat, self.patron)
+        name = sitter_of(table, seat)
         _free(other, self.to_seat)
         if other.stream == table.stream:
+            _has_one_seat(table, name, self.patron)
             if self.seen is not None:
                 raise Refusal("usage", "A player's chips are noted only when they go to another table.")
-            _not_playing(table, [self.seat])
-            return [Write(table.stream, [e.PlayerMoved(name, self.to_seat, self.seat)])]
+            _not_playing(table, [seat])
+            return [Write(table.stream, [e.PlayerMoved(name, self.to_seat, seat)])]
         if not is_guest(name):
             admitted(pit, name, other, "seat")
         player, seats = table.seating.players[name], table.seats_of(name)
@@ -177,11 +197,15 @@ class Leave(Command, frozen=True, tag="Leave"):
     seat: Spot
     seen: Amount | None = None
     box_only: bool = False
+    patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        name = sitter_of(table, self.seat)
-        seats = [self.seat] if self.box_only else table.seats_of(name)
+        seat = seat_meant(pit, table, self.seat, self.patron)
+        name = sitter_of(table, seat)
+        if self.box_only:
+            _has_one_seat(table, name, self.patron)
+        seats = [seat] if self.box_only else table.seats_of(name)
         _not_playing(table, seats)
         return [
             Write(table.stream, [e.PlayerLeft(name, tuple(seats), table.seating.players[name].position, self.seen)])
@@ -227,13 +251,15 @@ class ColourUp(Command, frozen=True, tag="ColourUp"):
     table: str
     seat: Spot
     chips: Stacks
+    patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        player = sitter_of(table, self.seat)
+        seat = seat_meant(pit, table, self.seat, self.patron)
+        player = sitter_of(table, seat)
         if not self.chips:
             raise Refusal("bad-chips", "A colour-up gives out at least one chip.")
-        return [Write(table.stream, [e.ColouredUp(self.seat, player, self.chips)])]
+        return [Write(table.stream, [e.ColouredUp(seat, player, self.chips)])]
 
 
 class Toke(Command, frozen=True, tag="Toke"):
@@ -243,8 +269,10 @@ class Toke(Command, frozen=True, tag="Toke"):
     table: str
     seat: Spot
     amount: Amount
+    patron: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
-        player = table.seating.seats.get(self.seat and a_seat(table, self.seat), ANYONE)
-        return [Write(table.stream, [e.TokeGiven(self.seat, player, pit.casino.in_chips(self.amount))])]
+        seat = seat_meant(pit, table, self.seat, self.patron)
+        player = table.seating.seats.get(seat and a_seat(table, seat), ANYONE)
+        return [Write(table.stream, [e.TokeGiven(seat, player, pit.casino.in_chips(self.amount))])]

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from engine.commands.fields import Position
 from engine.money import Currency
+from engine.table.positions import is_guest
 from engine.table.state import table_of
 from ledger.api.queries import Query
 from ledger.api.results.log import News
@@ -55,8 +56,13 @@ class ListNames(Query[list[str]], frozen=True):
 
     cost = "brief"
     kind: Literal["table", "staff", "patron"]
+    only: str | None = None
+    """To learn whether a patron has this id, without the cost of listing them all."""
 
     def answer(self, pit: Snapshot) -> list[str]:
+        if self.only is not None:
+            found = pit.record(self.only) if self.kind == "patron" and not is_guest(self.only) else None
+            return [found.id] if found else []
         return pit.floor.table_names if self.kind == "table" else pit.names(self.kind)
 
 

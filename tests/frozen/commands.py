@@ -7,18 +7,7 @@ from pathlib import Path
 from msgspec.structs import fields
 
 from engine.catalogue import COMMANDS
-from engine.commands.audit import RecordSealKey
-from engine.commands.guests import Describe
-from engine.commands.patrons import EndExclusion
-from engine.commands.reassigning import Reassign
-from engine.commands.seating import ColourUp
-from engine.commands.staff import BindPin, ChangeStaffDetails, EraseStaffDetails
-from engine.commands.tape import CheckTape, SampleTape
 from ledger.log.codec import to_command
-
-SINCE = (BindPin("bob", "0" * 64), RecordSealKey("0" * 32), SampleTape(1), CheckTape(1, 0))
-OF_PEOPLE = (EndExclusion("P1"), ChangeStaffDetails("bob"), EraseStaffDetails("bob"))
-SINCE += (Describe("BJ1", 1), ColourUp("BJ1", 1, ((100_000, 1),)), Reassign("The wrong card", 1, to="P1"))
 
 
 def one_of_each():

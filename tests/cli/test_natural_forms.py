@@ -82,7 +82,7 @@ def test_the_forms_record_the_same_and_a_line_with_two_readings_records_nothing(
     pit("patron add 4 --name Fourth --as bob")
     head = pit.head
     for line in ("buy-in BJ1 4 500", "marker issue BJ1 4 500 --sign bob", "toke BJ1 5"):
-        assert pit.refused(f"{line} --as dan") == "ambiguous-line"
+        assert pit.refused(f"{line} --as dan", 2) == "ambiguous-line"
     assert (pit.refused("leave BJ1 --patron 4 --as dan"), pit.head) == ("seat-empty", head)
     assert [(each["seats"], each["bought"], each["owes"]) for each in pit("players")["players"]] == [
         (["BJ1 4"], "800.00", "300.00")

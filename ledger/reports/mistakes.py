@@ -91,7 +91,8 @@ def _lines(pit: Snapshot, table: Table, most_rounds: int, limit: int) -> list[La
     for entry in reversed(entries):
         if len(lines) + len(rounds) < limit or entry.position in lasting:
             found = with_an_entry(pit, table, entry, is_latest_turn=entry.position == latest_turn)
-            if (line := _line(pit, table, entry, tell(chief_event(entry), pit.casino), found)).mistakes:
+            told = tell(table.opened if entry is entries[0] else chief_event(entry), pit.casino)
+            if (line := _line(pit, table, entry, told, found)).mistakes:
                 lines.append(line)
     return rounds + lines
 

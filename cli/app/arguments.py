@@ -11,8 +11,6 @@ import typer
 from cli.client.session import Options, Session
 from engine.blackjack import spots
 from engine.refusal import Refusal, quoted
-from ledger.api.details import A_GUEST, Details
-from ledger.api.requests import Private
 from ledger.api.wire import PORT
 from ledger.reports.overview import ListNames
 
@@ -70,10 +68,6 @@ def seat_or_patron(seat: int | None, patron: str | None) -> int:
 
 def seat_option(flag: str, help: str) -> Any:
     return typer.Option(flag, metavar="SEAT", help=help, parser=a_seat)
-
-
-def describing(description: str) -> Private:
-    return Private(details={A_GUEST: Details(description=description)})
 
 
 _SEAT = "The seat, such as 3, or 3.behind."

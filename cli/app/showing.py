@@ -5,19 +5,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cli.app.reply import Reply
 from cli.client.session import Session
 from cli.render.cells import TRAINING
-from cli.render.document import Made, Outline, Section
+from cli.render.document import Made, Section
 from cli.render.layouts import laid_out
-from cli.render.reports import document, verdict_of
+from cli.render.reports import document, signed, verdict_of
 from ledger.api.queries import Query
 from ledger.api.results.report import Report
-from ledger.reports.licences import on_paper
 from ledger.reports.overview import GetOverview
-from ledger.reports.staff import ListStaff
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -58,21 +55,9 @@ def presented(session: Session, report: Report[F], out: Path | None, **how: obje
         return Reply(report.flat(), picture=picture)
     from cli.render.save import save
 
-    outline = laid_out(report, **how)
-    save(replace(document(report, made, outline), signers=_signers(session, outline)), out)
+    save(signed(document(report, made, laid_out(report, **how)), session.ask), out)
     verdict = f"{said.text}\n" if (said := verdict_of(report)) else ""
     return Reply(report.flat() | {"file": str(out)}, f"{verdict}Saved {out}")
-
-
-def _signers(session: Session, outline: Outline) -> dict[str, list[str]]:
-    """They are personal details, so they join a report only as it is saved, and never go into a bundle."""
-    if not any(outline.signed_by.values()):
-        return {}
-    staff = {each.name: each for each in session.ask(ListStaff()).figures.staff}
-    known = {role: staff[name] for role, name in outline.signed_by.items() if name in staff}
-    return {
-        role: on_paper(each.name, each.full_name, each.licence, each.licence_expires) for role, each in known.items()
-    }
 
 
 def listing(session: Session, query: Query[Report[F]], out: Path | None = None, **how: object) -> Reply:

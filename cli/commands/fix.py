@@ -1,10 +1,9 @@
 import re
 from typing import Annotated, Any
 
-import msgspec
 from msgspec.structs import replace
 
-from cli.app.arguments import MaybeTable, describing, number
+from cli.app.arguments import MaybeTable, number
 from cli.app.options import PLAIN
 from cli.app.reply import Reply
 from cli.app.signing import gather_signers
@@ -15,11 +14,10 @@ from cli.importers.rule_sets import rule_set
 from cli.render import mends
 from engine.blackjack import spots
 from engine.blackjack.words import read_card
-from engine.catalogue import COMMANDS
 from engine.commands.command import Command
 from engine.refusal import Refusal, quoted
 from engine.text import prose
-from ledger.api.requests import Private
+from ledger.api.requests import Private, describing
 from ledger.api.results.mistakes import Ask, MendStep, Mistake
 from ledger.reports.mistakes import ListMistakes
 
@@ -52,7 +50,7 @@ def fix(
 def _mended(session: Session, dialog: Dialog, mistake: Mistake) -> Reply:
     first, *later = mistake.steps
     # What really happened is asked before why, and all of it before anything is recorded.
-    then = [_command(step, _answers(session, dialog, step.asks, step.given)) for step in later]
+    then = [step.made_with(_answers(session, dialog, step.asks, step.given)) for step in later]
     for command in then:
         _check_the_figures(session, command)
     command, private = _settled(session, dialog, first)
@@ -93,18 +91,11 @@ def _settled(session: Session, dialog: Dialog, step: MendStep) -> tuple[Command,
     if field := next((ask.field for ask in step.asks if ask.kind == "description"), None):
         private, fields[field] = describing(fields[field]), True
     try:
-        session.preview(_command(step, fields), private)
+        session.preview(step.made_with(fields), private)
     except Refusal as refusal:
         more = [ask for ask in step.asks if ask.only_for and ask.only_for == refusal.facts.remedy]
         fields = _answers(session, dialog, more, fields, refusal.message)
-    return _command(step, fields), private
-
-
-def _command(step: MendStep, fields: Fields) -> Command:
-    try:
-        return msgspec.convert(msgspec.to_builtins(fields), COMMANDS[step.command])
-    except msgspec.ValidationError:
-        raise Refusal("too-large", "That figure is out of range.") from None
+    return step.made_with(fields), private
 
 
 def _answers(session: Session, dialog: Dialog, asks: list[Ask], given: Fields, about: str = "") -> Fields:

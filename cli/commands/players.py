@@ -7,7 +7,6 @@ from cli.app.arguments import (
     Reason,
     a_seat,
     argument,
-    describing,
     number,
     option,
     seat_option,
@@ -18,7 +17,7 @@ from cli.app.showing import listing
 from cli.app.verbs import verb
 from cli.client.session import Session
 from engine.commands.reassigning import Reassign
-from ledger.api.requests import Private
+from ledger.api.requests import Private, describing
 from ledger.reports.players import ListPlayers
 
 

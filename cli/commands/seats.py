@@ -10,7 +10,6 @@ from cli.app.arguments import (
     TableName,
     a_seat,
     argument,
-    describing,
     flag,
     option,
     seat_option,
@@ -23,6 +22,7 @@ from cli.client.session import Session
 from engine.commands.guests import Describe
 from engine.commands.seating import BuyIn, ColourUp, Leave, Move, Seat, Toke
 from engine.refusal import Facts, Refusal, did_you_mean, quoted
+from ledger.api.requests import describing
 from ledger.reports.guests import ListGuests
 from ledger.reports.patrons import FindPatrons, NamedPatron
 

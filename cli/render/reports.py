@@ -1,5 +1,6 @@
 """A report with its layout, and all that goes round any report."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -9,6 +10,8 @@ from cli.render.document import Document, Figures, Grid, Made, Outline, Section,
 from cli.render.layouts import laid_out
 from cli.render.ways_on import with_way_on
 from ledger.api.results.report import Heading, Report, Verdict
+from ledger.reports.licences import on_paper
+from ledger.reports.staff import ListStaff, StaffList
 
 
 def document(report: Report[Any], made: Made, outline: Outline | None = None) -> Document:
@@ -49,3 +52,15 @@ def _added(report: Heading) -> list[Section]:
     return [
         Grid("Added since the sign-off", shown, lines, note="A signed-off day's own figures stay as they were signed.")
     ]
+
+
+def signed(paper: Document, ask: Callable[[ListStaff], Report[StaffList]]) -> Document:
+    """With its signers' full names and licences. They are personal details, so they never go into a bundle."""
+    if not any(paper.signed_by.values()):
+        return paper
+    staff = {each.name: each for each in ask(ListStaff()).figures.staff}
+    known = {role: staff[name] for role, name in paper.signed_by.items() if name in staff}
+    signers = {
+        role: on_paper(each.name, each.full_name, each.licence, each.licence_expires) for role, each in known.items()
+    }
+    return replace(paper, signers=signers)

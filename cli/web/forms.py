@@ -17,6 +17,7 @@ from cli.web.typed import Mistyped, Typed
 from engine.commands.command import Command
 from engine.refusal import Refusal, Status
 from engine.streams.staff import Role, fills
+from ledger.api import wire
 from ledger.api.credentials import Pin
 from ledger.api.requests import Private, Provided, Request
 from ledger.api.results.receipts import Answer
@@ -58,7 +59,13 @@ class Form(Struct, frozen=True):
     more: dict[str, object] = {}
 
 
-Build = Callable[[Typed], Command | tuple[Command, Private]]
+class Order(Struct, frozen=True):
+    command: Command
+    private: Private = Private()
+
+
+Build = Callable[[Typed], Command | list[Order]]
+"""Where there are several, the later ones key again what the first took out."""
 Describe = Callable[[Page], Form]
 Tell = Callable[[Page, Answer], str]
 
@@ -116,23 +123,34 @@ def _could_sign(signer: Signer, name: str, roles: Sequence[Role], page: Page) ->
 
 def _submitted(page: Page, describe: Describe, build: Build, tell: Tell | None) -> Response:
     try:
-        answer = page.client.execute(_request(page, build))
+        first, *later = _requests(page, build)
+        _told(page, answer := page.client.execute(first))
     except Mistyped as mistake:
         return _again(page, describe, mistake.message, (mistake.field,))
     except Refusal as refusal:
         return _refused(page, describe, refusal)
-    page.flash("good", without_commands(answer.message or "") or "Recorded.")
+    try:
+        for request in later:
+            _told(page, page.client.execute(request))
+    except Refusal as refusal:
+        page.flash("bad", f"That stands, and it is not yet keyed again. {without_commands(refusal.message)}")
     if tell:
         page.flash("good", tell(page, answer))
-    for warning in answer.warnings:
-        page.flash("warn", without_commands(warning))
     return page.go_to(page.posted.get("back", "/"))
 
 
-def _request(page: Page, build: Build) -> Request:
+def _told(page: Page, answer: Answer) -> None:
+    page.flash("good", without_commands(answer.message or "") or "Recorded.")
+    for warning in answer.warnings:
+        page.flash("warn", without_commands(warning))
+
+
+def _requests(page: Page, build: Build) -> list[Request]:
     assert page.person is not None
     built = build(Typed({**page.given, **page.posted, **page.request.path_params}, page.casino))
-    command, private = built if isinstance(built, tuple) else (built, Private())
+    orders = built if isinstance(built, list) else [Order(built)]
+    if not orders or any(type(each.command) not in wire.ROUTED_COMMANDS for each in orders):
+        raise Mistyped("", "This form cannot be read. Open it again.")
     signed = [(page.posted.get(f"signer.{number}"), page.posted.get(f"pin.{number}")) for number in range(MOST_SIGNERS)]
     if not (key := page.posted.get("key")):
         raise Mistyped("", "This form has no key. Look it over, and send it again.")
@@ -140,16 +158,19 @@ def _request(page: Page, build: Build) -> Request:
         provided = msgspec.json.decode(page.posted.get("provided") or "null", type=Provided | None)
     except ValueError:
         raise Mistyped("", "This form cannot be read. Open it again.") from None
-    return Request(
-        command=command,
-        actor=page.person.ticket,
-        signers=tuple(Pin(name, pin) for name, pin in signed if name and pin),
-        terminal=page.terminal,
-        key=f"web:{key}",
-        temporary=True,
-        private=private,
-        provided=provided,
-    )
+    return [
+        Request(
+            command=order.command,
+            actor=page.person.ticket,
+            signers=tuple(Pin(name, pin) for name, pin in signed if name and pin),
+            terminal=page.terminal,
+            key=f"web:{key}:{number}",
+            temporary=True,
+            private=order.private,
+            provided=provided,
+        )
+        for number, order in enumerate(orders)
+    ]
 
 
 def _refused(page: Page, describe: Describe, refusal: Refusal) -> Response:

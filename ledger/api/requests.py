@@ -17,7 +17,7 @@ from engine.commands.staff import BindPin, LogIn, RefusePin
 from engine.commands.terminals import AddTerminal, JoinTerminal, NoteStrays, RegisterServer
 from engine.refusal import Refusal
 from ledger.api.credentials import Credential
-from ledger.api.details import Details
+from ledger.api.details import A_GUEST, Details
 
 MAX_KEY = 200
 MAX_TERMINAL = 64
@@ -108,3 +108,8 @@ def check_key(key: str) -> None:
 def check_terminal(terminal: str) -> None:
     if not (0 < len(terminal) <= MAX_TERMINAL and terminal.isprintable()):
         raise Refusal("usage", f"A terminal's name has 1 to {MAX_TERMINAL} printable characters.")
+
+
+def describing(description: str) -> Private:
+    """A guest, for the command that goes with it."""
+    return Private(details={A_GUEST: Details(description=description)})

@@ -172,7 +172,7 @@ def night(pit):
 
 SCREENS = {
     "bob": (
-        "/floor /table/BJ1 /table/BJ1/seat/1/rate /table/BJ1/seat/1/marker /table/BJ1/round /table/BJ1/fill /open "
+        "/floor /table/BJ1 /table/BJ1/seat/1/rate /table/BJ1/seat/1/marker /table/BJ1/round /table/BJ1/fill /open /fix "
         "/cage /dealers /hand-over /reports /reports/floor /replay/BJ1/5"
     ),
     "ada": "/audit /tape /reports/log",

@@ -185,6 +185,16 @@ def test_a_wrong_address_gets_a_message(tablet, path):
     assert tablet.open(path).status in (400, 404, 422)
 
 
+def test_fix_leads_from_a_wrong_amount_to_its_reversal_and_the_right_entry(pit, tablet):
+    pit("buy-in BJ1 --seat 1 --cash 2000")
+    form = tablet.open(next(each for each in tablet.open("/fix?table=BJ1").links if "/amount?" in each))
+    typed = {"ask.0.0": "A zero too many", "ask.1.0": "200"}
+    assert "needs a manager" in (refused := tablet.send(form, "dan", **typed)).text
+    for _ in range(2):
+        assert "Bought 200.00" in tablet.send(refused, "dan", "mia", **typed).text
+    assert len(buy_ins(pit)) == 2
+
+
 def test_a_manager_adds_and_revokes_devices_from_a_tablet(pit, server, tablet):
     tablet.unlock("mia")
     path = re.search(r"/join/\S+", tablet.send("/devices/add", name="tablet2").text)[0]

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from cli.render import replay_page, save
 from cli.render.cells import without_commands
 from cli.render.document import Made
-from cli.render.reports import document
+from cli.render.reports import document, signed
 from cli.web.page import Page, view
 from cli.web.sections import drawn
 from cli.web.typed import Typed
@@ -85,9 +85,7 @@ REPORTS = {
 
 @view("/reports")
 def reports(page: Page) -> Response:
-    listed = {
-        name: each for name, each in REPORTS.items() if each.about and each.query in QUERIES and page.may(each.query)
-    }
+    listed = {name: each for name, each in REPORTS.items() if each.about and page.may(each.query)}
     return page.show("reports.html", reports=listed)
 
 
@@ -121,7 +119,9 @@ def report(page: Page) -> Response:
         if made and (suffix := page.given.get("as")) in FORMATS:
             file = re.sub("[^A-Za-z0-9]+", "-", made.title).strip("-").lower()
             disposition = {"Content-Disposition": f'attachment; filename="{file}.{suffix}"'}
-            return Response(save.render(made, f".{suffix}"), media_type=FORMATS[suffix], headers=disposition)
+            return Response(
+                save.render(signed(made, page.ask), f".{suffix}"), media_type=FORMATS[suffix], headers=disposition
+            )
     except Refusal as refusal:
         if (
             refusal.status not in (Status.BAD_INPUT, Status.REFUSED)
@@ -131,7 +131,7 @@ def report(page: Page) -> Response:
             raise
         return page.show("a_report.html", 422, **shown, made=None, sections=[], error=without_commands(refusal.message))
     period = page.given.get("period") or page.given.get("day") or (made and made.data.get("shift"))
-    sections = [drawn(each, period or None, MOST_ROWS) for each in made.sections] if made else []
+    sections = [drawn(each, period or None, MOST_ROWS) for each in (*made.sections, *made.appendix)] if made else []
     return page.show("a_report.html", **shown, made=made, sections=sections, error="")
 
 

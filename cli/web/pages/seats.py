@@ -6,7 +6,7 @@ from itertools import count, dropwhile, islice
 
 from msgspec.structs import replace
 
-from cli.web.forms import Field, Form, Signer, action
+from cli.web.forms import Field, Form, Order, Signer, action
 from cli.web.page import Page, url
 from cli.web.pages.tables import table_of
 from cli.web.typed import Mistyped, Typed
@@ -15,11 +15,10 @@ from engine.commands.guests import Describe
 from engine.commands.markers import IssueMarker, RepayMarker
 from engine.commands.play import Play
 from engine.commands.ratings import Rate
-from engine.commands.seating import BuyIn, Leave, Move, Seat, Toke
+from engine.commands.seating import BuyIn, ColourUp, Leave, Move, Seat, Toke
 from engine.refusal import Refusal
 from engine.table.positions import is_guest
-from ledger.api.details import A_GUEST, Details
-from ledger.api.requests import Private, Provided
+from ledger.api.requests import Provided, describing
 from ledger.reports.live import LiveTable, WatchTable
 from ledger.reports.patrons import FindPatrons
 
@@ -73,12 +72,12 @@ def buy_in(page: Page) -> Form:
     return _at_a_seat(page, "Buy in", [cash], button="Record the buy-in")
 
 
-def _seated(typed: Typed) -> Seat | tuple[Describe, Private]:
+def _seated(typed: Typed) -> Seat | list[Order]:
     patron, looks, brought = typed.maybe("patron"), typed.maybe("looks"), typed.maybe_amount("brought") or 0
     if patron and looks:
         raise Mistyped("looks", "Give a patron, or describe a guest, and not both.")
     if looks:
-        return Describe(typed.table, typed.seat, brought), Private(details={A_GUEST: Details(description=looks)})
+        return [Order(Describe(typed.table, typed.seat, brought), describing(looks))]
     return Seat(typed.table, typed.seat, patron, brought)
 
 
@@ -121,6 +120,11 @@ def _patron(typed: Typed) -> str:
     if is_guest(player := typed.text("player")):
         raise Mistyped("", "A marker is for a patron. Name this guest first.")
     return player
+
+
+@action(f"{AT}/colour-up", lambda typed: ColourUp(typed.table, typed.seat, typed.chips("chips")))
+def colour_up(page: Page) -> Form:
+    return _at_a_seat(page, "Colour up", [Field("chips", "The chips that they are given", "chips")])
 
 
 @action(f"{AT}/toke", lambda typed: Toke(typed.table, typed.seat, typed.amount("amount")))

@@ -2,11 +2,12 @@
 
 from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
 
 from engine.catalogue import COMMANDS, stored_name
 from engine.commands.command import Command
-from engine.refusal import Remedy
+from engine.refusal import Refusal, Remedy
 
 MistakeKind = Literal[
     "last-call", "stake", "card", "words", "payout", "misdeal", "doubt", "owed",
@@ -46,6 +47,13 @@ class MendStep(Struct):
     command: str
     given: dict[str, Any]
     asks: list[Ask]
+
+    def made_with(self, fields: dict[str, Any]) -> Command:
+        """They are what is given, and the answers."""
+        try:
+            return msgspec.convert(msgspec.to_builtins(fields), COMMANDS[self.command])
+        except (msgspec.ValidationError, KeyError):
+            raise Refusal("too-large", "That figure is out of range.") from None
 
 
 class Mistake(Struct):

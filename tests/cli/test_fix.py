@@ -134,7 +134,7 @@ def test_it_asks_what_the_dealer_paid_only_where_that_matters(pit, fix, tmp_path
     (rules := tmp_path / "short.toml").write_text('extends = "house"\nblackjack_pays = "6:5"')
     pit("play BJ1 1=10 A 9 K")
     assert "seat 1 -3.00" in fix(f"Opens|rules are|{rules}||right rules||mia|Yes")[0]
-    assert "short.toml rules" in pit("fix BJ1")["entries"][-1]["told"]
+    assert "short.toml rules" in pit("fix BJ1 --json")["entries"][-1]["told"]
 
 
 def test_a_mistyped_answer_is_asked_again_and_no_records_nothing(pit, fix):

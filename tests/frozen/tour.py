@@ -222,7 +222,7 @@ class Tour(Floor):
             "dealer rotate --store BJ2 AR1",
             "dealer rotate",
             "dealer list",
-            "fix",
+            "fix --json",
             "dealer rotate --end AR1",
             "dealer rotate --store BJ2 AR1",
             "status",

@@ -13,6 +13,8 @@ BENCHMARKS = (
     "commands",
     "casino",
     "server",
+    "floor",
+    "pages",
     "console",
     "memory",
     "age",

@@ -36,9 +36,9 @@ SECRET = "s" * 32
 
 
 class Terminal:
-    def __init__(self, url: str, number: int) -> None:
+    def __init__(self, url: str, number: int, first_round: int = 0) -> None:
         self.url, self.table = url, f"BJ{number}"
-        self.words: Iterator[str] = chain.from_iterable(dealt(200))
+        self.words: Iterator[str] = chain.from_iterable(dealt(600)[first_round:])
         self.authorization = b64encode(f"t{number}:{SECRET}".encode())
 
     async def connect(self, name: str = "bob") -> "Terminal":
@@ -82,7 +82,7 @@ class Terminal:
             await self.post("queries/ReportWatch", b"{}", b"Pitbook-Ticket: %s\r\n" % self.ticket)
 
 
-async def _at_random(terminals: list[Terminal], rate: float) -> list[float]:
+async def at_random(terminals: list[Terminal], rate: float) -> list[float]:
     async def keyed(terminal: Terminal) -> list[float]:
         luck, latencies, end = Random(os.urandom(8)), [], time.monotonic() + SECONDS
         due = time.monotonic()
@@ -104,27 +104,27 @@ async def _flat_out(terminals: list[Terminal], each: int) -> float:
     return each * len(terminals) / (time.perf_counter() - started)
 
 
-def _ms(latencies: list[float], percentile: int) -> float:
+def ms(latencies: list[float], percentile: int) -> float:
     return 1000 * sorted(latencies)[len(latencies) * percentile // 100]
 
 
-def _megabytes(server: Served) -> float:
+def megabytes(server: Served) -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
 
 
 async def _load(server: Served) -> Figures:
     terminals = [await Terminal(server.url, number).connect() for number in range(1, TERMINALS + 1)]
     await _flat_out(terminals, 20)
-    after_a_tenth = _megabytes(server)
+    after_a_tenth = megabytes(server)
     most = await _flat_out(terminals, 180)
-    memory = _megabytes(server) / after_a_tenth
+    memory = megabytes(server) / after_a_tenth
     lone, crowded = list[float](), list[float]()
     for alone in terminals[:TURNS]:
-        lone += await _at_random([alone], 30)
+        lone += await at_random([alone], 30)
         followers = [await Terminal(server.url, number).connect("ada") for number in range(1, FOLLOWERS + 1)]
         following = [asyncio.create_task(each.follow()) for each in followers]
         await asyncio.sleep(3)
-        crowded += (latencies := await _at_random(terminals, RATE))
+        crowded += (latencies := await at_random(terminals, RATE))
         await asyncio.sleep(1)
         if min(each.followed for each in followers) < len(latencies):
             raise RuntimeError("A follower missed events.")
@@ -132,24 +132,24 @@ async def _load(server: Served) -> Figures:
             task.cancel()
             follower.writer.close()
     reporting = asyncio.create_task((await Terminal(server.url, 1).connect("ada")).report())
-    beside = await _at_random(terminals, RATE)
+    beside = await at_random(terminals, RATE)
     reporting.cancel()
     with suppress(asyncio.CancelledError):
         await reporting
     return {
-        "a lone terminal: median ms": _ms(lone, 50),
-        "a lone terminal: 99th percentile ms": _ms(lone, 99),
+        "a lone terminal: median ms": ms(lone, 50),
+        "a lone terminal: 99th percentile ms": ms(lone, 99),
         "200 terminals and 20 followers: done a second": len(crowded) / SECONDS / TURNS,
-        "200 terminals and 20 followers: median ms": _ms(crowded, 50),
-        "200 terminals and 20 followers: 99th percentile ms": _ms(crowded, 99),
-        "that 99th percentile, x a lone terminal's (target 3)": _ms(crowded, 99) / _ms(lone, 99),
-        "200 terminals beside endless reports: 99th percentile ms": _ms(beside, 99),
+        "200 terminals and 20 followers: median ms": ms(crowded, 50),
+        "200 terminals and 20 followers: 99th percentile ms": ms(crowded, 99),
+        "that 99th percentile, x a lone terminal's (target 3)": ms(crowded, 99) / ms(lone, 99),
+        "200 terminals beside endless reports: 99th percentile ms": ms(beside, 99),
         "flat out: done a second": most,
         f"memory after ten times the commands, x {after_a_tenth:.0f} MB (target 1.2)": memory,
     }
 
 
-def _enrol(crew: Crew, address: str) -> None:
+def enrol(crew: Crew, address: str) -> None:
     keys = keys_for(address).public
     for number in range(1, TERMINALS + 1):
         crew.key(AddTerminal(f"t{number}", digest(SECRET), server=keys), "mia")
@@ -183,7 +183,7 @@ def measure(folder: Path) -> Figures:
         }
         directly = len(direct.load(cluster.new_database(), 50 * RATE)) / direct.SECONDS
         with casino(address := cluster.new_database(), TERMINALS) as crew:
-            _enrol(crew, address)
+            enrol(crew, address)
             with Served(address) as server:
                 figures |= uvloop.run(_load(server))
             check_the_log(crew)

@@ -169,3 +169,13 @@ def test_an_erasure_leaves_no_trace_in_the_files(pit, database):
     pit("patron erase P1 --as mia")
     pit.session.close()
     assert not any(b"Example Patron" in file.read_bytes() for file in Path(database).parent.iterdir())
+
+
+def test_details_are_found_by_their_dates(pit, database):
+    pit('patron add B1 --name "Max Sample" --born 1965-11-03 --as mia')
+    pit("patron exclude B1 --reason Asked --until 2026-06-12 --as mia")
+    assert "birth date of B1" in pit('patron add N1 --name "Sample, Max" --born 1965-11-03 --as mia')["warnings"][0]
+    pit.wait(days=1)
+    pit("seat BJ1 1 --patron B1")
+    assert "B1 (at the end of the term)" in str(pit("report shift")["in_view"])
+    pit("audit verify")

@@ -98,6 +98,9 @@ class Reassign(Command, frozen=True, tag="Reassign"):
     def _sitting(self, pit: Pit, stamp: Stamp, parts: Sequence[Part], really: str, reason: str) -> list[Write]:
         was, cash = pit.known_as(parts[-1][1].player), Counter[date]()
         _check_it_differs(was, really)
+        if not (self.described or pit.holds_cash(really)):
+            said = f"{really} has no description, so no other sitting can be joined to theirs."
+            raise Refusal("usage", said, Facts("reassign-how"))
         for table, stay in parts:
             _check_they_were_free(pit, table, stay, really)
             cash.update(stay.cash)
@@ -141,8 +144,8 @@ def _at(pit: Pit, position: int) -> tuple[Table, Stay | Entry]:
             return table, entry
         for event in entry.events:
             if isinstance(event, e.PlayerSeated | e.GuestIdentified | e.PlayerLeft | e.PlayerMoved | e.MarkerIssued):
-                name = table.whose(event.guest if isinstance(event, e.GuestIdentified) else event.player, position)
-                if stay := table.stays.at(table.known_as(name), position) or table.stays.at(name, position):
+                name = table.sitter(event.guest if isinstance(event, e.GuestIdentified) else event.player, position)
+                if stay := table.stays.with_movement(position) or table.stays.at(table.known_as(name), position):
                     return table, stay
     said = f"Entry {position} is not a seating, a marker, a buy-in, a toke, a colour-up or a rating."
     raise Refusal("not-reassignable", said, Facts("list-entries"))

@@ -24,7 +24,6 @@ from engine.table.state import (
     Flag,
     Limits,
     PlayCall,
-    Reassignment,
     Seating,
     Stretch,
     Table,
@@ -348,7 +347,7 @@ def _identified(table: Table, event: e.GuestIdentified) -> None:
 
 def _entry_reassigned(table: Table, event: e.EntryReassigned, owner: Stay | None) -> None:
     """`owner` is the sitting that had it."""
-    table.seating.reassigned.append(Reassignment((event.keyed.player, event.player), event.really, (event.of,)))
+    table.seating.reassigned_entries[event.of] = event.really
     for stay, times in ((owner, -1), (table.stays.with_movement(event.of), 1)):
         if stay and (seating := renaming.seating_of(table, stay)):
             player, keyed = seating.players[stay.player], event.keyed

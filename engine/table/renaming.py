@@ -9,11 +9,17 @@ from engine.table.stays import Stay
 def sitting_reassigned(table: Table, entry: Entry, event: e.SittingReassigned) -> None:
     """Its totals have already changed hands."""
     stay, seating = table.stays.numbered(event.sitting), table.seating
-    names = (event.player, *stay.guests)
     last_round = table.next_round - 1 if stay.last is None else stay.last_round
-    rounds = (0, 0) if stay.totals.seatless else (stay.first_round, last_round)
-    positions = (stay.first, stay.last or entry.position)
-    seating.reassigned.append(Reassignment(names, event.really, stay.movements, positions, rounds))
+    last, rounds = stay.last or entry.position, (stay.first_round, last_round)
+    # Until a guest was taken for a patron, the real one may have been at the table under that name.
+    named_at, named_in = stay.named or (stay.first, stay.first_round)
+    if not stay.totals.seatless:
+        seating.reassigned += [
+            Reassignment(stay.guests, event.really, (stay.first, last), rounds),
+            Reassignment((event.player,), event.really, (named_at, last), (named_in, last_round)),
+        ]
+    stay.named = None
+    seating.reassigned_entries |= dict.fromkeys(stay.movements, event.really)
     seating.identified |= dict.fromkeys(stay.guests, event.really)
     seating.sat.add(event.really)
     if seated := seating_of(table, stay):
@@ -22,9 +28,13 @@ def sitting_reassigned(table: Table, entry: Entry, event: e.SittingReassigned) -
         if event.player in seating.kept:
             seating.kept[event.really] = seating.kept.pop(event.player)
     for deal in (table.before, table.deal):
+        is_theirs_now = stay.last is None and not deal.over and deal.number >= stay.first_round
         rolled_in = deal.number < table.opened.next_round and stay.first == table.counts[0].position
-        if rolled_in or rounds[0] <= deal.number <= rounds[1] + (stay.last is None):
-            deal.bettors = {spot: event.really if name in names else name for spot, name in deal.bettors.items()}
+        for spot, name in deal.bettors.items():
+            if (is_theirs_now or rolled_in) and name in (event.player, *stay.guests):
+                deal.bettors[spot] = event.really
+            else:
+                deal.bettors[spot] = table.reassigned_bettor(name, deal.number)
     if not table.stays.of(event.player):
         seating.sat.discard(event.player)
         table.tallies.rename(event.player, event.really)

@@ -104,7 +104,7 @@ class _Book:
             case e.EntryReversed():
                 self._staked(event.player, event.of, -PUT_IN.get(event.flow, 0) * event.amount)
             case e.VisitMended():
-                self._mended(event)
+                self._mended(entry, event)
 
     def _left(self, entry: Entry, event: e.PlayerLeft) -> None:
         name = self.sitter(event.player, entry)
@@ -120,11 +120,12 @@ class _Book:
         player = self.known(self.table.whose(player, position))
         self.put_in.append((player, max(position, stay.first) if stay else position, amount))
 
-    def _mended(self, event: e.VisitMended) -> None:
-        player = self.table.sitter(event.player, event.sitting)
-        sitting = next(
-            each for each in self.sittings if each.first == event.sitting and each.player == self.known(player)
-        )
+    def _mended(self, entry: Entry, event: e.VisitMended) -> None:
+        """A name that was given later may have joined the sitting to one that began before it."""
+        player = self.known(self.table.whose(event.player, entry.position))
+        sitting = next((each for each in self.sittings if each.player == player and each.holds(event.sitting)), None)
+        if sitting is None:
+            return
         if event.average:
             paused_or_not = sitting.averages or [(sitting.began, event.average)]
             sitting.averages = [(time, average and event.average) for time, average in paused_or_not]

@@ -144,9 +144,8 @@ class Reassignment(Struct, frozen=True):
 
     names: tuple[str, ...]
     really: str
-    entries: tuple[int, ...]
-    positions: tuple[int, int] = (0, 0)
-    rounds: tuple[int, int] = (0, 0)
+    positions: tuple[int, int]
+    rounds: tuple[int, int]
 
 
 class Seating(Struct):
@@ -160,6 +159,7 @@ class Seating(Struct):
     """Whether anyone was, by eye."""
     identified: dict[str, str] = {}
     reassigned: list[Reassignment] = []
+    reassigned_entries: dict[int, str] = {}
     kept: dict[str, int] = {}
     """The lower minimum of each player who was seated when it rose."""
 
@@ -274,12 +274,7 @@ class Table(Struct):
 
     def whose(self, player: str, position: int) -> str:
         """Who really made the buy-in, or had the rating, that the log has under this name at this position."""
-        for each in self.seating.reassigned:
-            if player in each.names and (
-                position in each.entries or each.positions[0] <= position <= each.positions[1]
-            ):
-                player = each.really
-        return player
+        return self.seating.reassigned_entries.get(position, player)
 
     def sitter(self, player: str, position: int) -> str:
         """Who really sat where the log has this name at this position."""

@@ -50,7 +50,7 @@ def evolve(stays: Stays, table: Table, entry: Entry, event: object) -> None:
             totals.put_in += event.brought
             totals.carried += event.in_for or 0
         case e.GuestIdentified():
-            _identified(stays, event)
+            _identified(stays, event, (entry.position, table.next_round))
         case e.PlayerRated() | e.ColouredUp():
             stay = stays.running[event.player]
             _add(stay, entry.position, event, entry.stamp.time, entry.stamp.day)
@@ -99,6 +99,7 @@ def evolve(stays: Stays, table: Table, entry: Entry, event: object) -> None:
             _round_corrected(stays, table, entry.round, event)
         case e.VisitMended():
             if found := stays.at(event.player, event.sitting):
+                found.movements += (entry.position,)
                 _mended(found.totals, event)
 
 
@@ -174,15 +175,16 @@ def _sum(cash: Mapping[date, int], more: Mapping[date, int]) -> dict[date, int]:
     return {day: cash.get(day, 0) + more.get(day, 0) for day in sorted({*cash, *more})}
 
 
-def _identified(stays: Stays, event: e.GuestIdentified) -> None:
+def _identified(stays: Stays, event: e.GuestIdentified, when: tuple[int, int]) -> None:
     for stay in stays.of(event.guest):
-        stay.player, stay.guests = event.patron, (*stay.guests, event.guest)
+        stay.player, stay.guests, stay.named = event.patron, (*stay.guests, event.guest), when
     guest = stays.running.pop(event.guest)
     guest.totals.put_in += event.brought
-    both = sorted(filter(None, (guest, stays.running.get(event.patron))), key=lambda stay: stay.totals.number)
-    stays.running[event.patron] = both[0]
-    if both[1:]:
-        _absorb(*both)
+    if own := stays.running.get(event.patron):
+        guest.named = own.named or (own.first, own.first_round)
+        guest, later = sorted((guest, own), key=lambda stay: stay.totals.number)
+        _absorb(guest, later)
+    stays.running[event.patron] = guest
 
 
 def _absorb(stay: Stay, other: Stay) -> None:

@@ -62,6 +62,8 @@ class Stay(Struct, omit_defaults=True, gc=False):
     last_round: int = 0
     guests: tuple[str, ...] = ()
     """The names that its player had before they were known."""
+    named: tuple[int, int] | None = None
+    """The position and the round from which it has had its present name, if that came later."""
     cash: dict[date, int] = {}
     movements: tuple[int, ...] = ()
     """The positions of its buy-ins, markers, ratings and the like."""

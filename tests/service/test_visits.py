@@ -1,5 +1,8 @@
 """Who is playing, described guests, colour-ups and the wrong player. Every expected figure is worked out by hand."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from engine.commands.corrections import Undo, Void
@@ -7,6 +10,7 @@ from engine.commands.guests import Describe
 from engine.commands.markers import IssueMarker
 from engine.commands.mended_openings import UndoClose
 from engine.commands.patrons import EraseDetails, Exclude, Register
+from engine.commands.play import Play
 from engine.commands.ratings import MendVisit, Rate
 from engine.commands.reassigning import Reassign
 from engine.commands.reversals import Reverse
@@ -14,6 +18,7 @@ from engine.commands.seating import BuyIn, ColourUp, Leave, Move, Seat
 from engine.commands.shifts import OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.money import stacked
+from engine.refusal import Refusal
 from ledger.api.details import A_GUEST, Details
 from ledger.api.requests import Private
 from tests import queries as q
@@ -341,3 +346,61 @@ def test_a_close_that_is_taken_back_seats_the_right_patron(pit):
     win(pit, 10)
     pit(Leave("BJ1", 1))
     assert (cash(pit), rated(pit)) == ({"P2": 100}, {"P2": (10, 10)})
+
+
+def _at_random(pit, rng, positions):
+    table, dealer = rng.choice([("BJ1", "dan"), ("BJ2", "eve")])
+    seat, other, patron = rng.randint(1, 3), rng.randint(1, 3), rng.choice(["P1", "P2"])
+    entry, signed = rng.choice(positions), ("bob", dealer, "mia")
+    to = rng.choice([{"to": patron}, {"to": patron}, {"to_seat": other}, {"described": True}])
+    command = rng.choice(
+        [
+            Seat(table, seat, patron),
+            Describe(table, seat),
+            BuyIn(table, seat, eur(rng.randint(1, 50))),
+            BuyIn(table, seat, eur(rng.randint(1, 50))),
+            Play("BJ1", f"{seat}={rng.randint(5, 50)} {rng.choice(['win', 'lose'])}"),
+            Rate(table, seat, eur(25)),
+            ColourUp(table, seat, stack(500, 1)),
+            Move(table, seat, other, rng.choice(["BJ1", "BJ2"])),
+            Leave(table, seat, eur(100)),
+            MendVisit(table, patron, WHY, eur(30)),
+            Reverse(entry, WHY),
+            Void("BJ1", rng.randint(1, 6), WHY),
+            Reassign(WHY, entry, **to),
+            Reassign(WHY, table=table, seat=seat, **to),
+            Reassign(WHY, table=table, patron=rng.choice(["P1", "P2"]), **to),
+        ]
+    )
+    with suppress(Refusal):
+        positions.append(pit(command, *signed, **looks(rng.choice(["tall", "short"]))).position)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_saved_totals_agree_with_the_reports_that_replay_the_log(pit, seed):
+    rng, positions = Random(seed), [1]
+    for step in range(120):
+        _at_random(pit, rng, positions)
+        if step == 70:
+            roll(pit)
+    for table, dealer in (("BJ1", "dan"), ("BJ2", "eve")):
+        pit(CloseTable(table, chips(OPENER)), "bob", dealer)
+    in_cash, visited = cash(pit), pit.ask(q.ReportRatings()).visits
+    with pit.service.snapshot() as now:
+        for each in (*now.saved_states("patron/"), *(guest for guest in now.saved_states("guest/") if guest.described)):
+            assert sum(each.cash.values()) == eur(in_cash.get(each.id, 0)), each.id
+            assert sum(sitting.bought for sitting in each.sittings) == eur(in_cash.get(each.id, 0)), each.id
+        for id in ("P1", "P2"):
+            measured = sum(visit.result for visit in visited if visit.patron == id and not visit.estimated)
+            assert sum(sitting.won for sitting in now.patron(id).sittings) == eur(measured), id
+
+
+def test_a_guest_who_was_taken_for_a_patron_takes_none_of_that_patrons_own_play_away(pit):
+    pit(BuyIn("BJ1", 2, eur(50)))
+    sit(pit, "BJ1", 1, "P1", 100)
+    win(pit, 10)
+    pit(Leave("BJ1", 1))
+    pit(Seat("BJ1", 2, "P1"))
+    lose(pit, 20, seat=2)
+    pit(Reassign(WHY, table="BJ1", seat=2, to="P2"), "bob", "dan")
+    assert (cash(pit), rated(pit)) == ({"P1": 100, "P2": 50}, {"P1": (10, 10), "P2": (20, -20)})

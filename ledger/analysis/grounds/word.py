@@ -108,7 +108,7 @@ def _comps(pit: Snapshot, shift: Shift) -> Iterator[tuple[str, int]]:
         ratings = [
             (
                 event.average or 0,
-                table.known_as(table.whose(event.player, getattr(event, "sitting", entry.position))),
+                table.known_as(table.whose(event.player, entry.position)),
                 entry.stamp.actor,
             )
             for entry in pit.entries(table.stream, round=0)

@@ -36,7 +36,8 @@ def namesakes(pit: Present, entries: Sequence[Entry]) -> Iterator[tuple[str, str
     }
     if not about:
         return
-    details = pit.details_of(pit.born_on({each.born for each in pit.details_of(sorted(about)).values() if each.born}))
+    details = {stream: its for stream, its in pit.details_of(sorted(about)).items() if its.born}
+    details |= pit.details_of(sorted({*pit.born_on({its.born for its in details.values() if its.born})} - about))
     pit.prefetch(list(details))
     barred = defaultdict[date | None, list[str]](list)
     for stream in sorted(details):

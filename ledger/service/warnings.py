@@ -27,7 +27,6 @@ from ledger.log.codec import instant
 from ledger.narration.phrases import left_open, off_by
 from ledger.narration.telling import tell
 from ledger.reports import licences
-from ledger.service.namesakes import namesakes
 from ledger.state.clock import Calendar
 from ledger.state.present import Present
 
@@ -113,10 +112,14 @@ def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterat
                 yield CodedWarning("excluded-twin", said, Facts(patron=twin.id))
 
 
-def of_namesakes(pit: Present, entries: Sequence[Entry]) -> Iterator[CodedWarning]:
-    for id, barred in islice(namesakes(pit, entries), _MOST_NAMED):
-        said = f"{id} has the name and the birth date of {barred}, who is excluded. Is it the same person?"
-        yield CodedWarning("excluded-twin", said, Facts(patron=barred))
+def of_namesakes(pit: Pit, entries: Sequence[Entry]) -> Iterator[CodedWarning]:
+    """Whoever has just caused such an alert has the person in front of them."""
+    if not entries or stream_kind(entries[-1].stream) != "patron":
+        return
+    new = (each.alert for each in pit.alerts.open.values() if each.number > entries[-1].position)
+    for alert in islice((each for each in new if each.kind == "excluded-twin"), _MOST_NAMED):
+        said = f"{alert.who} has the name and the birth date of {alert.of}, who is excluded. Is it the same person?"
+        yield CodedWarning("excluded-twin", said, Facts(patron=alert.of))
 
 
 def of_licences(pit: Present, entries: Sequence[Entry]) -> Iterator[CodedWarning]:

@@ -13,14 +13,14 @@ from engine.pit import Pit
 from engine.streams import patron
 from engine.table import staying
 from engine.table.state import Table, table_of
-from engine.table.stays import Totals, last_visit
+from engine.table.stays import SittingTotals, last_visit
 from engine.table.table_events import Correction
 
 
 class Visit(Struct, frozen=True):
     """Its sittings, oldest first."""
 
-    sittings: Sequence[Totals]
+    sittings: Sequence[SittingTotals]
 
     @property
     def began(self) -> datetime:
@@ -84,13 +84,13 @@ def visit_of(pit: Pit, table: Table, player: str, *others: Table) -> Visit | Non
     return Visit(last_visit(sittings.values())) if sittings else None
 
 
-def _is_by_eye(sitting: Totals) -> bool:
+def _is_by_eye(sitting: SittingTotals) -> bool:
     return sitting.unlogged or bool(sitting.averages and not sitting.rounds)
 
 
-def _runs(sittings: Iterable[Totals]) -> list[list[Totals]]:
+def _runs(sittings: Iterable[SittingTotals]) -> list[list[SittingTotals]]:
     """The sittings that one lot of chips went through unseen."""
-    runs, waiting = list[list[Totals]](), dict[str, list[Totals]]()
+    runs, waiting = list[list[SittingTotals]](), dict[str, list[SittingTotals]]()
     for sitting in sittings:
         run = None if sitting.seatless else waiting.pop(table_of(sitting.opening), None)
         if run is None:
@@ -101,14 +101,14 @@ def _runs(sittings: Iterable[Totals]) -> list[list[Totals]]:
     return runs
 
 
-def _result(run: Sequence[Totals]) -> int | None:
+def _result(run: Sequence[SittingTotals]) -> int | None:
     if not any(map(_is_by_eye, run)):
         return sum(sitting.won for sitting in run)
     seen = run[-1].seen
     return None if seen is None else seen - run[0].carried - sum(sitting.put_in for sitting in run)
 
 
-def _bets(sitting: Totals, now: datetime) -> Iterator[tuple[float, timedelta]]:
+def _bets(sitting: SittingTotals, now: datetime) -> Iterator[tuple[float, timedelta]]:
     ended = sitting.ended or now
     if sitting.rounds:
         yield sitting.staked / sitting.rounds, ended - sitting.began
@@ -162,6 +162,6 @@ def _changes(
             yield patron.SittingTotalled(pit.known_as(player), totals)
 
 
-def _is_followed(pit: Pit, player: str, sitting: Totals, written: set[str]) -> bool:
+def _is_followed(pit: Pit, player: str, sitting: SittingTotals, written: set[str]) -> bool:
     """A guest who only leaves is never heard of again, and needs no stream."""
     return sitting.to is not None or patron.stream(player) in written or pit.record(player) is not None

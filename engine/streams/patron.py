@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from engine.event import Event, Quiet
 from engine.log import Entry
 from engine.table.positions import is_guest
-from engine.table.stays import Totals, last_visit
+from engine.table.stays import SittingTotals, last_visit
 from engine.text import key
 
 DAYS_OF_CASH = 31
@@ -104,7 +104,7 @@ class SittingTotalled(Quiet, frozen=True, tag="SittingTotalled"):
     """The totals of a sitting that has ended. After a correction they come again, and replace the earlier ones."""
 
     patron: str
-    sitting: Totals
+    sitting: SittingTotals
 
 
 class SittingWithdrawn(Quiet, frozen=True, tag="SittingWithdrawn"):
@@ -220,7 +220,7 @@ class Patron(Struct):
     reversed: set[int] = set()
     exclusions: list[int] = []
     """The positions at which each exclusion began and ended, by turns."""
-    sittings: list[Totals] = []
+    sittings: list[SittingTotals] = []
     """Those that have ended, of the latest visit and of the day before its end."""
     named: str | None = None
     """Whom a guest turned out to be."""
@@ -283,11 +283,11 @@ def evolve(patron: Patron, entry: Entry[PatronEvent]) -> None:
                 assert_never(event)
 
 
-def _without(patron: Patron, opening: str, number: int) -> list[Totals]:
+def _without(patron: Patron, opening: str, number: int) -> list[SittingTotals]:
     return [each for each in patron.sittings if (each.opening, each.number) != (opening, number)]
 
 
-def _recent(sittings: list[Totals]) -> list[Totals]:
+def _recent(sittings: list[SittingTotals]) -> list[SittingTotals]:
     """A sitting that is still running somewhere may yet join an earlier visit to the last one."""
     visit = last_visit(sittings)
     since = min(visit[0].began, visit[-1].began - timedelta(days=1))

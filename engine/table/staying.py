@@ -11,7 +11,7 @@ from engine.money import Chips, stacked, value
 from engine.table import table_events as e
 from engine.table.positions import ANYONE
 from engine.table.state import INTO_BOX, Table
-from engine.table.stays import ColourUp, Stay, Stays, Totals
+from engine.table.stays import ColourUp, SittingTotals, Stay, Stays
 
 PUT_IN: dict[e.Flow, int] = {"buy_ins": 1, "markers_issued": 1, "tokes": -1, "markers_repaid_chips": -1, "goodwill": 1}
 """What changes a player's chips, and is neither a win nor a loss."""
@@ -106,12 +106,12 @@ def evolve(stays: Stays, table: Table, entry: Entry, event: object) -> None:
 def _sit(stays: Stays, table: Table, entry: Entry, player: str) -> Stay:
     if player not in stays.running:
         stays.begun += 1
-        totals = Totals(table.stream, stays.begun, entry.stamp.time, unlogged=not table.logged)
+        totals = SittingTotals(table.stream, stays.begun, entry.stamp.time, unlogged=not table.logged)
         stays.running[player] = Stay(player, totals, entry.position, entry.round or table.next_round)
     return stays.running[player]
 
 
-def _end(stays: Stays, table: Table, entry: Entry, player: str) -> Totals:
+def _end(stays: Stays, table: Table, entry: Entry, player: str) -> SittingTotals:
     stay = stays.running.pop(player)
     stay.last, stay.totals.ended = entry.position, max(entry.stamp.time, stay.totals.began)
     stay.last_round = table.next_round - 1
@@ -121,7 +121,7 @@ def _end(stays: Stays, table: Table, entry: Entry, player: str) -> Totals:
 
 def _seatless(stays: Stays, table: Table, player: str, position: int, time: datetime) -> Stay:
     stays.begun += 1
-    totals = Totals(table.stream, stays.begun, time, time, seatless=True, unlogged=not table.logged)
+    totals = SittingTotals(table.stream, stays.begun, time, time, seatless=True, unlogged=not table.logged)
     stays.ended.append(Stay(player, totals, position, table.next_round, position))
     return stays.ended[-1]
 
@@ -203,7 +203,7 @@ def _absorb(stay: Stay, other: Stay) -> None:
     totals.coloured = stacked(Counter(dict(totals.coloured)) + Counter(dict(more.coloured)))
 
 
-def _mended(totals: Totals, event: e.VisitMended) -> None:
+def _mended(totals: SittingTotals, event: e.VisitMended) -> None:
     if event.average:
         paused_or_not = totals.averages or ((totals.began, event.average),)
         totals.averages = tuple((time, average and event.average) for time, average in paused_or_not)

@@ -12,7 +12,7 @@ ABSENCE = timedelta(hours=4)
 """A longer one ends a visit."""
 
 
-class Totals(Struct, omit_defaults=True, gc=False):
+class SittingTotals(Struct, omit_defaults=True, gc=False):
     """The player's own stream is given a copy when the sitting ends, so these fields are part of the log's format."""
 
     opening: str
@@ -54,7 +54,7 @@ class Stay(Struct, omit_defaults=True, gc=False):
     """A sitting as its table knows it. No value in it is changed in place, so a shallow copy is a whole one."""
 
     player: str
-    totals: Totals
+    totals: SittingTotals
     first: int
     """The position at which it began."""
     first_round: int
@@ -113,9 +113,9 @@ class Stays(Struct):
         return next((stay for stay in sat if stay.first_round <= number), None)
 
 
-def last_visit(sittings: Iterable[Totals]) -> list[Totals]:
+def last_visit(sittings: Iterable[SittingTotals]) -> list[SittingTotals]:
     """Oldest first."""
-    visit: list[Totals] = []
+    visit: list[SittingTotals] = []
     left: datetime | None = None
     for sitting in sorted(sittings, key=lambda sitting: sitting.began):
         if left and sitting.began - left > ABSENCE:

@@ -176,7 +176,10 @@ def test_a_shift_or_what_came_since_a_seal_can_be_verified_alone(day, tamper, tm
     day.open("BJ1", "dan")
     day("play BJ1 1=10 A 9 K")
     tamper(f"UPDATE entries SET terminal = 'x' WHERE position = {day.target}")
-    assert day(f"audit verify --since {seal['file']} --signer {seal['signer']}")["entries"] == 4
+    assert (
+        day(f"audit verify --since {seal['file']} --signer {seal['signer']}")["entries"]
+        == day.head - seal["head"]["position"]
+    )
     assert day("audit verify --shift swing")["rounds"] == 1
     assert found(day, "--shift day") == {("altered-entry", day.target)}
     assert ("bad-seal", None) in found(day, f"--since {seal['file']} --signer {'0' * 32}")

@@ -39,7 +39,8 @@ class Walk:
         print(line)  # pytest shows the whole walk when it fails
         answer = self.floor(line)
         assert answer["position"] > self.head
-        self.head = answer["position"]
+        # Alerts may follow it.
+        self.head = self.floor.head
         self.done[kind] += 1
         return answer
 
@@ -47,7 +48,9 @@ class Walk:
         """Raise the answer where the refusal ends the action."""
         print(f"{line}  # {code}")
         assert self.floor.refused(line) == code
-        self.head += code == "patron-excluded"
+        if code == "patron-excluded":
+            assert self.floor.head > self.head
+            self.head = self.floor.head
         assert self.floor.head == self.head
         self.done[f"refused: {code}"] += 1
         return Skip()

@@ -42,9 +42,10 @@ def freeze(target, scratch):
     kept.mkdir()
     with Tour(scratch) as tour:
         reports = tour.run(os.environ)
+        (kept / "told.txt").write_text(told(tour), encoding="utf-8")
+        promised, now = surface.read(), surface.surface(tour.answers)
         tour(f"audit export --out {kept}/bundle.zip --key {scratch}/key.pem")
         tour(f"audit seal --out {kept}/head.seal --key {scratch}/key.pem")
-        (kept / "told.txt").write_text(told(tour), encoding="utf-8")
         tour.session.close()
         shutil.copyfile(tour.file, kept / "pitbook.db")
         tour.upkeep()
@@ -53,7 +54,6 @@ def freeze(target, scratch):
 
     if missing := left_out(tour):
         sys.exit(f"Nothing was kept. First add these to tests/frozen/tour.py: {', '.join(missing)}.")
-    promised, now = surface.read(), surface.surface(tour.answers)
     if broken := list(surface.broken(promised, now)):
         sys.exit("Nothing was kept, because promises are broken:\n" + "\n".join(broken))
     shutil.move(kept, target)

@@ -16,7 +16,7 @@ from tests.frozen.tour import Tour
 def test_no_promise_is_broken(tmp_path):
     with mock.patch.dict(os.environ), Tour(tmp_path) as tour:
         tour.run(os.environ)
-        tour.upkeep()
+        tour("log --from 1 --limit 10000")
     broken = list(surface.broken(surface.read(), surface.surface(tour.answers)))
     assert not broken, "\n".join(broken)
 

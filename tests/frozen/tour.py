@@ -303,7 +303,7 @@ class Tour(Floor):
         """The commands that work on a database as a whole, or need none."""
         folder = self.folder
         for line in (
-            "rules list", "rules show house", "rules edge house", "rules strategy house", "log --from 1 --limit 10000",
+            "rules list", "rules show house", "rules edge house", "rules strategy house",
             f"audit seal --out {folder} --key {folder}/a.pem",
             f"audit export --out {folder}/day.zip --key {folder}/b.pem",
             f"backup {folder}/backup.db", f"copy {folder}/copy.db",

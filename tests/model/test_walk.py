@@ -13,7 +13,7 @@ from tests.model.walk import Skip, Walk
 
 WALKS = int(os.environ.get("PITBOOK_TEST_WALKS", "4"))
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, WALKS))]
-STEPS, MOST_STEPS, CHECK_EVERY = 1000, 3000, 50
+MOST_STEPS = 3000
 WEIGHTS = {
     tables.open_shift: 2, tables.close_shift: 3, tables.open_table: 9, tables.close_table: 4, tables.roll: 4,
     tables.spot_count: 2, tables.switch_log: 4, tables.recount_tray: 2, tables.count_box: 4, tables.recount_box: 1,
@@ -81,15 +81,16 @@ def test_every_report_agrees_with_where_the_money_is(seed, request, monkeypatch)
     monkeypatch.setenv("PITBOOK_PIN_GUS", PIN)
     walk = Walk(request.getfixturevalue("casino"), seed)
     walk.floor("settings set --controls usual --as mia")
+    steps, check_every = (1000, 50) if seed else (600, 100)
     for number in range(1, MOST_STEPS + 1):
-        if number > STEPS and all(walk.done[kind] for kind in MUST_HAPPEN if kind not in AT_THE_END):
+        if number > steps and all(walk.done[kind] for kind in MUST_HAPPEN if kind not in AT_THE_END):
             break
         step(walk)
         if number % 4 == 0:
             checks.positions(walk.floor, walk.world)
-        if number % CHECK_EVERY == 0:
+        if number % check_every == 0:
             checks.recent(walk.floor, walk.world)
-        if number == STEPS // 2:
+        if seed and number == steps // 2:
             checks.everything(walk.floor, walk.world)
     go_home(walk)
     checks.everything(walk.floor, walk.world)

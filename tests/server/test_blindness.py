@@ -30,7 +30,7 @@ FILLED_IN = {
 }  # fmt: skip
 
 
-@pytest.fixture(params=range(3))
+@pytest.fixture(params=[0, *(pytest.param(seed, marks=pytest.mark.long) for seed in (1, 2))])
 def night(request, database):
     """BJ1 has closed, and its box waits. BJ2 is open. Each amount is found nowhere by chance."""
     luck, pit = Random(request.param), Casino(database)

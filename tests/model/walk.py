@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+from ledger.reports.overview import GetOverview
 from tests.model.world import Person, World
 
 DEALERS = ("dan", "eve", "fay", "gus")
@@ -24,6 +25,10 @@ class Walk:
             self.do("patron add", f"patron add {id} --name Example --credit {credit} --as mia")
             self.world.people.append(Person(id, credit))
 
+    def newest(self):
+        """The log's head, far quicker than `status` gives it."""
+        return self.floor.session.ask(GetOverview()).head.position
+
     def chance(self, probability):
         return self.rng.random() < probability
 
@@ -40,7 +45,7 @@ class Walk:
         answer = self.floor(line)
         assert answer["position"] > self.head
         # Alerts may follow it.
-        self.head = self.floor.head
+        self.head = self.newest()
         self.done[kind] += 1
         return answer
 
@@ -49,9 +54,9 @@ class Walk:
         print(f"{line}  # {code}")
         assert self.floor.refused(line) == code
         if code == "patron-excluded":
-            assert self.floor.head > self.head
-            self.head = self.floor.head
-        assert self.floor.head == self.head
+            assert self.newest() > self.head
+            self.head = self.newest()
+        assert self.newest() == self.head
         self.done[f"refused: {code}"] += 1
         return Skip()
 

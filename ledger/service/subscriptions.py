@@ -64,7 +64,7 @@ def _verified(source: Source, now: datetime, wanted: q.Verify) -> Iterator[Progr
             opened, last = extent(pit, [pit.shift(wanted.shift)])
         first = max(first, opened)
     with source.pool.lend() as store:
-        yield from verifying(store, first=first, last=last, kept=wanted.kept, known=wanted.known)
+        yield from verifying(store, first=first, last=last, kept=wanted.kept, known=wanted.known, address=source.named)
 
 
 def _entries(source: Source, now: datetime, wanted: q.ReadEntries) -> Iterator[str]:

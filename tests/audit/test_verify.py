@@ -3,9 +3,12 @@ import sqlite3
 from contextlib import closing
 from hashlib import sha256
 from importlib.resources import files
+from unittest import mock
 
 import pytest
 
+from ledger.audit import cores
+from ledger.audit import verify as verify_module
 from ledger.log.chain import StoredEntry, digest
 from ledger.state.past import Past
 
@@ -198,3 +201,20 @@ def test_a_seal_counts_only_by_a_key_that_was_recorded_or_is_named(day, tmp_path
     own = day(f"audit seal --out {tmp_path}/own.seal --key {tmp_path}/ada.pem --record-key --as ada")
     assert day(f"audit verify --seal {own['file']}")["signers"] == [own["signer"]]
     assert found(day, f"--seal {forged['file']}") == {("bad-seal", None)}
+
+
+@pytest.fixture
+def in_stretches(monkeypatch):
+    """Answers with how often the whole log was proved in one piece."""
+    monkeypatch.setattr(cores, "LEAST_ENTRIES", 5)
+    monkeypatch.setattr(cores, "cores", lambda: 2)
+    with mock.patch.object(verify_module, "proving", wraps=verify_module.proving) as in_one_piece:
+        yield in_one_piece
+
+
+def test_stretches_that_are_proved_side_by_side_say_what_one_process_says(day, tamper, request):
+    sound = day("audit verify")
+    in_one_piece = request.getfixturevalue("in_stretches")
+    assert (day("audit verify"), in_one_piece.call_count) == (sound, 0)
+    tamper("UPDATE entries SET terminal = 'x' WHERE position = 3")
+    assert (found(day), in_one_piece.call_count) == ({("altered-entry", 3)}, 1)

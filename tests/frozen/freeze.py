@@ -17,7 +17,7 @@ from tests.floor import PIN, STAFF
 from tests.frozen import surface
 from tests.frozen.tour import Tour
 
-WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console", "serve"}
+WITH_NO_ANSWER_OF_THEIR_OWN = {"run", "console", "serve", "web"}
 
 
 def told(floor):

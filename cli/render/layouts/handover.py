@@ -32,7 +32,8 @@ def hand_over(report: Report[HandOver], *, in_full: bool = False) -> Outline:
     grids = [grid for grid in lists if grid.rows]
     sections: list[Section] = [figures, *(grids if in_full else _to_fit(grids))]
     title = f"Hand-over of {found.shift}" + (f" to {found.to.partition('/')[2]}" if found.to else "")
-    return Outline(title, sections, ("The boss who leaves", "The boss who takes over"))
+    bosses = ("The boss who leaves", "The boss who takes over")
+    return Outline(title, sections, bosses, signed_by=dict(zip(bosses, found.closed_by, strict=False)))
 
 
 def _to_fit(grids: list[Grid]) -> list[Grid]:

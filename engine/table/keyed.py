@@ -59,4 +59,5 @@ def _in_all(crew: Crew) -> Hands:
         {side: dict(amounts) for side, amounts in sides.items()},
         crew.together,
         max((hands.best for hands in every), default=(0, 0)),
+        sum(hands.signed for hands in every),
     )

@@ -42,12 +42,16 @@ class Hands(Struct, gc=False, omit_defaults=True):
     """The sum of the products of bets that met the same dealer's hand, and so tend to win together."""
     best: tuple[int, int] = (0, 0)
     """The largest gain of one round, and that round's number."""
+    signed: int = 0
+    """The bets that won less those that lost, whatever they were paid."""
     guesses: dict[int, int] = {}
     """How many decisions suited the hole card, by their percentage chance of it. Under a minus, how many did not."""
 
     def add(self, other: "Hands") -> None:
         self.rounds += other.rounds
         self.net += other.net
+        self.signed += other.signed
+        self.guesses = dict(Counter(self.guesses) + Counter(other.guesses))
         self.together += other.together
         self.best = max(self.best, other.best)
         self.bets = dict(Counter(self.bets) + Counter(other.bets))

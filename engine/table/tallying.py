@@ -68,6 +68,7 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
         if not net:
             continue
         hands.net += times * net
+        hands.signed += times * (bet if net > 0 else -bet)
         hands.bets[bet] = hands.bets.get(bet, 0) + times
         hands.together += times * 2 * bet * staked
         crew.together += times * 2 * bet * so_far

@@ -2,7 +2,10 @@
 
 For any λ, exp(λ * gain) over its own mean under fair play has a mean of 1, and so has a product of them over rounds,
 however the bets were chosen. So it ever reaches x with a chance of at most 1 in x, however often it is looked at. The
-same holds for an average, here over ten values of λ and over the shift in which the leaning began.
+same holds for an average, here over some values of λ and over the shift in which the leaning began.
+
+A few of them take each gain as just its bet, won or lost. Fair play has doubles and splits, so by its gain alone a run
+of plain wins does not look as rare as it is.
 """
 
 from collections.abc import Mapping
@@ -17,6 +20,8 @@ from ledger.analysis.variances.keying_errors import Floats
 
 _TILTS = 2.0 ** np.arange(-5, 5)
 """Each λ, times a large amount."""
+_PLAIN_TILTS = np.array([1.0, 4.0, 16.0])
+_WAYS = len(_TILTS) + len(_PLAIN_TILTS)
 _BOX = {-4: 0.0006, -3: 0.0022, -2: 0.0455, -1: 0.4726, 1: 0.3591, 1.5: 0.0497, 2: 0.0667, 3: 0.0026, 4: 0.001}
 """The chance of each gain per unit bet, on a box that does not push. It is basic strategy, with a small edge added."""
 _COVARIANCE = 0.6
@@ -38,8 +43,9 @@ def log_ratios(hands: Hands, rules: Rules | None, large: int) -> Floats:
     fair = _log_mean(hands.bets, _BOX, tilts) + tilts**2 / 2 * _COVARIANCE * hands.together
     for side, amounts in hands.sides.items() if rules else ():
         fair += _log_mean(amounts, chances(rules, side), tilts)
-    ratios: Floats = tilts * hands.net - fair
-    return ratios
+    plain = _PLAIN_TILTS / large
+    even = _log_mean(hands.bets, {-1: 0.5, 1: 0.5}, plain) + plain**2 / 2 * _COVARIANCE * hands.together
+    return np.concatenate([tilts * hands.net - fair, plain * hands.signed - even])
 
 
 def as_odds(e_value: float) -> int:
@@ -60,12 +66,12 @@ class Evidence:
 
     def __init__(self) -> None:
         self._shifts = 0
-        self._latest = self._best = np.zeros(len(_TILTS))
-        self._earlier = np.full(len(_TILTS), -np.inf)
+        self._latest = self._best = np.zeros(_WAYS)
+        self._earlier = np.full(_WAYS, -np.inf)
         """Summed over each earlier shift in which the leaning could have begun."""
-        self._weighted = np.full(len(_TILTS), -np.inf)
+        self._weighted = np.full(_WAYS, -np.inf)
         """The same over every shift, where the k-th has a weight of 1 in k(k+1). Those to come have the rest."""
-        self._runs = [Run("", 0, 0)] * len(_TILTS)
+        self._runs = [Run("", 0, 0)] * _WAYS
 
     def add(self, shift: Run, ratios: Floats) -> None:
         if self._shifts:

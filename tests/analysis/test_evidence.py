@@ -28,9 +28,13 @@ def test_a_fair_box_is_a_little_kinder_to_the_player_than_the_house_rules():
     assert odds.deviation < spread * (1 - PUSHES) ** 0.5 < 1.1 * odds.deviation
 
 
-def test_its_mean_over_every_way_that_a_fair_bet_can_end_is_one():
-    mean = sum(chance * after(Hands(1, round(200 * gain), {200: 1})).value for gain, chance in _BOX.items())
-    assert mean == pytest.approx(1)
+def test_its_mean_over_every_way_that_a_fair_bet_can_end_is_at_most_one():
+    ends = {gain: Hands(1, round(200 * gain), {200: 1}, signed=200 if gain > 0 else -200) for gain in _BOX}
+    assert 0.99 < sum(chance * after(ends[gain]).value for gain, chance in _BOX.items()) <= 1
+
+
+def test_a_run_of_plain_wins_is_nearly_as_rare_as_so_many_heads():
+    assert 2**10 / 10 < after(Hands(10, 5000, {500: 10}, signed=5000)).value < 2**10
 
 
 def test_it_can_never_pass_one_over_the_chance_of_what_was_seen():
@@ -42,8 +46,9 @@ def test_looking_after_every_shift_seldom_finds_fair_play_unlikely():
     for _ in range(200):
         evidence, highest = Evidence(), 0
         for shift in range(20):
-            net = round(100 * sum(luck.choices(list(_BOX), list(_BOX.values()), k=50)))
-            evidence.add(Run(str(shift), 50, net), log_ratios(Hands(50, net, {100: 50}), None, LARGE))
+            gains = luck.choices(list(_BOX), list(_BOX.values()), k=50)
+            net, signed = round(100 * sum(gains)), sum(100 if gain > 0 else -100 for gain in gains)
+            evidence.add(Run(str(shift), 50, net), log_ratios(Hands(50, net, {100: 50}, signed=signed), None, LARGE))
             highest = max(highest, evidence.value)
         reached += highest >= 20
     assert reached <= 200 / 20

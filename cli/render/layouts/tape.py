@@ -41,7 +41,7 @@ def checks_to_make(checks: Sequence[CheckToMake]) -> Grid:
 def what_the_tape_proves(proof: TapeProof | None) -> list[Grid]:
     if proof is None:
         return []
-    shown = columns("check", "table", "round", people="Keyed or dealt by", checked_by="Checked by", detail="Finding")
+    shown = columns("check", "table", "round", people="Staff", checked_by="Checked by", detail="Finding")
     if not proof.lines:
         return [Grid("The tape", shown, [], empty=proof.statement)]
     return [Grid("The tape", shown, rows(proof.lines), note=proof.statement)]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from math import sqrt
 
 from engine.streams.day import Ground
 from engine.table.keyed import Keyed, Line
@@ -39,6 +40,13 @@ def _net(lines: Lines) -> int:
     return sum(line.hands.net for _, line in lines)
 
 
+def _reach(lines: Lines) -> float:
+    """About the most that fair play could win with these bets: four standard deviations."""
+    return 4 * sqrt(
+        sum(line.hands.together + sum(bet**2 * times for bet, times in line.hands.bets.items()) for _, line in lines)
+    )
+
+
 def stands_out(evidence: Evidence, tested: int, large: int) -> bool:
     times = min(evidence.run.net / large, _MOST_MONEY)
     return times >= 1 and evidence.value >= max(_EACH_TESTED * tested / times, _WEAKEST)
@@ -56,8 +64,10 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
         evidence |= {subject: Evidence() for subject in evidence if subject[1] in seen}
     for subject, its in evidence.items():
         add(its, inquiry.shift.name, now[subject], large)
-    tested, found = len({name for _, name in now}), dict[str, Ground]()
+    reaches, found = {name: _reach(lines) for (_, name), lines in now.items()}, dict[str, Ground]()
     for subject in sorted(evidence, key=lambda subject: (-evidence[subject].value, subject[0] != "keyer")):
+        # Whoever bet too little to have won as much is no rival for this result.
+        tested = max(sum(reach >= _net(now[subject]) for reach in reaches.values()), 1)
         if stands_out(evidence[subject], tested, large):
             ground = _ground(subject, now[subject], evidence[subject])
             found.setdefault(ground.about, ground)

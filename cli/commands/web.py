@@ -31,8 +31,8 @@ def web(
         said = "`web` has no TLS, so it listens only on this machine, as on 127.0.0.1. For other devices, use `serve`."
         raise Refusal("usage", said)
     session.ask(GetOverview())
+    from cli.web.admission import JOIN
     from cli.web.app import application
-    from cli.web.guard import JOIN
     from cli.web.hosts import OneBrowser
     from ledger.server.serving import PlainServer
 

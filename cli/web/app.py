@@ -1,4 +1,4 @@
-"""The application: each view in a thread of its own, behind the guard and the lock."""
+"""The application: each view in a thread of its own, once a device is admitted and unlocked."""
 
 import asyncio
 import pkgutil
@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cli.render.cells import without_commands
 from cli.web import pages
-from cli.web.guard import Guard, cookie, peer_of, set_cookie
+from cli.web.admission import Admission, cookie, peer_of, set_cookie
 from cli.web.hosts import Host
 from cli.web.page import SCRIPT, VIEWS, Page, View, templates, url
 from cli.web.pulse import Pulse
@@ -50,7 +50,7 @@ def application(host: Host, sign_ins: SignIns | None = None) -> ASGIApp:
         *(Route(path, site.serving(view), methods=["GET", "POST"]) for path, view in VIEWS.items()),
         Route("/{anything:path}", site.serving(_no_page), methods=["GET", "POST"]),
     ]
-    return Guard(Router(routes), host)
+    return Admission(Router(routes), host)
 
 
 _FILES = StaticFiles(packages=[("cli.web", "static")])

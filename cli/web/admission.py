@@ -49,7 +49,7 @@ def peer_of(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-class Guard:
+class Admission:
     def __init__(self, app: ASGIApp, host: Host) -> None:
         self._app, self._host = app, host
 

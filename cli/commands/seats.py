@@ -69,7 +69,7 @@ def _described(session: Session, command: Describe, description: str) -> Reply:
     receipt = session.record(command, describing(description))
     others = [each.description for each in session.ask(ListGuests()) if each.player != getattr(receipt, "player", None)]
     hint = did_you_mean(description, others)
-    return Reply.recorded(receipt, hint and f"Another guest has much the same description.{hint}")
+    return Reply.recorded(receipt, hint and f"Another guest has much the same description.{hint} If so, give it again.")
 
 
 def _called(session: Session, name: str) -> NamedPatron:

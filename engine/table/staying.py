@@ -238,7 +238,7 @@ def _count_the_bets(
     """Several boxes are one round. A coupon and a bet for the dealer are not the player's own stake."""
     counted = set()
     for spot, box in round.spots.items():
-        if spots.seat_of(spot) == spot and (stay := _in_round(stays, table, bettors[spot], number)):
+        if spots.RIDER_AT.get(spot) in (None, "behind") and (stay := _in_round(stays, table, bettors[spot], number)):
             stay.totals.staked += times * box.bet
             if stay.player not in counted:
                 stay.totals.rounds += times

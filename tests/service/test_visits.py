@@ -1,10 +1,12 @@
 """Who is playing, described guests, colour-ups and the wrong player. Every expected figure is worked out by hand."""
 
 from contextlib import suppress
+from datetime import date
 from random import Random
 
 import pytest
 
+from engine.commands.audit import SignOff
 from engine.commands.corrections import Undo, Void
 from engine.commands.guests import Describe
 from engine.commands.markers import IssueMarker
@@ -15,7 +17,7 @@ from engine.commands.ratings import MendVisit, Rate
 from engine.commands.reassigning import Reassign
 from engine.commands.reversals import Reverse
 from engine.commands.seating import BuyIn, ColourUp, Leave, Move, Seat
-from engine.commands.shifts import OpenShift
+from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import CloseTable, RollTable
 from engine.money import stacked
 from engine.refusal import Refusal
@@ -404,3 +406,14 @@ def test_a_guest_who_was_taken_for_a_patron_takes_none_of_that_patrons_own_play_
     lose(pit, 20, seat=2)
     pit(Reassign(WHY, table="BJ1", seat=2, to="P2"), "bob", "dan")
     assert (cash(pit), rated(pit)) == ({"P1": 100, "P2": 50}, {"P1": (10, 10), "P2": (20, -20)})
+
+
+def test_a_mend_after_the_count_leaves_the_day_reconciled_and_none_follows_its_sign_off(pit):
+    sit(pit, "BJ1", 1, "P1", 100)
+    pit.close(closer=OPENER - 100, box=100)
+    pit.close("BJ2", dealer="eve")
+    pit(CloseShift())
+    pit(Reassign(WHY, table="BJ1", patron="P1", to="P2"), "bob", "dan")
+    pit(SignOff(date(2026, 6, 12)), "ada")
+    assert pit.refused(Reassign(WHY, table="BJ1", patron="P2", to="P1"), "bob", "dan") == "too-late"
+    assert cash(pit) == {"P2": 100}

@@ -9,6 +9,7 @@ from engine.blackjack.rules import Rules
 from engine.blackjack.turn import Move
 
 _RANKS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
+_PLAIN: tuple[Move, ...] = ("hit", "stand")
 _BUST, _NATURAL = 0, 22
 
 Total = tuple[int, bool]
@@ -58,16 +59,15 @@ def _value(move: Move, hand: Total, dealer: Total | None, hits_soft_17: bool) ->
 
 
 def suited_by(move: Move, points: Sequence[int], up: int, rules: Rules) -> tuple[frozenset[int], int]:
-    """The hole cards against which no other move is better, and the percentage of all hole cards that they are."""
-    hand, others = _total(points), list[Move](("hit", "stand"))
-    if len(points) == 2 and rules.doubles_on(_best_total(hand)):
-        others.append("double")
-    if len(points) == 2 and (rules.surrender == "late" or (rules.surrender == "except-ace" and up != 1)):
-        others.append("surrender")
+    """The hole cards against which neither hitting nor standing is better, and the percentage of all that they are.
+
+    Whoever knows the card may still never double or surrender, so those are not asked of anyone.
+    """
+    hand = _total(points)
 
     def is_best(hole: int) -> bool:
         against = None if {up, hole} == {1, 10} else _total((up, hole)), rules.dealer_hits_soft_17
-        return all(_value(move, hand, *against) >= _value(other, hand, *against) - 1e-9 for other in others)
+        return all(_value(move, hand, *against) >= _value(other, hand, *against) - 1e-9 for other in _PLAIN)
 
     holes = [hole for hole in _RANKS if rules.hole_card != "peek" or {up, hole} != {1, 10}]
     suited = list(filter(is_best, holes))

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
-from msgspec import Struct, field
+from msgspec import Struct, field, json
 
 from engine.streams import sample
 from engine.streams.day import Shift, day_of
@@ -40,35 +42,39 @@ class Dossier(Struct):
 
 
 class _Legs:
-    """The search for shortages goes over them several times, and each time they are read afresh."""
+    """The search for shortages goes over them several times, so they wait in a file."""
 
-    def __init__(self, pit: Snapshot, period: Period, doubled: Mapping[tuple[str, int], int]) -> None:
-        self.pit, self.period, self.doubled = pit, period, doubled
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def add(self, watched: Watched) -> None:
+        self._file.write(json.encode(watched) + b"\n")
 
     def __iter__(self) -> Iterator[Watched]:
-        for shift in self.period.shifts:
-            with self.pit.in_passing(shift.openings):
-                for stream in shift.openings:
-                    yield from watched_at(self.pit.opening(stream), self.doubled)
+        self._file.seek(0)
+        return (json.decode(line, type=Watched) for line in self._file)
 
 
 class Inquest:
     def __init__(self, pit: Snapshot, period: Period, doubled: Mapping[tuple[str, int], int]) -> None:
-        self.pit, self.checks, self._legs = pit, 0, _Legs(pit, period, doubled)
-        self._settings = pit.casino.settings
+        self.pit, self.checks, self._doubled, settings = pit, 0, doubled, pit.casino.settings
         # Raising the setting afterwards must not hide anything.
-        self._large = min(
-            [self._settings.large, *(pit.casino.settings_at(each.opened).large for each in period.shifts)]
-        )
+        self._large = min([settings.large, *(pit.casino.settings_at(each.opened).large for each in period.shifts)])
         self._suspicion, self._dossiers = Suspicion(self._large), dict[str, Dossier]()
         self._guesses, self._guests = defaultdict[str, Counter[int]](Counter), 0
-        for day, its in groupby(period.shifts, lambda shift: day_of(shift.name)):
-            shifts = list(its)
-            with pit.in_passing([sample.stream(day), *(stream for shift in shifts for stream in shift.openings)]):
-                for shift in shifts:
-                    self._add(shift)
-                if found := pit.state(sample.stream(day)):
-                    self.checks += self._suspicion.tape.add(pit, found, {shift.name for shift in shifts})
+        with SpooledTemporaryFile(2**18) as file:
+            self._legs = _Legs(file)
+            for day, shifts in groupby(period.shifts, lambda shift: day_of(shift.name)):
+                self._add_a_day(sample.stream(day), list(shifts))
+            _, self._shortages = suspicions(self._legs, settings.chips, settings.large)
+
+    def _add_a_day(self, its_sample: str, shifts: list[Shift]) -> None:
+        pit = self.pit
+        with pit.in_passing([its_sample, *(stream for shift in shifts for stream in shift.openings)]):
+            for shift in shifts:
+                self._add(shift)
+            if found := pit.state(its_sample):
+                self.checks += self._suspicion.tape.add(pit, found, {shift.name for shift in shifts})
 
     def _of(self, name: str) -> Dossier:
         return self._dossiers.setdefault(name, Dossier(name))
@@ -90,7 +96,8 @@ class Inquest:
             if line.player is None:
                 self._of(line.keyer).rounds += line.hands.rounds
                 self._of(line.keyer).net += line.hands.net
-        for watched in watched_at(table, self._legs.doubled):
+        for watched in watched_at(table, self._doubled):
+            self._legs.add(watched)
             for dossier in map(self._of, watched.stints):
                 dossier.counts, dossier.swing = dossier.counts + 1, dossier.swing + watched.leg.swing
         for mend in table.tallies.mends:
@@ -103,11 +110,10 @@ class Inquest:
     def staff(self) -> list[Dossier]:
         """Those with the most evidence against them first."""
         suspicion, e_values = self._suspicion, self._suspicion.e_values()
-        _, chances = suspicions(self._legs, self._settings.chips, self._settings.large)
         for name in sorted(e_values.keys() | self._dossiers.keys()):
             dossier, e_value = self._of(name), e_values.get(name, 0)
             dossier.odds, dossier.tape = as_odds(e_value), suspicion.tape.of(name)
-            dossier.shortages_follow = chances.get(name, 0)
+            dossier.shortages_follow = self._shortages.get(name, 0)
             if name in suspicion.results and suspicion.results[name].throughout >= suspicion.enough:
                 dossier.lucky_run = suspicion.results[name].run
             stands_out = {

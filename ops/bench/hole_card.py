@@ -34,7 +34,7 @@ def _floor(folder: Path, seed: int) -> Counter[str]:
     return Counter(stayed=len(stayed), found=len(stayed & named), wronged=len(named - sees))
 
 
-def measure(folder: Path, floors: int = 20) -> Figures:
+def measure(folder: Path, floors: int = 12) -> Figures:
     found = sum((_floor(folder, seed) for seed in range(FIRST_SEED, FIRST_SEED + floors)), Counter[str]())
     return {
         f"named after {ROUNDS} rounds or more, % of {found['stayed']}": 100 * found["found"] / found["stayed"],

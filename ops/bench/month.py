@@ -36,7 +36,7 @@ def _megabytes(work: Callable[[], object]) -> float:
     return peak / 2**20
 
 
-def measure(folder: Path, rounds: int = 150, seed: int = FIRST_SEED) -> Figures:
+def measure(folder: Path, rounds: int = 100, seed: int = FIRST_SEED) -> Figures:
     plan = Plan(tables=20, rounds=rounds, shifts=90, seed=seed, slips=0.01, checks=20, day=date(2026, 6, 1))
     with opened(str(folder / "month.db"), plan) as floor:
         without_syncing(floor.crew)

@@ -73,7 +73,7 @@ def _plans(first_seed: int, floors: int) -> list[Plan]:
     ]
 
 
-def measure(folder: Path, robbed: int = 21, honest: int = 42, first_seed: int = FIRST_SEED) -> Figures:
+def measure(folder: Path, robbed: int = 15, honest: int = 30, first_seed: int = FIRST_SEED) -> Figures:
     found, thieves = Figures(), list[Outcome]()
     for number, ruse in enumerate(RUSES, 1):
         its = [

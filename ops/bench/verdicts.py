@@ -55,7 +55,7 @@ def _is_caught(dealt: Floor, theft: Callable[[Scene], None], anyway: Grounds) ->
         return True
 
 
-def measure(folder: Path, floors: int = 30, robbed: int = 10, first_seed: int = FIRST_SEED) -> Figures:
+def measure(folder: Path, floors: int = 24, robbed: int = 8, first_seed: int = FIRST_SEED) -> Figures:
     caught, doubted = Counter[str](), Counter[str]()
     for number in range(floors):
         plan = Plan(tables=20, rounds=300, seed=first_seed + number, rules=RULES, slips=0.01, checks=20)

@@ -59,6 +59,11 @@ def test_it_says_in_which_shift_the_leaning_began():
     assert after(fair, fair, leaning, leaning).run == Run("2", 100, 4000)
 
 
+def test_fair_play_keeps_the_value_that_is_looked_at_throughout_near_one():
+    ends = [(Hands(1, round(100 * gain), {100: 1}, signed=100 if gain > 0 else -100), p) for gain, p in _BOX.items()]
+    assert 0.98 < sum(p * q * after(first, second).throughout for first, p in ends for second, q in ends) <= 1
+
+
 @pytest.mark.parametrize("chance", [8, 31, 59, 92])
 def test_guesses_at_the_hole_card_are_worth_no_more_than_one_on_average(chance):
     def mean(right):

@@ -18,6 +18,8 @@ HIDDEN, PEEK = PRESETS["house-hole-card"], PRESETS["vegas"]
         ("hit", (10, 5, 4), 10, PEEK, {10}, 34),
         ("hit", (10, 5, 4), 10, HIDDEN, {1, 10}, 39),
         ("stand", (2, 3), 10, PEEK, set(), 0),
+        # Surrender would be better against 19 or 20, and is not asked of anyone.
+        ("hit", (10, 6), 10, PEEK, {7, 8, 9, 10}, 59),
     ],
 )
 def test_the_hole_cards_that_suit_a_move(move, points, up, rules, holes, percent):

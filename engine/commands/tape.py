@@ -8,8 +8,8 @@ from engine import text
 from engine.commands.audit import shift_under_audit
 from engine.commands.command import Command
 from engine.commands.fields import Number, SignedAmount
-from engine.controls.independence import who_worked_at
-from engine.controls.signatures import need_apart
+from engine.controls.independence import check_established, who_worked_at
+from engine.controls.signatures import need_apart, signed_as
 from engine.log import Stamp, Write
 from engine.pit import Pit
 from engine.refusal import Facts, Refusal, listed
@@ -122,3 +122,5 @@ class CheckTape(Command, frozen=True, tag="CheckTape"):
             by = listed(check.readings[-1].by)
             raise Refusal("check-keyed", f"Check {check.number} was already keyed, by {by}.", Facts("read-again"))
         need_apart(pit, stamp, ("auditor",), ("auditor", "manager", "surveillance"))
+        for auditor in signed_as(pit, stamp, "auditor"):
+            check_established(pit, stamp, auditor)

@@ -160,6 +160,8 @@ def test_a_check_is_keyed_again_only_by_two_and_both_readings_are_reported(ten):
     assert ten.refused(CheckTape(1, truth(check)), "ada", "sam") == "check-keyed"
     assert [ten.refused(again, *people) for people in (["sam"], ["ada"], ["sam", "mia"])] == ["signature-needed"] * 3
     assert ten.refused(again, "ada", "bob") == "not-permitted"
+    ten(ChangeRole("bea", "auditor"), "mia")
+    assert ten.refused(again, "bea", "mia") == "not-permitted"
     assert ten(again, "ada", "sam").difference == 0
     (line,) = proof(ten).lines
     assert line.detail == f"The tape agrees. sam had keyed {-truth(check) / 100:+.2f}. Reason: The sign was wrong"

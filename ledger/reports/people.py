@@ -25,7 +25,7 @@ _SETTLES = {
 }
 
 
-class PersonLine(Struct):
+class PersonLookedAt(Struct):
     """A player is listed only when flagged. `grounds` are why: keying, shortages, corrections or hole-card."""
 
     name: str
@@ -40,7 +40,7 @@ class PersonLine(Struct):
 class People(Struct):
     period: str
     checks: int
-    people: list[PersonLine]
+    people: list[PersonLookedAt]
 
 
 class ReportPeople(Query[Report[People]], frozen=True):
@@ -56,14 +56,14 @@ class ReportPeople(Query[Report[People]], frozen=True):
         inquest = Inquest(pit, period, doubled_slips(pit, period))
         people = [_of_staff(pit, dossier) for dossier in inquest.staff()]
         people += [
-            PersonLine(name, "player", True, ["hole-card"], of_guesses(facts), _SETTLES["hole-card"])
+            PersonLookedAt(name, "player", True, ["hole-card"], of_guesses(facts), _SETTLES["hole-card"])
             for name, facts in inquest.players()
         ]
         people.sort(key=lambda person: not person.flagged)
         return reported(pit, period, People(period.name, inquest.checks, people), _verdict(people, inquest.checks))
 
 
-def _verdict(people: list[PersonLine], checks: int) -> Verdict:
+def _verdict(people: list[PersonLookedAt], checks: int) -> Verdict:
     if flagged := [person.name for person in people if person.flagged]:
         return Verdict("bad", f"Take a look at {listed(flagged)}. That accuses nobody.")
     if checks:
@@ -71,11 +71,11 @@ def _verdict(people: list[PersonLine], checks: int) -> Verdict:
     return Verdict("warn", "Nobody stands out. No tape was checked, so a few false rounds would not have shown.")
 
 
-def _of_staff(pit: Snapshot, dossier: "Dossier") -> PersonLine:
+def _of_staff(pit: Snapshot, dossier: "Dossier") -> PersonLookedAt:
     evidence = " ".join([*_keying(pit, dossier), *_counts_and_corrections(pit, dossier)])
     settles = " ".join(_SETTLES[ground] for ground in dossier.grounds) or None
     role = pit.person(dossier.name).roles[0]
-    return PersonLine(dossier.name, role, bool(dossier.grounds), dossier.grounds, evidence, settles)
+    return PersonLookedAt(dossier.name, role, bool(dossier.grounds), dossier.grounds, evidence, settles)
 
 
 def _keying(pit: Snapshot, dossier: "Dossier") -> Iterator[str]:

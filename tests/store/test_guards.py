@@ -81,8 +81,9 @@ def test_the_migrations_make_the_tables_that_the_queries_expect(casino):
         for name, table in schema.metadata.tables.items():
             columns = [(column["name"], column["type"].python_type) for column in made.get_columns(name)]
             assert columns == [(column.name, column.type.python_type) for column in table.c]
-            # A copy pages through each table by its first column.
-            assert made.get_pk_constraint(name)["constrained_columns"] == [table.c[0].name]
+            # A copy pages through each table by its key, which must be its first columns.
+            key = table.c.keys()[: len(table.primary_key) or 1]
+            assert made.get_pk_constraint(name)["constrained_columns"] == key
 
 
 def test_every_migration_is_listed():

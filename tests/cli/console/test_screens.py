@@ -66,7 +66,7 @@ def test_a_long_answer_covers_the_felt_and_takes_no_key_from_the_line(pit, sit):
     assert "Usage: pitbook fill" in console.type("fill --help\n")
     assert "Example:" in console.press("pagedown", "pagedown")
     assert "More bets" in console.type("1=10\n")
-    assert "Did you mean fill?" in console.type("fil\n")
+    assert "Did you mean fill?" in console.type("filll\n")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from engine.blackjack.round_events import BetPlaced
 from engine.commands.fields import Position
 from engine.log import Entry
 from engine.table import table_events as e
@@ -48,6 +49,8 @@ class LiveTable(Struct):
     rounds: list[RecentRound]
     """Those of the last few that have changed since the position that was asked from."""
     last_number: int
+    last_bets: dict[int, Decimal]
+    """The main bets that `same` would repeat, by seat."""
     alerts: list[AlertLine]
 
 
@@ -71,6 +74,7 @@ class WatchTable(Query[LiveTable], frozen=True):
             seats={seat: _sitter(pit, table, player) for seat, player in table.seating.seats.items()},
             rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, self.since)],
             last_number=table.deal.number - (not table.deal.round.boxes),
+            last_bets={bet.seat: pit.money(bet.amount) for bet in table.last_bets() if isinstance(bet, BetPlaced)},
             alerts=alerts_and_notices(pit, table, most=3),
         )
 

@@ -73,7 +73,7 @@ def _queries(folder: Path) -> Figures:
         casino(folder / "old.db", TABLES, durable=False) as old,
     ):
         works: dict[str, Callable[[], None]] = {"tables": partial(_asking, young, ListTables())}
-        for age, crew, days in (("young", young, 1), ("old", old, 19)):
+        for age, crew, days in (("young", young, 2), ("old", old, 20)):
             for _ in range(days):
                 _another_day(crew)
             in_play(crew, TABLES)

@@ -10,7 +10,7 @@ import subprocess
 import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -19,11 +19,11 @@ from unittest import mock
 import msgspec
 import uvloop
 
-from engine.commands.casino import ChangeSettings
 from engine.commands.terminals import AddTerminal, JoinTerminal
 from ledger.api.credentials import digest, new_secret
 from ledger.api.wire import Token
 from ledger.server.keys import keys_for
+from ledger.service.service import Service
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import PIN
 from ops.bench import casino as direct
@@ -150,11 +150,13 @@ async def _load(server: Served) -> Figures:
 
 
 def enrol(crew: Crew, address: str) -> None:
-    keys = keys_for(address).public
-    for number in range(1, TERMINALS + 1):
-        crew.key(AddTerminal(f"t{number}", digest(SECRET), server=keys), "mia")
-        crew.service.record_by_itself(JoinTerminal(f"t{number}", digest(SECRET), digest(SECRET)), "bench")
-    crew.key(ChangeSettings({"writers": "server"}), "mia")
+    keys, names = keys_for(address), [f"t{number}" for number in range(1, TERMINALS + 1)]
+    for name in names:
+        crew.key(AddTerminal(name, digest(SECRET), server=keys.public), "mia")
+    # From the first joining, only the server may record.
+    with closing(Service(address, signing_key=keys.signing)) as server:
+        for name in names:
+            server.record_by_itself(JoinTerminal(name, digest(SECRET), digest(SECRET)), "bench")
 
 
 def _one_shot(database: str) -> float:
@@ -162,8 +164,9 @@ def _one_shot(database: str) -> float:
         secret, words = new_secret(), chain.from_iterable(dealt(100))
         crew.key(AddTerminal("podium", digest(secret)), "mia")
         token = Token("podium", keys_for(database).public.tls, secret)
-        with mock.patch.dict(AS_BOB, os.environ | {"PITBOOK_JOIN_TOKEN": str(token)}):
+        with mock.patch.dict(AS_BOB, os.environ | {"PITBOOK_JOIN_TOKEN": str(token), "PITBOOK_PIN_MIA": PIN}):
             run(PITBOOK, "terminal", "join", server.url)
+            run(PITBOOK, "settings", "set", "--writers", "any", "--as", "mia", "--db", server.url)
             took = by_turns(
                 21,
                 direct=lambda: run(PITBOOK, "play", "BJ1", next(words), "--db", database),

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from cli.web.forms import Field, Form, Order, Signer, action
 from cli.web.page import Page, url
-from cli.web.pages.tables import table_of
 from cli.web.typed import Mistyped, Typed
 from engine.blackjack import spots
 from engine.commands.guests import Describe
@@ -172,8 +171,8 @@ def _round(typed: Typed) -> Play:
 
 @action("/table/{table}/round", _round)
 def key_a_round(page: Page) -> Form:
-    live, felt = _live(page), table_of(page)
-    last = {box.seat: box.hands[0].stake / (2 if box.hands[0].doubled else 1) for box in felt.boxes}
+    live = _live(page)
+    felt, last = live.felt, live.last_bets
     seats = {seat: sitter for seat, sitter in sorted(live.seats.items()) if seat in spots.SEATS}
     if felt.boxes and not (felt.settled or felt.void):
         raise Refusal("mid-round", f"Round {felt.round} is being keyed card by card. Finish it at the console.")

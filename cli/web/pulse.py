@@ -1,6 +1,7 @@
 """The news for live pages. It says only that something changed, and each page asks again with its own rights."""
 
 import asyncio
+import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 
@@ -10,8 +11,8 @@ from ledger.reports.overview import ReadNews
 BEAT_SECONDS = 0.5
 QUIET_SECONDS = 3
 """A page hears at least this often, so that it can tell a quiet floor from a dead link."""
-PAGES_A_SECOND = 12
-"""However many watch the whole floor, they are told slowly enough for about this many to be drawn."""
+PAGES_A_SECOND = 8
+"""However many are open, they are told slowly enough for about this many to be drawn."""
 
 
 class Pulse:
@@ -19,7 +20,7 @@ class Pulse:
         self._client, self._reading = client, asyncio.Lock()
         self._read_at, self._in_the_pit, self._at_tables = 0.0, 0, dict[str, int]()
         self._position: int | None = None
-        self._watching_all = 0
+        self._watching = 0
 
     async def _version(self, terminal: str, table: str | None) -> int:
         """The last position at which something changed. One reading of the log serves all pages."""
@@ -36,11 +37,13 @@ class Pulse:
     ) -> AsyncIterator[dict[str, str]]:
         """`news` comes first, for whatever changed before the page began to listen."""
         told, told_at, heard_at = None, 0.0, 0.0
-        self._watching_all += table is None
+        self._watching += 1
         try:
+            # Pages that begin together, as after a restart, must not all be drawn together from then on.
+            await asyncio.sleep(min((self._watching - 1) / PAGES_A_SECOND, QUIET_SECONDS * random.random()))
             while await may_go_on():
                 version, now = await self._version(terminal, table), time.monotonic()
-                pause = 0 if table else max(self._watching_all / PAGES_A_SECOND, 1)
+                pause = max(self._watching / PAGES_A_SECOND, 0 if table else 1)
                 if version != told and now - told_at >= pause:
                     told, told_at, heard_at = version, now, now
                     yield {"event": "news", "data": str(version)}
@@ -50,4 +53,4 @@ class Pulse:
                 await asyncio.sleep(BEAT_SECONDS)
             yield {"event": "locked", "data": "0"}
         finally:
-            self._watching_all -= table is None
+            self._watching -= 1

@@ -48,6 +48,8 @@ class LiveTable(Struct):
     seats: dict[int, Sitter]
     rounds: list[RecentRound]
     """Those of the last few that have changed since the position that was asked from."""
+    can_roll: bool
+    """It is open, and a newer shift is."""
     last_number: int
     last_bets: dict[int, Decimal]
     """The main bets that `same` would repeat, by seat."""
@@ -73,6 +75,7 @@ class WatchTable(Query[LiveTable], frozen=True):
             hits_soft_17=table.game.rules.dealer_hits_soft_17,
             seats={seat: _sitter(pit, table, player) for seat, player in table.seating.seats.items()},
             rounds=[_recent(pit, history) for history in _changed_rounds(pit, table, self.since)],
+            can_roll=not table.closer and pit.shifts.open[-1] != table.opened.shift,
             last_number=table.deal.number - (not table.deal.round.boxes),
             last_bets={bet.seat: pit.money(bet.amount) for bet in table.last_bets() if isinstance(bet, BetPlaced)},
             alerts=alerts_and_notices(pit, table, most=3),

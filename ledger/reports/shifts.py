@@ -60,7 +60,7 @@ class ListShifts(Query[Report[ShiftList]], frozen=True):
 
 class ShowShift(Query[Report[ShiftView]], frozen=True):
     tailored = True
-    cost = "tiny"
+    cost = "brief"
     shift: str | None = None
 
     def answer(self, pit: Snapshot) -> Report[ShiftView]:

@@ -12,7 +12,6 @@ from engine.commands.slips import RaiseSlip
 from engine.commands.tables import ChangeLimits, CloseTable, CountTray, Log, ReopenTable, RollTable
 from engine.streams.slip import ROUTE
 from ledger.reports.live import WatchTable
-from ledger.reports.shifts import ShowShift
 from ledger.reports.staff import ListStaff
 from ledger.reports.tables import ShowTable, TableView
 
@@ -37,7 +36,6 @@ def table(page: Page) -> Response:
         table=found,
         live=live,
         seats=[(seat, players.get(seat), live.seats.get(seat)) for seat in seats],
-        can_roll=found.status == "open" and page.ask(ShowShift()).figures.shift != found.shift,
     )
 
 

@@ -11,6 +11,8 @@ from ledger.reports.overview import ReadNews
 BEAT_SECONDS = 0.5
 QUIET_SECONDS = 3
 """A page hears at least this often, so that it can tell a quiet floor from a dead link."""
+SETTLING_SECONDS = 4
+"""A page may be drawn from an answer that is a little old, so it is told once more when the news has stopped."""
 PAGES_A_SECOND = 8
 """However many are open, they are told slowly enough for about this many to be drawn."""
 
@@ -36,7 +38,7 @@ class Pulse:
         self, terminal: str, table: str | None, may_go_on: Callable[[], Awaitable[bool]]
     ) -> AsyncIterator[dict[str, str]]:
         """`news` comes first, for whatever changed before the page began to listen."""
-        told, told_at, heard_at = None, 0.0, 0.0
+        told, told_at, heard_at, is_settled = None, 0.0, 0.0, False
         self._watching += 1
         try:
             # Pages that begin together, as after a restart, must not all be drawn together from then on.
@@ -44,8 +46,9 @@ class Pulse:
             while await may_go_on():
                 version, now = await self._version(terminal, table), time.monotonic()
                 pause = max(self._watching / PAGES_A_SECOND, 0 if table else 1)
-                if version != told and now - told_at >= pause:
-                    told, told_at, heard_at = version, now, now
+                is_due = version != told or (not (table or is_settled) and now - told_at >= SETTLING_SECONDS)
+                if is_due and now - told_at >= pause:
+                    told, told_at, heard_at, is_settled = version, now, now, version == told
                     yield {"event": "news", "data": str(version)}
                 elif now - heard_at >= QUIET_SECONDS:
                     heard_at = now

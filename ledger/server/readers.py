@@ -34,11 +34,10 @@ class Reader:
         self.socket.settimeout(FROZEN_SECONDS)
         self._unread = b""
         with theirs:
-            # -P keeps the working folder's modules out, and a session of its own keeps Ctrl-C out.
+            # -P keeps the working folder's modules out, and a group of its own keeps Ctrl-C out. In a session of its
+            # own, Linux would give it an equal share of the cores, however low its priority.
             command = [sys.executable, "-P", "-m", reading.__name__]
-            self.process = subprocess.Popen(
-                command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, start_new_session=True
-            )
+            self.process = subprocess.Popen(command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, process_group=0)
 
     def receive(self) -> list[bytes]:
         """All the whole messages that have come, and one at least."""

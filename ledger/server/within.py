@@ -18,7 +18,7 @@ from ledger.state.snapshot import Viewer
 
 R = TypeVar("R")
 
-RECENT_SECONDS = 1.0
+RECENT_SECONDS = 3.0
 
 
 class Within:

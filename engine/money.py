@@ -19,7 +19,7 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _STACK = re.compile(r"([^x×*]+?) *[x×*] *([0-9]{1,12})", re.IGNORECASE)
 
 
-class Currency(Struct, frozen=True):
+class Currency(Struct, frozen=True, cache_hash=True):
     code: str
     digits: int
 

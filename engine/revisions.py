@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 
-class Revision(Struct, frozen=True):
+class Revision(Struct, frozen=True, cache_hash=True):
     """Each fact holds today, and did not in some earlier release."""
 
     number: int

@@ -72,7 +72,7 @@ class Word(Struct, frozen=True, gc=False):
 
 def read_words(text: str, currency: Currency, revision: Revision = CURRENT) -> list[Word]:
     words = text.split(maxsplit=MAX_WORDS)
-    if len(words) > MAX_WORDS or any(len(word) > MAX_WORD for word in words):
+    if len(words) > MAX_WORDS or max(map(len, words), default=0) > MAX_WORD:
         raise Refusal("too-large", f"A call may have {MAX_WORDS} words at most, of {MAX_WORD} characters each.")
     if not words:
         raise Refusal("bad-word", "There are no words. A round starts with its bets, such as 1=25 3=50.")

@@ -1,7 +1,7 @@
 """Double-entry books, as a view of the log: each event's postings follow from the event alone."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from engine.accounting.reconcile import GameSheet
 from engine.any_event import AnyEvent
@@ -27,13 +27,11 @@ IN_CREDIT = (WIN, TOKES_OWED)
 """The accounts whose balance is normally a credit."""
 
 
-class Posting(NamedTuple):
-    """A debit is positive."""
+_NEVER_POSTED = frozenset((felt.BetPlaced, felt.CardDealt, felt.HandHit, felt.HandStood, table.RoundSettled))
+"""Four events in five are of these, so they are passed over first."""
 
-    account: str
-    amount: int
-
-
+Posting = tuple[str, int]
+"""An account and an amount. A debit is positive."""
 Posted = dict[str, tuple[int, int]]
 """Each account's debits and credits."""
 
@@ -45,7 +43,7 @@ def add_up(posted: Posted, postings: Iterable[Posting]) -> None:
 
 
 def transfer(debit: str, credit: str, amount: int) -> list[Posting]:
-    return [Posting(debit, amount), Posting(credit, -amount)] if amount else []
+    return [(debit, amount), (credit, -amount)] if amount else []
 
 
 def _flow(flow: table.Flow, amount: int) -> list[Posting]:
@@ -83,15 +81,20 @@ def _results(results: Sequence[felt.RiderSettled | table.Result]) -> list[Postin
     )
 
 
+def all_postings(events: Iterable[AnyEvent]) -> list[Posting]:
+    return [posting for event in events if type(event) not in _NEVER_POSTED for posting in postings(event)]
+
+
 def postings(event: AnyEvent) -> list[Posting]:
+    if type(event) is felt.HandSettled:
+        return transfer(WIN, TRAY, event.net)
     match event:
+        case table.RoundSettled() | felt.CardDealt() | felt.BetPlaced() | felt.Decision() | felt.BettingClosed():
+            return []
         case felt.RiderSettled():
             return _results([event])
         case felt.Payout():
             return transfer(WIN, TRAY, event.net)
-        # Every round has these, and an audit should not try each case below on them.
-        case felt.CardDealt() | felt.BetPlaced() | felt.Decision() | felt.BettingClosed() | table.RoundSettled():
-            return []
         case table.RoundCorrection():
             return _results(event.changes)
         case table.ChipsBought() | table.TokeGiven() | table.MarkerIssued() | table.MarkerRepaid() | table.PlayerPaid():

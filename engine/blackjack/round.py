@@ -139,38 +139,61 @@ def fold(events: Iterable[Event], shoe: Shoe | None = None) -> Round:
 
 
 def evolve(round: Round, event: e.AnyRoundEvent) -> None:
-    """The commonest events come first, because every replay runs through here."""
+    """Every replay runs through here, so the commonest events are told by their type, which is quicker than a match."""
+    if type(event) is e.CardDealt:
+        round.betting_closed = True
+        round.dealt += 1
+        round.shoe.seen[event.card] += 1
+        if event.seat:
+            hand = round.boxes[event.seat].hands[event.hand]
+            hand.cards += (event.card,)
+            hand.total, hand.wants_card, hand.done = event.total, False, event.last
+        else:
+            round.dealer += (event.card,)
+            round.dealer_total, round.dealer_told = event.total, None
+    elif type(event) is e.HandSettled:
+        box = round.boxes[event.seat]
+        box.net += event.net
+        hand = box.hands[event.hand]
+        hand.settled, hand.done = event, True
+    elif type(event) is e.BetPlaced:
+        _placed(round, event)
+    elif type(event) is e.HandStood:
+        round.boxes[event.seat].hands[event.hand].done = True
+    elif type(event) is e.HandHit:
+        round.boxes[event.seat].hands[event.hand].wants_card = True
+    else:
+        _evolve_by_a_rarer_event(round, event)
+
+
+def _placed(round: Round, event: e.BetPlaced) -> None:
+    if event.seat in spots.RIDER_AT:
+        round.riders[event.seat] = Riding(event.amount, (event.amount,))
+    elif not round.boxes or event.seat > max(round.boxes):
+        round.boxes[event.seat] = Box(event.amount, [Hand(event.amount)])
+    else:
+        box = Box(event.amount, [Hand(event.amount)])
+        box.sides = round.boxes.get(event.seat, box).sides
+        round.boxes = dict(sorted((round.boxes | {event.seat: box}).items()))
+
+
+def _evolve_by_a_rarer_event(round: Round, event: e.RarerEvent) -> None:
     match event:
-        case e.CardDealt():
-            round.betting_closed = True
-            round.dealt += 1
-            round.shoe.seen[event.card] += 1
-            if event.seat:
-                hand = round.boxes[event.seat].hands[event.hand]
-                hand.cards += (event.card,)
-                hand.total, hand.wants_card, hand.done = event.total, False, event.last
-            else:
-                round.dealer += (event.card,)
-                round.dealer_total, round.dealer_told = event.total, None
-        case e.BetPlaced() if event.seat in spots.RIDER_AT:
-            round.riders[event.seat] = Riding(event.amount, (event.amount,))
-        case e.BetPlaced():
-            in_order = not round.boxes or event.seat > max(round.boxes)
-            box = Box(event.amount, [Hand(event.amount)])
-            if in_order:
-                round.boxes[event.seat] = box
-            else:
-                box.sides = round.boxes.get(event.seat, box).sides
-                round.boxes = dict(sorted((round.boxes | {event.seat: box}).items()))
-        case e.HandSettled():
-            box = round.boxes[event.seat]
-            box.net += event.net
-            hand = box.hands[event.hand]
-            hand.settled, hand.done = event, True
-        case e.Decision():
-            _decided(round.boxes[event.seat], event)
-            if round.riders and isinstance(event, e.HandDoubled | e.HandSplit):
-                _raised_under_riders(round, event)
+        case e.HandDoubled():
+            hand = round.boxes[event.seat].hands[event.hand]
+            hand.stake += event.amount
+            hand.doubled = hand.wants_card = True
+            _raised_under_riders(round, event)
+        case e.HandSplit():
+            hands = round.boxes[event.seat].hands
+            hands[event.hand : event.hand + 1] = [
+                Hand(hands[event.hand].stake, (card,), total, wants_card=True)
+                for card, total in zip(hands[event.hand].cards, event.totals, strict=True)
+            ]
+            _raised_under_riders(round, event)
+        case e.HandSurrendered():
+            hand = round.boxes[event.seat].hands[event.hand]
+            hand.surrendered = hand.done = True
         case e.PeekCleared():
             round.cleared = True
         case e.SideBetPlaced():
@@ -230,24 +253,3 @@ def _raised_under_riders(round: Round, event: e.HandDoubled | e.HandSplit) -> No
                 stakes, hand = (*stakes[: hand + 1], 0, *stakes[hand + 1 :]), hand + 1
             is_asked = spots.RIDER_AT[spot] == "behind" and stakes[event.hand]
             round.riders[spot] = replace(riding, stakes=stakes, asked=hand if is_asked else None)
-
-
-def _decided(box: Box, event: e.AnyDecision) -> None:
-    hand = box.hands[event.hand]
-    match event:
-        case e.HandStood():
-            hand.done = True
-        case e.HandHit():
-            hand.wants_card = True
-        case e.HandDoubled():
-            hand.stake += event.amount
-            hand.doubled = hand.wants_card = True
-        case e.HandSplit():
-            box.hands[event.hand : event.hand + 1] = [
-                Hand(hand.stake, (card,), total, wants_card=True)
-                for card, total in zip(hand.cards, event.totals, strict=True)
-            ]
-        case e.HandSurrendered():
-            hand.surrendered = hand.done = True
-        case _:
-            assert_never(event)

@@ -1,6 +1,6 @@
 """What happens on the felt. Seat 0 is the dealer, a box's hands count from 0, and spots.py numbers the riders."""
 
-from typing import Literal
+from typing import Literal, final
 
 from engine.blackjack.side_bets import SideBet
 from engine.cards import Card
@@ -19,6 +19,7 @@ class RoundEvent(Event, frozen=True):
     pass
 
 
+@final
 class BetPlaced(RoundEvent, frozen=True, tag="BetPlaced"):
     """A box's main bet, or a rider on it. It replaces an earlier one."""
 
@@ -45,6 +46,7 @@ class BettingClosed(RoundEvent, frozen=True, tag="BettingClosed"):
     """No more bets. The first card says the same."""
 
 
+@final
 class CardDealt(RoundEvent, frozen=True, tag="CardDealt"):
     """A card and the total that it makes. `last` leaves the hand no choice. `read` came from a reader, not a person."""
 
@@ -83,10 +85,12 @@ class Decision(RoundEvent, frozen=True):
     hand: int
 
 
+@final
 class HandHit(Decision, frozen=True, tag="HandHit"):
     """The player asked for a card."""
 
 
+@final
 class HandStood(Decision, frozen=True, tag="HandStood"):
     """The player stood."""
 
@@ -128,6 +132,7 @@ class Payout(RoundEvent, frozen=True):
     net: int
 
 
+@final
 class HandSettled(Payout, frozen=True, tag="HandSettled"):
     """A hand was paid, pushed or taken."""
 
@@ -193,24 +198,28 @@ class RuleWaived(RoundEvent, frozen=True, tag="RuleWaived"):
 
 Bet = BetPlaced | SideBetPlaced
 Shuffle = ShoeShuffled | DiscardsShuffled
-AnyDecision = HandHit | HandStood | HandDoubled | HandSplit | HandSurrendered
 AnyPayout = HandSettled | SideBetSettled | InsuranceSettled | StakesReturned | BoxResolved | RiderSettled
-AnyRoundEvent = (
-    BetPlaced
-    | SideBetPlaced
+RarerEvent = (
+    SideBetPlaced
     | BetWithdrawn
     | BettingClosed
-    | CardDealt
     | InsuranceTaken
     | EvenMoneyTaken
     | InsuranceClosed
     | PeekCleared
-    | AnyDecision
+    | HandDoubled
+    | HandSplit
+    | HandSurrendered
     | BetFollowed
     | BetDeclined
-    | AnyPayout
+    | SideBetSettled
+    | InsuranceSettled
+    | StakesReturned
+    | BoxResolved
+    | RiderSettled
     | ShoeShuffled
     | DiscardsShuffled
     | CardBurned
     | RuleWaived
 )
+AnyRoundEvent = BetPlaced | CardDealt | HandHit | HandStood | HandSettled | RarerEvent

@@ -12,7 +12,7 @@ Odds = Annotated[int, Meta(ge=1, le=10_000)]
 Ratio = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,2}:[1-9][0-9]{0,2}\Z")]
 
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+class Rules(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
     """The defaults are the house game. A new option's default must be the game as it was without it."""
 
     decks: Annotated[int, Meta(ge=1, le=8)] = 6

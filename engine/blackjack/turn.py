@@ -35,11 +35,11 @@ def whose_turn(round: Round, rules: Rules) -> Turn:
         return BETS
     if round.by_result:
         return next((Turn("result", spot) for spot in without_a_result(round, rules)), OVER)
+    if round.dealt <= 2 * len(round.boxes):
+        return next_in_the_deal(round)
     for spot, riding in round.riders.items():
         if riding.asked is not None:
             return Turn("follow", spot, riding.asked)
-    if round.dealt <= 2 * len(round.boxes):
-        return next_in_the_deal(round)
     if len(round.dealer) == 1:
         if POINTS[round.dealer[0]] == 1 and not round.insurance_closed:
             return INSURANCE

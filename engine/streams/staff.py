@@ -165,7 +165,7 @@ class Person(Struct):
 
 def fills(held: tuple[Role, ...], wanted: tuple[Role, ...]) -> bool:
     """A manager may stand in for a boss."""
-    return any(role in wanted or (role == "manager" and "boss" in wanted) for role in held)
+    return not set(held).isdisjoint(wanted) or ("manager" in held and "boss" in wanted)
 
 
 def stream(name: str) -> str:

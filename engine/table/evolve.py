@@ -9,7 +9,17 @@ from msgspec.structs import replace
 from engine.blackjack import round as blackjack
 from engine.blackjack import spots
 from engine.blackjack.round import Round
-from engine.blackjack.round_events import BetPlaced, DiscardsShuffled, Payout, RiderSettled, RoundEvent, ShoeShuffled
+from engine.blackjack.round_events import (
+    BetPlaced,
+    CardDealt,
+    DiscardsShuffled,
+    HandHit,
+    HandStood,
+    Payout,
+    RiderSettled,
+    RoundEvent,
+    ShoeShuffled,
+)
 from engine.blackjack.shoe import Shoe
 from engine.log import Entry
 from engine.money import Chips, value
@@ -84,35 +94,44 @@ def _played(table: Table, entry: Entry) -> None:
     if not deal.retyped:
         deal.keyed_at = entry.stamp.at
     for event in events:
-        if isinstance(event, RoundEvent):
+        if type(event) is CardDealt or type(event) is HandStood or type(event) is HandHit:
             blackjack.evolve(round, event)
-            if isinstance(event, Payout):
-                paid += event.net
-                if type(event) is RiderSettled:
-                    result = e.Result(event.seat, deal.bettors[event.seat], event.net, event.boxed)
-                    staying.gained(table.stays, table, deal.number, result)
-                    _gained(table, stretch, result)
-                else:
-                    staying.paid(table, deal.bettors[event.seat], event.net)
-                    _player(table, deal.bettors[event.seat]).won += event.net
-                    if event.net > 0:
-                        table.tallies.paid += event.net
-                    else:
-                        table.tallies.taken -= event.net
-            elif type(event) is BetPlaced:
-                deal.bettors[event.seat] = table.seating.seats[spots.seat_of(event.seat)]
-                deal.dealer = deal.dealer or table.dealer
-            elif type(event) in _SHUFFLES:
+        elif type(event) is BetPlaced:
+            blackjack.evolve(round, event)
+            deal.bettors[event.seat] = table.seating.seats[spots.seat_of(event.seat)]
+            deal.dealer = deal.dealer or table.dealer
+        elif isinstance(event, Payout):
+            blackjack.evolve(round, event)
+            paid += event.net
+            _paid(table, stretch, event)
+        elif isinstance(event, e.RoundSettled):
+            _settled(table, entry, number)
+        elif isinstance(event, RoundEvent):
+            blackjack.evolve(round, event)
+            if type(event) in _SHUFFLES:
                 table.shuffled_in = deal.number
             elif not round.boxes:
                 deal.dealer = ""
-        elif isinstance(event, e.RoundSettled):
-            _settled(table, entry, number)
         else:
             _happened(table, entry, event)
     stretch.won -= paid
     if deal.corrected or stretch is not table.stretches[-1]:
         _after_the_fact(table, stretch, -paid, keyed_again=True)
+
+
+def _paid(table: Table, stretch: Stretch, event: Payout) -> None:
+    name, net = table.deal.bettors[event.seat], event.net
+    if type(event) is RiderSettled:
+        result = e.Result(event.seat, name, net, event.boxed)
+        staying.gained(table.stays, table, table.deal.number, result)
+        _gained(table, stretch, result)
+    elif net:
+        staying.paid(table, name, net)
+        _player(table, name).won += net
+        if net > 0:
+            table.tallies.paid += net
+        else:
+            table.tallies.taken -= net
 
 
 def _gained(table: Table, stretch: Stretch, result: e.Result) -> None:

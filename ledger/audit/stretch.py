@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from engine import givens
 from engine.accounting import books
 from engine.accounting.reconcile import reconcile
-from engine.blackjack.round_events import CardDealt
 from engine.blackjack.virtual import as_recorded
 from engine.commands.command import decide
 from engine.log import Entry, Recorded, stream_kind
@@ -196,11 +195,8 @@ class _Audit:
             self.balances[entry.stream] = self._posted_before(entry)
         if (balance := self.balances.get(entry.stream)) is None:
             return
-        for event in entry.events:
-            # Half of all events are cards, and they move no money.
-            if type(event) is not CardDealt:
-                for account, amount in books.postings(event):
-                    balance[account] += amount
+        for account, amount in books.all_postings(entry.events):
+            balance[account] += amount
         if isinstance(last, e.BoxCounted):
             sheet = reconcile(state)
             for account, amount in books.closing_postings(sheet):
@@ -222,9 +218,8 @@ class _Audit:
     def _posted_before(self, entry: Entry) -> Counter[str]:
         balance = Counter[str]()
         for row in self.store.rows_of(entry.stream, last=entry.position - 1):
-            for event in to_entry_unchecked(row).events:
-                for account, amount in () if type(event) is CardDealt else books.postings(event):
-                    balance[account] += amount
+            for account, amount in books.all_postings(to_entry_unchecked(row).events):
+                balance[account] += amount
         return balance
 
     def _holds(self, lookup: Lookup) -> bool:

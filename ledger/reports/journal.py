@@ -100,10 +100,8 @@ def _told(pit: Snapshot, owned: Booked) -> Iterator[JournalLine]:
 def _lines(pit: Snapshot, owned: Booked, postings: Sequence[books.Posting], detail: str) -> Iterator[JournalLine]:
     position, time = owned.entry.position, pit.time(owned.entry.stamp.time)
     for pair in zip(postings[::2], postings[1::2], strict=True):
-        credit, debit = sorted(pair, key=lambda posting: posting.amount)
-        yield JournalLine(
-            owned.day, position, time, owned.table, debit.account, credit.account, pit.money(debit.amount), detail
-        )
+        (credit, _), (debit, amount) = sorted(pair, key=lambda posting: posting[1])
+        yield JournalLine(owned.day, position, time, owned.table, debit, credit, pit.money(amount), detail)
 
 
 class SummariseJournal(Query[Report[SummarisedJournal]], frozen=True):

@@ -34,7 +34,7 @@ class Booked(NamedTuple):
 
     @property
     def postings(self) -> list[books.Posting]:
-        return [posting for event in self.entry.events for posting in books.postings(event)]
+        return books.all_postings(self.entry.events)
 
 
 def at_the_close(pit: Snapshot, period: Period) -> Iterator[Booked]:

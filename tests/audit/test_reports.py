@@ -191,7 +191,7 @@ def test_a_simulated_day_is_seeded_marked_and_balances(tmp_path):
         floor("audit verify")
         with floor.service.snapshot() as snapshot:
             postings = [books.postings(event) for row in snapshot.rows() for event in to_entry(row).events]
-        assert {sum(posting.amount for posting in each) for each in postings if each} == {0}
+        assert {sum(amount for _, amount in each) for each in postings if each} == {0}
 
 
 @pytest.mark.long

@@ -73,6 +73,13 @@ def test_too_many_wins_name_whoever_keyed_them(pit, keyer):
     assert (report.tone, f"3,600.00 in 32 rounds keyed by {keyer}" in report.verdict) == ("warn", True)
 
 
+@pytest.mark.parametrize(("losses", "concerns"), [(2, [("dan", ["unlikely-results"], 5000)]), (4, []), (10, [])])
+def test_the_line_for_5000_lies_between_two_deviations_and_two_point_three(pit, losses, concerns):
+    # With a deviation of 1.15 bets a round, 10 bets ahead is 2.32 of them in 14 rounds, 2.05 in 18, and 1.59 in 30.
+    sits_and_plays(pit, [f"1=500 {WIN}"] * (10 + losses) + [f"1=500 {LOSE}"] * losses, gains=5000)
+    assert told(end(pit, OPENER - 5000)) == concerns
+
+
 def test_one_side_bet_is_held_to_its_own_odds(pit):
     pit.close()
     rules = replace(PRESETS["house"], three_card_pays=(100, 40, 30, 10, 5))

@@ -15,9 +15,9 @@ Subject = tuple[str, str]
 """`keyer`, `dealer` or `player`, and their name."""
 Lines = list[tuple[Keyed, Line]]
 
-_EACH_TESTED = 12
+_EACH_TESTED = 8
 """The e-value that a large amount needs, for each name that is tested. Twice the money needs half of it."""
-_MOST_MONEY, _WEAKEST = 10, 4
+_MOST_MONEY, _WEAKEST = 10, 3
 """No amount counts for more than so many times large, and no e-value below this counts at all."""
 
 

@@ -29,7 +29,7 @@ bench: .venv/tools
 	$(BIN)/python -m ops.bench
 
 studies: .venv/tools
-	$(BIN)/python -m ops.bench studies
+	$(BIN)/python -m ops.studies
 
 docs: .venv/tools
 	$(BIN)/python -m ops.reference

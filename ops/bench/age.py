@@ -24,7 +24,8 @@ from ledger.reports.tables import ShowTable
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench.rig import PITBOOK, Figures, by_turns, casino, run
+from ops.bench.rig import PITBOOK, by_turns, casino, run
+from ops.figures import Figures
 
 LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 18, 10
 PATRONS, VISITS = 500, 6

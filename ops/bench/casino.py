@@ -13,8 +13,9 @@ from ledger.api.credentials import Pin
 from ledger.api.requests import Request
 from ledger.service.service import Service
 from ledger.simulation.plan import PIN
-from ops.bench.rig import Figures, casino, check_the_log, dealt
+from ops.bench.rig import casino, check_the_log, dealt
 from ops.cluster import Cluster
+from ops.figures import Figures
 
 TABLES, TERMINALS, SECONDS = 200, 8, 15
 REAL_RATE = 130

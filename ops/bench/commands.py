@@ -11,7 +11,8 @@ from ledger.reports.shift import ReportShift
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench.rig import PITBOOK, Figures, by_turns, casino, dealt, run
+from ops.bench.rig import PITBOOK, by_turns, casino, dealt, run
+from ops.figures import Figures
 
 EMPTY = "import typer, sqlalchemy, structlog\napp = typer.Typer()\napp.command()(lambda: None)\napp()"
 TURNS = 21

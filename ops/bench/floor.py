@@ -27,7 +27,8 @@ from ledger.simulation.any_table import OPENER
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench.rig import Figures, by_turns, casino, dealt, open_table
+from ops.bench.rig import by_turns, casino, dealt, open_table
+from ops.figures import Figures
 
 TABLES, ROUNDS, TURNS = 200, 5, 15
 ASKED: dict[str, Query[Any]] = {

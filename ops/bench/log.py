@@ -18,7 +18,8 @@ from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.punters import Punter
 from ops.bench.peers import Peer, Raw
-from ops.bench.rig import AS_BOB, PITBOOK, Figures, by_turns, casino, check_the_log, dealt
+from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt
+from ops.figures import Figures
 
 ROUNDS, TURNS = 5000, 3
 

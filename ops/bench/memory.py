@@ -11,7 +11,8 @@ from engine.commands.play import Play
 from engine.commands.shifts import CloseShift, OpenShift
 from engine.commands.tables import RollTable
 from ledger.simulation.any_table import OPENER
-from ops.bench.rig import PITBOOK, Figures, casino, dealt
+from ops.bench.rig import PITBOOK, casino, dealt
+from ops.figures import Figures
 
 EVENTS, TABLES, ROUNDS = 5_000_000, 50, 500
 

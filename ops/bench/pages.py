@@ -13,8 +13,9 @@ import uvloop
 
 from ledger.simulation.plan import PIN
 from ops.bench.floor import in_play
-from ops.bench.rig import Figures, casino
+from ops.bench.rig import casino
 from ops.bench.server import RATE, SECRET, TERMINALS, Terminal, at_random, enrol, megabytes, ms
+from ops.figures import Figures
 from ops.served import Served
 
 PAGES, TURNS = 50, 3

@@ -23,7 +23,6 @@ from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import PIN
 from ledger.simulation.punters import Punter
 
-Figures = dict[str, float]
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
 AS_BOB = os.environ | {"PITBOOK_AS": "bob", "PITBOOK_PIN_BOB": PIN, "PITBOOK_PIN_DAN": PIN}
 

@@ -27,8 +27,9 @@ from ledger.service.service import Service
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import PIN
 from ops.bench import casino as direct
-from ops.bench.rig import AS_BOB, PITBOOK, Figures, by_turns, casino, check_the_log, dealt, run
+from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt, run
 from ops.cluster import Cluster
+from ops.figures import Figures
 from ops.served import Served
 
 TERMINALS, FOLLOWERS, RATE, SECONDS, TURNS = 200, 20, 130, 10, 3

@@ -12,8 +12,9 @@ from ledger.simulation.crew import Crew
 from ledger.simulation.plan import PIN, Plan
 from ledger.simulation.run import simulate
 from ops.bench.memory import peak
-from ops.bench.rig import PITBOOK, Figures, casino, dealt, run, timed
+from ops.bench.rig import PITBOOK, casino, dealt, run, timed
 from ops.cluster import Cluster
+from ops.figures import Figures
 
 PATRONS = 100_000
 

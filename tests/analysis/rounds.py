@@ -7,7 +7,7 @@ from engine.blackjack.words import read_words
 from ledger.analysis.leads import sift
 from ledger.analysis.played import Played, PlayedTable
 from ledger.simulation.crew import EURO
-from ops.bench.watch import HOUSE, SHIFT, TIME
+from ops.studies.watch import HOUSE, SHIFT, TIME
 
 WINS, LOSES = "T 9 T stand 9", "T T 9 stand T"
 """One box, played by the book: 20 against 18, and 19 against 20."""

@@ -14,7 +14,7 @@ from ledger.analysis.played import Counted, Mishap
 from ledger.analysis.shoes import runs
 from ledger.analysis.winning import Winning
 from ledger.simulation.crew import EURO
-from ops.bench.watch import HOUSE, session
+from ops.studies.watch import HOUSE, session
 from tests.analysis.rounds import LOSES, WINS, opening, played, sifted, subjects
 
 WIN, LOSS = played(f"1=10 {WINS}"), played(f"1=10 {LOSES}")

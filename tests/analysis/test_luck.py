@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ledger.analysis.odds import odds_of
 from ledger.analysis.theory import action_of, wagers
 from ledger.reports.shift import ReportShift
-from ops.bench.watch import HOUSE
+from ops.studies.watch import HOUSE
 from tests.analysis.rounds import LOSES, WINS, played
 
 EDGE, DEVIATION, COVARIANCE = 0.004448, 1.092, 0.435

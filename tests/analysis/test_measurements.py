@@ -1,4 +1,4 @@
-"""Small versions of `python -m ops.bench.watch`, with the allowance for a floor of 50 tables."""
+"""Small versions of `python -m ops.studies watch`, with the allowance for a floor of 50 tables."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from engine.blackjack.settlement import Game
 from engine.blackjack.turn import legal_moves
 from engine.odds.analysis import Analysis
 from engine.odds.main_bet import main_bet
-from ops.bench import watch
+from ops.studies import watch
 from tests.engine.blackjack.felt import EURO, called
 from tests.engine.odds.test_small_shoe import CARDS, SHOE, SHOE_BY_VALUE
 

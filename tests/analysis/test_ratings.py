@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from ledger.analysis.odds import odds_of
-from ops.bench.watch import HOUSE
+from ops.studies.watch import HOUSE
 from tests.analysis.rounds import LOSES, WINS
 from tests.floor import OPENER, chips
 

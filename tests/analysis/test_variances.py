@@ -11,7 +11,7 @@ from ledger.analysis.variances.skimming import Watched, suspicions
 from ledger.simulation.crew import CHIPS
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench import skimming
+from ops.studies import skimming
 from tests.floor import Floor
 
 STAKES = {1_000: 300, 2_500: 200, 10_000: 100}

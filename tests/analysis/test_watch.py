@@ -5,7 +5,7 @@ from ledger.analysis.played import Counted, Mishap, openings
 from ledger.analysis.shoes import runs
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.punters import Punter
-from ops.bench.watch import HOUSE
+from ops.studies.watch import HOUSE
 from tests.analysis.rounds import LOSES, WINS
 from tests.floor import OPENER, chips
 

@@ -2,7 +2,7 @@ import pytest
 
 from ledger.simulation.plan import FAULTS, Plan
 from ledger.simulation.run import simulate
-from ops.bench.suspects import audited
+from ops.studies.suspects import audited
 from tests.floor import OPENER, chips
 
 FILL = "fill BJ1 --chips 100x35 --sign cara --sign rick --sign dan"

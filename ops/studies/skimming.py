@@ -25,7 +25,7 @@ from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import Plan
 from ledger.simulation.punters import HONEST, Punter
 from ledger.simulation.run import simulate
-from ops.bench.suspects import FIRST_SEED, FLOORS, STAKES
+from ops.studies.suspects import FIRST_SEED, FLOORS, STAKES
 
 SHIFTS, TABLES, STINTS, STINT, HIGHEST = 45, 6, 3, 50, 20_000
 GAME = Game(PRESETS["house"], EURO, CHIPS[0])

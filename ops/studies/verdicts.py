@@ -1,7 +1,8 @@
 """Which thefts reach a shift's verdict, and how many honest shifts have a concern.
 
 A shift of 20 tables is dealt once for each seed. Each theft and each awkward night then happens in a copy of it. The
-thefts are judged with no tape, and the honest nights with 20 checks, which is the harder case for each.
+honest nights are judged with 20 checks of the tape, which is the harder case. The thefts are judged with none, and
+those that pass are judged again with 20.
 """
 
 import shutil
@@ -18,11 +19,12 @@ from engine.refusal import Refusal
 from ledger.analysis.concerns import concerns
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import Floor, opened
-from ops.bench.nights import NIGHTS
-from ops.bench.rig import Figures, without_syncing
-from ops.bench.scene import Scene
-from ops.bench.suspects import FIRST_SEED
-from ops.bench.thefts import THEFTS
+from ops.bench.rig import without_syncing
+from ops.figures import Figures, at_least, at_most
+from ops.studies.nights import NIGHTS
+from ops.studies.scene import Scene
+from ops.studies.suspects import FIRST_SEED
+from ops.studies.thefts import THEFTS
 
 RULES = replace(PRESETS["house"], three_card_pays=(100, 40, 30, 10, 5))
 _CONTROLS = ("signature-needed", "not-permitted", "impossible-result")
@@ -46,9 +48,9 @@ def _grounds(dealt: Floor, happens: Callable[[Scene], None], checks: int) -> Gro
             return {(ground.about, ground.kind) for each in concerns(pit, pit.shift()) for ground in each.grounds}
 
 
-def _is_caught(dealt: Floor, theft: Callable[[Scene], None], anyway: Grounds) -> bool:
+def _is_caught(dealt: Floor, theft: Callable[[Scene], None], anyway: Grounds, checks: int) -> bool:
     try:
-        return bool(_grounds(dealt, theft, 0) - anyway)
+        return bool(_grounds(dealt, theft, checks) - anyway)
     except Refusal as refusal:
         if refusal.code not in _CONTROLS:
             raise
@@ -56,7 +58,7 @@ def _is_caught(dealt: Floor, theft: Callable[[Scene], None], anyway: Grounds) ->
 
 
 def measure(folder: Path, floors: int = 24, robbed: int = 8, first_seed: int = FIRST_SEED) -> Figures:
-    caught, doubted = Counter[str](), Counter[str]()
+    caught, taped, doubted = Counter[str](), Counter[str](), Counter[str]()
     for number in range(floors):
         plan = Plan(tables=20, rounds=300, seed=first_seed + number, rules=RULES, slips=0.01, checks=20)
         with opened(str(folder / f"{number}.db"), plan) as dealt:
@@ -64,11 +66,18 @@ def measure(folder: Path, floors: int = 24, robbed: int = 8, first_seed: int = F
             dealt.play_a_shift()
         doubted.update({name: bool(_grounds(dealt, night, 20)) for name, night in NIGHTS.items()})
         if number < robbed:
-            anyway = _grounds(dealt, lambda scene: None, 0)
-            caught.update({name: _is_caught(dealt, theft, anyway) for name, theft in THEFTS.items()})
+            anyway, on_tape = (_grounds(dealt, lambda scene: None, checks) for checks in (0, 20))
+            for name, theft in THEFTS.items():
+                if _is_caught(dealt, theft, anyway, 0):
+                    caught[name] += 1
+                else:
+                    taped[name] += _is_caught(dealt, theft, on_tape, 20)
+    thefts, nights = robbed * len(THEFTS), floors * len(NIGHTS)
     return {
         **{f"{name}: refused or in the verdict, % of {robbed}": 100 * caught[name] / robbed for name in THEFTS},
-        "all thefts, % (target 95)": 100 * caught.total() / (robbed * len(THEFTS)),
+        **{f"{name}: or found on the tape, %": 100 * (caught + taped)[name] / robbed for name in taped},
+        "all thefts, with no tape, %": at_least(95, 100 * caught.total() / thefts),
+        "all thefts, with 20 checks of the tape, %": at_least(95, 100 * (caught + taped).total() / thefts),
         **{f"{name}: has a concern, % of {floors}": 100 * doubted[name] / floors for name in NIGHTS},
-        "all honest nights, % (target 10 at most)": 100 * doubted.total() / (floors * len(NIGHTS)),
+        "all honest nights, %": at_most(10, 100 * doubted.total() / nights),
     }

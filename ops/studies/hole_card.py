@@ -8,8 +8,9 @@ from ledger.reports.reconcile import Reconcile
 from ledger.simulation.any_table import SimulatedTable
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import opened
-from ops.bench.rig import Figures, without_syncing
-from ops.bench.suspects import FIRST_SEED
+from ops.bench.rig import without_syncing
+from ops.figures import Figures
+from ops.studies.suspects import FIRST_SEED
 
 ROUNDS = 100
 

@@ -12,7 +12,7 @@ from engine.commands.tables import ChangeLimits
 from ledger.simulation.crew import CHIPS, EURO
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.punters import Punter
-from ops.bench.scene import FLOAT, Scene
+from ops.studies.scene import FLOAT, Scene
 
 
 def _fair_rounds(scene: Scene, bet: int, rounds: int, *, with_cards: bool = True) -> Iterator[str]:

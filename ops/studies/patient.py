@@ -7,7 +7,7 @@ a thief is played until someone is named. One floor in three has stakes of 10 to
 from collections import Counter
 from datetime import date
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,8 +20,9 @@ from ledger.reports.tape import tape_proof
 from ledger.simulation.plan import RUSES, Plan
 from ledger.simulation.run import Floor, opened
 from ledger.simulation.surveillance import net_on
-from ops.bench.rig import Figures, without_syncing
-from ops.bench.suspects import FIRST_SEED, STAKES
+from ops.bench.rig import without_syncing
+from ops.figures import Figures, at_least, at_most
+from ops.studies.suspects import FIRST_SEED, STAKES
 
 THIEF = "eve"
 PLAN = Plan(tables=4, rounds=150, stint=50, dealers=8, shifts=30, slips=0.01, checks=20, day=date(2026, 6, 1))
@@ -85,12 +86,10 @@ def measure(folder: Path, robbed: int = 15, honest: int = 30, first_seed: int = 
     clean = [played(folder, plan) for plan in _plans(first_seed, honest)]
     days, every = [day for each in thieves + clean for day in each.days_covered], thieves + clean
     return found | {
-        f"all thieves: named alone, % of {len(thieves)} (target 85)": 100 * len(alone) / len(thieves),
-        f"at the higher stakes, % of {len(higher)}": 100 * sum(each.named == [THIEF] for each in higher) / len(higher),
+        f"all thieves: named alone, % of {len(thieves)}": at_least(85, 100 * len(alone) / len(thieves)),
+        f"at the higher stakes, % of {len(higher)}": 100 * fmean(each.named == [THIEF] for each in higher),
         "median shifts until then": median(each.shifts for each in alone),
-        f"honest floors with anyone named, % of {honest} (target 5 at most)": 100
-        * sum(bool(each.named) for each in clean)
-        / honest,
-        f"a day's bound covers the truth, % of {len(days)} (target 95)": 100 * sum(days) / len(days),
-        f"a whole floor's does, % of {len(every)}": 100 * sum(each.all_covered for each in every) / len(every),
+        f"honest floors with anyone named, % of {honest}": at_most(5, 100 * fmean(bool(each.named) for each in clean)),
+        f"a day's bound covers the truth, % of {len(days)}": at_least(95, 100 * fmean(days)),
+        f"a whole floor's does, % of {len(every)}": at_least(95, 100 * fmean(each.all_covered for each in every)),
     }

@@ -17,7 +17,7 @@ from engine.commands.slips import RaiseSlip
 from engine.commands.tables import ChangeLimits, CountTray
 from engine.streams.staff import Role
 from ledger.simulation.crew import racked
-from ops.bench.scene import FLOAT, Scene
+from ops.studies.scene import FLOAT, Scene
 
 WIN, LOSE = "T 7 K stand T", "T T 8 stand T"
 

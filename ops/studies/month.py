@@ -12,8 +12,9 @@ from ledger.reports.variances import ReportVariances
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import SHIFTS, opened
-from ops.bench.rig import Figures, by_turns, without_syncing
-from ops.bench.suspects import FIRST_SEED
+from ops.bench.rig import by_turns, without_syncing
+from ops.figures import Figures, at_most
+from ops.studies.suspects import FIRST_SEED
 
 
 def _audit(crew: Crew, shift: str) -> bool:
@@ -46,10 +47,10 @@ def measure(folder: Path, rounds: int = 100, seed: int = FIRST_SEED) -> Figures:
             3, people=lambda: ask(ReportPeople(), "bench"), variances=lambda: ask(ReportVariances(days=30), "bench")
         )
         return {
-            f"shifts with a concern, % of {len(doubted)} (target 10 at most)": 100 * sum(doubted) / len(doubted),
+            f"shifts with a concern, % of {len(doubted)}": at_most(10, 100 * sum(doubted) / len(doubted)),
             "people named at the end": named,
             "report people on 30 days, seconds": seconds["people"],
-            "the same, x report variances (target 2 at most)": seconds["people"] / seconds["variances"],
+            "the same, x report variances": at_most(2, seconds["people"] / seconds["variances"]),
             "its peak MB on 3 days": _megabytes(lambda: ask(ReportPeople(days=3), "bench")),
             "its peak MB on 30 days": _megabytes(lambda: ask(ReportPeople(), "bench")),
             "that of report variances": _megabytes(lambda: ask(ReportVariances(days=30), "bench")),

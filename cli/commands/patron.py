@@ -2,6 +2,7 @@ from typing import Annotated
 
 from cli.app.arguments import MaybeReason, PatronId, argument, flag, number, option
 from cli.app.importing import DecimalMark, DryRun, Encoding, File, Worksheet, imported
+from cli.app.in_parts import in_parts
 from cli.app.options import SIGNED
 from cli.app.reply import Reply
 from cli.app.showing import listing
@@ -9,6 +10,7 @@ from cli.app.verbs import verb
 from cli.client.session import Session
 from cli.importers.dates import AN_END, BIRTH, read_date
 from engine.commands.patrons import (
+    A_PART,
     ChangeDetails,
     EraseDetails,
     Exclude,
@@ -21,6 +23,7 @@ from engine.commands.patrons import (
 from engine.refusal import Refusal
 from ledger.api.details import Details
 from ledger.api.requests import Private
+from ledger.api.results.receipts import Receipt
 from ledger.reports.overview import GetOverview
 from ledger.reports.patrons import ListPatrons, ShowPatron
 
@@ -64,15 +67,17 @@ def import_sheet(
     encoding: Encoding = None,
     sheet: Worksheet = None,
 ) -> Reply:
-    """Register patrons, set credit limits or exclude, from a sheet: all of it or none. For a manager.
+    """Register patrons, set credit limits or exclude, from a sheet. For a manager.
 
     Its columns are `id`, and any of `name`, `born`, `document`, `credit`, `excluded`, `excluded until` and `reason`.
     It never lifts or shortens an exclusion. For a known patron it adds details, and replaces none.
+    Nothing is recorded unless every row is right. While a table is open, a long sheet is then recorded in parts.
     """
     from cli.importers.patron_sheet import read_patron_sheet, without_ended_exclusions
 
     read = read_patron_sheet(file, session.currency, exclude=exclude, decimal=decimal, encoding=encoding, sheet=sheet)
-    rows = without_ended_exclusions(read, session.ask(GetOverview()).day)
+    casino = session.ask(GetOverview())
+    rows = without_ended_exclusions(read, casino.day)
     command = ImportPatrons(tuple(Listing(row.patron, row.credit, bool(row.excluded), bool(row.until)) for row in rows))
     details = {
         row.patron: Details(
@@ -84,7 +89,11 @@ def import_sheet(
         )
         for row in rows
     }
-    answer = (session.preview if dry_run else session.record)(command, Private(details=details))
+    answer: Receipt
+    if any(casino.tables.values()) and len(rows) > A_PART:
+        answer = in_parts(session, command, Private(details=details), dry_run=dry_run)
+    else:
+        answer = (session.preview if dry_run else session.record)(command, Private(details=details))
     return imported(answer, len(rows), read.notes, dry_run=dry_run)
 
 

@@ -16,6 +16,11 @@ from engine.refusal import Facts, Refusal
 from engine.streams import patron
 from engine.streams.patron import Patron
 
+A_PART = 1000
+"""How many rows of a sheet can be recorded at once without holding up the tables."""
+_FEW = 100
+"""For more numbers than this, reading every id costs less than asking for each with every padding."""
+
 
 def _about(id: str, *events: AnyEvent) -> list[Write]:
     return [Write(patron.stream(id), events)] if events else []
@@ -174,7 +179,8 @@ def twins(pit: Pit, ids: Sequence[str]) -> dict[str, list[str]]:
     if not numbers:
         return {}
     known = defaultdict[str, list[str]](list)
-    for id in pit.names("patron"):
+    paddings = [id.lstrip("0").zfill(width) for id in numbers for width in range(1, text.MAX_NAME + 1)]
+    for id in pit.names("patron", among=sorted(set(paddings)) if len(numbers) < _FEW else None):
         known[id.lstrip("0")].append(id)
     return {id: [twin for twin in known[id.lstrip("0")] if twin != id] for id in numbers}
 

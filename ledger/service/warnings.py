@@ -9,7 +9,7 @@ from engine.blackjack import spots
 from engine.blackjack.round_events import CardBurned, CardDealt, RoundEvent, RuleWaived
 from engine.cards import face
 from engine.commands.command import Command
-from engine.commands.patrons import ImportPatrons, Register, twins, why_to_keep
+from engine.commands.patrons import A_PART, ImportPatrons, Register, twins, why_to_keep
 from engine.controls.findings import opener_variance
 from engine.controls.signatures import a
 from engine.event import Event
@@ -31,7 +31,6 @@ from ledger.state.clock import Calendar
 from ledger.state.present import Present
 
 _MOST_NAMED = 50
-_A_LONG_IMPORT = 1000
 
 
 def warnings(pit: Pit, entry: Entry, *, blind: bool) -> Iterator[CodedWarning]:
@@ -99,7 +98,7 @@ def of_new_patrons(pit: Pit, command: Command, unknown: Sequence[str]) -> Iterat
             f"These ids were not known, and are now registered as excluded: {', '.join(unknown[:_MOST_NAMED])}{more}. "
             "Check that none of them is a patron under another id.",
         )
-    if isinstance(command, ImportPatrons) and len(command.listings) > _A_LONG_IMPORT and pit.open_tables():
+    if isinstance(command, ImportPatrons) and len(command.listings) > 2 * A_PART and pit.open_tables():
         yield CodedWarning(
             "long-import",
             f"Tables are open, and every terminal waits while {len(command.listings):,} rows are recorded. "

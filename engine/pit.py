@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from typing import Any, cast
 
@@ -45,7 +45,7 @@ class Pit(ABC):
     def prefetch(self, streams: list[str]) -> None:  # noqa: B027
         """A hint that these states are about to be asked for, so that they can be fetched together."""
 
-    def names(self, kind: str) -> list[str]:
+    def names(self, kind: str, among: list[str] | None = None) -> Iterable[str]:
         """Only a refusal or a suggestion may rest on it, because the audit does not have it."""
         return []
 

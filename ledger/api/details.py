@@ -1,5 +1,6 @@
 """Personal details. They are kept outside the log, so that they can be erased. A new kind needs no migration."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -40,3 +41,15 @@ class Detail(NamedTuple):
     subject: str
     kind: str
     value: str | None
+
+
+def words_of(name: str | None) -> set[str]:
+    """As they are typed on a keyboard that has no accents."""
+    from anyascii import anyascii
+
+    return set(re.findall(r"\w+", anyascii(name or "").lower().replace("'", "")))
+
+
+def word_by_word(name: Detail) -> list[Detail]:
+    """The rows by which a name is found."""
+    return [Detail(name.subject, f"word {number}", word) for number, word in enumerate(sorted(words_of(name.value)), 1)]

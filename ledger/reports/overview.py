@@ -63,7 +63,7 @@ class ListNames(Query[list[str]], frozen=True):
         if self.only is not None:
             found = pit.record(self.only) if self.kind == "patron" and not is_guest(self.only) else None
             return [found.id] if found else []
-        return pit.floor.table_names if self.kind == "table" else pit.names(self.kind)
+        return pit.floor.table_names if self.kind == "table" else list(pit.names(self.kind))
 
 
 class ReadNews(Query[News], frozen=True):

@@ -3,15 +3,15 @@
 from datetime import date
 from decimal import Decimal
 
-from anyascii import anyascii
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.blackjack import spots
 from engine.refusal import Facts, Refusal, quoted
 from engine.streams.patron import Patron, stream
+from engine.table.positions import is_guest
 from engine.text import key
-from ledger.api.details import Details
+from ledger.api.details import Details, words_of
 from ledger.api.queries import PERSONAL, SEES_NAMES, Days, Query
 from ledger.api.results.report import Report
 from ledger.reports.markers import MarkerLine, marker_lines
@@ -20,6 +20,7 @@ from ledger.reports.ratings import VisitRating, visits_of
 from ledger.state.snapshot import Snapshot
 
 MOST_FOUND = 10
+_MOST_WORDS, _COMMON = 6, 200
 
 
 class NamedPatron(Struct):
@@ -70,15 +71,12 @@ class ListPatrons(Query[Report[PatronList]], frozen=True):
     excluded: bool = False
 
     def answer(self, pit: Snapshot) -> Report[PatronList]:
-        details = pit.all_details("patron")
-        lines = [
-            _patron(pit, patron, details[stream(patron.id)])
-            for patron in pit.saved_states("patron/")
-            if patron.excluded or not self.excluded
-        ]
-        words = _plain(self.search or "").split()
-        found = [line for line in lines if all(word in _plain(f"{line.patron} {line.name or ''}") for word in words)]
-        return pit.report(PatronList(found))
+        if self.search and self.search.strip():
+            found = _search(pit, self.search, within=True)
+        else:
+            details = pit.all_details("patron")
+            found = [_patron(pit, patron, details[stream(patron.id)]) for patron in pit.saved_states("patron/")]
+        return pit.report(PatronList([line for line in found if line.excluded or not self.excluded]))
 
 
 class FindPatrons(Query[list[NamedPatron]], frozen=True):
@@ -92,9 +90,10 @@ class FindPatrons(Query[list[NamedPatron]], frozen=True):
     name: str
 
     def answer(self, pit: Snapshot) -> list[NamedPatron]:
-        """An id, or a whole name, is preferred to a longer name that holds it."""
-        found = ListPatrons(self.name).answer(pit).figures.patrons
-        found = [line for line in found if key(self.name) in (key(line.patron), key(line.name or ""))] or found
+        """An id comes first, then a whole name, then the beginnings of words, and then any part of them."""
+        found = _lines(pit, [stream(self.name.strip())])
+        found = found or _search(pit, self.name, within=False) or _search(pit, self.name, within=True)
+        found = [line for line in found if key(self.name) == key(line.name or "")] or found
         if pit.viewer.may_be(*PERSONAL):
             return [NamedPatron(line.patron, line.name) for line in found[:MOST_FOUND]]
         if len(found) > 1:
@@ -102,9 +101,25 @@ class FindPatrons(Query[list[NamedPatron]], frozen=True):
         return [NamedPatron(line.patron, None) for line in found]
 
 
-def _plain(text: str) -> str:
-    """As it is typed on a keyboard that has no accents."""
-    return anyascii(key(text)).lower()
+def _lines(pit: Snapshot, streams: list[str]) -> list[PatronLine]:
+    pit.prefetch(streams)
+    known = [name for name in streams if (found := pit.state(name)) and not is_guest(found.id)]
+    details = pit.details_of(known)
+    return [_patron(pit, pit.state(name), details[name]) for name in known]
+
+
+def _search(pit: Snapshot, typed: str, *, within: bool) -> list[PatronLine]:
+    """Only those who have its rarest word are read."""
+    parts, words = [part for part in typed.split()[:_MOST_WORDS] if part.isprintable()], words_of(typed)
+    if not parts or not words:
+        return []
+    rarest = min(parts, key=lambda part: len(pit.patrons_with(part, within=within, most=_COMMON)))
+
+    def fits(line: PatronLine) -> bool:
+        theirs = words_of(f"{line.patron} {line.name or ''}")
+        return all(any(word in each if within else each.startswith(word) for each in theirs) for word in words)
+
+    return list(filter(fits, _lines(pit, sorted(pit.patrons_with(rarest, within=within)))))
 
 
 class ShowPatron(Query[Report[PatronView]], frozen=True):

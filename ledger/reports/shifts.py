@@ -65,6 +65,7 @@ class ShowShift(Query[Report[ShiftView]], frozen=True):
 
     def answer(self, pit: Snapshot) -> Report[ShiftView]:
         shift = pit.shift(self.shift)
+        pit.prefetch(shift.openings)
         tables = [
             ShiftTable(**asdict(table_line(pit, table)), box_counted=table.drop_box.cash is not None)
             for table in map(pit.opening, shift.openings)

@@ -15,7 +15,7 @@ from ledger.reports.tables import TableLine, table_line
 from ledger.reports.takings import Takings, in_all, taken_at, takings
 from ledger.state.snapshot import Snapshot
 
-MOST_ALERTS = 20
+MOST_ALERTS, MOST_NOTES = 20, 10
 
 
 class BoxLine(Struct):
@@ -38,7 +38,9 @@ class FloorView(Struct):
     alerts_waiting: int
     rotation: str | None
     pit_log: list[PitNoteLine]
-    """Of the open shifts, and of the last one that closed."""
+    """The latest notes of the open shifts, and of the last one that closed."""
+    earlier_notes: int
+    """How many more those shifts have."""
     unexplained: dict[str, int]
     """How many variances wait for an explanation, by shift."""
 
@@ -56,6 +58,7 @@ class ShowFloor(Query[Report[FloorView]], frozen=True):
         }
         shown = [stream for shift in recent for stream in shift.openings if not shift.closed or not floor.shifts.open]
         taken = in_all(taken_at(pit.opening(stream)) for stream in shown)
+        notes = pit_notes(pit, recent)
         view = FloorView(
             totals=takings(pit, taken) if shown and pit.viewer.sees_estimates else None,
             shifts=list(floor.shifts.open),
@@ -65,7 +68,8 @@ class ShowFloor(Query[Report[FloorView]], frozen=True):
             alerts=alerts_and_notices(pit, most=MOST_ALERTS),
             alerts_waiting=len(open_alerts(pit)),
             rotation="; ".join(map(spelled_rotation, pit.casino.rotations.values())) or None,
-            pit_log=pit_notes(pit, recent),
+            pit_log=notes[-MOST_NOTES:],
+            earlier_notes=len(notes[:-MOST_NOTES]),
             unexplained={shift: count for shift, count in unexplained.items() if count},
         )
         waiting = sorted({day_of(shift) for shift in floor.unsigned if shift not in floor.shifts.open})

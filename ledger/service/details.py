@@ -16,9 +16,8 @@ from engine.refusal import Facts, Refusal
 from engine.streams import patron, staff
 from engine.table.positions import is_guest
 from engine.text import key, prose
-from ledger.api.details import A_GUEST, Detail, Details
+from ledger.api.details import A_GUEST, Detail, Details, words_of
 from ledger.api.requests import Private, Request
-from ledger.service.namesakes import words_of
 from ledger.state.clock import Calendar
 from ledger.state.present import Present
 

@@ -1,21 +1,15 @@
 """An excluded person who may be back under another id: someone with the same name and the same birth date."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
 from engine.log import Entry
 from engine.streams import patron
+from ledger.api.details import words_of
 from ledger.state.present import Present
 
 _MAY_MAKE_A_PAIR = (patron.PatronRegistered, patron.DetailsChanged, patron.PatronExcluded)
-
-
-def words_of(name: str | None) -> set[str]:
-    from anyascii import anyascii
-
-    return set(re.findall(r"\w+", anyascii(name or "").lower().replace("'", "")))
 
 
 def _is_one_name(ours: set[str], theirs: set[str]) -> bool:

@@ -12,7 +12,7 @@ from engine.log import Entry, Stamp, Write, stream_kind
 from engine.refusal import Facts, Refusal
 from engine.streams import floor, patron
 from engine.text import key
-from ledger.api.details import Detail, Details
+from ledger.api.details import Detail, Details, words_of
 from ledger.log.codec import to_command
 from ledger.log.lookups import to_state
 from ledger.state.view import Slot, View
@@ -62,8 +62,12 @@ class Present(View):
             elif (state := self.saved(saved.name).state) is not None:
                 yield state
 
-    def names(self, kind: str) -> list[str]:
-        return [name.partition("/")[2] for name in self.store.lookup_names(f"{kind}/")]
+    def names(self, kind: str, among: list[str] | None = None) -> Iterator[str]:
+        if among is None:
+            found = self.store.lookup_names(f"{kind}/")
+        else:
+            found = (lookup.name for lookup in self.store.lookups_named([f"{kind}/{name}" for name in among]))
+        return (name.partition("/")[2] for name in found)
 
     def evolve(self, writes: Sequence[Write], stamp: Stamp) -> tuple[list[Entry], set[str]]:
         """In memory only. Answers with the entries, and the lookups that they make due."""
@@ -85,6 +89,11 @@ class Present(View):
     def details(self, player: str) -> Details:
         """Of a patron or a guest."""
         return self.details_of([patron.stream(player)])[patron.stream(player)]
+
+    def patrons_with(self, word: str, *, within: bool, most: int | None = None) -> set[str]:
+        """The streams of those whose id, or a word of whose name, starts so, or has it anywhere `within`."""
+        named = self.store.subjects_with(max(words_of(word), key=len, default=word), within=within, most=most)
+        return {*named, *self.store.lookups_with("patron/", key(word), within=within, most=most)}
 
     def born_on(self, days: Iterable[date]) -> list[str]:
         return [each.subject for each in self.store.born_on(sorted(map(str, days)))]

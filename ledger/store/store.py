@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from operator import itemgetter
 from typing import Any, cast
 
-from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select, union_all
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, literal_column, or_, select, union_all, update
 
 from engine.log import MAX_POSITION
-from ledger.api.details import Detail
+from ledger.api.details import Detail, word_by_word
 from ledger.log.chain import GENESIS, StoredEntry
 from ledger.log.signing import SignedHead
 from ledger.store.database import Database, backend_for
@@ -50,7 +51,9 @@ _LOOKUP = select(lookups).where(lookups.c.name == bindparam("name"))
 _KEPT = union_all(
     *(select(*table.c[:3]).where(table.c.key.in_(bindparam("keys", expanding=True))) for table in (requests, retries))
 )
-_DETAILS = select(details).where(details.c.value.is_not(None))
+# A patron's name is also kept a word to a row, as `word 1` and so on, to be found by and erased with it.
+_A_WORD: ColumnElement[bool] = literal_column("substr(kind, 1, 5) = 'word '")
+_DETAILS = select(details).where(details.c.value.is_not(None), literal_column("substr(kind, 1, 5) <> 'word '"))
 _DATES = _DETAILS.where(literal_column("kind IN ('born', 'excluded_until')"))
 
 
@@ -61,7 +64,11 @@ def _sifted(only: Only) -> ColumnElement[bool]:
 
 def _starts_with(column: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
     """A range, which both databases answer from an index. LIKE would also take _ for a wildcard."""
-    return (column >= prefix) & (column < prefix[:-1] + chr(ord(prefix[-1]) + 1))
+    return (column >= prefix) & (column < _past(prefix))
+
+
+def _past(prefix: str) -> str:
+    return prefix[:-1] + chr(ord(prefix[-1]) + 1)
 
 
 class Store(Database):
@@ -162,9 +169,20 @@ class Store(Database):
             query = select(lookups).where(lookups.c.name.in_(names[start : start + BATCH]))
             yield from map(Lookup._make, self.connection.execute(query).all())
 
-    def lookup_names(self, prefix: str) -> Sequence[str]:
-        query = select(lookups.c.name).where(_starts_with(lookups.c.name, prefix)).order_by(lookups.c.name)
-        return self.connection.execute(query).scalars().all()
+    def lookup_names(self, prefix: str) -> Iterator[str]:
+        """A batch at a time, for a caller that stops early."""
+        query = select(lookups.c.name).where(lookups.c.name < _past(prefix)).order_by(lookups.c.name).limit(BATCH)
+        batch = self.connection.scalars(query.where(lookups.c.name >= prefix)).all()
+        yield from batch
+        while len(batch) == BATCH:
+            yield from (batch := self.connection.scalars(query.where(lookups.c.name > batch[-1])).all())
+
+    def lookups_with(self, prefix: str, text: str, *, within: bool, most: int | None) -> Sequence[str]:
+        """The names that go on from the prefix with the text, or have it anywhere `within` the rest."""
+        name = lookups.c.name
+        has_it = func.substr(name, len(prefix) + 1).contains(text, autoescape=True)
+        fits = _starts_with(name, prefix) & has_it if within else _starts_with(name, prefix + text)
+        return self.connection.scalars(select(name).where(fits).limit(most)).all()
 
     def lookups_of(self, prefix: str, since: int = 0) -> list[Lookup]:
         query = select(lookups).where(_starts_with(lookups.c.name, prefix), lookups.c.position >= since)
@@ -264,8 +282,16 @@ class Store(Database):
         query = _DATES.where(details.c.kind == "excluded_until", details.c.value < day)
         return sorted(map(Detail._make, self.connection.execute(query)))
 
+    def subjects_with(self, word: str, *, within: bool, most: int | None) -> Sequence[str]:
+        fits = details.c.value.contains(word, autoescape=True) if within else _starts_with(details.c.value, word)
+        return self.connection.scalars(select(details.c.subject).where(_A_WORD, fits).limit(most)).all()
+
     def save_details(self, saved: Sequence[Detail]) -> None:
-        self._upsert(details, [each._asdict() for each in saved])
+        names = [each for each in saved if each.kind == "name" and each.subject.startswith("patron/")]
+        for start in range(0, len(names), BATCH):
+            renamed = details.c.subject.in_([name.subject for name in names[start : start + BATCH]])
+            self.connection.execute(update(details).where(renamed, details.c.kind.like("word %")).values(value=None))
+        self._upsert(details, [each._asdict() for each in chain(saved, *map(word_by_word, names))])
 
     def _upsert(self, table: Table, rows: list[dict[str, Any]]) -> None:
         if rows:

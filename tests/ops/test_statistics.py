@@ -98,7 +98,8 @@ def test_an_upgrade_clears_the_samples_and_keeps_the_rows_and_the_grants(server,
     names = {(f"patron/{id}", "name", name) for id, name, _ in patrons if name}
     reasons = {(f"patron/{id}", "exclusion", reason) for id, _, reason in patrons if reason}
     assert names
-    assert set(sql(owner.database, "TABLE details")) == names | reasons
+    words = {("patron/p1", "word 1", "arta"), ("patron/p1", "word 2", "cela"), ("patron/p2", "word 1", "example")}
+    assert set(sql(owner.database, "TABLE details")) == names | reasons | words
     assert owner(f"audit verify {sealed_by(FIRST_RELEASE / 'head.seal')} --db {auditor}")["verified"]
     owner(f"patron add P99 --name Newcomer --as mia --db {terminal}")
     assert "Newcomer" in owner.screen(f"patron list --db {auditor}")

@@ -151,3 +151,22 @@ def test_a_boss_hears_of_licences_at_a_shifts_opening_and_when_a_dealer_goes_on(
 def test_the_staff_list_has_licences_only_for_those_who_may_see_them(casino, asker, sees):
     casino(ChangeStaffDetails("bea"), "mia", private=about("bea", name="Zqbea", licence="Zqlicence"))
     assert ("Zq" in str(casino.service.query(q.ListStaff(), TERMINAL, casino.ticket(asker)))) == sees
+
+
+def test_a_patron_is_found_by_id_by_the_beginnings_of_words_and_failing_that_by_any_part(pit):
+    for id, name in (("N1", "Anna O'Example-Smith"), ("N10", "Joanna Smithson"), ("N2", "Zoë Smith")):
+        pit(Register(id), private=about(id, name=name))
+
+    def found(name):
+        return [each.patron for each in pit.service.query(q.FindPatrons(name), TERMINAL)]
+
+    assert found("n1") == found("ann") == found("smith oexample") == found("o'ex") == ["N1"]
+    assert (found("smith"), found("zoe"), found("thson")) == (["N1", "N10", "N2"], ["N2"], ["N10"])
+    assert found("%") == found("_") == found("zoe anna") == found("\0") == []
+    assert [line.patron for line in pit.ask(q.ListPatrons("ANN")).patrons] == ["N1", "N10"]
+    pit(ChangeDetails("N1"), private=about("N1", name="Bea"))
+    assert (found("bea"), found("smith")) == (["N1"], ["N10", "N2"])
+    assert "oexample" not in str(contents(pit.database))
+    pit(EraseDetails("N2"), "mia")
+    assert found("zoe") == []
+    assert "zoe" not in str(contents(pit.database))

@@ -103,7 +103,7 @@ def test_names_sort_by_their_bytes_and_a_prefix_is_no_pattern(store):
     with store.writing():
         store.save_lookups([Lookup(name, 1, 1, "old") for name in [*names[::-1], "xy/a", "x_0", "X_/a"]])
         store.save_lookups([Lookup(name, 2**40, 2, name) for name in names])
-        assert store.lookup_names("x_/") == names
+        assert list(store.lookup_names("x_/")) == names
         assert store.lookups_of("x_/") == [Lookup(name, 2**40, 2, name) for name in names]
 
 

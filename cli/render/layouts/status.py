@@ -8,8 +8,6 @@ from cli.render.layouts.pit_log import pit_log
 from ledger.api.results.report import Report
 from ledger.reports.status import FloorView
 
-_LATEST_NOTES = 10
-
 
 def floor_view(report: Report[FloorView]) -> Outline:
     floor = report.figures
@@ -22,6 +20,8 @@ def floor_view(report: Report[FloorView]) -> Outline:
         figures.items.append(("Not signed off", runs_of(report.not_signed_off)))
     if floor.rotation:
         figures.items.append(("Rotation", floor.rotation))
+    if floor.earlier_notes:
+        figures.items.append(("Earlier notes", f"{floor.earlier_notes:,}: pitbook shift show"))
     for shift, count in floor.unexplained.items():
         figures.items.append(("Unexplained variances", f"{count}: pitbook audit reconcile {shift}"))
     games = ["game"] if len({line.game for line in floor.tables}) > 1 else []
@@ -31,4 +31,4 @@ def floor_view(report: Report[FloorView]) -> Outline:
     tables = Grid("Open tables", shown, rows(floor.tables), empty=f"None. {way_on}")
     more = floor.alerts_waiting > sum(line.alert is not None for line in floor.alerts)
     alerts = alert_grid(floor.alerts, f"{floor.alerts_waiting} wait: `pitbook alert list`." if more else "")
-    return Outline("The floor", [figures, tables, alerts, *pit_log(floor.pit_log[-_LATEST_NOTES:])])
+    return Outline("The floor", [figures, tables, alerts, *pit_log(floor.pit_log)])

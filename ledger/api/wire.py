@@ -17,7 +17,7 @@ from ledger.api.results.report import Heading, Report
 
 C = TypeVar("C")
 
-RELEASE = "1.1.0"
+RELEASE = "1.2.0"
 PORT = 8443
 ROUTED_COMMANDS = PUBLIC_COMMANDS - {ReplaceServerKeys}
 

@@ -1,4 +1,7 @@
-"""`make freeze`: keeps what this release stores in a folder with its number, and adds its promises to surface.txt."""
+"""`make freeze`: keeps what this release stores and promises in a folder with its number.
+
+Until the release is out, `python -m tests.frozen.freeze --again` replaces that folder.
+"""
 
 import json
 import os
@@ -7,12 +10,16 @@ import shutil
 import sqlite3
 import sys
 import tempfile
-from contextlib import closing
-from importlib.metadata import version
+from contextlib import closing, contextmanager
 from pathlib import Path
+from unittest import mock
 
 from cli.app import registry
 from engine.catalogue import COMMANDS, EVENTS
+from engine.refusal import Refusal
+from ledger.api.wire import RELEASE
+from ledger.log.codec import to_json
+from ledger.service import repeats
 from tests.floor import PIN, STAFF
 from tests.frozen import surface
 from tests.frozen.tour import Tour
@@ -28,6 +35,22 @@ def told(floor):
     return "".join(f"{kind}: {text}\n" for kind, text in sorted(first.items()))
 
 
+@contextmanager
+def keeping_answers(file):
+    """Writes one answer of each shape, as it would be stored for a key."""
+    keep, first = repeats.keep, {}
+
+    def noted(pit, request, outcome, now):
+        if not isinstance(outcome, Refusal):
+            command, said = type(request.command).__struct_config__.tag, to_json(outcome)
+            first.setdefault((command, *json.loads(said)), f'["{command}",{said}]\n')
+        keep(pit, request, outcome, now)
+
+    with mock.patch.object(repeats, "keep", noted):
+        yield
+    file.write_text("".join(sorted(first.values())), encoding="utf-8")
+
+
 def left_out(tour):
     with closing(sqlite3.connect(tour.file)) as file:
         events = {name for (name,) in file.execute("SELECT type FROM events")}
@@ -41,9 +64,10 @@ def freeze(target, scratch):
     kept = scratch / target.name
     kept.mkdir()
     with Tour(scratch) as tour:
-        reports = tour.run(os.environ)
+        with keeping_answers(kept / "answers.jsonl"):
+            reports = tour.run(os.environ)
         (kept / "told.txt").write_text(told(tour), encoding="utf-8")
-        promised, now = surface.read(), surface.surface(tour.answers)
+        promised, now = surface.read(leaving_out=target), surface.surface(tour.answers)
         tour(f"audit export --out {kept}/bundle.zip --key {scratch}/key.pem")
         tour(f"audit seal --out {kept}/head.seal --key {scratch}/key.pem")
         tour.session.close()
@@ -56,14 +80,18 @@ def freeze(target, scratch):
         sys.exit(f"Nothing was kept. First add these to tests/frozen/tour.py: {', '.join(missing)}.")
     if broken := list(surface.broken(promised, now)):
         sys.exit("Nothing was kept, because promises are broken:\n" + "\n".join(broken))
+    surface.write(kept / "surface.txt", {place: facts for place, facts in now.items() if facts != promised.get(place)})
+    if target.exists():
+        shutil.rmtree(target)
     shutil.move(kept, target)
-    surface.write(promised | now)
 
 
 if __name__ == "__main__":
-    folder = Path(__file__).with_name(version("pitbook"))
-    if folder.exists():
-        sys.exit(f"Release {folder.name} is already kept. Raise the version in pyproject.toml first.")
+    folder = Path(__file__).with_name(RELEASE)
+    if folder.exists() and sys.argv[1:] != ["--again"]:
+        sys.exit(
+            f"Release {folder.name} is already kept. Raise the release first, or give --again if it is not out yet."
+        )
     with tempfile.TemporaryDirectory() as home:
         pins = {f"PITBOOK_PIN_{name.upper()}": PIN for name in STAFF}
         os.environ.update(pins, XDG_STATE_HOME=home, PITBOOK_TERMINAL="podium-1")

@@ -19,7 +19,6 @@ from engine.refusal import CODES
 from ledger.server import openapi
 from ops.reference import built
 
-PROMISED = Path(__file__).with_name("surface.txt")
 REQUIRED = "required"
 KEYED_BY_DATA = ("net", "stored")
 RECONCILED = (
@@ -32,7 +31,8 @@ RECONCILED = (
 IN_THE_MANUAL = {
     "any refusal": "code message",
     "play": "table round settled net awaiting moves",
-    "log": "stored",
+    "log": "stored hash",
+    "terminal add": "link",
     "report shift": RECONCILED,
     "audit reconcile": RECONCILED,
     "report ratings": "boxes",
@@ -167,11 +167,13 @@ def broken(promised, now):
             yield f"{place} is now required"
 
 
-def read():
-    lines = (line.partition(": ") for line in PROMISED.read_text(encoding="utf-8").splitlines())
+def read(leaving_out=None):
+    """Each release's file has the places that it added or changed."""
+    files = [file for file in sorted(Path(__file__).parent.glob("*/surface.txt")) if file.parent != leaving_out]
+    lines = (line.partition(": ") for file in files for line in file.read_text(encoding="utf-8").splitlines())
     return {place: set(facts.split(" | ")) for place, _, facts in lines}
 
 
-def write(places):
+def write(file, places):
     lines = (f"{place}: {' | '.join(sorted(facts))}\n" for place, facts in sorted(places.items()))
-    PROMISED.write_text("".join(lines), encoding="utf-8")
+    file.write_text("".join(lines), encoding="utf-8")

@@ -19,11 +19,15 @@ def less_what_is_new(now, then):
     return now
 
 
-@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
-def test_every_kept_answer_is_given_again_with_all_its_fields(release):
-    lines = (Path(__file__).parent / release / "answers.jsonl").read_text(encoding="utf-8").splitlines()
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).parent.glob("*/answers.jsonl")), ids=lambda file: file.parent.name
+)
+def test_every_kept_answer_is_given_again_with_all_its_fields(file):
+    lines = file.read_text(encoding="utf-8").splitlines()
     assert len(lines) > 40
     for command, kept in map(json.loads, lines):
         answer = msgspec.json.decode(json.dumps(kept), type=answer_type(COMMANDS[command]))
-        given = json.loads(msgspec.json.encode(Reply.recorded(answer).data))
+        # The command line adds the command to run next to the sentences of such an answer.
+        has_ways_on = kept.keys() & {"ways_on", "coded_warnings"}
+        given = json.loads(msgspec.json.encode(answer if has_ways_on else Reply.recorded(answer).data))
         assert less_what_is_new(given, kept) == kept, command

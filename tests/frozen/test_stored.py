@@ -91,6 +91,9 @@ def test_it_is_restored_and_upgraded_and_its_seal_and_its_bundle_verify(release,
         floor("db upgrade")
         assert floor(f"{verify(release)} {sealed_by(release / 'head.seal')}")["verified"]
         assert floor("report day 2026-06-12")["signed_off"]
+        reports = json.loads((release / "reports.json").read_bytes())
+        for line in ("report day", "report shift day", "report shift swing", "report journal"):
+            assert as_before(floor(line), reports[line]) == reports[line], line
         assert floor(f"audit verify --bundle {release / 'bundle.zip'}")["rounds"] > 0
 
 

@@ -1,6 +1,6 @@
-"""What the releases promised still holds. Only `make freeze` adds to surface.txt.
+"""What the releases promised still holds. Only `make freeze` writes a release's surface.txt.
 
-To break a promise, delete its line and give the upgrade step in CHANGELOG.md. A `stored` line is never deleted.
+To break a promise, delete its lines and give the upgrade step in CHANGELOG.md. A `stored` line is never deleted.
 """
 
 import os

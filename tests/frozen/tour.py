@@ -28,10 +28,11 @@ REPORTS = (
     "report markers", "report cash", "report balance", "report journal", "report staff", "report ratings",
     "report watch", "report variances", "report people",
     "report day 2026-06", "report journal 2026-06 --summary", "report markers 2026-06-12", "report cash --all",
-
+    "report day 2026-05", "report day 2026-05-31", "report chips", "players", "alert list", "tape list",
     "audit reconcile day", "audit verify", "replay BJ1 1", "replay BJ1 2", "replay BJ1 4", "rounds",
     "table show BJ1 --at 10:02", "table counts BJ1 --shift day", "patron show P1", "patron list", "slip show 1",
-    "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "settings show",
+    "marker show 1", "marker list --all", "slip list --all", "staff list", "staff show fay", "staff show dan",
+    "patron show P8", "patron show P9", "settings show",
     "shift list", "shift show", "shift show day", "table list", "log --money", "status", "terminal list",
 )  # fmt: skip
 
@@ -54,7 +55,7 @@ class Tour(Floor):
         return self.folder / name
 
     def run(self, environment):
-        self.found()
+        self._last_month()
         self._people(environment)
         self._rounds()
         self._money()
@@ -65,6 +66,21 @@ class Tour(Floor):
         self._the_server(environment)
         lines = [f"{line} --known {self.known}" if line == "audit verify" else line for line in REPORTS]
         return {line: self(line) for line in lines}
+
+    def _last_month(self):
+        """The casino opens on 31 May, so that the day has a month behind it to close."""
+        self.wait(days=-12)
+        self.found()
+        self('patron add P8 --name Example --born 1980-05-17 --document "Passport X1"')
+        self("patron exclude P8 --reason Asked --until 2026-05-31")
+        self("shift open early")
+        self.open("BJ9", "dan")
+        self.close("BJ9")
+        self("shift close")
+        self("audit sign-off --as ada")
+        self.now = self.now.replace(month=6, day=12, minute=0, second=0)
+        self("audit adjust 2026-05-31 --table BJ9 --box 5 --into 2026-05 --reason Stuck --as ada --sign mia")
+        self("audit sign-off 2026-05 --as ada")
 
     def _people(self, environment):
         environment["PITBOOK_RECOVERY_CODE"] = self.answers["init"][0]["recovery_code"]
@@ -85,12 +101,17 @@ class Tour(Floor):
             "login bob",
             "logout",
             "staff role fay --role runner --as mia",
+            'staff edit fay --full-name "Fay Example" --as mia',
             "staff dismiss fay --reason Left --as mia",
+            "staff erase fay --as mia",
+            'staff edit dan --full-name "Dan Example" --licence D-1042 --expires 2031-12-31 --as mia',
             "settings set --large-cash 2000 --as mia",
             'patron add P1 --name "Example Patron"',
             "patron credit P1 5000 --as mia",
             'patron rename P1 --name "Arta Çela"',
+            "patron edit P1 --born 1975-01-02",
             "patron add P2 --name Example",
+            "patron exclude P9 --reason Asked --until 2031-12-31",
             "patron exclude P2 --reason Asked",
             f"patron import {self.saved('in.csv', 'id,name' + chr(10) + 'P3,Example')} --as mia",
             "patron erase P3 --as mia",
@@ -225,6 +246,14 @@ class Tour(Floor):
             "leave AR1 P2",
             "report chips",
             "patron show P2",
+        ):
+            self(line)
+        self("seat AR1 3 --patron P1")
+        self("seat AR1 4 --guest short")
+        self(f"reverse {self('colour-up AR1 3 --chips 1000x1')['position']} {FIXED}")
+        self(f"reassign --entry {self('buy-in AR1 3 100')['position']} --to-seat 4 {FIXED}")
+        for line in (
+            f"reassign AR1 3 --to P8 {FIXED}",
             "dealer rotate --store BJ2 AR1",
             "dealer rotate",
             "dealer list",

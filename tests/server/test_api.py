@@ -379,7 +379,8 @@ def test_another_release_or_route_gets_a_clear_answer(pit, program):
     cage = program()
     said = cage("/v1/queries/ShowFloor", {}, {"Pitbook-Release": "2.0.0"})[1]
     assert (said["code"], said["exit_status"], "2.0.0" in said["detail"]) == ("other-release", 5, True)
-    assert cage("/v1/queries/ShowFloor", {}, {"Pitbook-Release": "1.1.9"})[0] == 200
+    assert cage("/v1/queries/ShowFloor", {}, {"Pitbook-Release": "1.2.9"})[0] == 200
+    assert cage("/v1/queries/ShowFloor", {}, {"Pitbook-Release": "1.1.0"})[1]["code"] == "other-release"
     assert cage("/v2/queries/ShowFloor", {})[1]["code"] == "no-route"
     assert "Did you mean BuyIn" in cage("/v1/commands/buyin", {})[1]["detail"]
 

@@ -63,7 +63,7 @@ def test_a_whole_day_runs_with_json_between_the_command_line_and_the_service(tmp
         assert tour.service.query(q.ReadNews(), TERMINAL).position == tour.head
         assert tour.service.query(q.ListKeys("lat:"), TERMINAL) == []
         assert tour.service.query(q.WatchTable("BJ1"), TERMINAL).rounds[0].net == {"1": 15}
-        assert tour.service.query(q.ListNames("patron"), TERMINAL) == ["p1", "p2", "p3", "p9"]
+        assert tour.service.query(q.ListNames("patron"), TERMINAL) == ["p1", "p2", "p3", "p8", "p9"]
         assert next(tour.service.subscribe(q.FollowEvents(limit=1), TERMINAL)).type == "SettingsChanged"
         assert next(tour.service.subscribe(q.FollowNews(), TERMINAL)).position == tour.head
         assert tour.service.query(q.FindPatrons("arta"), TERMINAL)[0].patron == "P1"

@@ -5,7 +5,7 @@ import sqlite3
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from os import cpu_count
 from pathlib import Path
@@ -20,7 +20,7 @@ class Held(NamedTuple):
     is_met: bool
 
 
-Figures = dict[str, float | Held]
+Figures = Mapping[str, float | Held]
 
 
 def at_least(target: float, measured: float) -> Held:
@@ -48,7 +48,7 @@ def print_table(package: str, parts: Sequence[str]) -> None:
         # Beside the project, because /tmp may be memory, where a sync costs nothing.
         with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
             figures: Figures = import_module(f"{package}.{name}").measure(Path(folder).resolve())
-        for figure, found in (figures | {"this part took, seconds": time.monotonic() - began}).items():
+        for figure, found in {**figures, "this part took, seconds": time.monotonic() - began}.items():
             if isinstance(found, Held):
                 _row(name, figure, f"{found.measured:,.2f}", found.wanted + ("" if found.is_met else ": MISSED"))
             else:

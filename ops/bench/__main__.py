@@ -2,7 +2,7 @@
 
 from ops.figures import print_table
 
-PARTS = ("log", "cores", "commands", "console", "floor", "server", "pages", "growth", "upkeep")
+PARTS = ("log", "cores", "commands", "console", "floor", "server", "pages", "growth", "age", "upkeep")
 
 if __name__ == "__main__":
     print_table("ops.bench", PARTS)

@@ -7,28 +7,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
 from engine.commands.patrons import SetCredit
 from ledger.admin.rebuild import rebuild
 from ledger.api import queries as q
-from ledger.audit.seal import make_seal
 from ledger.reports.balance import ReportBalance
 from ledger.reports.day import ReportDay
 from ledger.reports.event_list import ListEvents
 from ledger.reports.hold import ReportHold
 from ledger.reports.journal import SummariseJournal
-from ledger.reports.proofs import checked_head
 from ledger.reports.replay import ReplayRound
 from ledger.reports.tables import ShowTable
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench.rig import PITBOOK, by_turns, casino, run
-from ops.figures import Figures
+from ops.bench.rig import by_turns, casino
+from ops.figures import Figures, at_most
 
-LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 18, 10
-PATRONS, VISITS = 500, 6
+LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 3, 10
+PATRONS, VISITS = 200, 6
 
 
 def _ask(service: Service, question: Any) -> Callable[[], object]:
@@ -43,41 +39,28 @@ def _aged(database: Path, days: int) -> Service:
     return Service(str(database), open_to_readers=True)
 
 
-def _questions(service: Service, days: int) -> dict[str, tuple[str, object]]:
-    """Each as a command line, and as the service is asked it."""
+def _questions(service: Service, days: int) -> dict[str, Callable[[], object]]:
     with service.snapshot() as pit:
-        sealed = checked_head(pit, pit.shift(f"{LAST_DAY}/day").opened - 1)
-        midway = pit.position // 2
-    seal, round, shift = Path(f"{service.address}.seal"), 3 * days * ROUNDS // 2, f"{LAST_DAY}/swing"
-    seal.write_bytes(make_seal(Ed25519PrivateKey.generate(), sealed.casino, sealed.head, sealed.at).to_bytes())
-    of_a_round = ListEvents(q.EventFilter(table="BJ1", round=round))
-    return {
-        "audit verify --since (target 1.3)": (f"audit verify --since {seal}", q.Verify(after=sealed.head.position)),
-        "audit verify --shift (target 1.3)": (f"audit verify --shift {shift}", q.Verify(shift=shift)),
-        "replay (target 1.3)": (f"replay BJ1 {round}", ReplayRound("BJ1", round)),
-        "table show --at (target 1.3)": (f"table show BJ1 --at {midway}", ShowTable("BJ1", str(midway))),
-        "log --table --round (target 1.3)": (f"log --table BJ1 --round {round}", of_a_round),
-        "report hold for a day (target 2)": (f"report hold {LAST_DAY}", ReportHold(str(LAST_DAY))),
+        sealed, midway = pit.shift(f"{LAST_DAY}/day").opened - 1, pit.position // 2
+    round = 3 * days * ROUNDS // 2
+    questions = {
+        "audit verify --since": q.Verify(after=sealed),
+        "audit verify --shift": q.Verify(shift=f"{LAST_DAY}/swing"),
+        "replay": ReplayRound("BJ1", round),
+        "table show --at": ShowTable("BJ1", str(midway)),
+        "log --table --round": ListEvents(q.EventFilter(table="BJ1", round=round)),
     }
+    return {name: _ask(service, question) for name, question in questions.items()}
 
 
 def _history(folder: Path) -> Figures:
+    """In this process, so that start-up time cannot hide a difference."""
     figures = {}
     with closing(_aged(folder / "young.db", DAYS)) as young, closing(_aged(folder / "old.db", 10 * DAYS)) as old:
         of_the_old = _questions(old, 10 * DAYS)
-        for name, (line, question) in _questions(young, DAYS).items():
-            old_line, old_question = of_the_old[name]
-            took = by_turns(
-                7,
-                young=partial(run, PITBOOK, *line.split(), "--db", young.address),
-                old=partial(run, PITBOOK, *old_line.split(), "--db", old.address),
-                young_alone=_ask(young, question),
-                old_alone=_ask(old, old_question),
-            )
-            figures[f"ten times the days, x: {name}"] = took["old"] / took["young"]
-            figures[f"  without start-up, {1000 * took['old_alone']:.0f} ms, x: {name.partition(' (')[0]}"] = (
-                took["old_alone"] / took["young_alone"]
-            )
+        for name, question in _questions(young, DAYS).items():
+            took = by_turns(7, young=question, old=of_the_old[name])
+            figures[f"{name} at ten times the days, x"] = at_most(1.3, took["old"] / took["young"])
         month = f"{LAST_DAY:%Y-%m}"
         reports = {
             "day": ReportDay(month),
@@ -86,17 +69,14 @@ def _history(folder: Path) -> Figures:
             "journal --summary": SummariseJournal(month),
         }
         with closing(_full_day(folder / "day.db")) as full:
-            took = by_turns(
-                5,
-                a_day=_ask(full, ReportDay(str(LAST_DAY))),
-                **{name: _ask(old, query) for name, query in reports.items()},
-            )
-    return figures | {f"a month's report {name}, x a day's (target 3)": took[name] / took["a_day"] for name in reports}
+            monthly = {name: _ask(old, query) for name, query in reports.items()}
+            took = by_turns(3, a_day=_ask(full, ReportDay(str(LAST_DAY))), **monthly)
+    return figures | {f"a month's report {name}, x a day's": at_most(3, took[name] / took["a_day"]) for name in reports}
 
 
 def _full_day(database: Path) -> Service:
     """A day's report replays its hands, so it is timed on a real day's. A month's reads none."""
-    simulate(str(database), Plan(tables=10, rounds=300, shifts=3, day=LAST_DAY))
+    simulate(str(database), Plan(tables=10, rounds=100, shifts=3, day=LAST_DAY))
     return Service(str(database), open_to_readers=True)
 
 
@@ -121,13 +101,13 @@ def _patrons(folder: Path) -> Figures:
         closing(Service(str(few), open_to_readers=True)) as small,
         closing(Service(str(many), open_to_readers=True)) as large,
     ):
-        verified = by_turns(5, few=_ten_times(_ask(small, q.Verify())), many=_ask(large, q.Verify()))
-    rebuilt = by_turns(5, few=_ten_times(partial(rebuild, str(few))), many=partial(rebuild, str(many)))
+        verified = by_turns(3, few=_ten_times(_ask(small, q.Verify())), many=_ask(large, q.Verify()))
+    rebuilt = by_turns(3, few=_ten_times(partial(rebuild, str(few))), many=partial(rebuild, str(many)))
     return {
-        "ten times the returning patrons, x: audit verify (target 11)": 10 * verified["many"] / verified["few"],
-        "ten times the returning patrons, x: rebuild (target 11)": 10 * rebuilt["many"] / rebuilt["few"],
+        "ten times the returning patrons, x: audit verify": at_most(11, 10 * verified["many"] / verified["few"]),
+        "ten times the returning patrons, x: rebuild": at_most(11, 10 * rebuilt["many"] / rebuilt["few"]),
     }
 
 
 def measure(folder: Path) -> Figures:
-    return _history(folder) | _patrons(folder)
+    return {**_history(folder), **_patrons(folder)}

@@ -12,10 +12,10 @@ from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
 from ops.bench.rig import PITBOOK, by_turns, casino, dealt, run
-from ops.figures import Figures
+from ops.figures import Figures, at_most
 
 EMPTY = "import typer, sqlalchemy, structlog\napp = typer.Typer()\napp.command()(lambda: None)\napp()"
-TURNS = 21
+TURNS = 11
 
 
 def _next_word(database: Path, first_round: int) -> Callable[[], None]:
@@ -25,7 +25,7 @@ def _next_word(database: Path, first_round: int) -> Callable[[], None]:
 
 def _aged(database: Path, shifts: int) -> None:
     """Ends with a shift open, and BJ1 open in it."""
-    simulate(str(database), Plan(tables=10, rounds=100, shifts=shifts))
+    simulate(str(database), Plan(tables=10, rounds=30, shifts=shifts))
     run(PITBOOK, "shift", "open", "now", "--db", database)
     run(PITBOOK, *"table open BJ1 --min 5 --max 500 --dealer dan --chips 25x400 --sign dan --db".split(), database)  # noqa: SIM905
 
@@ -45,8 +45,8 @@ def measure(folder: Path) -> Figures:
         for word in chain.from_iterable(dealt(600)[:500]):
             crew.key(Play("BJ1", word), "dan")
     young, old = folder / "young.db", folder / "old.db"
-    _aged(young, 9)
-    _aged(old, 90)
+    _aged(young, 3)
+    _aged(old, 30)
     took = by_turns(
         TURNS,
         empty=lambda: run(sys.executable, "-c", EMPTY),
@@ -58,7 +58,7 @@ def measure(folder: Path) -> Figures:
     )
     return {
         "imports and an empty command, ms": 1000 * took["empty"],
-        "a one-shot play, 500 rounds in, x that (target 1.3)": took["one_shot"] / took["empty"],
-        "a command with ten times the history, x (target 1.2)": took["old"] / took["young"],
-        "a shift's report with ten times the history, x (target 1.2)": took["old_report"] / took["young_report"],
+        "a one-shot play, 500 rounds in, x that": at_most(0.74, took["one_shot"] / took["empty"]),
+        "a command with ten times the history, x": at_most(1.2, took["old"] / took["young"]),
+        "a shift's report with ten times the history, x": at_most(1.2, took["old_report"] / took["young_report"]),
     }

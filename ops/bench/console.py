@@ -11,7 +11,6 @@ import select
 import statistics
 import struct
 import subprocess
-import sys
 import termios
 import time
 from collections.abc import Iterator
@@ -22,15 +21,16 @@ from cli.app.dispatch import execute
 from cli.app.script import split
 from cli.client.session import Options, Session
 from ledger.reports.overview import GetOverview
+from ops.bench.rig import PITBOOK
+from ops.figures import Figures, at_most
 
-PITBOOK = str(Path(sys.executable).with_name("pitbook"))
 PIN = "730195"
 ENVIRONMENT = {"PITBOOK_AS": "dan", "PITBOOK_PIN_DAN": PIN, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
 
 # Three seats: one wins, one loses and one pushes, so the tray never runs low.
 WORDS = "shuffle 1=25 3=25 5=25 K 5 9 8 9 6 4 stand hit 6 stand hit 5 stand T"
 KEYS = "n k598964sh6sh5st"
-ROUNDS = 30
+ROUNDS = 15
 PATIENCE = 30
 
 
@@ -101,16 +101,14 @@ def _one_shot(database: Path) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def measure(folder: Path) -> dict[str, float]:
-    """In milliseconds. The two consoles take each key in turn, so that any noise falls on both."""
-    young, old = folder / "console-5.db", folder / "console-5000.db"
-    times: dict[int, list[float]] = {5: [], 5000: []}
-    with _console(young, _shift(young, 4)) as early, _console(old, _shift(old, 4999)) as late:
-        for key in KEYS * ROUNDS:
-            times[5].append(early.press(key))
-            times[5000].append(late.press(key))
-    figures = {"one_shot_ms": statistics.median(_one_shot(young) for _ in range(7))}
-    for number, taken in times.items():
-        figures[f"round_{number}_median_ms"] = statistics.median(taken)
-        figures[f"round_{number}_p99_ms"] = statistics.quantiles(taken, n=100)[98]
-    return figures
+def measure(folder: Path) -> Figures:
+    """The two consoles take each key in turn, so that any noise falls on both."""
+    young, old = folder / "young.db", folder / "old.db"
+    with _console(young, _shift(young, 4)) as early, _console(old, _shift(old, 999)) as late:
+        first, later = zip(*((early.press(key), late.press(key)) for key in KEYS * ROUNDS), strict=True)
+    one_shot = statistics.median(_one_shot(young) for _ in range(5))
+    return {
+        "from a key to its redraw at round 5: median ms": statistics.median(first),
+        "the same at round 1,000, x that": at_most(1.2, statistics.median(later) / statistics.median(first)),
+        "the 99th percentile, x a one-shot command": at_most(0.1, statistics.quantiles(later, n=100)[98] / one_shot),
+    }

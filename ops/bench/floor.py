@@ -2,18 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from engine.commands.drop import CountBoxes
-from engine.commands.drop_sheets import BoxCount
 from engine.commands.play import Play
 from engine.commands.seating import BuyIn, Seat
-from engine.commands.shifts import CloseShift, OpenShift
-from engine.commands.tables import CloseTable
 from engine.streams import alerts
 from ledger.api.queries import Query
 from ledger.reports.alerts import ListAlerts
@@ -23,34 +18,19 @@ from ledger.reports.status import ShowFloor
 from ledger.reports.tables import ListTables
 from ledger.service import recording
 from ledger.service.service import Service
-from ledger.simulation.any_table import OPENER
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
-from ops.bench.rig import by_turns, casino, dealt, open_table
-from ops.figures import Figures
+from ops.bench.rig import ask, by_turns, casino, dealt, next_day
+from ops.figures import Figures, Held, at_most
 
-TABLES, ROUNDS, TURNS = 200, 5, 15
+TABLES, ROUNDS, TURNS = 200, 5, 9
 ASKED: dict[str, Query[Any]] = {
     "status": ShowFloor(),
     "players": ListPlayers(),
     "alert list": ListAlerts(),
     "report floor": ReportFloor(),
 }
-
-
-def _another_day(crew: Crew) -> None:
-    """The open tables close, and open again a day later."""
-    with crew.service.snapshot() as pit:
-        dealers = {table.name: table.dealer for table in pit.open_tables()}
-    for table, dealer in dealers.items():
-        crew.key(CloseTable(table, OPENER), "bob", dealer)
-    crew.key(CloseShift(), "bob")
-    crew.key(CountBoxes(tuple(BoxCount(table, 0) for table in dealers)), "cora", "cole")
-    crew.now += timedelta(days=1)
-    crew.key(OpenShift("day"), "bob")
-    for table, dealer in dealers.items():
-        open_table(crew, table, dealer)
 
 
 def in_play(crew: Crew, tables: int) -> None:
@@ -63,27 +43,22 @@ def in_play(crew: Crew, tables: int) -> None:
             crew.key(Play(table, " ".join(words)), "bob")
 
 
-def _asking(crew: Crew, query: Query[Any]) -> None:
-    with crew.service.snapshot() as pit:
-        query.answer(pit)
-
-
 def _queries(folder: Path) -> Figures:
     with (
         casino(folder / "young.db", TABLES, durable=False) as young,
         casino(folder / "old.db", TABLES, durable=False) as old,
     ):
-        works: dict[str, Callable[[], None]] = {"tables": partial(_asking, young, ListTables())}
-        for age, crew, days in (("young", young, 2), ("old", old, 20)):
+        works: dict[str, Callable[[], object]] = {"tables": partial(ask, young, ListTables())}
+        for age, crew, days in (("young", young, 1), ("old", old, 10)):
             for _ in range(days):
-                _another_day(crew)
+                next_day(crew, counted=True)
             in_play(crew, TABLES)
-            works |= {f"{name} {age}": partial(_asking, crew, query) for name, query in ASKED.items()}
+            works |= {f"{name} {age}": partial(ask, crew, query) for name, query in ASKED.items()}
         took = by_turns(TURNS, **works)
-    figures = {"the bare list of 200 open tables, ms": 1000 * took["tables"]}
+    figures: dict[str, float | Held] = {"the bare list of 200 open tables, ms": 1000 * took["tables"]}
     for name in ASKED:
         figures[f"{name}, x that"] = took[f"{name} young"] / took["tables"]
-        figures[f"{name} at ten times the history, x (target 1.2)"] = took[f"{name} old"] / took[f"{name} young"]
+        figures[f"{name} at ten times the history, x"] = at_most(1.2, took[f"{name} old"] / took[f"{name} young"])
     return figures
 
 
@@ -114,7 +89,8 @@ def _on_a_quiet_night(folder: Path) -> int:
 
 
 def measure(folder: Path) -> Figures:
-    return _queries(folder) | {
-        "a keyed round, x one with no alerts (target 1.05)": _cost_of_alerts(folder),
+    return {
+        **_queries(folder),
+        "a keyed round, x one with no alerts": at_most(1.05, _cost_of_alerts(folder)),
         "alerts in a quiet shift of 20 tables": _on_a_quiet_night(folder),
     }

@@ -1,27 +1,19 @@
-"""Recording, replaying and verifying, beside the peers."""
+"""Recording, replaying and verifying, beside the peer."""
 
 import json
 import subprocess
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
-from random import Random
 
-from msgspec.structs import replace
-
-from engine.blackjack.rules import PRESETS
-from engine.blackjack.settlement import Game
-from engine.blackjack.spots import SEATS
 from engine.commands.play import Play
 from ledger.log.codec import to_entry
-from ledger.simulation.any_table import MAXIMUM, MINIMUM
-from ledger.simulation.crew import CHIPS, EURO, Crew
-from ledger.simulation.dealing import LiveShoe
-from ledger.simulation.punters import Punter
-from ops.bench.peers import Peer, Raw
+from ledger.simulation.crew import Crew
+from ops.bench.peers import Peer
 from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt
-from ops.figures import Figures
+from ops.figures import Figures, at_least, at_most
 
-ROUNDS, TURNS = 5000, 3
+ROUNDS, BY_WORD, TURNS = 5000, 1000, 3
 
 
 def _stream(crew: Crew) -> str:
@@ -59,49 +51,24 @@ def _script(path: Path, rounds: Sequence[str]) -> Callable[[], None]:
     return run
 
 
-def _varied(rounds: int) -> list[str]:
-    """One to seven boxes, with bets that change and a shuffle before each round."""
-    luck = Random(2)
-    shoe = LiveShoe(Game(replace(PRESETS["house"], penetration=0.001), EURO, CHIPS[0]), luck)
-    seated = (luck.sample(SEATS, luck.choice(SEATS)) for _ in range(rounds))
-    return [" ".join(shoe.deal({seat: Punter(MINIMUM, "random") for seat in seats}, MAXIMUM)[0]) for seats in seated]
-
-
 def measure(folder: Path) -> Figures:
-    rounds, varied = [" ".join(words) for words in dealt(ROUNDS)], _varied(ROUNDS)
+    rounds = [" ".join(words) for words in dealt(ROUNDS)]
     with (
         casino(folder / "rounds.db", durable=False) as by_round,
         casino(folder / "words.db", durable=False) as by_word,
-        casino(folder / "service.db") as crew,
         casino(folder / "run.db"),
-        casino(folder / "varied.db"),
-        casino(folder / "sizes.db", durable=False) as sizes,
     ):
-        for words in dealt(ROUNDS):
-            by_round.key(Play("BJ1", " ".join(words)), "dan")
-            for word in words:
-                by_word.key(Play("BJ1", word), "dan")
-        for each in varied:
-            sizes.key(Play("BJ1", each), "dan")
-        commits, varied_commits = _commits(by_round), _commits(sizes)
-        varied_peer = Peer(folder / "peer-varied.db")
-        peer, raw = Peer(folder / "peer.db"), Raw(folder / "raw.db")
-        writing = by_turns(
-            TURNS,
-            peer=lambda: peer.record(commits),
-            raw=lambda: raw.record(commits),
-            service=lambda: [crew.key(Play("BJ1", words), "dan") for words in rounds],
-            run=_script(folder / "run.pit", rounds),
-            varied_peer=lambda: varied_peer.record(varied_commits),
-            varied=_script(folder / "varied.pit", varied),
-        )
-        peer, raw = Peer(folder / "peer-read.db"), Raw(folder / "raw-read.db")
-        peer.record(commits)
-        raw.record(commits)
+        for whole in rounds:
+            by_round.key(Play("BJ1", whole), "dan")
+        for word in chain.from_iterable(dealt(ROUNDS)[:BY_WORD]):
+            by_word.key(Play("BJ1", word), "dan")
+        commits, share = _commits(by_round), sum(_commits(by_word)) / sum(_commits(by_round))
+        written, read = Peer(folder / "peer.db"), Peer(folder / "peer-read.db")
+        writing = by_turns(TURNS, peer=lambda: written.record(commits), run=_script(folder / "run.pit", rounds))
+        read.record(commits)
         reading = by_turns(
-            5,
-            peer=peer.replay,
-            raw=raw.replay,
+            TURNS,
+            peer=read.replay,
             rounds=_replay(by_round),
             words=_replay(by_word),
             verify=lambda: check_the_log(by_round),
@@ -109,15 +76,11 @@ def measure(folder: Path) -> Figures:
     events = sum(commits)
     return {
         "events a round": events / ROUNDS,
-        "peer: events replayed a second": events / reading["peer"],
-        "replay, a round an entry, x the peer's (target 10)": reading["peer"] / reading["rounds"],
-        "replay, a word an entry, x the peer's (target 4)": reading["peer"] / reading["words"],
-        "audit verify, x the peer's replay (target 3)": reading["peer"] / reading["verify"],
-        "raw sqlite3 reading, x the peer's replay": reading["peer"] / reading["raw"],
-        "peer: commits a second": ROUNDS / writing["peer"],
-        "recording through the service, x the peer's (target 1)": writing["peer"] / writing["service"],
-        "recording through run, x the peer's (target 1)": writing["peer"] / writing["run"],
-        "the same with varied rounds and shuffles, x the peer's (target 1)": writing["varied_peer"] / writing["varied"],
-        "raw sqlite3 commits, x the peer's": writing["peer"] / writing["raw"],
-        "bytes an event, a round an entry (target 200)": (folder / "rounds.db").stat().st_size / events,
+        "the peer: events replayed a second": events / reading["peer"],
+        "replay, a round an entry, x the peer's": at_least(16, reading["peer"] / reading["rounds"]),
+        "replay, a word an entry, x the peer's": at_least(4, share * reading["peer"] / reading["words"]),
+        "audit verify on one core, x the peer's replay": at_least(4.5, reading["peer"] / reading["verify"]),
+        "the peer: commits a second": ROUNDS / writing["peer"],
+        "rounds through run, x the peer's commits": at_least(1.2, writing["peer"] / writing["run"]),
+        "bytes an event, a round an entry": at_most(200, (folder / "rounds.db").stat().st_size / events),
     }

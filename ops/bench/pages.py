@@ -15,7 +15,7 @@ from ledger.simulation.plan import PIN
 from ops.bench.floor import in_play
 from ops.bench.rig import casino
 from ops.bench.server import RATE, SECRET, TERMINALS, Terminal, at_random, enrol, megabytes, ms
-from ops.figures import Figures
+from ops.figures import Figures, at_most
 from ops.served import Served
 
 PAGES, TURNS = 50, 3
@@ -78,13 +78,11 @@ async def _load(server: Served) -> Figures:
     tablets = [await Tablet(server.url, number).unlock(number) for number in range(1, PAGES + 1)]
     floor = {"ShowFloor": b"{}", "ReportFloor": b"{}", "ListPlayers": b'{"most":6}'}
     table = {"ShowTable": b'{"table":"BJ1"}', "WatchTable": b'{"table":"BJ1"}'}
+    first_load = sum([len((await tablets[0].fetch(each))[1]) for each in FIRST_LOAD]) / 1000
     figures = {
-        "the floor's page, x its queries (target 2)": await _against_its_queries(tablets[0], "/floor", **floor),
-        "a table's page, x its queries (target 2)": await _against_its_queries(tablets[0], "/table/BJ1", **table),
-        "a first load of 200 tables, KB (target 300)": sum(
-            [len((await tablets[0].fetch(each))[1]) for each in FIRST_LOAD]
-        )
-        / 1000,
+        "the floor's page, x its queries": at_most(2, await _against_its_queries(tablets[0], "/floor", **floor)),
+        "a table's page, x its queries": at_most(2, await _against_its_queries(tablets[0], "/table/BJ1", **table)),
+        "a first load of 200 tables, KB": at_most(300, first_load),
     }
     alone, beside, sizes, redrawn = list[float](), list[float](), list[float](), 0
     for _ in range(TURNS):
@@ -97,9 +95,10 @@ async def _load(server: Served) -> Figures:
         stop.set()
         redrawn += sum(await live)
         sizes.append(megabytes(server))
-    return figures | {
+    return {
+        **figures,
         "200 terminals: 99th percentile ms": ms(alone, 99),
-        "the same beside 50 live pages, x that (target 1.5)": ms(beside, 99) / ms(alone, 99),
+        "the same beside 50 live pages, x that": at_most(1.5, ms(beside, 99) / ms(alone, 99)),
         "times that each page was redrawn in a turn": redrawn / PAGES / TURNS,
         "the server's memory after the last turn, x after the first": sizes[-1] / sizes[0],
     }

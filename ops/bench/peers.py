@@ -1,6 +1,5 @@
-"""What Pitbook is measured against: the `eventsourcing` package, and raw sqlite3. Both in WAL with full syncs."""
+"""What Pitbook is measured against: the `eventsourcing` package, on SQLite in WAL with full syncs."""
 
-import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -43,18 +42,3 @@ class Peer:
 
     def replay(self) -> None:
         self.application.repository.get(self.table.id)
-
-
-class Raw:
-    def __init__(self, path: Path) -> None:
-        self.connection = sqlite3.connect(path, isolation_level=None)
-        self.connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE entries (events)")
-
-    def record(self, commits: Sequence[int]) -> None:
-        for events in commits:
-            self.connection.execute(
-                "INSERT INTO entries VALUES (?)", ['{"type":"CardDealt","card":"KS","total":20,"seat":3}' * events]
-            )
-
-    def replay(self) -> None:
-        self.connection.execute("SELECT * FROM entries").fetchall()

@@ -6,15 +6,19 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
-from engine.commands.shifts import OpenShift
-from engine.commands.tables import OpenTable
+from engine.commands.drop import CountBoxes
+from engine.commands.drop_sheets import BoxCount
+from engine.commands.shifts import CloseShift, OpenShift
+from engine.commands.tables import CloseTable, OpenTable
+from ledger.api.queries import Query
 from ledger.audit.verify import verify
 from ledger.auth import pins
 from ledger.simulation.any_table import MAXIMUM, MINIMUM, OPENER
@@ -22,6 +26,8 @@ from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import PIN
 from ledger.simulation.punters import Punter
+
+T = TypeVar("T")
 
 PITBOOK = str(Path(sys.executable).with_name("pitbook"))
 AS_BOB = os.environ | {"PITBOOK_AS": "bob", "PITBOOK_PIN_BOB": PIN, "PITBOOK_PIN_DAN": PIN}
@@ -58,6 +64,21 @@ def open_table(crew: Crew, name: str, dealer: str) -> None:
     crew.key(OpenTable(name, "house", PRESETS["house"], MINIMUM, MAXIMUM, dealer, OPENER), "bob", dealer)
 
 
+def next_day(crew: Crew, *, counted: bool) -> None:
+    """The open tables close, and open again a day later."""
+    with crew.service.snapshot() as pit:
+        dealers, shift = {table.name: table.dealer for table in pit.open_tables()}, pit.shift().name
+    for table, dealer in dealers.items():
+        crew.key(CloseTable(table, OPENER), "bob", dealer)
+    crew.key(CloseShift(), "bob")
+    if counted:
+        crew.key(CountBoxes(tuple(BoxCount(table, 0, shift) for table in dealers)), "cora", "cole")
+    crew.now += timedelta(days=1)
+    crew.key(OpenShift("day"), "bob")
+    for table, dealer in dealers.items():
+        open_table(crew, table, dealer)
+
+
 def timed(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
@@ -78,3 +99,21 @@ def check_the_log(crew: Crew) -> None:
 
 def run(*command: str | Path) -> None:
     subprocess.run(command, check=True, env=AS_BOB, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def peak_of_verify(database: Path) -> float:
+    """In megabytes, of all its processes together."""
+    command, peak = [PITBOOK, "audit", "verify", "--json", "--db", str(database)], 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as process:
+        while process.poll() is None:
+            sizes = subprocess.run(["ps", "-o", "rss=", "-g", str(process.pid)], capture_output=True, check=False)
+            peak = max(peak, sum(map(int, sizes.stdout.split())))
+            time.sleep(0.1)
+    if process.returncode:
+        raise RuntimeError("The benchmark's own log does not verify.")
+    return peak / 1024
+
+
+def ask(crew: Crew, query: Query[T]) -> T:
+    with crew.service.snapshot() as pit:
+        return query.answer(pit)

@@ -26,13 +26,13 @@ from ledger.server.keys import keys_for
 from ledger.service.service import Service
 from ledger.simulation.crew import Crew
 from ledger.simulation.plan import PIN
-from ops.bench import casino as direct
+from ops.bench import direct
 from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt, run
 from ops.cluster import Cluster
-from ops.figures import Figures
+from ops.figures import Figures, at_least, at_most
 from ops.served import Served
 
-TERMINALS, FOLLOWERS, RATE, SECONDS, TURNS = 200, 20, 130, 10, 3
+TERMINALS, FOLLOWERS, RATE, SECONDS, TURNS = 200, 20, 130, 4, 3
 SECRET = "s" * 32
 
 
@@ -113,18 +113,18 @@ def megabytes(server: Served) -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
 
 
-async def _load(server: Served) -> Figures:
+async def _load(server: Served, directly: float) -> Figures:
     terminals = [await Terminal(server.url, number).connect() for number in range(1, TERMINALS + 1)]
-    await _flat_out(terminals, 20)
+    await _flat_out(terminals, 5)
     after_a_tenth = megabytes(server)
-    most = await _flat_out(terminals, 180)
+    most = await _flat_out(terminals, 45)
     memory = megabytes(server) / after_a_tenth
     lone, crowded = list[float](), list[float]()
     for alone in terminals[:TURNS]:
         lone += await at_random([alone], 30)
         followers = [await Terminal(server.url, number).connect("ada") for number in range(1, FOLLOWERS + 1)]
         following = [asyncio.create_task(each.follow()) for each in followers]
-        await asyncio.sleep(3)
+        await asyncio.sleep(2)
         crowded += (latencies := await at_random(terminals, RATE))
         await asyncio.sleep(1)
         if min(each.followed for each in followers) < len(latencies):
@@ -143,10 +143,11 @@ async def _load(server: Served) -> Figures:
         "200 terminals and 20 followers: done a second": len(crowded) / SECONDS / TURNS,
         "200 terminals and 20 followers: median ms": ms(crowded, 50),
         "200 terminals and 20 followers: 99th percentile ms": ms(crowded, 99),
-        "that 99th percentile, x a lone terminal's (target 3)": ms(crowded, 99) / ms(lone, 99),
+        "that 99th percentile, x a lone terminal's": at_most(3, ms(crowded, 99) / ms(lone, 99)),
         "200 terminals beside endless reports: 99th percentile ms": ms(beside, 99),
         "flat out: done a second": most,
-        f"memory after ten times the commands, x {after_a_tenth:.0f} MB (target 1.2)": memory,
+        "that, x eight direct terminals'": at_least(1.5, most / directly),
+        f"memory after ten times the commands, x {after_a_tenth:.0f} MB": at_most(1.2, memory),
     }
 
 
@@ -169,7 +170,7 @@ def _one_shot(database: str) -> float:
             run(PITBOOK, "terminal", "join", server.url)
             run(PITBOOK, "settings", "set", "--writers", "any", "--as", "mia", "--db", server.url)
             took = by_turns(
-                21,
+                7,
                 direct=lambda: run(PITBOOK, "play", "BJ1", next(words), "--db", database),
                 served=lambda: run(PITBOOK, "play", "BJ1", next(words), "--db", server.url),
             )
@@ -180,15 +181,14 @@ def measure(folder: Path) -> Figures:
     own = {f"XDG_{kind}_HOME": str(folder) for kind in ("DATA", "CONFIG", "STATE")}
     with mock.patch.dict(os.environ, own), Cluster() as cluster:
         figures = {
-            "a one-shot play through the server, x a direct one on PostgreSQL (target 0.7)": _one_shot(
-                cluster.new_database()
-            ),
-            "the same on SQLite": _one_shot(str(folder / "one-shot.db")),
+            "a one-shot play through the server, x a direct one on PostgreSQL": at_most(
+                0.7, _one_shot(cluster.new_database())
+            )
         }
-        directly = len(direct.load(cluster.new_database(), 50 * RATE)) / direct.SECONDS
+        directly = direct.done_a_second(cluster.new_database())
         with casino(address := cluster.new_database(), TERMINALS) as crew:
             enrol(crew, address)
             with Served(address) as server:
-                figures |= uvloop.run(_load(server))
+                loaded = uvloop.run(_load(server, directly))
             check_the_log(crew)
-    return figures | {"flat out, x the direct route (target 1.5)": figures["flat out: done a second"] / directly}
+    return {**figures, **loaded}

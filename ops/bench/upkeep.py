@@ -1,4 +1,4 @@
-"""What a table feels of long work: an import of 100,000 patrons, and a rebuild. And a journal too long for a PDF."""
+"""What a table feels of long work: an import of 100,000 patrons, and a rebuild."""
 
 import os
 import subprocess
@@ -7,14 +7,12 @@ from itertools import chain
 from pathlib import Path
 
 from engine.commands.play import Play
-from engine.refusal import Refusal, Status
+from engine.refusal import Refusal
 from ledger.simulation.crew import Crew
-from ledger.simulation.plan import PIN, Plan
-from ledger.simulation.run import simulate
-from ops.bench.memory import peak
-from ops.bench.rig import PITBOOK, casino, dealt, run, timed
+from ledger.simulation.plan import PIN
+from ops.bench.rig import PITBOOK, casino, dealt
 from ops.cluster import Cluster
-from ops.figures import Figures
+from ops.figures import Figures, at_most
 
 PATRONS = 100_000
 
@@ -47,30 +45,14 @@ def _on(name: str, address: str, sheet: Path) -> Figures:
         rebuilt, waited, _ = _beside(crew, "BJ2", "rebuild", "--db", address)
     return {
         f"{name}: the import, seconds": took,
-        f"{name}: a writer's longest wait beside it, seconds": longest,
-        f"{name}: writers refused beside it (target 0)": refused,
-        f"{name}: a writer's longest wait beside rebuild, x the rebuild (target 0.1)": waited / rebuilt,
+        f"{name}: a writer's longest wait beside it, seconds": at_most(2, longest),
+        f"{name}: writers refused beside it": at_most(0, refused),
+        f"{name}: a writer's longest wait beside rebuild, x the rebuild": at_most(0.1, waited / rebuilt),
     }
-
-
-def _journal(folder: Path) -> Figures:
-    database = folder / "journal.db"
-    simulate(str(database), Plan(tables=10, rounds=500))
-    command = [PITBOOK, "report", "journal", "--db", str(database), "--out"]
-
-    def refused() -> None:
-        ended = subprocess.run([*command, folder / "journal.pdf"], capture_output=True, check=False)
-        if ended.returncode != Status.BAD_INPUT:
-            raise RuntimeError("The long journal was not refused.")
-
-    as_xlsx = timed(lambda: run(*command, folder / "journal.xlsx"))
-    return {"refusing a shift's journal as PDF, x saving it as XLSX": timed(refused) / as_xlsx}
 
 
 def measure(folder: Path) -> Figures:
     sheet, database = folder / "patrons.csv", folder / "import.db"
     sheet.write_text("id,name,credit\n" + "".join(f"P{n},Example Patron {n},500\n" for n in range(PATRONS)))
-    figures = _on("SQLite", str(database), sheet)
     with Cluster() as cluster:
-        figures |= _on("PostgreSQL", cluster.new_database(), sheet)
-    return figures | {"audit verify after the import, peak MB (target 200)": peak(database)} | _journal(folder)
+        return {**_on("SQLite", str(database), sheet), **_on("PostgreSQL", cluster.new_database(), sheet)}

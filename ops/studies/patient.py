@@ -21,7 +21,7 @@ from ledger.simulation.plan import RUSES, Plan
 from ledger.simulation.run import Floor, opened
 from ledger.simulation.surveillance import net_on
 from ops.bench.rig import without_syncing
-from ops.figures import Figures, at_least, at_most
+from ops.figures import Figures, Held, at_least, at_most
 from ops.studies.suspects import FIRST_SEED, STAKES
 
 THIEF = "eve"
@@ -75,7 +75,7 @@ def _plans(first_seed: int, floors: int) -> list[Plan]:
 
 
 def measure(folder: Path, robbed: int = 15, honest: int = 30, first_seed: int = FIRST_SEED) -> Figures:
-    found, thieves = Figures(), list[Outcome]()
+    found, thieves = dict[str, float | Held](), list[Outcome]()
     for number, ruse in enumerate(RUSES, 1):
         its = [
             played(folder, replace(each, thief=THIEF, ruse=ruse)) for each in _plans(first_seed + 100 * number, robbed)

@@ -60,7 +60,7 @@ def _boxes_for(pit: Pit, count: BoxCount, waiting: list[str]) -> list[str]:
     return [
         stream
         for stream in waiting
-        if is_of(stream, name) and shift in (None, shift_of(stream)) and count.opening in (None, opening_of(stream))
+        if shift in (None, shift_of(stream)) and is_of(stream, name) and count.opening in (None, opening_of(stream))
     ]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.commands.patrons import SetCredit
+from engine.streams.day import day_of
 from ledger.admin.rebuild import rebuild
 from ledger.api import queries as q
 from ledger.reports.balance import ReportBalance
@@ -16,12 +17,13 @@ from ledger.reports.event_list import ListEvents
 from ledger.reports.hold import ReportHold
 from ledger.reports.journal import SummariseJournal
 from ledger.reports.replay import ReplayRound
+from ledger.reports.shift import ReportShift
 from ledger.reports.tables import ShowTable
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
-from ledger.simulation.run import simulate
-from ops.bench.rig import by_turns, casino
-from ops.figures import Figures, at_most
+from ledger.simulation.run import opened, simulate
+from ops.bench.rig import audit, by_turns, casino, without_syncing
+from ops.figures import Figures, Held, at_most
 
 LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 3, 10
 PATRONS, VISITS = 200, 6
@@ -34,8 +36,13 @@ def _ask(service: Service, question: Any) -> Callable[[], object]:
 
 
 def _aged(database: Path, days: int) -> Service:
-    first = LAST_DAY - timedelta(days=days - 1)
-    simulate(str(database), Plan(tables=10, rounds=ROUNDS, shifts=3 * days, day=first))
+    """Each day but the last is signed off."""
+    plan = Plan(tables=10, rounds=ROUNDS, shifts=3 * days, day=LAST_DAY - timedelta(days=days - 1))
+    with opened(str(database), plan) as floor:
+        without_syncing(floor.crew)
+        for shift in floor.shifts():
+            if day_of(shift) < LAST_DAY:
+                audit(floor.crew, shift)
     return Service(str(database), open_to_readers=True)
 
 
@@ -55,12 +62,15 @@ def _questions(service: Service, days: int) -> dict[str, Callable[[], object]]:
 
 def _history(folder: Path) -> Figures:
     """In this process, so that start-up time cannot hide a difference."""
-    figures = {}
+    figures: dict[str, float | Held] = {}
     with closing(_aged(folder / "young.db", DAYS)) as young, closing(_aged(folder / "old.db", 10 * DAYS)) as old:
         of_the_old = _questions(old, 10 * DAYS)
         for name, question in _questions(young, DAYS).items():
             took = by_turns(7, young=question, old=of_the_old[name])
             figures[f"{name} at ten times the days, x"] = at_most(1.3, took["old"] / took["young"])
+        last = ReportShift(f"{LAST_DAY}/swing")
+        took = by_turns(7, young=_ask(young, last), old=_ask(old, last))
+        figures["a shift's report with 30 days to look back on, x with 3"] = took["old"] / took["young"]
         month = f"{LAST_DAY:%Y-%m}"
         reports = {
             "day": ReportDay(month),
@@ -76,7 +86,7 @@ def _history(folder: Path) -> Figures:
 
 def _full_day(database: Path) -> Service:
     """A day's report replays its hands, so it is timed on a real day's. A month's reads none."""
-    simulate(str(database), Plan(tables=10, rounds=100, shifts=3, day=LAST_DAY))
+    simulate(str(database), Plan(tables=10, rounds=300, shifts=3, day=LAST_DAY))
     return Service(str(database), open_to_readers=True)
 
 

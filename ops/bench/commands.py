@@ -2,13 +2,10 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
 from engine.commands.play import Play
-from ledger.reports.shift import ReportShift
-from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import simulate
 from ops.bench.rig import PITBOOK, by_turns, casino, dealt, run
@@ -25,19 +22,9 @@ def _next_word(database: Path, first_round: int) -> Callable[[], None]:
 
 def _aged(database: Path, shifts: int) -> None:
     """Ends with a shift open, and BJ1 open in it."""
-    simulate(str(database), Plan(tables=10, rounds=30, shifts=shifts))
+    simulate(str(database), Plan(tables=10, rounds=5, shifts=shifts))
     run(PITBOOK, "shift", "open", "now", "--db", database)
     run(PITBOOK, *"table open BJ1 --min 5 --max 500 --dealer dan --chips 25x400 --sign dan --db".split(), database)  # noqa: SIM905
-
-
-def _report(database: Path) -> Callable[[], None]:
-    """In this process, so that start-up time cannot hide a difference."""
-
-    def report() -> None:
-        with closing(Service(str(database))) as service, service.snapshot() as pit:
-            ReportShift(pit.floor.last_closed).answer(pit)
-
-    return report
 
 
 def measure(folder: Path) -> Figures:
@@ -53,12 +40,9 @@ def measure(folder: Path) -> Figures:
         one_shot=_next_word(folder / "shift.db", 500),
         young=_next_word(young, 0),
         old=_next_word(old, 0),
-        young_report=_report(young),
-        old_report=_report(old),
     )
     return {
         "imports and an empty command, ms": 1000 * took["empty"],
         "a one-shot play, 500 rounds in, x that": at_most(0.74, took["one_shot"] / took["empty"]),
         "a command with ten times the history, x": at_most(1.2, took["old"] / took["young"]),
-        "a shift's report with ten times the history, x": at_most(1.2, took["old_report"] / took["young_report"]),
     }

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
+from engine.commands.audit import Explain, SignOff
 from engine.commands.drop import CountBoxes
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
@@ -21,11 +22,13 @@ from engine.commands.tables import CloseTable, OpenTable
 from ledger.api.queries import Query
 from ledger.audit.verify import verify
 from ledger.auth import pins
+from ledger.reports.reconcile import Reconcile
 from ledger.simulation.any_table import MAXIMUM, MINIMUM, OPENER
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
 from ledger.simulation.plan import PIN
 from ledger.simulation.punters import Punter
+from ledger.simulation.run import SHIFTS
 
 T = TypeVar("T")
 
@@ -77,6 +80,18 @@ def next_day(crew: Crew, *, counted: bool) -> None:
     crew.key(OpenShift("day"), "bob")
     for table, dealer in dealers.items():
         open_table(crew, table, dealer)
+
+
+def audit(crew: Crew, shift: str) -> bool:
+    """Explains everything, and signs off after a day's last shift. Answers whether it had a concern."""
+    found = crew.service.query(Reconcile(shift), "bench").figures
+    for table in {finding.table for finding in found.findings}:
+        crew.key(Explain("Looked into", table, shift=shift), "ada")
+    for kind in {concern.kind for concern in found.concerns}:
+        crew.key(Explain("Looked into", shift=shift, concern=kind), "ada")
+    if shift.endswith(SHIFTS[-1]):
+        crew.key(SignOff(), "ada")
+    return bool(found.concerns)
 
 
 def timed(work: Callable[[], object]) -> float:

@@ -5,28 +5,13 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
-from engine.commands.audit import Explain, SignOff
 from ledger.reports.people import ReportPeople
-from ledger.reports.reconcile import Reconcile
 from ledger.reports.variances import ReportVariances
-from ledger.simulation.crew import Crew
 from ledger.simulation.plan import Plan
-from ledger.simulation.run import SHIFTS, opened
-from ops.bench.rig import by_turns, without_syncing
+from ledger.simulation.run import opened
+from ops.bench.rig import audit, by_turns, without_syncing
 from ops.figures import Figures, at_most
 from ops.studies.suspects import FIRST_SEED
-
-
-def _audit(crew: Crew, shift: str) -> bool:
-    """Answers whether it had a concern."""
-    found = crew.service.query(Reconcile(shift), "bench").figures
-    for table in {finding.table for finding in found.findings}:
-        crew.key(Explain("Looked into", table, shift=shift), "ada")
-    for kind in {concern.kind for concern in found.concerns}:
-        crew.key(Explain("Looked into", shift=shift, concern=kind), "ada")
-    if shift.endswith(SHIFTS[-1]):
-        crew.key(SignOff(), "ada")
-    return bool(found.concerns)
 
 
 def _megabytes(work: Callable[[], object]) -> float:
@@ -41,7 +26,7 @@ def measure(folder: Path, rounds: int = 100, seed: int = FIRST_SEED) -> Figures:
     plan = Plan(tables=20, rounds=rounds, shifts=90, seed=seed, slips=0.01, checks=20, day=date(2026, 6, 1))
     with opened(str(folder / "month.db"), plan) as floor:
         without_syncing(floor.crew)
-        doubted, ask = [_audit(floor.crew, shift) for shift in floor.shifts()], floor.crew.service.query
+        doubted, ask = [audit(floor.crew, shift) for shift in floor.shifts()], floor.crew.service.query
         named = sum(person.flagged for person in ask(ReportPeople(), "bench").figures.people)
         seconds = by_turns(
             3, people=lambda: ask(ReportPeople(), "bench"), variances=lambda: ask(ReportVariances(days=30), "bench")

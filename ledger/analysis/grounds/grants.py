@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,6 +41,10 @@ class Grant(Struct, frozen=True):
     to: str
     terms: str = ""
     amount: int = 0
+
+
+_OPEN: WeakKeyDictionary[Snapshot, list[Grant]] = WeakKeyDictionary()
+"""Each shift that is not signed off would read the same entries again."""
 
 
 def open_grants(pit: Snapshot, through: int) -> Iterator[Grant]:
@@ -111,7 +116,9 @@ def grouped(grants: Iterable[Grant]) -> Iterator[Ground]:
 def grounds(inquiry: Inquiry) -> Iterator[Ground]:
     """Those that were put to use before anyone could review them. What is set up before the first shift is expected."""
     pit, worked = inquiry.pit, who_worked(inquiry.pit, inquiry.shift)
-    grants = [each for each in open_grants(pit, inquiry.positions.stop - 1) if each.position > pit.floor.began]
+    if pit not in _OPEN:
+        _OPEN[pit] = [each for each in open_grants(pit, pit.position) if each.position > pit.floor.began]
+    grants = [each for each in _OPEN[pit] if each.position < inquiry.positions.stop]
     its_own = [each for each in grants if each.position in inquiry.positions]
     hired = [each for each in grants if each.case == "staff" and each.to in worked]
     drawn = Counter[str]()

@@ -38,7 +38,7 @@ def start() -> None:
     import cli.app.dispatch
 
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     gc.enable()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -30,6 +30,9 @@ BETS, INSURANCE, PEEK, DEALER, OVER = (
 )
 
 
+_CARD_TO = [Turn("card", seat) for seat in (0, *spots.SEATS)]
+
+
 def whose_turn(round: Round, rules: Rules) -> Turn:
     if not round.betting_closed:
         return BETS
@@ -58,7 +61,7 @@ def next_in_the_deal(round: Round) -> Turn:
     if round.irregular:
         held = {seat: len(box.hands[0].cards) for seat, box in round.boxes.items()} | {0: 2 * len(round.dealer)}
         return Turn("card", min(order, key=held.__getitem__))
-    return Turn("card", order[round.dealt % len(order)])
+    return _CARD_TO[order[round.dealt % len(order)]]
 
 
 def is_open(box: Box, round: Round, rules: Rules) -> bool:

@@ -70,13 +70,16 @@ class Word(Struct, frozen=True, gc=False):
     card: Card = ""
 
 
+_CARD_WORDS = {card: Word(card, "card", card=card) for card in POINTS}
+
+
 def read_words(text: str, currency: Currency, revision: Revision = CURRENT) -> list[Word]:
     words = text.split(maxsplit=MAX_WORDS)
     if len(words) > MAX_WORDS or max(map(len, words), default=0) > MAX_WORD:
         raise Refusal("too-large", f"A call may have {MAX_WORDS} words at most, of {MAX_WORD} characters each.")
     if not words:
         raise Refusal("bad-word", "There are no words. A round starts with its bets, such as 1=25 3=50.")
-    return [read_word(word, currency, revision) for word in words]
+    return [_CARD_WORDS.get(word) or read_word(word, currency, revision) for word in words]
 
 
 @lru_cache(maxsize=4096)

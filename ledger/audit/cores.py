@@ -98,7 +98,7 @@ def _elsewhere(address: str, first: int, last: int, kept: Sequence[Head], whole_
 def _prove(answer: Connection, address: str, first: int, last: int, kept: Sequence[Head], whole_from: int) -> None:
     """With no answer, the parent does the work itself, and meets whatever stopped this."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     found, parent = Verification(first), multiprocessing.parent_process()
     with suppress(Refusal, BrokenPipeError), closing(Store.open(address)) as store, store.reading():
         store.backend.read_damaged_text(store.connection)

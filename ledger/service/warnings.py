@@ -31,6 +31,7 @@ from ledger.state.clock import Calendar
 from ledger.state.present import Present
 
 _MOST_NAMED = 50
+_DRAW_ON_THE_TRAY = {e.RoundSettled, e.ChipsBought, e.MarkerIssued, e.PlayerPaid}
 
 
 def warnings(pit: Pit, entry: Entry, *, blind: bool) -> Iterator[CodedWarning]:
@@ -44,7 +45,7 @@ def warnings(pit: Pit, entry: Entry, *, blind: bool) -> Iterator[CodedWarning]:
     for event in (*entry.events, *first.events) if isinstance(first, e.RoundAmended) else entry.events:
         if not isinstance(event, RoundEvent):
             yield from _at_a_table(pit, table, entry, event)
-        elif isinstance(event, CardDealt | CardBurned) and event.impossible:
+        elif isinstance(event, (CardDealt, CardBurned)) and event.impossible:
             said = (
                 f"The shoe cannot hold another {face(str(event.card))}. It is recorded, and the auditor will see it. "
                 "Check the card, or key `shuffle` if the shoe was shuffled."
@@ -207,9 +208,7 @@ def _of_the_tray(pit: Pit, table: Table, entry: Entry) -> Iterator[CodedWarning]
             f"{table.game.currency.show(opener - gap)}. That is a finding.",
             Facts("recount-opener", table=table.name, expected=opener - gap, given=opener),
         )
-    draws_on_the_tray = any(
-        isinstance(event, e.RoundSettled | e.ChipsBought | e.MarkerIssued | e.PlayerPaid) for event in entry.events
-    )
+    draws_on_the_tray = not _DRAW_ON_THE_TRAY.isdisjoint(map(type, entry.events))
     if draws_on_the_tray and tray_is_low(table, pit.casino.settings.low_tray_percent):
         yield CodedWarning("tray-low", f"{table.name}'s tray is running low.", Facts("order-fill", table=table.name))
 

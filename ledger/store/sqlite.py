@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, cast
 
@@ -210,7 +211,7 @@ class SQLite(Backend):
                 connection.exec_driver_sql(f"PRAGMA busy_timeout={PATIENCE * 1000:.0f}")
 
     def read_damaged_text(self, connection: Connection) -> None:
-        _driver(connection).text_factory = lambda raw: raw.decode(errors="replace")
+        _driver(connection).text_factory = methodcaller("decode", "utf-8", "replace")
 
     def broken_guards(self, connection: Connection) -> list[str]:
         found = connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE type = 'trigger'").scalars().all()

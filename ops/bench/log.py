@@ -1,5 +1,6 @@
 """Recording, replaying and verifying, beside the peer."""
 
+import gc
 import json
 import subprocess
 from collections.abc import Callable, Sequence
@@ -66,8 +67,11 @@ def measure(folder: Path) -> Figures:
         written, read = Peer(folder / "peer.db"), Peer(folder / "peer-read.db")
         writing = by_turns(TURNS, peer=lambda: written.record(commits), run=_script(folder / "run.pit", rounds))
         read.record(commits)
+        # Both sides collect their garbage as the command does.
+        gc.freeze()
+        gc.set_threshold(100_000)
         reading = by_turns(
-            TURNS,
+            5,
             peer=read.replay,
             rounds=_replay(by_round),
             words=_replay(by_word),

@@ -119,7 +119,7 @@ def _verified(found: Verification, signers: list[str], **more: object) -> Reply:
     lines = [
         f"Not verified: {count:,} {'findings' if count > 1 else 'finding'}." if count else "Verified: no findings.",
         f"{found.entries:,} entries from entry {found.first}; "
-        f"{found.commands:,} commands and {found.rounds:,} rounds decided again.",
+        f"{found.commands:,} commands and {found.rounds:,} {'round' if found.rounds == 1 else 'rounds'} decided again.",
         *(f"Sealed by the key {signer}" for signer in signers),
         *(f"Known: {flaw.detail}" for flaw in found.known),
         f"Last entry {found.head}",

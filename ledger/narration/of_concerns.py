@@ -7,7 +7,10 @@ from engine.refusal import listed
 from engine.streams.day import Concern, Ground
 from engine.table.state import label
 
-_UNLIKELY = "That is too unlikely: the evidence against fair play is {odds:,} to 1. Watch {table} round {round} first."
+_UNLIKELY = (
+    "That is too unlikely to pass unchecked: the evidence against fair play is {odds:,} to 1. "
+    "Watch {table} round {round} first."
+)
 
 _GUESSES = (
     "Of {decisions:,} decisions by {name} that depended on the hole card, {right:,} suited it, and chance would give "

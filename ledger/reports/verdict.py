@@ -19,7 +19,7 @@ from ledger.api.results.sheets import (
     SheetLine,
 )
 from ledger.narration.of_concerns import of_a_concern, of_a_ground
-from ledger.narration.phrases import off_by
+from ledger.narration.phrases import counted, off_by
 from ledger.reports.sheets import Sheets
 
 MOST_IN_A_VERDICT = 3
@@ -84,13 +84,20 @@ def _so_many(review: Sheets, amounts: Sequence[int | None], thing: str) -> str:
     return f"{len(amounts)} {thing}{'s' if len(amounts) > 1 else ''}{worth}"
 
 
+def _concerns_to_read(review: Sheets) -> str:
+    """Several may be about the same money, so their amounts are not added up."""
+    most, are_many = max(each.amount for each in review.concerns), len(review.concerns) > 1
+    worth = f" ({'up to ' if are_many else ''}{review.pit.currency.show(most)})" if most else ""
+    return f"{counted(len(review.concerns), 'concern')}{worth} to read."
+
+
 def verdict(review: Sheets) -> Verdict:
     """It is green only when there is nothing to read."""
     found = [finding for its in review.findings.values() for finding in its]
     explained = [finding.amount for finding in found if finding.explanation]
     to_read = f" {_so_many(review, explained, 'variance')} explained." if explained else ""
     if review.concerns:
-        to_read += f" {_so_many(review, [each.amount for each in review.concerns], 'concern')} to read."
+        to_read += f" {_concerns_to_read(review)}"
     if unfinished := _unfinished(review):
         return Verdict(unfinished.tone, unfinished.text + to_read)
     tolerated = [finding.amount for finding in found if not finding.explanation]

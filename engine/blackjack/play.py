@@ -62,7 +62,10 @@ class Call(CallSoFar):
         if verb == "card" and self.turn.awaits == "card" and not word.seat and not self.game.virtual:
             # Most words are the card that is due, and nothing below concerns it.
             self._deal(word.card, self.turn)
-            self._move_on()
+            if self.round.dealt <= 2 * len(self.round.boxes):
+                self.turn = next_in_the_deal(self.round)
+            else:
+                self._move_on()
             return
         if self.turn is OVER and not (verb == "net" and self.round.by_result):
             raise Refusal("round-over", "The round is already settled. Key the next round in a call of its own.")

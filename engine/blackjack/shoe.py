@@ -42,7 +42,7 @@ class Shoe(Struct):
         return sum(self.seen.values()) + self.unseen
 
     def holds(self, card: Card, decks: int) -> bool:
-        if len(card) == 2 and self.seen[card] >= decks:
+        if self.seen[card] >= decks and len(card) == 2:
             return False
         for group, in_a_deck in _SUPPLIES[card]:  # noqa: SIM110 (the audit's hottest loop)
             if sum(group(self.seen)) >= in_a_deck * decks:

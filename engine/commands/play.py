@@ -7,7 +7,7 @@ from engine.any_event import AnyEvent
 from engine.blackjack import spots
 from engine.blackjack.play import Call
 from engine.blackjack.round import Round
-from engine.blackjack.round_events import Bet, BetPlaced, SideBetPlaced
+from engine.blackjack.round_events import Bet, BetPlaced, CardDealt, SideBetPlaced
 from engine.blackjack.virtual import Draw
 from engine.blackjack.words import CHECKS, read_words
 from engine.commands.command import Command
@@ -65,6 +65,8 @@ class Play(Command, frozen=True, tag="Play"):
 
         bettors, guests = dict(deal.bettors) if goes_on else {}, dict[int, e.PlayerSeated]()
         for event in call.events:
+            if type(event) is CardDealt:
+                break
             if type(event) is BetPlaced:
                 seat = spots.seat_of(event.seat)
                 if seat not in table.seating.seats and seat not in guests:
@@ -79,6 +81,8 @@ class Play(Command, frozen=True, tag="Play"):
 def _check_the_bettors(pit: Pit, table: Table, write: Write, stamp: Stamp) -> None:
     """A hand that was begun is played out, and paper from before an exclusion can still be keyed."""
     for event in write.events:
+        if type(event) is CardDealt:
+            return
         if type(event) is BetPlaced or type(event) is SideBetPlaced:
             seat = spots.seat_of(event.seat)
             if (

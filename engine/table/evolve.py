@@ -86,13 +86,13 @@ def _played(table: Table, entry: Entry) -> None:
     if entry.round > deal.number:
         table.before, table.deal = deal, Deal(entry.round, Round(table.shoe_after(deal)))
         deal = table.deal
-    round, paid = deal.round, 0
-    number = table.stretch_of(entry) if entry.stamp.happened else len(table.stretches) - 1
+    round, stamp, paid = deal.round, entry.stamp, 0
+    number = table.stretch_of(entry) if stamp.happened else len(table.stretches) - 1
     stretch = table.stretches[number]
     events: Sequence[e.PlayEvent] = entry.events
-    deal.calls.append(PlayCall(number, events, entry.stamp.actor, entry.stamp.at))
+    deal.calls.append(PlayCall(number, events, stamp.actor, stamp.at))
     if not deal.retyped:
-        deal.keyed_at = entry.stamp.at
+        deal.keyed_at = stamp.at
     for event in events:
         if type(event) is CardDealt or type(event) is HandStood or type(event) is HandHit:
             blackjack.evolve(round, event)

@@ -34,7 +34,7 @@ def settled(table: Table, entry: Entry, stretch: int) -> None:
     hour.won -= lost
     for name, (staked, net) in _count_the_bets(table, deal, 1).items():
         if (player := table.seating.players.get(name)) and player.in_for is None:
-            beyond = max(staked, -net) - (player.position - net)
+            beyond = max(staked + net, 0) - player.position
             if beyond > 0 and beyond > (purse := table.tallies.purse(name)).unbacked:
                 purse.unbacked, purse.round = beyond, deal.number
 
@@ -55,11 +55,12 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
     crew, stakes, so_far = tallies.crew(keyer, deal.dealer or table.dealer), dict[str, tuple[int, int]](), 0
     crew.rounds += times
     for spot, box in deal.round.spots.items():
-        name, bet, net, rider = deal.bettors[spot], box.bet, box.net, spots.RIDER_AT.get(spot)
-        if rider or deal.round.by_result or deal.round.boxes[spot].sides:
+        name, bet, net = deal.bettors[spot], box.bet, box.net
+        is_plain = type(box) is Box and not box.sides
+        if not is_plain or deal.round.by_result:
             tallies.on_the_word_of(keyer, "results", times * _unchecked(box))
-        if rider == "match":
-            continue
+            if spots.RIDER_AT.get(spot) == "match":
+                continue
         if name not in crew.players:
             crew.players[name] = Hands()
         hands, (staked, gained) = crew.players[name], stakes.get(name, (0, 0))
@@ -75,9 +76,11 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
         so_far += bet
         if net > hands.best[0]:
             hands.best = net, deal.number
+        if is_plain:
+            continue
         if isinstance(box, Riding):
             crew.together += times * _RIDES * bet * deal.round.boxes[spots.box_of(spot)].bet
-            if rider == "toke" and box.settled:
+            if spots.RIDER_AT[spot] == "toke" and box.settled:
                 tallies.on_the_word_of(keyer, "tokes", times * box.settled.boxed)
         else:
             for side, amount in box.sides.items():

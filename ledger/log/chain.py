@@ -27,12 +27,13 @@ class StoredEntry(NamedTuple):
     hash: str
 
 
-_LAYOUT = "%s\n" * (len(StoredEntry._fields) - 1)
+_HASHED = len(StoredEntry._fields) - 1
+_LAYOUT = "%s\n" * _HASHED
 
 
 def digest(row: Sequence[Any]) -> str:
     """Every column but the hash, each ended by a line feed. No column holds one, so none can pass for another."""
-    return sha256((_LAYOUT % row[: len(StoredEntry._fields) - 1]).encode()).hexdigest()
+    return sha256((_LAYOUT % row[:_HASHED]).encode()).hexdigest()
 
 
 class Break(NamedTuple):

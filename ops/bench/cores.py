@@ -53,7 +53,7 @@ def measure(folder: Path) -> Figures:
         for number in range(2, 11):
             _a_shift(crew, number)
         large = peak_of_verify(database)
-        took = by_turns(1, one=lambda: verify(None), every=lambda: verify(str(database)))
+        took = by_turns(3, one=lambda: verify(None), every=lambda: verify(str(database)))
     if found[0] != found[1]:
         raise RuntimeError("One core and every core found different things.")
     return {

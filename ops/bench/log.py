@@ -1,6 +1,5 @@
 """Recording, replaying and verifying, beside the peer."""
 
-import gc
 import json
 import subprocess
 from collections.abc import Callable, Sequence
@@ -14,7 +13,7 @@ from ops.bench.peers import Peer
 from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt
 from ops.figures import Figures, at_least, at_most
 
-ROUNDS, BY_WORD, TURNS = 5000, 1000, 3
+ROUNDS, TURNS = 5000, 3
 
 
 def _stream(crew: Crew) -> str:
@@ -61,15 +60,12 @@ def measure(folder: Path) -> Figures:
     ):
         for whole in rounds:
             by_round.key(Play("BJ1", whole), "dan")
-        for word in chain.from_iterable(dealt(ROUNDS)[:BY_WORD]):
+        for word in chain.from_iterable(dealt(ROUNDS)):
             by_word.key(Play("BJ1", word), "dan")
-        commits, share = _commits(by_round), sum(_commits(by_word)) / sum(_commits(by_round))
+        commits = _commits(by_round)
         written, read = Peer(folder / "peer.db"), Peer(folder / "peer-read.db")
         writing = by_turns(TURNS, peer=lambda: written.record(commits), run=_script(folder / "run.pit", rounds))
         read.record(commits)
-        # Both sides collect their garbage as the command does.
-        gc.freeze()
-        gc.set_threshold(100_000)
         reading = by_turns(
             5,
             peer=read.replay,
@@ -82,7 +78,7 @@ def measure(folder: Path) -> Figures:
         "events a round": events / ROUNDS,
         "the peer: events replayed a second": events / reading["peer"],
         "replay, a round an entry, x the peer's": at_least(16, reading["peer"] / reading["rounds"]),
-        "replay, a word an entry, x the peer's": at_least(4, share * reading["peer"] / reading["words"]),
+        "replay, a word an entry, x the peer's": at_least(4, reading["peer"] / reading["words"]),
         "audit verify on one core, x the peer's replay": at_least(4.5, reading["peer"] / reading["verify"]),
         "the peer: commits a second": ROUNDS / writing["peer"],
         "rounds through run, x the peer's commits": at_least(1.2, writing["peer"] / writing["run"]),

@@ -19,7 +19,7 @@ from ledger.api.results.sheets import (
     SheetLine,
 )
 from ledger.narration.of_concerns import of_a_concern, of_a_ground
-from ledger.narration.phrases import counted, off_by
+from ledger.narration.phrases import off_by
 from ledger.reports.sheets import Sheets
 
 MOST_IN_A_VERDICT = 3
@@ -85,10 +85,11 @@ def _so_many(review: Sheets, amounts: Sequence[int | None], thing: str) -> str:
 
 
 def _concerns_to_read(review: Sheets) -> str:
-    """Several may be about the same money, so their amounts are not added up."""
-    most, are_many = max(each.amount for each in review.concerns), len(review.concerns) > 1
-    worth = f" ({'up to ' if are_many else ''}{review.pit.currency.show(most)})" if most else ""
-    return f"{counted(len(review.concerns), 'concern')}{worth} to read."
+    """Several may be about the same money. Those signed off before concerns had grounds read as they did then."""
+    amounts = [each.amount for each in review.concerns]
+    if len(amounts) > 1 and any(amounts) and any(each.grounds for each in review.concerns):
+        return f"{len(amounts)} concerns (up to {review.pit.currency.show(max(amounts))} each) to read."
+    return f"{_so_many(review, amounts, 'concern')} to read."
 
 
 def verdict(review: Sheets) -> Verdict:

@@ -63,6 +63,15 @@ def test_a_count_sheet_has_coupons_apart_from_cash(pit, tmp_path):
     assert [pit.sheet()[name] for name in ("box", "coupons", "coupon_variance")] == ["250.00", "25.00", "0.00"]
 
 
+def test_the_status_has_the_latest_ten_notes_and_the_shift_has_them_all(pit):
+    for number in range(1, 13):
+        pit(f'note "Note {number}"')
+    status = pit("status")
+    assert [each["note"] for each in status["pit_log"]] == [f"Note {number}" for number in range(3, 13)]
+    assert (status["earlier_notes"], len(pit("shift show day")["pit_log"])) == (2, 12)
+    assert "Earlier notes" in pit.screen("status")
+
+
 def test_a_note_is_seen_in_the_replay_in_the_report_and_by_the_next_boss(pit):
     pit("play BJ1 1=20 lose")
     pit('note "Says it was 20" --table bj1 --round 1 --patron p1 --as dan')

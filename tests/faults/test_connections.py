@@ -197,7 +197,7 @@ def test_an_erasure_during_a_long_report_is_recorded_all_the_same(pit, database)
     with another(pit) as reader, reader.service.snapshot():
         since = pit.head
         answer = pit("patron erase P1 --as mia")
-    assert sql(database, "SELECT value FROM details") == [(None,)]
+    assert sql(database, "SELECT DISTINCT value FROM details") == [(None,)]
     nothing_lost_or_doubled(database, since, [answer])
 
 

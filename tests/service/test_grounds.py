@@ -164,6 +164,16 @@ def test_a_marker_that_was_hardly_played_is_shown_with_the_credit_that_allowed_i
     assert told(end(pit, OPENER - 20_000)) == [("patron P1", ["players-chips", "grant"], 20_000)]
 
 
+def test_two_concerns_about_the_same_money_are_not_added_up(pit):
+    pit(SetCredit("P1", eur(20_000)), "mia")
+    pit(Seat("BJ1", 1, "P1"))
+    pit(IssueMarker("BJ1", "P1", eur(20_000)), "bob", "dan")
+    pit(TransferMarkers(patron="P1"), "bob", "cara")
+    pit(SettleMarkers(patron="P1"), "cara")
+    end(pit, OPENER - 20_000)
+    assert "2 concerns (up to 20,000.00 each)" in verdict(pit).verdict
+
+
 # One person's word
 
 

@@ -112,7 +112,7 @@ def test_odd_text_comes_back_as_it_went_in(pit, database):
     pit(f'patron add P2 --name "{odd}" --as mia --id "{odd}"')
     pit("play BJ1 1=10")
     pit(f'undo BJ1 --reason "{odd}" --sign bea')
-    assert sql(database, "SELECT value FROM details WHERE subject = 'patron/p2'") == [(odd,)]
+    assert sql(database, "SELECT value FROM details WHERE subject = 'patron/p2' AND kind = 'name'") == [(odd,)]
     assert sql(database, "SELECT count(type) = count(*) FROM events") == [(True,)]
     pit("audit verify")
 

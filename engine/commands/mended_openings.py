@@ -92,10 +92,10 @@ def _check_they_fit(table: Table, terms: e.Terms, rounds: list[History]) -> None
             if not side_bets.paytable(terms.game.rules, side):
                 said = f"Round {history.number} has a side bet, {side}, that these rules do not offer."
                 raise Refusal("bad-rules", said, Facts("list-rules"))
-    for seat in table.seating.seats if terms.game_name != table.opened.game_name else ():
-        if terms.game_name == e.BLACKJACK and seat not in spots.SEATS:
-            said = f"Someone is in place {seat}, and blackjack has {len(spots.SEATS)} seats. Move them first."
-            raise Refusal("seat-taken", said, Facts("show-table", table=table.name))
+    beyond = [seat for seat in table.seating.seats if seat not in spots.SEATS]
+    if beyond and terms.game_name == e.BLACKJACK != table.opened.game_name:
+        said = f"Someone is in place {beyond[0]}, and blackjack has {len(spots.SEATS)} seats. Move them first."
+        raise Refusal("seat-taken", said, Facts("show-table", table=table.name))
 
 
 def _settled_again(

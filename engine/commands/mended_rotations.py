@@ -111,16 +111,20 @@ def _has_bets(history: History) -> bool:
     return bool(history.calls) and (history.settled or bool(history.round.boxes))
 
 
-def _round_dealt(history: History, dealer: str, was: str) -> e.RoundDealt:
+def _as_settled(history: History) -> e.AsSettled | None:
     so_far, settled, later = History(history.number), None, list[e.Result]()
-    for entry in history.entries if history.settled and dealer != was else ():
+    for entry in history.entries:
         so_far.add(entry)
         if isinstance(entry.events[-1], e.RoundSettled):
             settled, later = (so_far.calls[-1].stamp.actor, tuple(so_far.events), players_of(so_far)), []
         elif isinstance(correction := entry.events[0], e.RoundCorrection):
             later += correction.changes
+    return e.AsSettled(*settled, tuple(later)) if settled else None
+
+
+def _round_dealt(history: History, dealer: str, was: str) -> e.RoundDealt:
     won = -sum(history.paid.values()) if history.settled else None
-    tallied = e.AsSettled(*settled, tuple(later)) if settled else None
+    tallied = _as_settled(history) if history.settled and dealer != was else None
     return e.RoundDealt(history.number, dealer, was, won, history.void, tallied)
 
 

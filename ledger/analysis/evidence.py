@@ -41,8 +41,9 @@ def log_ratios(hands: Hands, rules: Rules | None, large: int) -> Floats:
     """For each λ. They add up over rounds."""
     tilts = _TILTS / large
     fair = _log_mean(hands.bets, _BOX, tilts) + tilts**2 / 2 * _COVARIANCE * hands.together
-    for side, amounts in hands.sides.items() if rules else ():
-        fair += _log_mean(amounts, chances(rules, side), tilts)
+    if rules:
+        for side, amounts in hands.sides.items():
+            fair += _log_mean(amounts, chances(rules, side), tilts)
     plain = _PLAIN_TILTS / large
     even = _log_mean(hands.bets, {-1: 0.5, 1: 0.5}, plain) + plain**2 / 2 * _COVARIANCE * hands.together
     return np.concatenate([tilts * hands.net - fair, plain * hands.signed - even])

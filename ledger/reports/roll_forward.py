@@ -56,7 +56,9 @@ def _repaid(table: Table) -> int:
 
 def _cancelled(pit: Snapshot, tables: list[Table]) -> Iterator[int]:
     mended = {table.stream: table.counts[0].position for table in tables if table.reversed}
-    for row in pit.rows(min(mended.values()), rounds=False, having=['"EntryReversed"']) if mended else ():
-        for event in to_entry(row).events if row.stream in mended else ():
-            if isinstance(event, EntryReversed) and event.flow == "markers_issued":
-                yield event.amount
+    if not mended:
+        return
+    rows = pit.rows(min(mended.values()), rounds=False, having=['"EntryReversed"'])
+    for event in (event for row in rows if row.stream in mended for event in to_entry(row).events):
+        if isinstance(event, EntryReversed) and event.flow == "markers_issued":
+            yield event.amount

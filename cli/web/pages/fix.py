@@ -113,7 +113,9 @@ def mend(page: Page) -> Form:
 
 def _found(page: Page) -> tuple[Mistake, str]:
     for entry in page.ask(_asked(page, 4 * LISTED)).figures.entries:
-        for mistake in entry.mistakes if str(entry.position) == page.given["position"] else ():
+        if str(entry.position) != page.given["position"]:
+            continue
+        for mistake in entry.mistakes:
             if (mistake.kind, mistake.said) == (page.given["kind"], page.given.get("said", mistake.said)):
                 return mistake, f"{entry.table}: {entry.told}"
     raise Refusal("changed-meanwhile", "That entry can no longer be put right in this way. Look again.")

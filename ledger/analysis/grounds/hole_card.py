@@ -53,7 +53,9 @@ def facts_of(player: str, guesses: Mapping[int, int]) -> dict[str, int | str]:
 def grounds(inquiry: Inquiry) -> Iterator[Ground]:
     """A patron's earlier shifts count too, since the last time that an auditor was shown them."""
     now, before = by_player(inquiry.keyed), defaultdict[str, Counter[int]](Counter)
-    for shift in inquiry.earlier if now else ():
+    if not now:
+        return
+    for shift in inquiry.earlier:
         for player, guesses in by_player(inquiry.keyed_in(shift)).items():
             before[player].update(guesses)
         for ground in answered(shift, KIND):

@@ -56,7 +56,9 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
     """At most one for each keyer."""
     now, large = by_subject(inquiry.keyed), inquiry.large
     evidence = {subject: Evidence() for subject, lines in now.items() if _net(lines) > 0}
-    for shift in inquiry.earlier if evidence else ():
+    if not evidence:
+        return
+    for shift in inquiry.earlier:
         for subject, lines in by_subject(inquiry.keyed_in(shift)).items():
             if subject in evidence:
                 add(evidence[subject], shift.name, lines, large)

@@ -52,8 +52,10 @@ def _lost(inquiry: Inquiry, openings: Sequence[Table]) -> Iterator[Ground]:
 def _history(inquiry: Inquiry) -> dict[tuple[str, str], list[tuple[int, int]]]:
     """By table and game, the drop and the win of each earlier shift of the same name."""
     same = {each.name for each in inquiry.earlier if name_of(each.name) == name_of(inquiry.shift.name)}
+    if len(same) < FEWEST_SHIFTS:
+        return {}
     shifts = defaultdict[tuple[str, str, str], list[Summary]](list)
-    for each in inquiry.pit.summaries(inquiry.day - LOOKS_BACK, inquiry.day) if len(same) >= FEWEST_SHIFTS else ():
+    for each in inquiry.pit.summaries(inquiry.day - LOOKS_BACK, inquiry.day):
         if shift_of(each.opening) in same and each.drop is not None:
             shifts[key(table_of(each.opening)), each.game, shift_of(each.opening)].append(each)
     found = defaultdict[tuple[str, str], list[tuple[int, int]]](list)

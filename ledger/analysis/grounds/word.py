@@ -96,8 +96,9 @@ def _words(pit: Snapshot, shift: Shift, tables: Iterable[Keyed], *, with_comps: 
     for each in pit.casino.adjustments:
         if each.said.dated == day and (entry := pit.entry(each.position)) and pit.shift_then(day, entry) == shift.name:
             words[each.by[0]]["adjustments"] -= each.said.amount
-    for name, comps in _comps(pit, shift) if with_comps else ():
-        words[name]["comps"] += comps
+    if with_comps:
+        for name, comps in _comps(pit, shift):
+            words[name]["comps"] += comps
     return words
 
 

@@ -117,8 +117,9 @@ class Case:
             for event in entry.events:
                 if isinstance(event, e.ChipsBought | e.MarkerIssued | e.PlayerSeated):
                     chips[event.player] += event.brought if isinstance(event, e.PlayerSeated) else event.amount
-                for result in event.results if isinstance(event, e.RoundSettled) else ():
-                    chips[result.player] += result.net
-                    if chips[result.player] < 0 and self.table.stretch_of(entry) in stretches:
-                        moments.setdefault(result.player, entry.stamp.time)
+                elif isinstance(event, e.RoundSettled):
+                    for result in event.results:
+                        chips[result.player] += result.net
+                        if chips[result.player] < 0 and self.table.stretch_of(entry) in stretches:
+                            moments.setdefault(result.player, entry.stamp.time)
         return list(moments.values())

@@ -146,7 +146,9 @@ def _mispaid(case: Case, stretches: Sequence[int], share: float) -> Iterator[Fau
     rounds = {history.number: history for history in case.rounds(stretches)}
     for history in rounds.values():
         for seat, box in history.round.boxes.items():
-            for hand in box.hands if seat not in history.mispaid else ():
+            if seat in history.mispaid:
+                continue
+            for hand in box.hands:
                 for shift, mistake in _mistakes(hand, box.resolved).items():
                     fits[shift][f"{mistake}, on a stake of {case.show(hand.stake)}"].append(history.number)
 

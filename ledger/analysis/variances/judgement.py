@@ -67,7 +67,9 @@ def _earlier(pit: Snapshot, shift: Shift) -> Iterator[Table]:
     """Latest first, the tables of other shifts that had closed when this one did."""
     for day in reversed(pit.days(last=day_of(shift.name))):
         for other in reversed(pit.day(day).shifts.values()):
-            for table in map(pit.opening, other.openings if other.name != shift.name else ()):
+            if other.name == shift.name:
+                continue
+            for table in map(pit.opening, other.openings):
                 if table.closer and table.closer.position < (shift.closed or pit.position + 1) and table.tallies.stints:
                     yield table
 

@@ -18,6 +18,7 @@ from engine.blackjack.round_events import (
     Payout,
     RiderSettled,
     RoundEvent,
+    RuleWaived,
     ShoeShuffled,
 )
 from engine.blackjack.shoe import Shoe
@@ -110,6 +111,8 @@ def _played(table: Table, entry: Entry) -> None:
             blackjack.evolve(round, event)
             if type(event) in _SHUFFLES:
                 table.shuffled_in = deal.number
+            elif type(event) is RuleWaived:
+                tallying.overridden(deal, stamp)
             elif not round.boxes:
                 deal.dealer = ""
         else:
@@ -230,7 +233,9 @@ def _happened(table: Table, entry: Entry, event: e.Happening) -> None:
             table.closing = None
             table.drop_box.cash = table.drop_box.first = event.cash
             table.drop_box.coupons, table.drop_box.counted_by = event.coupons, entry.stamp.people
-        case e.TableOpened() | e.LimitOverridden() | e.LargeCashAlerted() | e.GuestDescribed() | e.ColouredUp():
+        case e.LimitOverridden():
+            tallying.overridden(table.deal, entry.stamp)
+        case e.TableOpened() | e.LargeCashAlerted() | e.GuestDescribed() | e.ColouredUp():
             pass
         case _:
             assert_never(event)

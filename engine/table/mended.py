@@ -26,7 +26,7 @@ def terms(table: Table, event: e.TermsMended) -> None:
 
 
 def closing(table: Table) -> Closing:
-    unseen = {name: purse.unseen for name, purse in table.tallies.purses.items() if purse.unseen}
+    unseen = {name: (purse.unseen, purse.on_brought) for name, purse in table.tallies.purses.items()}
     return Closing(table.seating.seats, table.seating.players, unseen)
 
 
@@ -37,7 +37,7 @@ def close(table: Table, entry: Entry, event: e.CloseUndone) -> None:
     table.tallies.swings_at_close = []
     table.tallies.worked.update(entry.stamp.people)
     for name, purse in table.tallies.purses.items():
-        purse.unseen = was.unseen.get(name, 0)
+        purse.unseen, purse.on_brought = was.unseen.get(name, (0, 0))
     if event.dealer != table.dealer:
         table.hand_to(event.dealer, entry.stamp.time, table.stretches[-1])
 

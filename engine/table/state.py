@@ -109,6 +109,8 @@ class Deal(Struct, gc=False):
     calls: list[PlayCall] = []
     fixed: int = 0
     """How many of the calls lie behind a count or a correction."""
+    overridden_by: str = ""
+    """A boss who let something in it stand, with no signer."""
     settled: bool = False
     void: bool = False
     reopened: bool = False
@@ -180,7 +182,7 @@ class Closing(Struct):
 
     seats: dict[int, str]
     players: dict[str, Player]
-    unseen: dict[str, int]
+    unseen: dict[str, tuple[int, int]]
 
 
 class Table(Struct):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine.blackjack.side_bets import SideBet
 
-Outlay = Literal["results", "corrections", "tokes", "payments", "comps", "adjustments", "settlements"]
+Outlay = Literal["results", "overrides", "corrections", "tokes", "payments", "comps", "adjustments", "settlements"]
 """What can leave the house on one person's word. The results are those with no cards, of riders and of side bets."""
 Word = dict[Outlay, int]
 
@@ -80,6 +80,8 @@ class Purse(Struct, gc=False, omit_defaults=True):
     """What they had by the log, and were not seen to leave with."""
     unseen: int = 0
     """What they had won when they left, if no second person saw them go."""
+    on_brought: int = 0
+    """The same for what they won or lost with chips that they brought."""
     unknown: bool = False
     """They sat through play that was not logged."""
 
@@ -140,6 +142,7 @@ class Tallies(Struct):
             purse.unbacked, purse.round = max((purse.unbacked, purse.round), (old.unbacked, old.round))
             purse.missing += old.missing
             purse.unseen += old.unseen
+            purse.on_brought += old.on_brought
             purse.unknown |= old.unknown
         if was in self.drawn:
             self.drawn[really] = self.drawn.get(really, 0) + self.drawn.pop(was)

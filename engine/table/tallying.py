@@ -7,7 +7,7 @@ from datetime import datetime
 from engine.blackjack import spots
 from engine.blackjack.round import Box, Riding, fold
 from engine.blackjack.round_events import SideBetSettled
-from engine.log import Entry
+from engine.log import Entry, Stamp
 from engine.table import table_events as e
 from engine.table.hole_cards import boldest_guess
 from engine.table.positions import is_guest
@@ -57,10 +57,12 @@ def _count_the_bets(table: Table, deal: Deal, times: int) -> dict[str, tuple[int
     for spot, box in deal.round.spots.items():
         name, bet, net = deal.bettors[spot], box.bet, box.net
         is_plain = type(box) is Box and not box.sides
-        if not is_plain or deal.round.by_result:
+        if deal.overridden_by == keyer:
+            tallies.on_the_word_of(keyer, "overrides", times * (net + _called_dead(box)))
+        elif not is_plain or deal.round.by_result:
             tallies.on_the_word_of(keyer, "results", times * _unchecked(box))
-            if spots.RIDER_AT.get(spot) == "match":
-                continue
+        if not is_plain and spots.RIDER_AT.get(spot) == "match":
+            continue
         if name not in crew.players:
             crew.players[name] = Hands()
         hands, (staked, gained) = crew.players[name], stakes.get(name, (0, 0))
@@ -107,6 +109,16 @@ def _unchecked(box: Box | Riding) -> int:
     if isinstance(box, Riding) or box.resolved:
         return box.net
     return sum(payout.net for payout in box.payouts if isinstance(payout, SideBetSettled))
+
+
+def _called_dead(box: Box | Riding) -> int:
+    """These stakes went back, though they may have been lost."""
+    return sum(hand.stake for hand in box.hands if hand.dead) if isinstance(box, Box) else 0
+
+
+def overridden(deal: Deal, stamp: Stamp) -> None:
+    if not stamp.signers:
+        deal.overridden_by = stamp.actor
 
 
 def correcting(table: Table, entry: Entry, event: e.AnyCorrection) -> None:
@@ -215,11 +227,12 @@ def leaving(table: Table, name: str, seen: int | None, by: str | None = None) ->
     witnessed = _coloured_up_before_a_witness(table, name, keyers)
     if seen is not None and (missing := player.position - max(seen, witnessed)) > 0:
         tallies.purse(name).missing += missing
-    if (doubted := min(player.won, player.position - witnessed) if witnessed else player.won) > 0:
-        # The box vouches for a buy-in. Chips that were brought are only the keyer's word.
-        is_one_persons = player.brought > player.bought and by in (None, *keyers)
-        if is_one_persons or (seen is None and is_guest(name)):
-            tallies.purse(name).unseen += doubted
+    doubted = min(player.won, max(player.position - witnessed, 0)) if witnessed else player.won
+    # The box vouches for a buy-in. Chips that were brought are only the keyer's word.
+    if doubted and player.brought > player.bought and by in (None, *keyers):
+        tallies.purse(name).on_brought += doubted
+    elif doubted > 0 and seen is None and is_guest(name):
+        tallies.purse(name).unseen += doubted
 
 
 def _coloured_up_before_a_witness(table: Table, name: str, keyers: list[str]) -> int:

@@ -30,12 +30,14 @@ _SAID = {
     "{about} keyed them.",
     "players-chips unseen": "At {table}, {names} won {amount}, and no second person saw what they left with. "
     "{about} keyed it.",
+    "players-chips brought": "At {table}, {names} won {amount} with chips that they brought, and no second person saw "
+    "what they left with. {about} keyed it.",
     "players-chips marker": "The {about} drew {amount} on markers at {table}, and staked {staked} in all.",
     "one-word": "{amount} left the house on the word of {about} alone, and nobody has confirmed it: {outlays}.",
     "counts-cancel": "{place} was short at one count and over at another, so {amount} cancels out.",
     "shortage-vanished": "{place} would be {amount} shorter but for a recount, a late entry or a round keyed again.",
     "within-tolerance": "{place}'s {case} is off by {amount}. That is within the tolerance, and not ordinary.",
-    "voided-in-transit": "The {case} on slip {about} was voided with {amount} on the way.",
+    "voided-in-transit": "The {case} on slip {about} was voided after its {amount} had set out.",
     "unlogged-loss": "{place} lost {amount} with no hand log to check it by.",
     "far-from-usual drop": "{place}'s drop was {now}, far below its usual {usual}.",
     "far-from-usual hold": "{place}'s win was {now}, far below the {usual} that its usual hold would give.",
@@ -56,6 +58,7 @@ _SAID = {
 }
 _OUTLAYS = {
     "results": "in results with no cards, riders and side bets",
+    "overrides": "in rounds with an override",
     "corrections": "in corrections",
     "tokes": "in tokes",
     "payments": "in rulings and goodwill",

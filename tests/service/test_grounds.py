@@ -12,13 +12,14 @@ from engine.commands.audit import Confirm, Explain, ReviewGrants, SignOff
 from engine.commands.casino import ChangeSettings
 from engine.commands.corrections import Mispay, Undo
 from engine.commands.markers import IssueMarker, SettleMarkers, TransferMarkers
-from engine.commands.patrons import SetCredit
+from engine.commands.patrons import Register, SetCredit
 from engine.commands.pit_log import Pay
+from engine.commands.play import Play
 from engine.commands.ratings import Rate
-from engine.commands.recounts import RecountTray
-from engine.commands.seating import Leave, Seat, Toke
+from engine.commands.recounts import CancelSlip, RecountTray
+from engine.commands.seating import BuyIn, Leave, Seat, Toke
 from engine.commands.shifts import CloseShift, OpenShift
-from engine.commands.slips import RaiseSlip
+from engine.commands.slips import RaiseSlip, VoidSlip
 from engine.commands.staff import ChangeRole, Dismiss, Hire, ResetPin
 from engine.commands.tables import ChangeLimits, CountTray, OpenTable
 from engine.streams.casino import GameTerms
@@ -366,3 +367,71 @@ def test_a_raised_threshold_hides_nothing_until_it_is_reviewed(pit):
     pit(ChangeSettings({"manager_above": eur(90_000)}), "mia")
     sits_and_plays(pit, padded(9), gains=4500)
     assert told(end(pit, OPENER - 4500)) == [("dan", ["one-word"], 4500), ("mia", ["grant"], 0)]
+
+
+# The same theft in smaller pieces, or behind a boss's override
+
+
+@pytest.mark.parametrize(("people", "concerns"), [(["bob"], [("bob", ["one-word"], 4500)]), (["dan", "bob"], [])])
+@pytest.mark.parametrize(("words", "times", "gains"), [(f"1=4500 {WIN}", 1, 4500), ("1=500 T T 6 1.dead", 9, 0)])
+def test_what_a_boss_lets_stand_alone_is_on_their_word(pit, words, times, gains, people, concerns):
+    pit(BuyIn("BJ1", 1, eur(5000)))
+    for _ in range(times):
+        pit(Play("BJ1", words, override=True, reason="Allowed"), *people)
+    pit(Leave("BJ1", 1, eur(5000 + gains)), "bea")
+    assert told(end(pit, OPENER - 5000 - gains, 5000)) == concerns
+
+
+@pytest.mark.parametrize(("losers", "kinds"), [(0, ["players-chips"]), (2, [])])
+def test_guests_who_brought_their_chips_add_up_net(pit, losers, kinds):
+    """Nine win 500 each. The regular, who bought in, makes the luck ordinary."""
+    pit(BuyIn("BJ1", 2, eur(500)))
+    for words in [WIN, LOSE] * 30:
+        pit.play(f"2=500 {words}", "dan")
+    for words, left in [(WIN, 1000)] * 9 + [(LOSE, 0)] * losers:
+        pit(Seat("BJ1", 1, None, eur(500)), "dan")
+        pit.play(f"1=500 {words}", "dan")
+        pit(Leave("BJ1", 1, eur(left)), "dan")
+    found = end(pit, OPENER - 5000 + 500 * losers, 500)
+    assert [kind for each in found.concerns for kind in each.kinds] == kinds
+
+
+def test_markers_that_were_hardly_played_add_up(pit):
+    for id in ("N1", "N2"):
+        pit(Register(id, eur(3000)), "mia", private=Private(names={id: f"Example {id}"}))
+        pit(Seat("BJ1", 1, id))
+        pit(IssueMarker("BJ1", id, eur(3000)), "bob", "dan")
+        pit.play(f"1=5 {PUSH}", "dan")
+        pit(Leave("BJ1", 1))
+    assert told(end(pit, OPENER - 6000)) == [(f"patron {id}", ["players-chips"], 3000) for id in ("N1", "N2")]
+
+
+@pytest.mark.parametrize(("fills", "concerns"), [(4, 0), (5, 5)])
+def test_small_fills_that_were_voided_on_the_way_add_up(pit, fills, concerns):
+    for serial in range(1, fills + 1):
+        pit(RaiseSlip("fill", "BJ1", chips(900)), "bob", "cara", "rick")
+        pit(VoidSlip(serial, "Not needed"), "cara", "mia")
+    assert [each.kind for each in end(pit).concerns] == ["voided-in-transit"] * concerns
+
+
+@pytest.mark.parametrize(("fills", "concerns"), [(1, [("1", ["voided-in-transit"], 2000)]), (2, [])])
+def test_a_fill_that_was_keyed_twice_has_a_twin(pit, fills, concerns):
+    for _ in range(fills):
+        pit(RaiseSlip("fill", "BJ1", chips(2000)), "bob", "cara", "rick", "dan")
+    pit(CancelSlip(1, "Keyed twice"), "cara", "mia")
+    assert told(end(pit, OPENER + 2000 * (fills - 1))) == concerns
+
+
+def test_fills_to_several_closed_tables_add_up(pit):
+    for table in ("BJ2", "BJ3"):
+        pit.open(table, "eve")
+        pit.close(table, dealer="eve")
+        pit(RaiseSlip("fill", table, chips(3000), closed=True), "bob", "cara", "rick", "eve")
+    assert [(each.kind, each.table) for each in end(pit).concerns] == [("uncounted-float", f"BJ{n}") for n in (2, 3)]
+
+
+def test_a_new_face_who_vouches_for_someone_is_a_concern(pit):
+    hire(pit, "gus", "boss")
+    sits_and_plays(pit, padded(9), gains=4500)
+    pit(Confirm("dan"), "gus")
+    assert [each.detail for each in end(pit, OPENER - 4500).concerns] == ["mia hired gus (boss)."]

@@ -40,9 +40,11 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
     recent = [shift for shift in inquiry.earlier if inquiry.day - day_of(shift.name) < LONGEST]
     seen = {(ground.about, ground.amount) for shift in recent for ground in answered(shift, KIND)}
     filled = {slip.table for slip in map(pit.slip, inquiry.shift.slips) if slip.closed_in}
-    for ground in _floats(pit):
+    floats = list(_floats(pit))
+    sent = sum(max(ground.sums["moved"], 0) for ground in floats if ground.table in filled)
+    for ground in floats:
         moved, closed = ground.sums["moved"], pit.opening(ground.about).counts[-1].time
         is_overdue = moved >= inquiry.large and pit.now - closed >= LONGEST and pit.position in inquiry.positions
-        is_new = moved > inquiry.limit and ground.table in filled
+        is_new = moved > 0 and sent > inquiry.limit and ground.table in filled
         if (is_new or is_overdue) and (ground.about, ground.amount) not in seen:
             yield ground

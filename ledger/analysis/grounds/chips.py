@@ -26,20 +26,26 @@ def _purses(inquiry: Inquiry) -> Iterator[Ground]:
         for name, purse in table.tallies.purses.items():
             keyer, won = _keyer_of(table, name)
             if not purse.unknown and not _rolled_in_unlogged(inquiry, table, name):
-                amounts = {
-                    "missing": purse.missing,
-                    "unbacked": purse.unbacked and max(purse.unbacked, won),
-                    "unseen": purse.unseen,
+                counted = {
+                    "missing": _from(inquiry.large / 4, purse.missing),
+                    "unbacked": _from(inquiry.large / 4, purse.unbacked and max(purse.unbacked, won)),
+                    "unseen": _from(inquiry.limit, purse.unseen),
+                    "brought": purse.on_brought,
                 }
-                for case, amount in amounts.items():
-                    if amount >= (inquiry.limit if case == "unseen" else inquiry.large / 4):
+                for case, amount in counted.items():
+                    if amount:
                         found.setdefault((keyer, case), []).append((amount, table.known_as(name), table.name))
     grounds = []
     for (keyer, case), players in found.items():
-        if (amount := sum(amount for amount, _, _ in players)) >= inquiry.large:
-            names = listed(dict.fromkeys(name for _, name, _ in sorted(players, reverse=True)))
+        amount = sum(amount for amount, _, _ in players)
+        if amount >= (inquiry.limit if case == "brought" else inquiry.large):
+            names = listed(dict.fromkeys(name for its, name, _ in sorted(players, reverse=True) if its > 0))
             grounds.append(Ground(KIND, case, keyer, amount, max(players)[2], facts={"names": names}))
     yield from {each.about: each for each in sorted(grounds, key=lambda each: each.amount)}.values()
+
+
+def _from(least: float, amount: int) -> int:
+    return amount if amount >= least else 0
 
 
 def _keyer_of(table: Table, player: str) -> tuple[str, int]:
@@ -72,7 +78,8 @@ def _markers(inquiry: Inquiry) -> Iterator[Ground]:
         excused.update(carried.players if carried else table.seating.players)
         if not all(stretch.logged for stretch in table.stretches):
             excused.update(table.seating.sat)
-    for name, amount in drawn.items():
-        is_idle = amount > inquiry.limit and _PLAYED_THROUGH * staked[name] < amount
-        if name not in excused and (is_idle or (amount > 0 and name not in staked)):
+    idle = {name: amount for name, amount in drawn.items() if _PLAYED_THROUGH * staked[name] < amount}
+    idle = {name: amount for name, amount in idle.items() if name not in excused}
+    for name, amount in idle.items():
+        if sum(idle.values()) > inquiry.limit or name not in staked:
             yield Ground(KIND, "marker", f"patron {name}", amount, where[name].name, {"staked": staked[name]})

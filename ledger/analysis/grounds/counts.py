@@ -16,10 +16,24 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
         if 10 * (gone := _vanished(table)) > inquiry.large:
             yield Ground("shortage-vanished", "", table.stream, gone, table.name)
     yield from _tolerated(inquiry)
-    for slip in map(inquiry.pit.slip, inquiry.shift.slips):
-        had_set_out = len(slip.signed) > 1 and not slip.first_received
-        if slip.void and had_set_out and slip.amount >= inquiry.large and slip.shift == inquiry.shift.name:
-            yield Ground("voided-in-transit", slip.kind, str(slip.serial), slip.amount, slip.table)
+    yield from _voided(inquiry)
+
+
+def _voided(inquiry: Inquiry) -> Iterator[Ground]:
+    """Slips whose chips had set out. A finished one is excused by another just like it, which stands."""
+    slips = [slip for slip in map(inquiry.pit.slip, inquiry.shift.slips) if slip.shift == inquiry.shift.name]
+    standing = {(slip.kind, slip.table, slip.amount) for slip in slips if not slip.void}
+    doubted = [
+        slip
+        for slip in slips
+        if slip.void and len(slip.signed) > 1
+        if not (slip.first_received and (slip.kind, slip.table, slip.amount) in standing)
+    ]
+    are_many = sum(slip.amount for slip in doubted) > inquiry.limit
+    for slip in doubted:
+        if are_many or slip.amount >= inquiry.large:
+            case = f"finished {slip.kind}" if slip.first_received else slip.kind
+            yield Ground("voided-in-transit", case, str(slip.serial), slip.amount, slip.table)
 
 
 def _cancelling(inquiry: Inquiry, table: Table) -> Iterator[Ground]:

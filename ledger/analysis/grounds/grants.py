@@ -121,6 +121,8 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
     grants = [each for each in _OPEN[pit] if each.position < inquiry.positions.stop]
     its_own = [each for each in grants if each.position in inquiry.positions]
     hired = [each for each in grants if each.case == "staff" and each.to in worked]
+    vouched = {each.by for each in its_own if each.case == "word"}
+    doubted = vouched | {each.to for each in hired} if len(hired) > 1 else vouched
     drawn = Counter[str]()
     for table in inquiry.tables:
         drawn.update(table.tallies.drawn)
@@ -128,8 +130,8 @@ def grounds(inquiry: Inquiry) -> Iterator[Ground]:
         [
             *(each for each in its_own if each.case == "setting"),
             *(each for each in grants if each.case in ("role", "pin") and each.to in worked),
-            # One new face is an ordinary night. Two can sign for each other.
-            *(hired if len(hired) > 1 else ()),
+            # One new face is an ordinary night, unless they vouch for someone. Two can sign for each other.
+            *(each for each in grants if each.case == "staff" and each.to in doubted),
         ]
     )
     for each in grants:

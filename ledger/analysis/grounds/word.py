@@ -15,7 +15,7 @@ from ledger.state.snapshot import Snapshot
 
 KIND = "one-word"
 
-_CARRIED: tuple[Outlay, ...] = ("results", "corrections", "adjustments")
+_CARRIED: tuple[Outlay, ...] = ("results", "overrides", "corrections", "adjustments")
 """These go both ways, so an honest person's stay near nothing however long they run. The rest start afresh each day."""
 
 Words = defaultdict[str, Counter[Outlay]]

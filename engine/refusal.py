@@ -192,7 +192,7 @@ Remedy = Literal[
     "close-and-open", "give-real-terms", "name-dealer", "note-in-the-log", "open-and-recount", "retime-rotation",
     "say-what-was-paid", "void-or-stop-log",
     "end-rotation", "name-rotation", "rotate-or-store",
-    "list-players", "mend-visit",
+    "list-players", "mend-rating", "mend-visit",
     "keep-marker", "rate-again", "reassign", "reassign-boxes", "reassign-how", "reassign-swapped", "say-whose-marker",
     "another-checker", "list-checks", "read-again",
     "undo", "use-server", "verify", "void", "void-or-mispay", "waive", "whole-net",

@@ -29,11 +29,12 @@ def rate(
     """Rate a player by eye, where hands are not keyed. For a boss.
 
     The first average holds from the time that they sat down. `leave --with` gives the visit its result.
+    With a seat and --reason, the rating so far was wrong, and this one holds for the whole sitting.
     """
     bet = session.maybe_amount(average)
     is_a_mend = patron is not None and (reason is not None or seen is not None)
     if not is_a_mend and seen is None and (bet is not None or pause != resume) and not (pause and resume):
-        return Reply.recorded(session.record(Rate(table, seat_or_patron(seat, patron), bet, pause, patron)))
+        return Reply.recorded(session.record(Rate(table, seat_or_patron(seat, patron), bet, pause, patron, reason)))
     if patron is None or not is_a_mend or seat is not None or pause or resume:
         raise Refusal(
             "usage",

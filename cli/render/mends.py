@@ -22,6 +22,8 @@ LINES: dict[MistakeKind, str] = {
     "owed": "pay TABLE --dealt-at {dealt_at} --round {round} --seat SEAT --amount AMOUNT --reason TEXT",
     "amount": _AGAIN,
     "buyer": _AGAIN,
+    "other-table": _AGAIN,
+    "rating": "rate {table} {seat} --average AMOUNT --reason TEXT",
     "never-happened": "reverse {position} --reason TEXT",
     "seat": "move {table} {seat} SEAT",
     "never-sat": "leave {table} {seat} --box-only",

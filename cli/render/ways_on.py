@@ -49,6 +49,7 @@ WAYS_ON: dict[Remedy, str] = {
     "join": "A manager gives a token with `pitbook terminal add NAME`, for `pitbook terminal join URL` here.",
     "keep-bets": "A boss lets the seated players keep their bets with `pitbook table limits TABLE --seated-keep`.",
     "list-players": "`pitbook players` shows where everyone is.",
+    "mend-rating": "While they are seated, `pitbook rate {table} SEAT AMOUNT --reason TEXT` mends their rating.",
     "mend-visit": "To mend a sitting that has ended, add --reason TEXT.",
     "keep-marker": "With --markers keep it stays {patron}'s, for the cage to settle.",
     "rate-again": "Give each of them the right one with `pitbook rate {table}`.",

@@ -20,7 +20,10 @@ def _a_bet(average: int | None) -> int | None:
 
 
 class Rate(Command, frozen=True, tag="Rate"):
-    """With no `average`, the rating pauses or goes on at the one that it had."""
+    """With no `average`, the rating pauses or goes on at the one that it had.
+
+    With a `reason`, the rating so far was wrong, and the average holds for the whole sitting.
+    """
 
     roles = ("boss",)
     table: str
@@ -28,6 +31,7 @@ class Rate(Command, frozen=True, tag="Rate"):
     average: Amount | None = None
     paused: bool = False
     patron: str | None = None
+    reason: str | None = None
 
     def decide(self, pit: Pit, stamp: Stamp) -> list[Write]:
         table = pit.open_table(self.table)
@@ -41,7 +45,11 @@ class Rate(Command, frozen=True, tag="Rate"):
         if (average, self.paused) == (player.average, player.paused) and not renews:
             state = "paused" if self.paused else f"running, at {pit.casino.currency.show(average)}"
             raise Refusal("no-change", f"{name}'s rating is already {state}.")
-        return [Write(table.stream, [e.PlayerRated(name, average, self.paused)])]
+        rated = e.PlayerRated(name, average, self.paused)
+        if self.reason is None:
+            return [Write(table.stream, [rated])]
+        mended = e.VisitMended(name, table.stays.running[name].first, text.prose(self.reason, "The reason"), average)
+        return [Write(table.stream, [mended, rated])]
 
 
 class MendVisit(Command, frozen=True, tag="MendVisit"):
@@ -91,6 +99,6 @@ def _sat_through(pit: Pit, name: str, patron: str) -> list[tuple[Table, Sitting]
         raise Refusal(
             "seat-empty",
             f"{patron} has not left {pit.table(name).name} on a day that is still to be signed off.",
-            Facts("rate", table=pit.table(name).name),
+            Facts("mend-rating", table=pit.table(name).name),
         )
     return found

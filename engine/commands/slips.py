@@ -71,8 +71,8 @@ class VoidSlip(Command, frozen=True, tag="VoidSlip"):
         if not any(witness != cashier for witness in witnesses for cashier in signed_as(pit, stamp, "cashier")):
             raise Refusal(
                 "signature-needed",
-                f"Beside the cashier, a void needs someone who is not on the slip, as {listed(paper.signed)} "
-                f"{'are' if len(paper.signed) > 1 else 'is'}.",
+                f"Beside the cashier, a void needs someone who is not on the slip. That rules out "
+                f"{listed(paper.signed)}.",
                 Facts("add-signer", roles=(*self.roles, "counter")),
             )
         to_cage = paper.in_transit if paper.kind == "fill" else 0

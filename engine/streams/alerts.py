@@ -6,7 +6,7 @@ from typing import Literal, assert_never
 from msgspec import Struct
 
 from engine.event import Quiet
-from engine.log import Entry
+from engine.log import SERVER, Entry
 
 STREAM = "alerts"
 REMEMBERED = 500
@@ -80,6 +80,9 @@ def evolve(alerts: Alerts, entry: Entry[AlertEvent]) -> None:
             case AlertAnswered():
                 if key in alerts.open and alerts.open[key].number == event.number:
                     del alerts.open[key]
+                # What was put right is news if it happens again. A shortage may only have been explained.
+                if entry.stamp.actor == SERVER and event.alert.kind != "shortage":
+                    alerts.amounts.pop(key, None)
                 alerts.answered = [*alerts.answered, event.number][-REMEMBERED:]
             case _:
                 assert_never(event)

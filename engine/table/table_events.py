@@ -184,7 +184,7 @@ class PlayerRated(Quiet, frozen=True, tag="PlayerRated"):
 
 
 class VisitMended(Event, frozen=True, tag="VisitMended"):
-    """The real average bet of a sitting that has ended, or its chips at the end. It began at the position `sitting`."""
+    """The real average bet of a sitting, or its chips at the end. It began at the position `sitting`."""
 
     player: str
     sitting: int

@@ -77,6 +77,11 @@ class FloorReport(Struct):
     hours: list[FloorHour]
 
 
+def _in_play(pit: Snapshot) -> Shift:
+    """At a change of shift, the new one has no tables until the first is rolled."""
+    return next((shift for shift in map(pit.shift, reversed(pit.shifts.open)) if shift.openings), None) or pit.shift()
+
+
 class ReportFloor(Query[Report[FloorReport]], frozen=True):
     roles = AUDIT
     cost = "brief"
@@ -84,7 +89,7 @@ class ReportFloor(Query[Report[FloorReport]], frozen=True):
     """Or a gaming day. By default, the newest shift."""
 
     def answer(self, pit: Snapshot) -> Report[FloorReport]:
-        shifts = shifts_under_audit(pit, self.shift) if self.shift else [pit.shift()]
+        shifts = shifts_under_audit(pit, self.shift) if self.shift else [_in_play(pit)]
         streams = [stream for shift in shifts for stream in shift.openings]
         pit.prefetch(streams)
         parts = {stream: _Part.of(pit, pit.opening(stream)) for stream in streams}

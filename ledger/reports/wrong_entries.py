@@ -9,7 +9,7 @@ from engine.commands.drop import RecountBox
 from engine.commands.markers import IssueMarker, RepayMarker
 from engine.commands.mended_openings import MendTerms, UndoClose, since_the_close
 from engine.commands.mended_rotations import MendRotation
-from engine.commands.ratings import MendVisit
+from engine.commands.ratings import MendVisit, Rate
 from engine.commands.reassigning import Reassign
 from engine.commands.recounts import CancelSlip, RecountSlip, RecountTray
 from engine.commands.reversals import Reverse
@@ -134,6 +134,9 @@ def _while_it_is_open(table: Table, entry: Entry, event: e.TableEvent, is_latest
                 yield from _with_money(table, entry, event)
         case e.ColouredUp() if entry.position not in table.reversed:
             yield _never_happened(entry)
+        case e.PlayerRated() if rated := table.seats_of(table.known_as(table.whose(event.player, entry.position))):
+            average = Ask("average", "What has their average bet been, for the whole sitting?", "amount")
+            yield mistake("rating", "The amount was wrong", step(Rate, average, table=name, seat=rated[0]))
         case e.TableOpened():
             yield from _with_the_terms(table)
         case e.LimitsChanged() if entry.position == table.limits[-1].position:
@@ -166,6 +169,8 @@ def _with_money(table: Table, entry: Entry, event: e.Movement) -> Iterator[Mista
         if isinstance(event, e.ChipsBought):
             again = step(BuyIn, Ask("seat", "Which seat bought in?", "seat"), table=table.name, cash=event.amount)
             yield mistake("buyer", "Another seat bought in", taken_out(), again)
+            where = Ask("table", "At which table?", "text"), Ask("seat", "Which seat there?", "seat")
+            yield mistake("other-table", "It was at another table", taken_out(), step(BuyIn, *where, cash=event.amount))
     yield _never_happened(entry)
 
 

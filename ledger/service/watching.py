@@ -143,10 +143,21 @@ def _put_right(pit: Pit, entry: Entry) -> Iterator[str]:
             # If the tray is still low, a new alert has just said so.
             if alert.kind == "low-tray" and is_refilled and alert.subject != _since_it_was_filled(table):
                 yield alert.key
+            if isinstance(first, e.EntryReversed) and _came_of_a_wrong_entry(pit, table, alert):
+                yield alert.key
             if isinstance(first, e.CloseUndone) and _came_of_the_close(table, alert):
                 yield alert.key
             if alert.subject == f"{table.stream} {alert.of}" and _short_by(pit, table).get(str(alert.of), 1) <= 0:
                 yield alert.key
+
+
+def _came_of_a_wrong_entry(pit: Pit, table: Table, alert: Alert) -> bool:
+    settings, name = pit.casino.settings, str(alert.who)
+    if alert.kind == "large-cash" and (pit.holds_cash(name) or name in table.seating.players):
+        cash = pit.cash_of(name) if pit.holds_cash(name) else table.seating.players[name].cash
+        return not any(settings.is_large(amount) for day, amount in cash.items() if f" {day} " in alert.subject)
+    is_this_trays = alert.kind == "low-tray" and alert.subject == _since_it_was_filled(table)
+    return is_this_trays and not tray_is_low(table, settings.low_tray_percent)
 
 
 def _came_of_the_close(table: Table, alert: Alert) -> bool:

@@ -65,6 +65,12 @@ CASES = {
     "doubt": ([ROUND], "Round 1|not sure|Seat 2's bet|Yes", "Round 1 is flagged"),
     "amount": ([BUY_IN], "buys in|amount|50|||Yes", "500.00 by guest BJ1-1.*reversed.*seat 1, buys in for 50.00"),
     "buyer": ([BUY_IN], "buys in|Another seat|4|||Yes", "reversed.*seat 4, buys in for 500.00"),
+    "other-table": (
+        [f"table open BJ2 --min 5 --max 500 --dealer eve --chips {chips(OPENER)} --sign eve", BUY_IN],
+        "buys in|another table|bj2|4|||Yes",
+        "reversed.*BJ2: .*seat 4, buys in for 500.00",
+    ),
+    "rating": (["seat BJ1 1", "rate BJ1 1 500"], "rated|amount was|50||Yes", "mended: an average bet of 50.00"),
     "never-happened": (["toke BJ1 --amount 5"], "tips|did not happen|||Yes", "toke of 5.00.*reversed"),
     "seat": (["seat BJ1 1 --patron P1"], "goes to|another seat|2|Yes", "P1 moves from seat 1 to seat 2"),
     "never-sat": (["seat BJ1 1"], "goes to|Nobody|Yes", "leaves seat 1"),

@@ -9,6 +9,7 @@ from engine.commands.corrections import Flag
 from engine.commands.markers import IssueMarker
 from engine.commands.patrons import Exclude
 from engine.commands.recounts import RecountTray
+from engine.commands.reversals import Reverse
 from engine.commands.seating import BuyIn, Leave, Seat
 from engine.commands.shifts import CloseShift
 from engine.commands.slips import RaiseSlip, SignSlip
@@ -124,3 +125,15 @@ def test_time_raises_a_slip_a_flag_and_a_break_and_each_keeps_its_number(pit):
     pit(AnswerAlert(flag))
     pit(SignSlip(1), "cara", "rick", "dan")
     assert [each.detail for each in waiting(pit)] == ["dan has dealt for 60 minutes."]
+
+
+def test_the_alerts_of_a_mistyped_buy_in_end_with_it_and_are_raised_again_by_a_real_one(pit):
+    pit.open("BJ2", "eve", chips=chips(16_000))
+    pit(Seat("BJ2", 1, "P1"))
+    small, wrong = (pit(BuyIn("BJ2", 1, eur(cash))).position for cash in (100, 12_000))
+    pit(Reverse(small, "Never happened"), "bob", "eve")
+    assert sorted(kinds(waiting(pit))) == ["large-cash", "low-tray"]
+    pit(Reverse(wrong, "Keyed 12,000 for 1,200"), "bob", "eve", "mia")
+    assert waiting(pit) == []
+    pit(BuyIn("BJ2", 1, eur(12_000)))
+    assert sorted(kinds(waiting(pit))) == ["large-cash", "low-tray"]

@@ -102,3 +102,8 @@ def test_the_hand_over_lists_what_is_left_and_who_signed_for_it(night):
     night(CloseShift(), "bob", "bea")
     found = night.ask(q.ShowHandOver())
     assert (found.shift, found.to, found.closed_by) == ("2026-06-12/day", "2026-06-12/swing", ("bob", "bea"))
+
+
+def test_the_old_shift_is_meant_until_a_table_has_rolled_into_the_new(night):
+    night(OpenShift("swing"))
+    assert floor(night).totals.drop == 4200

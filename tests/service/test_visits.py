@@ -417,3 +417,14 @@ def test_a_mend_after_the_count_leaves_the_day_reconciled_and_none_follows_its_s
     pit(SignOff(date(2026, 6, 12)), "ada")
     assert pit.refused(Reassign(WHY, table="BJ1", patron="P2", to="P1"), "bob", "dan") == "too-late"
     assert cash(pit) == {"P2": 100}
+
+
+@pytest.mark.parametrize(("reason", "average"), [(None, 275), ("Keyed 500 for 50", 50)])
+def test_a_rating_with_a_reason_holds_for_the_whole_sitting(pit, reason, average):
+    pit.open("BJ5", "fay", logged=False)
+    pit(Seat("BJ5", 1, "P1"))
+    pit(Rate("BJ5", 1, eur(500)))
+    pit.wait(hours=1)
+    pit(Rate("BJ5", 1, eur(50), reason=reason))
+    pit.wait(hours=1)
+    assert round(playing(pit, "average_bet")["P1"][0]) == average

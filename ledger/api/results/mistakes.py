@@ -11,8 +11,8 @@ from engine.refusal import Refusal, Remedy
 
 MistakeKind = Literal[
     "last-call", "stake", "card", "words", "payout", "misdeal", "doubt", "owed",
-    "amount", "buyer", "never-happened", "seat", "never-sat", "still-there", "chips-seen",
-    "patron", "guest", "other-seat", "other-patron", "average",
+    "amount", "buyer", "other-table", "never-happened", "seat", "never-sat", "still-there", "chips-seen",
+    "patron", "guest", "other-seat", "other-patron", "average", "rating",
     "game", "rules", "shoe", "limits", "miscount", "wrong-table", "box-miscount",
     "too-soon", "other-time", "received", "never-moved",
 ]  # fmt: skip

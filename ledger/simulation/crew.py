@@ -83,14 +83,16 @@ class Crew:
         return self._tickets[name]
 
     def key(self, command: Command, actor: str, *signers: str, private: Private | None = None) -> Answer:
-        request = Request(
+        return self.service.execute(self.request(command, actor, *signers, private=private))
+
+    def request(self, command: Command, actor: str, *signers: str, private: Private | None = None) -> Request:
+        return Request(
             command=command,
             actor=self._ticket(actor),
             signers=tuple(map(self._ticket, signers)),
             terminal=TERMINAL,
             private=private or Private(),
         )
-        return self.service.execute(request)
 
     def register(self, credit: int) -> str:
         self.patrons += 1

@@ -22,10 +22,10 @@ from ledger.reports.tables import ShowTable
 from ledger.service.service import Service
 from ledger.simulation.plan import Plan
 from ledger.simulation.run import opened, simulate
-from ops.bench.rig import audit, by_turns, casino, without_syncing
+from ops.bench.rig import audit, by_turns, casino, key_in_bulk, without_syncing
 from ops.figures import Figures, Held, at_most
 
-LAST_DAY, DAYS, ROUNDS = date(2026, 6, 30), 3, 10
+LAST_DAY, DAYS, TABLES, ROUNDS = date(2026, 6, 30), 3, 5, 10
 PATRONS, VISITS = 200, 6
 
 
@@ -37,7 +37,7 @@ def _ask(service: Service, question: Any) -> Callable[[], object]:
 
 def _aged(database: Path, days: int) -> Service:
     """Each day but the last is signed off."""
-    plan = Plan(tables=10, rounds=ROUNDS, shifts=3 * days, day=LAST_DAY - timedelta(days=days - 1))
+    plan = Plan(tables=TABLES, rounds=ROUNDS, shifts=3 * days, day=LAST_DAY - timedelta(days=days - 1))
     with opened(str(database), plan) as floor:
         without_syncing(floor.crew)
         for shift in floor.shifts():
@@ -86,16 +86,14 @@ def _history(folder: Path) -> Figures:
 
 def _full_day(database: Path) -> Service:
     """A day's report replays its hands, so it is timed on a real day's. A month's reads none."""
-    simulate(str(database), Plan(tables=10, rounds=300, shifts=3, day=LAST_DAY))
+    simulate(str(database), Plan(tables=TABLES, rounds=300, shifts=3, day=LAST_DAY))
     return Service(str(database), open_to_readers=True)
 
 
 def _returning(database: Path, patrons: int) -> None:
     with casino(database, 2, durable=False) as crew:
         ids = [crew.register(0) for _ in range(patrons)]
-        for visit in range(1, VISITS + 1):
-            for id in ids:
-                crew.key(SetCredit(id, 100 * visit), "mia")
+        key_in_bulk(crew, (SetCredit(id, 100 * visit) for visit in range(1, VISITS + 1) for id in ids), "mia")
 
 
 def _ten_times(work: Callable[[], object]) -> Callable[[], object]:

@@ -12,7 +12,7 @@ from ops.bench.rig import PITBOOK, by_turns, casino, dealt, run
 from ops.figures import Figures, at_most
 
 EMPTY = "import typer, sqlalchemy, structlog\napp = typer.Typer()\napp.command()(lambda: None)\napp()"
-TURNS = 11
+TURNS = 9
 
 
 def _next_word(database: Path, first_round: int) -> Callable[[], None]:

@@ -12,7 +12,7 @@ from ledger.audit.cores import LEAST_ENTRIES
 from ledger.audit.verify import verifying
 from ledger.simulation.any_table import OPENER
 from ledger.simulation.crew import Crew
-from ops.bench.rig import by_turns, casino, dealt, peak_of_verify
+from ops.bench.rig import by_turns, casino, dealt, key_in_bulk, peak_of_verify
 from ops.figures import Figures, at_least, at_most
 
 TABLES = 20
@@ -27,9 +27,7 @@ def _a_shift(crew: Crew, number: int) -> None:
     for turn, words in enumerate(dealt(600)):
         if len(calls) < CALLS:
             calls += words if turn % 2 else [" ".join(words)]
-    for call in calls:
-        for name in names:
-            crew.key(Play(name, call), "bob")
+    key_in_bulk(crew, (Play(name, call) for call in calls for name in names), "bob")
     crew.key(OpenShift(f"shift{number}"), "bob")
     for name in names:
         with crew.service.snapshot() as pit:

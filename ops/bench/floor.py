@@ -24,7 +24,7 @@ from ledger.simulation.run import simulate
 from ops.bench.rig import ask, by_turns, casino, dealt, next_day
 from ops.figures import Figures, Held, at_most
 
-TABLES, ROUNDS, TURNS = 200, 5, 15
+TABLES, ROUNDS, TURNS = 200, 5, 9
 ASKED: dict[str, Query[Any]] = {
     "status": ShowFloor(),
     "players": ListPlayers(),

@@ -10,7 +10,7 @@ from engine.commands.play import Play
 from ledger.log.codec import to_entry
 from ledger.simulation.crew import Crew
 from ops.bench.peers import Peer
-from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt
+from ops.bench.rig import AS_BOB, PITBOOK, by_turns, casino, check_the_log, dealt, key_in_bulk
 from ops.figures import Figures, at_least, at_most
 
 ROUNDS, TURNS = 5000, 3
@@ -58,10 +58,8 @@ def measure(folder: Path) -> Figures:
         casino(folder / "words.db", durable=False) as by_word,
         casino(folder / "run.db"),
     ):
-        for whole in rounds:
-            by_round.key(Play("BJ1", whole), "dan")
-        for word in chain.from_iterable(dealt(ROUNDS)):
-            by_word.key(Play("BJ1", word), "dan")
+        key_in_bulk(by_round, (Play("BJ1", whole) for whole in rounds), "dan")
+        key_in_bulk(by_word, (Play("BJ1", word) for word in chain.from_iterable(dealt(ROUNDS))), "dan")
         commits = _commits(by_round)
         written, read = Peer(folder / "peer.db"), Peer(folder / "peer-read.db")
         writing = by_turns(TURNS, peer=lambda: written.record(commits), run=_script(folder / "run.pit", rounds))

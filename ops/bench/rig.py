@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -15,6 +16,7 @@ from typing import TypeVar
 from engine.blackjack.rules import PRESETS
 from engine.blackjack.settlement import Game
 from engine.commands.audit import Explain, SignOff
+from engine.commands.command import Command
 from engine.commands.drop import CountBoxes
 from engine.commands.drop_sheets import BoxCount
 from engine.commands.shifts import CloseShift, OpenShift
@@ -23,6 +25,8 @@ from ledger.api.queries import Query
 from ledger.audit.verify import verify
 from ledger.auth import pins
 from ledger.reports.reconcile import Reconcile
+from ledger.service.logging import Logged
+from ledger.service.recording import Job, settled
 from ledger.simulation.any_table import MAXIMUM, MINIMUM, OPENER
 from ledger.simulation.crew import CHIPS, EURO, Crew
 from ledger.simulation.dealing import LiveShoe
@@ -61,6 +65,15 @@ def casino(address: str | Path, tables: int = 1, *, durable: bool = True) -> Ite
 def without_syncing(crew: Crew) -> None:
     with crew.service.source.pool.lend() as store:
         store.connection.exec_driver_sql("PRAGMA synchronous=OFF")
+
+
+def key_in_bulk(crew: Crew, commands: Iterable[Command], actor: str) -> None:
+    """Many to a commit, as a busy server records them. It makes the same entries sooner."""
+    requests = (crew.request(command, actor) for command in commands)
+    jobs = (crew.service.admit(request, Logged.of("execute", request)) for request in requests)
+    while some := [job for job in islice(jobs, 200) if isinstance(job, Job)]:
+        for outcome in crew.service.record(some):
+            settled(outcome)
 
 
 def open_table(crew: Crew, name: str, dealer: str) -> None:

@@ -1,8 +1,9 @@
-"""What a table feels of long work: an import of 100,000 patrons, and a rebuild."""
+"""What a table feels of long work: an import of 100,000 patrons, and a rebuild. Both databases do it at once."""
 
 import os
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
@@ -54,5 +55,7 @@ def _on(name: str, address: str, sheet: Path) -> Figures:
 def measure(folder: Path) -> Figures:
     sheet, database = folder / "patrons.csv", folder / "import.db"
     sheet.write_text("id,name,credit\n" + "".join(f"P{n},Example Patron {n},500\n" for n in range(PATRONS)))
-    with Cluster() as cluster:
-        return {**_on("SQLite", str(database), sheet), **_on("PostgreSQL", cluster.new_database(), sheet)}
+    with Cluster() as cluster, ThreadPoolExecutor() as both:
+        on_sqlite = both.submit(_on, "SQLite", str(database), sheet)
+        on_postgres = both.submit(_on, "PostgreSQL", cluster.new_database(), sheet)
+        return {**on_sqlite.result(), **on_postgres.result()}

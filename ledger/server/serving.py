@@ -165,6 +165,8 @@ def tune_this_process() -> None:
     # The writer's thread gives way at each statement, and by default then waits 5 ms for its next turn.
     sys.setswitchinterval(0.001)
     gc.freeze()
+    # Every terminal waits during a collection, so each is kept small.
+    gc.set_threshold(5000, 1, 100)
 
 
 def _listening(host: str, port: int) -> socket.socket:

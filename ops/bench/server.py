@@ -4,6 +4,7 @@ The terminals speak bare HTTP from one event loop, so that the load leaves the t
 """
 
 import asyncio
+import gc
 import os
 import ssl
 import subprocess
@@ -92,7 +93,11 @@ async def at_random(terminals: list[Terminal], rate: float) -> list[float]:
             latencies.append(await terminal.key())
         return latencies
 
-    return list(chain.from_iterable(await asyncio.gather(*map(keyed, terminals))))
+    # A collection in this process would be counted as the server's delay.
+    gc.disable()
+    latencies = await asyncio.gather(*map(keyed, terminals))
+    gc.enable()
+    return list(chain.from_iterable(latencies))
 
 
 async def _flat_out(terminals: list[Terminal], each: int) -> float:

@@ -29,7 +29,7 @@ def rate(
     """Rate a player by eye, where hands are not keyed. For a boss.
 
     The first average holds from the time that they sat down. `leave --with` gives the visit its result.
-    With a seat and --reason, the rating so far was wrong, and this one holds for the whole sitting.
+    With a seat, an average and --reason, the rating so far was wrong, and this one holds for the whole sitting.
     """
     bet = session.maybe_amount(average)
     is_a_mend = patron is not None and (reason is not None or seen is not None)

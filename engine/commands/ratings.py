@@ -22,7 +22,7 @@ def _a_bet(average: int | None) -> int | None:
 class Rate(Command, frozen=True, tag="Rate"):
     """With no `average`, the rating pauses or goes on at the one that it had.
 
-    With a `reason`, the rating so far was wrong, and the average holds for the whole sitting.
+    With an `average` and a `reason`, the rating so far was wrong, and this one holds for the whole sitting.
     """
 
     roles = ("boss",)
@@ -46,7 +46,7 @@ class Rate(Command, frozen=True, tag="Rate"):
             state = "paused" if self.paused else f"running, at {pit.casino.currency.show(average)}"
             raise Refusal("no-change", f"{name}'s rating is already {state}.")
         rated = e.PlayerRated(name, average, self.paused)
-        if self.reason is None:
+        if self.reason is None or self.average is None:
             return [Write(table.stream, [rated])]
         mended = e.VisitMended(name, table.stays.running[name].first, text.prose(self.reason, "The reason"), average)
         return [Write(table.stream, [mended, rated])]

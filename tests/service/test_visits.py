@@ -428,3 +428,13 @@ def test_a_rating_with_a_reason_holds_for_the_whole_sitting(pit, reason, average
     pit(Rate("BJ5", 1, eur(50), reason=reason))
     pit.wait(hours=1)
     assert round(playing(pit, "average_bet")["P1"][0]) == average
+
+
+def test_a_pause_with_a_reason_leaves_the_earlier_averages(pit):
+    pit.open("BJ5", "fay", logged=False)
+    pit(Seat("BJ5", 1, "P1"))
+    for average in (500, 50):
+        pit(Rate("BJ5", 1, eur(average)))
+        pit.wait(hours=1)
+    pit(Rate("BJ5", 1, paused=True, reason="Dinner"))
+    assert round(playing(pit, "average_bet")["P1"][0]) == 275

@@ -31,7 +31,7 @@ AMonthBack = Annotated[
 
 @verb("report floor", "report floor swing --as bob")
 def floor(session: Session, shift: ShiftOrDay = None, out: Out = None) -> Reply:
-    """How the floor is doing: drop, win and hold by table, game and hour. Default: the newest shift.
+    """How the floor is doing: drop, win and hold by table, game and hour. Default: the shift in play.
 
     Until a box is counted its figures are rounded estimates, for a boss or an auditor who gives their PIN.
     """

@@ -28,7 +28,7 @@ def box_of(spot: int) -> int:
 
 def seat_of(spot: int) -> int:
     """Whose stake it is. Only a bet behind has a player of its own."""
-    return spot if RIDER_AT.get(spot) == "behind" else spot % _APART
+    return spot if RIDER_AT.get(spot) == "behind" else box_of(spot)
 
 
 def name(spot: int) -> str:

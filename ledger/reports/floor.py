@@ -86,7 +86,7 @@ class ReportFloor(Query[Report[FloorReport]], frozen=True):
     roles = AUDIT
     cost = "brief"
     shift: str | None = None
-    """Or a gaming day. By default, the newest shift."""
+    """Or a gaming day. By default, the newest open shift that has tables."""
 
     def answer(self, pit: Snapshot) -> Report[FloorReport]:
         shifts = shifts_under_audit(pit, self.shift) if self.shift else [_in_play(pit)]

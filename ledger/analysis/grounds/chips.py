@@ -78,8 +78,8 @@ def _markers(inquiry: Inquiry) -> Iterator[Ground]:
         excused.update(carried.players if carried else table.seating.players)
         if not all(stretch.logged for stretch in table.stretches):
             excused.update(table.seating.sat)
-    idle = {name: amount for name, amount in drawn.items() if _PLAYED_THROUGH * staked[name] < amount}
-    idle = {name: amount for name, amount in idle.items() if name not in excused}
+    idle = {name: drew for name, drew in drawn.items() if name not in excused and _PLAYED_THROUGH * staked[name] < drew}
+    are_many = sum(idle.values()) > inquiry.limit
     for name, amount in idle.items():
-        if sum(idle.values()) > inquiry.limit or name not in staked:
+        if are_many or name not in staked:
             yield Ground(KIND, "marker", f"patron {name}", amount, where[name].name, {"staked": staked[name]})
